@@ -1,0 +1,92 @@
+# `make` builds build/combsim and never installs anything. `make demo` and `make test` first install
+# the Debian packages that they lack. Further targets live in tools/make/.
+
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+JOBS ?= $(shell nproc)
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
+LIBRARY_PACKAGES := zlib jansson libgvc libpng cgif
+PROGRAM_PACKAGES := lua5.4 libedit ncursesw libmicrohttpd
+
+package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(1)))
+package_libs = $(shell pkg-config --silence-errors --libs $(1))
+
+INCLUDES := -Isim -Ilua -Itools -Itests $(call package_includes,$(LIBRARY_PACKAGES) $(PROGRAM_PACKAGES))
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DCMB_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
+COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
+LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -lcadical -lstdc++ -ldl -lm
+PROGRAM_LIBS := $(call package_libs,$(PROGRAM_PACKAGES)) $(LIBRARY_LIBS)
+
+files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
+objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,$(1),*.c))
+
+LIBRARY_OBJECTS := $(call objects_in,sim)
+LUA_OBJECTS := $(call objects_in,lua)
+PROGRAM_OBJECTS := $(call objects_in,tools/cli tools/workbench)
+SUPPORT_OBJECTS := $(call objects_in,tests/support)
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
+
+.PHONY: all clean test test-programs check
+.DELETE_ON_ERROR:
+.SECONDARY:
+
+all: $(BUILD)/combsim
+
+# $(call EMBED,name,folder,pattern,OBJECTS) adds the table cmb_embedded_<name> to that list of objects.
+# The folders are prerequisites too, so that removing a file is noticed.
+define EMBED
+$(4) += $(BUILD)/embedded/$(1).o
+$(BUILD)/embedded/$(1).c: tools/embed.sh $(call files_in,$(2),$(3)) $(shell find $(2) -type d)
+	@mkdir -p $$(@D)
+	@tools/embed.sh $(1) $(2) $(call files_in,$(2),$(3)) > $$@
+endef
+$(eval $(call EMBED,netlists,netlists,*.net,LIBRARY_OBJECTS))
+
+include $(sort $(wildcard tools/make/*.mk))
+
+$(BUILD)/%.o: %.c | $(BUILD)/libraries-found
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
+	@$(COMPILE) -c $< -o $@
+
+$(BUILD)/libraries-found:
+	@tools/packages.sh --check build
+	@mkdir -p $(@D) && touch $@
+
+# Each file in tools/cli/commands defines cli_command_<its name>.
+COMMANDS := $(sort $(basename $(notdir $(wildcard tools/cli/commands/*.c))))
+LANGUAGE_OF_MAIN := -DCLI_COMMANDS='$(patsubst %,X(%),$(COMMANDS))'
+$(BUILD)/tools/cli/main.o: LANGUAGE += $(LANGUAGE_OF_MAIN)
+$(BUILD)/tools/cli/main.o: tools/cli/commands
+
+$(BUILD)/libcombsim.a: $(LIBRARY_OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/combsim: $(PROGRAM_OBJECTS) $(LUA_OBJECTS) $(BUILD)/libcombsim.a
+	@echo "link $@"
+	@$(LINK) $^ $(PROGRAM_LIBS) -o $@
+
+$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT_OBJECTS) $(BUILD)/libcombsim.a
+	@$(LINK) $^ $(LIBRARY_LIBS) -lcmocka -o $@
+
+test-programs: all $(UNIT_TESTS)
+
+# `make check ONLY=netlist` runs just the test files whose path holds that word.
+check: test-programs
+	@tests/run.sh $(BUILD) $(ONLY)
+
+# A second make, since this one looked for the libraries before they were installed.
+test:
+	@tools/packages.sh build test
+	@$(MAKE) --no-print-directory -j$(JOBS) check
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(call files_in,$(addprefix $(BUILD)/,sim lua tools tests),*.d)

@@ -1,0 +1,20 @@
+/* How much input we take. docs/limits.md states each of these, and a refusal names the one it hit. */
+#ifndef CMB_BASE_LIMITS_H
+#define CMB_BASE_LIMITS_H
+
+#include <stdint.h>
+
+#define CMB_LIMIT_UNPACKED_BYTES ((size_t)512 << 20)
+#define CMB_LIMIT_NESTING 100
+#define CMB_LIMIT_ENTITIES 2000000
+#define CMB_LIMIT_INCLUDE_DEPTH 32
+#define CMB_LIMIT_EXPANDED_TOKENS 50000000
+#define CMB_LIMIT_GRID_SIDE ((int64_t)1 << 24)
+#define CMB_LIMIT_GRID_TILES ((int64_t)1 << 30)
+#define CMB_LIMIT_FLAT_UNITS ((int64_t)20000000)
+#define CMB_LIMIT_WIRE_OFFSET 64
+#define CMB_LIMIT_POSITION 10000000.0
+#define CMB_LIMIT_COORDINATE ((int64_t)1 << 60)
+#define CMB_LIMIT_TICK ((int64_t)1 << 60)
+
+#endif

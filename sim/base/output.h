@@ -1,0 +1,26 @@
+/* Writing a file so that it is replaced whole or not at all. */
+#ifndef CMB_BASE_OUTPUT_H
+#define CMB_BASE_OUTPUT_H
+
+#include <stdio.h>
+
+#include "base/diag.h"
+
+typedef struct cmb_output {
+    FILE *stream; /* write here; errors are noticed by cmb_output_commit() */
+    char *path, *temporary_path;
+} cmb_output;
+
+/* "-" is standard output. Devices and pipes are written in place. */
+bool cmb_output_open(cmb_output *output, const char *path, cmb_diags *diags);
+/* Either of these closes the output. Discarding one that is closed, or all zeros, does nothing. */
+bool cmb_output_commit(cmb_output *output, cmb_diags *diags);
+void cmb_output_discard(cmb_output *output);
+/* Removes the temporary files of all open outputs. Safe in a signal handler. */
+void cmb_output_abandon_all(void);
+
+bool cmb_write_file(const char *path, const void *bytes, size_t size, cmb_diags *diags);
+/* Compares without regard to case. The extension includes its dot. */
+bool cmb_path_has_extension(const char *path, const char *extension);
+
+#endif

@@ -1,0 +1,185 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+void cmb_text_append(cmb_text *text, const void *bytes, size_t length)
+{
+    CMB_RESERVE(*text, text->count + length + 1);
+    if (length)
+        memcpy(text->items + text->count, bytes, length);
+    text->count += length;
+    text->items[text->count] = '\0';
+}
+
+void cmb_text_put(cmb_text *text, const char *string)
+{
+    cmb_text_append(text, string, strlen(string));
+}
+
+void cmb_text_putc(cmb_text *text, char c)
+{
+    cmb_text_append(text, &c, 1);
+}
+
+void cmb_text_vprintf(cmb_text *text, const char *format, va_list values)
+{
+    va_list again;
+
+    CMB_RESERVE(*text, text->count + 64);
+    va_copy(again, values);
+    size_t room = text->capacity - text->count;
+    int length = vsnprintf(text->items + text->count, room, format, again);
+    va_end(again);
+    if (length < 0)
+        cmb_out_of_memory();
+    if ((size_t)length >= room) {
+        CMB_RESERVE(*text, text->count + (size_t)length + 1);
+        vsnprintf(text->items + text->count, (size_t)length + 1, format, values);
+    }
+    text->count += (size_t)length;
+}
+
+void cmb_text_printf(cmb_text *text, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    cmb_text_vprintf(text, format, values);
+    va_end(values);
+}
+
+char *cmb_format(const char *format, ...)
+{
+    cmb_text text = {0};
+    va_list values;
+
+    va_start(values, format);
+    cmb_text_vprintf(&text, format, values);
+    va_end(values);
+    return text.items;
+}
+
+size_t cmb_utf8_length(const char *bytes, size_t available)
+{
+    static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
+    const unsigned char *at = (const unsigned char *)bytes;
+
+    if (available == 0 || at[0] < 0x80)
+        return available != 0;
+    size_t length = at[0] >= 0xF8 ? 0 : at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : at[0] >= 0xC0 ? 2 : 0;
+    if (length == 0 || length > available)
+        return 0;
+    uint32_t code = at[0] & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((at[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (at[i] & 0x3F);
+    }
+    bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code < smallest[length] || code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+void cmb_text_put_printable(cmb_text *text, const char *string, size_t length)
+{
+    for (size_t i = 0; i < length;) {
+        const unsigned char *at = (const unsigned char *)string + i;
+        size_t width = cmb_utf8_length(string + i, length - i);
+        bool control = at[0] < 0x20 || at[0] == 0x7F || (width == 2 && at[0] == 0xC2 && at[1] < 0xA0);
+
+        if (width == 0 || control) {
+            cmb_text_printf(text, "\\x%02X", at[0]);
+            width = 1;
+        } else {
+            cmb_text_append(text, at, width);
+        }
+        i += width;
+    }
+}
+
+void cmb_text_put_json(cmb_text *text, const char *string)
+{
+    size_t length = strlen(string);
+
+    cmb_text_putc(text, '"');
+    for (size_t i = 0; i < length;) {
+        unsigned char c = (unsigned char)string[i];
+        size_t width = cmb_utf8_length(string + i, length - i);
+
+        if (width == 0)
+            cmb_text_put(text, "\\ufffd");
+        else if (c == '"' || c == '\\')
+            cmb_text_printf(text, "\\%c", c);
+        else if (c < 0x20 || c == 0x7F || c == '<')
+            cmb_text_printf(text, "\\u%04x", c);
+        else
+            cmb_text_append(text, string + i, width);
+        i += CMB_MAX(width, 1);
+    }
+    cmb_text_putc(text, '"');
+}
+
+const char *cmb_text_string(const cmb_text *text)
+{
+    return text->items ? text->items : "";
+}
+
+void cmb_text_clear(cmb_text *text)
+{
+    text->count = 0;
+    if (text->items)
+        text->items[0] = '\0';
+}
+
+char *cmb_text_take(cmb_text *text)
+{
+    char *taken = text->items ? text->items : cmb_strdup("");
+
+    *text = (cmb_text){0};
+    return taken;
+}
+
+void cmb_text_free(cmb_text *text)
+{
+    free(text->items);
+    *text = (cmb_text){0};
+}
+
+enum { LONGEST_SUGGESTION = 48 };
+
+/* Edit distance, where case is free and swapping two neighbours is one edit. */
+static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+    size_t cost[LONGEST_SUGGESTION + 1][LONGEST_SUGGESTION + 1];
+
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            bool differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            size_t best = CMB_MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
+
+            best = CMB_MIN(best, cost[i - 1][j - 1] + differs);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                best = CMB_MIN(best, cost[i - 2][j - 2] + 1);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}
+
+void cmb_suggestion_offer(cmb_suggestion *suggestion, const char *candidate)
+{
+    size_t typed_length = strlen(suggestion->typed), length = strlen(candidate);
+
+    if (typed_length > LONGEST_SUGGESTION || length > LONGEST_SUGGESTION)
+        return;
+    size_t distance = edit_distance(suggestion->typed, typed_length, candidate, length);
+    if (distance <= (typed_length + 1) / 3 && (!suggestion->best || distance < suggestion->distance)) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}

@@ -1,0 +1,43 @@
+/* A growable byte buffer that is always NUL-terminated, and helpers for text that people read. */
+#ifndef CMB_BASE_TEXT_H
+#define CMB_BASE_TEXT_H
+
+#include <stdarg.h>
+
+#include "base/memory.h"
+
+/* All zeros is the empty text. */
+typedef CMB_LIST(char) cmb_text;
+
+void cmb_text_append(cmb_text *text, const void *bytes, size_t length);
+void cmb_text_put(cmb_text *text, const char *string);
+void cmb_text_putc(cmb_text *text, char c);
+void cmb_text_printf(cmb_text *text, const char *format, ...) CMB_PRINTF(2, 3);
+void cmb_text_vprintf(cmb_text *text, const char *format, va_list values) CMB_PRINTF(2, 0);
+/* Appends text that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
+void cmb_text_put_printable(cmb_text *text, const char *string, size_t length);
+/* Appends a JSON string literal, quotes included. It is also safe inside an HTML script element. */
+void cmb_text_put_json(cmb_text *text, const char *string);
+/* Never NULL. */
+const char *cmb_text_string(const cmb_text *text);
+void cmb_text_clear(cmb_text *text);
+/* The caller frees the result; the text is left empty. */
+char *cmb_text_take(cmb_text *text);
+void cmb_text_free(cmb_text *text);
+
+/* The caller frees the result. */
+char *cmb_format(const char *format, ...) CMB_PRINTF(1, 2);
+
+/* The length of the valid UTF-8 character at `bytes`, or 0. */
+size_t cmb_utf8_length(const char *bytes, size_t available);
+
+/* Finds what a mistyped word probably meant: set `typed`, offer every candidate, read `best`. */
+typedef struct cmb_suggestion {
+    const char *typed;
+    const char *best; /* NULL while nothing is close */
+    size_t distance;
+} cmb_suggestion;
+
+void cmb_suggestion_offer(cmb_suggestion *suggestion, const char *candidate);
+
+#endif

@@ -1,0 +1,45 @@
+/* What one unit does in one tick. This is the game's semantics in code; see docs/semantics.md. */
+#ifndef CMB_CIRCUIT_EVALUATE_H
+#define CMB_CIRCUIT_EVALUATE_H
+
+#include "circuit/circuit.h"
+
+typedef struct cmb_inputs {
+    const cmb_set *wires[2]; /* an unconnected one is the empty set, not NULL */
+    bool connected;          /* unwired lamps and panels ignore their conditions */
+    int64_t tick;            /* for `time` and `random` selectors */
+    uint64_t random_key;     /* see cmb_world_random_key() */
+} cmb_inputs;
+
+/* Scratch space, so that evaluation stops allocating once warm. Zero it and set `signals`. */
+typedef struct cmb_evaluator {
+    const cmb_signals *signals;
+    cmb_set part;
+    CMB_LIST(bool) verdicts, passes;
+    CMB_LIST(struct cmb_reading) readings;
+} cmb_evaluator;
+
+void cmb_evaluator_free(cmb_evaluator *evaluator);
+
+/* Replaces `out` with the unit's output for the next tick. */
+void cmb_evaluate(cmb_evaluator *evaluator, const cmb_settings *settings, const cmb_inputs *inputs,
+                  cmb_set *out);
+/* Its output before any tick has run. */
+void cmb_initial_output(const cmb_settings *settings, bool connected, cmb_set *out);
+/* Whether the output can change while the inputs do not. */
+bool cmb_settings_depend_on_tick(const cmb_settings *settings);
+
+/* The selector's part of cmb_evaluate(). `input` is the sum of both wires, and gets reordered. */
+void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selector, cmb_set *input,
+                           const cmb_inputs *inputs, cmb_set *out);
+
+/* A lit lamp's colour as 0xRRGGBB. Unlike its being lit, this follows the wires without a tick's lag. */
+uint32_t cmb_lamp_color(const cmb_circuit *circuit, const cmb_lamp *lamp, const cmb_inputs *inputs);
+
+static inline int32_t cmb_inputs_get(const cmb_inputs *inputs, cmb_wire_mask wires, cmb_signal signal)
+{
+    return cmb_add(wires & CMB_FIRST_WIRE ? cmb_set_get(inputs->wires[0], signal) : 0,
+                   wires & CMB_SECOND_WIRE ? cmb_set_get(inputs->wires[1], signal) : 0);
+}
+
+#endif

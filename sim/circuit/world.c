@@ -1,0 +1,143 @@
+#include "circuit/world.h"
+
+#define SITE_KEY(site)                  \
+    {                                   \
+        (site).unit, (site).x, (site).y \
+    }
+
+const cmb_settings *cmb_world_unheld_settings(const cmb_world *world, cmb_site site)
+{
+    int64_t key[] = SITE_KEY(site);
+    uint32_t edit = cmb_index_find(&world->edit_index, key, sizeof key);
+
+    return edit == CMB_NONE ? world->circuit->units.items[site.unit].settings
+                            : world->edits.items[edit].settings;
+}
+
+const cmb_settings *cmb_world_settings(const cmb_world *world, cmb_site site)
+{
+    const cmb_unit *unit = &world->circuit->units.items[site.unit];
+
+    if (world->held && unit->held)
+        return unit->held[cmb_board_get(world->held, site.x, site.y)];
+    return cmb_world_unheld_settings(world, site);
+}
+
+void cmb_world_edit(cmb_world *world, cmb_site site, const cmb_settings *settings)
+{
+    int64_t key[] = SITE_KEY(site);
+    uint32_t edit = cmb_index_add(&world->edit_index, key, sizeof key);
+
+    if (edit == world->edits.count)
+        CMB_PUSH(world->edits, (cmb_edit){site, settings});
+    world->edits.items[edit].settings = settings;
+}
+
+void cmb_world_clear_edits(cmb_world *world)
+{
+    free(world->edits.items);
+    world->edits.items = NULL;
+    world->edits.count = world->edits.capacity = 0;
+    cmb_index_free(&world->edit_index);
+}
+
+uint64_t cmb_world_entity_id(const cmb_world *world, cmb_site site)
+{
+    uint64_t copy = (uint64_t)site.y * (uint64_t)world->grid.width + (uint64_t)site.x;
+
+    return copy * world->circuit->last_id + world->circuit->units.items[site.unit].id;
+}
+
+bool cmb_world_find_entity(const cmb_world *world, uint64_t id, cmb_site *site)
+{
+    const cmb_circuit *circuit = world->circuit;
+    uint64_t width = (uint64_t)world->grid.width;
+
+    if (id == 0 || circuit->last_id == 0)
+        return false;
+    uint64_t copy = (id - 1) / circuit->last_id;
+    if (copy >= width * (uint64_t)world->grid.height)
+        return false;
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->id == id - copy * circuit->last_id) {
+            *site = (cmb_site){(uint32_t)(unit - circuit->units.items), (int64_t)(copy % width),
+                               (int64_t)(copy / width)};
+            return true;
+        }
+    }
+    return false;
+}
+
+cmb_point cmb_world_position(const cmb_world *world, cmb_site site)
+{
+    cmb_point pitch = world->circuit->pitch, position = world->circuit->units.items[site.unit].position;
+
+    return (cmb_point){world->origin.x + (double)site.x * pitch.x + position.x,
+                       world->origin.y + (double)site.y * pitch.y + position.y};
+}
+
+uint64_t cmb_world_random_key(const cmb_world *world, cmb_site site)
+{
+    return cmb_hash_mix(cmb_hash_mix(world->seed) ^ cmb_world_entity_id(world, site));
+}
+
+static bool differs_along_x(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_COLUMN;
+}
+
+static bool differs_along_y(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_ROW;
+}
+
+static size_t net_columns(const cmb_nets *nets, cmb_scope scope)
+{
+    return differs_along_x(scope) ? (size_t)(nets->world->grid.width + 2 * nets->margin) : 1;
+}
+
+void cmb_nets_init(cmb_nets *nets, const cmb_world *world)
+{
+    const cmb_circuit *circuit = world->circuit;
+
+    *nets = (cmb_nets){.world = world, .first = cmb_alloc(circuit->wires.count + 1, sizeof *nets->first)};
+    nets->margin = world->grid.edge == CMB_EDGE_DEAD ? cmb_circuit_largest_offset(circuit) : 0;
+    for (size_t wire = 0; wire < circuit->wires.count; wire++) {
+        cmb_scope scope = circuit->wires.items[wire].scope;
+        size_t rows = differs_along_y(scope) ? (size_t)(world->grid.height + 2 * nets->margin) : 1;
+
+        nets->count += rows * net_columns(nets, scope);
+        nets->first[wire + 1] = nets->count;
+    }
+}
+
+void cmb_nets_free(cmb_nets *nets)
+{
+    free(nets->first);
+    nets->first = NULL;
+}
+
+size_t cmb_nets_at(const cmb_nets *nets, cmb_port port, int64_t x, int64_t y)
+{
+    cmb_grid grid = nets->world->grid;
+    cmb_scope scope = nets->world->circuit->wires.items[port.wire].scope;
+    bool wraps = grid.edge == CMB_EDGE_WRAP;
+    int64_t column = wraps ? cmb_wrap(x + port.dx, grid.width) : x + port.dx + nets->margin;
+    int64_t row = wraps ? cmb_wrap(y + port.dy, grid.height) : y + port.dy + nets->margin;
+
+    return nets->first[port.wire] + (differs_along_y(scope) ? (size_t)row * net_columns(nets, scope) : 0) +
+           (differs_along_x(scope) ? (size_t)column : 0);
+}
+
+cmb_rect cmb_stop_area(const cmb_world *world, const cmb_stop *stop)
+{
+    cmb_scope scope = world->circuit->wires.items[stop->wire].scope;
+    cmb_grid grid = world->grid;
+
+    if (!stop->outside)
+        return (cmb_rect){0, 0, differs_along_x(scope) ? grid.width : 1,
+                          differs_along_y(scope) ? grid.height : 1};
+    if (grid.edge != CMB_EDGE_DEAD)
+        return (cmb_rect){0};
+    return cmb_rect_grow(cmb_grid_rect(grid), cmb_circuit_largest_offset(world->circuit));
+}

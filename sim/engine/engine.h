@@ -1,0 +1,89 @@
+/* What every engine offers. The whole state of a world is each unit's output in each tile; a wire's
+ * value is the sum of the outputs that drive it, so it needs no state of its own. */
+#ifndef CMB_ENGINE_ENGINE_H
+#define CMB_ENGINE_ENGINE_H
+
+#include <signal.h>
+
+#include "base/diag.h"
+#include "circuit/world.h"
+
+typedef struct cmb_engine_options {
+    int threads;        /* 0: one a core */
+    size_t memory;      /* bytes that a growing engine may use; 0: its default */
+    const char *tuning; /* "name=value,..." for benchmarks and tests, or NULL. Never changes a result */
+    const volatile sig_atomic_t *interrupt; /* a long run ends early once this is set; may be NULL */
+} cmb_engine_options;
+
+typedef enum cmb_outcome {
+    CMB_RAN,         /* all the ticks asked for */
+    CMB_STOPPED,     /* one of the circuit's stop conditions holds */
+    CMB_INTERRUPTED, /* by the user */
+    CMB_FAILED,      /* the diagnostics say why. The state is whole, so another engine may take over */
+} cmb_outcome;
+
+typedef struct cmb_run {
+    int64_t tick;      /* the tick of the present state; the engine advances it */
+    int64_t until;     /* greater than `tick` */
+    bool ignore_stops; /* otherwise they are tested after every tick */
+    uint32_t stop;     /* with CMB_STOPPED, the first one in the circuit that holds */
+} cmb_run;
+
+/* One unit's outputs over an area: for each signal, a value for each tile, row by row. */
+typedef struct cmb_planes {
+    CMB_LIST(cmb_signal) signals; /* distinct; planes of zeros may be there or not */
+    CMB_LIST(int32_t) values;
+} cmb_planes;
+
+/* The first member of each engine's own struct. */
+typedef struct cmb_engine {
+    const struct cmb_engine_type *type;
+    const cmb_world *world;
+} cmb_engine;
+
+/* Units, wires and the grid stay as they are while an engine lives. Signals may be added. */
+typedef struct cmb_engine_type {
+    const char *name;
+    bool jumps; /* a long run costs less in one call than in slices */
+
+    /* Every unit starts with cmb_initial_output() of its settings at that site. An engine that cannot
+     * run the world says why and returns NULL. */
+    cmb_engine *(*create)(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags);
+    void (*destroy)(cmb_engine *engine);
+    cmb_outcome (*run)(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
+
+    void (*output)(cmb_engine *engine, cmb_site site, cmb_set *out);
+    /* Any set, until the next tick computes the unit's output afresh. */
+    void (*set_output)(cmb_engine *engine, cmb_site site, const cmb_set *output);
+
+    /* cmb_world_settings() has changed, at one site or wherever a unit has a hold form. Outputs change
+     * only with the next tick. */
+    void (*edited)(cmb_engine *engine, cmb_site site);
+    void (*held_changed)(cmb_engine *engine);
+
+    /* Optional shortcuts. Callers go through observe.h, which manages without them. Areas lie on the grid. */
+    void (*read_planes)(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes);
+    void (*write_planes)(cmb_engine *engine, uint32_t unit, cmb_rect area, const cmb_planes *planes);
+    /* These may decline by returning false. */
+    bool (*read_wire)(cmb_engine *engine, uint32_t wire, int64_t x, int64_t y, cmb_set *out);
+    bool (*read_wire_plane)(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
+                            int32_t *values);
+    /* The number of tiles in which a local wire carries the signal. */
+    bool (*count_present)(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count);
+} cmb_engine_type;
+
+extern const cmb_engine_type cmb_reference_engine;
+
+/* Every engine, ending with NULL. */
+extern const cmb_engine_type *const cmb_engine_types[];
+const cmb_engine_type *cmb_engine_type_find(const char *name);
+/* Creates the engine best suited to the world, other than `excluded` (which may be NULL). */
+cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *options,
+                              const cmb_engine_type *excluded, cmb_diags *diags);
+
+/* Whether `tuning` holds the setting, such as "skip=off". */
+bool cmb_engine_tuned(const cmb_engine_options *options, const char *setting);
+/* For engines that keep every unit of every tile: refuses open and oversized worlds. */
+bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, cmb_diags *diags);
+
+#endif

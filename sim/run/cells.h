@@ -1,0 +1,32 @@
+/* A simulation seen as a board of cells. The circuit must declare a cell, unless a function takes
+ * diagnostics, in which case it says so itself. */
+#ifndef CMB_RUN_CELLS_H
+#define CMB_RUN_CELLS_H
+
+#include "run/sim.h"
+
+/* A cell's whole state, or only its first field, which is what boards show. A field whose wire has
+ * left its range reads as its highest value. */
+typedef enum cmb_view { CMB_VIEW_STATE, CMB_VIEW_SHOWN } cmb_view;
+
+/* Fails with a message that names `what` ("--print board") unless the circuit declares a cell. */
+bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags);
+
+/* `cells` is the area row by row. */
+void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells);
+/* Replaces `board` with the whole grid. */
+void cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board);
+uint64_t cmb_sim_population(cmb_sim *sim);
+/* Whole generations since the last release. */
+int64_t cmb_sim_generation(const cmb_sim *sim);
+
+/* Hold, settle, release. No time passes: a generation begins at the present tick. */
+bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
+/* Advances to a generation boundary, then gives the cells of `area` these states (row by row) and
+ * reloads their neighbourhood. The cost follows the area, not the board. */
+bool cmb_sim_set_cells(cmb_sim *sim, cmb_rect area, const uint8_t *states, cmb_diags *diags);
+/* Stopping advances to a generation boundary and holds the board there, while ticks may go on. */
+bool cmb_sim_stop_cells(cmb_sim *sim, cmb_diags *diags);
+bool cmb_sim_start_cells(cmb_sim *sim, cmb_diags *diags);
+
+#endif

@@ -1,0 +1,39 @@
+#!/usr/bin/env bash
+# Runs the test files side by side and totals the TAP that they print.
+# usage: run.sh BUILD [WORD]    WORD picks the files whose path holds it
+set -u
+cd "$(dirname "$0")/.." || exit 2
+ROOT=$PWD
+BUILD=$(cd "$1" && pwd)
+logs=$(mktemp -d)
+trap 'rm -rf "$logs"' EXIT
+export ROOT BUILD SHARED=$ROOT/../shared CMOCKA_MESSAGE_OUTPUT=TAP XDG_CACHE_HOME=$logs/cache
+
+run_file() {
+    local file=$1 log=$2/${1//\//_}.tap start=$SECONDS command
+    case $file in
+    *.c) command=("$BUILD/${file%.c}") ;;
+    *) command=(bash tests/support/run_shell_tests.sh "$file") ;;
+    esac
+    timeout 600 "${command[@]}" </dev/null >"$log" 2>&1 || grep -q '^not ok' "$log" ||
+        echo "not ok - $file ended abnormally" >>"$log"
+    grep -qE '^(not )?ok' "$log" || echo "not ok - $file ran no test" >>"$log"
+    # cmocka marks a skipped test "not ok".
+    sed -i -E 's/^not (ok .*# SKIP)/\1/' "$log"
+    if grep -q '^not ok' "$log"; then
+        printf 'FAILED  %s\n%s\n' "$file" "$(grep -v '^ok' "$log" | sed 's/^/    /')"
+    else
+        printf 'ok      %s (%d s)\n' "$file" $((SECONDS - start))
+        sed -nE 's/^ok .*# SKIP (.*)/        skipped: \1/p' "$log"
+    fi
+}
+export -f run_file
+
+printf '%s\n' tests/unit/test_*.c tests/*/test_*.sh | grep -F -- "${2:-}" |
+    xargs -P "$(nproc)" -I{} bash -c 'run_file "$@"' - {} "$logs"
+
+cat "$logs"/*.tap | awk '
+    /^ok.*# SKIP/ { skipped++; next }
+    /^ok/ { passed++ }
+    /^not ok/ { failed++ }
+    END { printf "%d passed, %d failed, %d skipped\n", passed, failed, skipped; exit failed || !(passed + skipped) }'

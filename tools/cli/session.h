@@ -1,0 +1,32 @@
+/* A circuit set up as the command line says. */
+#ifndef COMBSIM_SESSION_H
+#define COMBSIM_SESSION_H
+
+#include "cli/cli.h"
+
+typedef struct cli_session {
+    cmb_sim *sim;
+    struct cmb_console *console; /* NULL unless a script ran */
+} cli_session;
+
+/* Fills in the set-up options. `circuit` may be NULL. The caller frees the set-up, on failure too. */
+bool cli_read_setup(cli_args *args, const char *circuit, cmb_setup *setup);
+/* The circuit alone, without running anything. NULL on failure. */
+cmb_circuit *cli_load_circuit(cli_args *args, const char *circuit);
+
+/* Loads the circuit and its pattern, and runs the scripts. Close the session on failure too. */
+bool cli_session_open(cli_session *session, cli_args *args, const char *circuit);
+void cli_session_close(cli_session *session);
+
+/* What --ticks or --gens ask for. Leaves *ticks alone if neither was given. */
+bool cli_duration(cli_args *args, const cmb_circuit *circuit, int64_t *ticks);
+/* Runs with a progress bar on a terminal, until Ctrl-C. */
+cmb_outcome cli_session_run(cli_session *session, cli_args *args, int64_t ticks);
+
+/* The first operand, or NULL. */
+static inline const char *cli_circuit_operand(const cli_args *args)
+{
+    return args->operands.count ? args->operands.items[0] : NULL;
+}
+
+#endif
