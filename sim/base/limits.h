@@ -17,4 +17,10 @@
 #define CMB_LIMIT_COORDINATE ((int64_t)1 << 60)
 #define CMB_LIMIT_TICK ((int64_t)1 << 60)
 
+/* Console scripts. The time is that of one script, or of one tick's handlers; --script-time raises it. */
+#define CMB_LIMIT_SCRIPT_SECONDS 10
+#define CMB_LIMIT_SCRIPT_BYTES ((size_t)512 << 20)
+#define CMB_LIMIT_SCRIPT_TABLE_VALUES 1000000
+#define CMB_LIMIT_SCRIPT_TABLE_BYTES ((size_t)16 << 20)
+
 #endif
