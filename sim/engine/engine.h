@@ -25,6 +25,7 @@ typedef enum cmb_outcome {
 typedef struct cmb_run {
     int64_t tick;      /* the tick of the present state; the engine advances it */
     int64_t until;     /* greater than `tick` */
+    int64_t horizon;   /* where the caller expects to end, if this is one slice of a longer run */
     bool ignore_stops; /* otherwise they are tested after every tick */
     uint32_t stop;     /* with CMB_STOPPED, the first one in the circuit that holds */
 } cmb_run;
@@ -34,6 +35,11 @@ typedef struct cmb_planes {
     CMB_LIST(cmb_signal) signals; /* distinct; planes of zeros may be there or not */
     CMB_LIST(int32_t) values;
 } cmb_planes;
+
+typedef CMB_LIST(cmb_rect) cmb_rects;
+
+/* A coordinate that no pattern reaches. */
+#define CMB_FAR ((int64_t)3 << 61)
 
 /* The first member of each engine's own struct. */
 typedef struct cmb_engine {
@@ -70,6 +76,12 @@ typedef struct cmb_engine_type {
                             int32_t *values);
     /* The number of tiles in which a local wire carries the signal. */
     bool (*count_present)(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count);
+
+    /* Open boards only. Outside the chunks (see board.h) that `regions` appends, every tile is in one
+     * background state, which output() gives at (CMB_FAR, CMB_FAR). `set_background` replaces a unit's
+     * output in all those tiles. */
+    void (*regions)(cmb_engine *engine, cmb_rects *chunks);
+    void (*set_background)(cmb_engine *engine, uint32_t unit, const cmb_set *output);
 } cmb_engine_type;
 
 extern const cmb_engine_type cmb_reference_engine;

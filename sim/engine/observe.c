@@ -220,3 +220,13 @@ void cmb_observe_wire_plane(cmb_engine *engine, const cmb_drivers *drivers, uint
     }
     cmb_set_free(&value);
 }
+
+void cmb_observe_regions(cmb_engine *engine, cmb_rects *regions)
+{
+    if (engine->world->grid.edge == CMB_EDGE_OPEN) {
+        engine->type->regions(engine, regions);
+        return;
+    }
+    for (cmb_rect part = {0}; cmb_rect_next_part(cmb_grid_rect(engine->world->grid), &part);)
+        CMB_PUSH(*regions, part);
+}

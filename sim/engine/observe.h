@@ -31,6 +31,10 @@ void cmb_observe_wire_plane(cmb_engine *engine, const cmb_drivers *drivers, uint
 void cmb_observe_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes);
 void cmb_engine_write_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, const cmb_planes *planes);
 
+/* Appends the areas, each within one chunk, that hold all of a bounded grid or all but the background
+ * of an open one. */
+void cmb_observe_regions(cmb_engine *engine, cmb_rects *regions);
+
 /* Appends a plane of `size` zeros. */
 int32_t *cmb_planes_add(cmb_planes *planes, cmb_signal signal, size_t size);
 /* NULL if the signal has no plane. */

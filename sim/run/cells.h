@@ -11,17 +11,22 @@ typedef enum cmb_view { CMB_VIEW_STATE, CMB_VIEW_SHOWN } cmb_view;
 
 /* Fails with a message that names `what` ("--print board") unless the circuit declares a cell. */
 bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags);
+/* The same, unless it also has a hold form that goes up to that state. */
+bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_diags *diags);
 
 /* `cells` is the area row by row. */
 void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells);
 /* Replaces `board` with the whole grid. */
 void cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board);
 uint64_t cmb_sim_population(cmb_sim *sim);
-/* Whole generations since the last release. */
+/* Whole generations since the board was loaded. */
 int64_t cmb_sim_generation(const cmb_sim *sim);
 
 /* Hold, settle, release. No time passes: a generation begins at the present tick. */
 bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
+/* The same without the checks, and counting generations on. Stopped cells stay stopped. */
+bool cmb_sim_reload(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
+bool cmb_sim_finish_generation(cmb_sim *sim, cmb_diags *diags);
 /* Advances to a generation boundary, then gives the cells of `area` these states (row by row) and
  * reloads their neighbourhood. The cost follows the area, not the board. */
 bool cmb_sim_set_cells(cmb_sim *sim, cmb_rect area, const uint8_t *states, cmb_diags *diags);

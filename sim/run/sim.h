@@ -3,7 +3,7 @@
 #ifndef CMB_RUN_SIM_H
 #define CMB_RUN_SIM_H
 
-#include "engine/observe.h"
+#include "run/state.h"
 
 typedef struct cmb_sim cmb_sim;
 
@@ -34,12 +34,15 @@ struct cmb_sim {
     int64_t tick;
     int64_t generation_origin; /* a tick at which a generation began */
     const cmb_stop *stopped;   /* the condition that ended the last run, or NULL */
+    uint64_t revision;         /* grows with every change other than the passing of ticks */
 
     cmb_engine *engine;
     const cmb_engine_type *required_engine; /* NULL: `auto` */
     cmb_engine_options options;
+    int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
     cmb_drivers drivers;
-    cmb_board held;
+    cmb_board held;              /* while the cells are stopped */
+    int64_t held_generation;     /* and the generation at which they were */
     CMB_LIST(cmb_press) presses; /* those still to come */
     CMB_LIST(cmb_hook) hooks;
 
@@ -54,8 +57,15 @@ cmb_sim *cmb_sim_new(cmb_circuit *circuit, cmb_grid grid, const cmb_engine_type 
 void cmb_sim_free(cmb_sim *sim);
 
 cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags);
+/* Runs the engine from the present state without counting the ticks, calling hooks or testing stops. */
+bool cmb_sim_settle(cmb_sim *sim, int ticks, cmb_diags *diags);
 /* Moves the whole state to another engine; NULL is `auto`. On failure nothing has changed. */
 bool cmb_sim_use_engine(cmb_sim *sim, const cmb_engine_type *engine, cmb_diags *diags);
+/* The same for one run: to `type`, or if that is NULL to the best engine other than `excluded`. */
+bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
+                        cmb_diags *diags);
+/* Starts a new engine in a captured state, after the caller has changed the world. */
+bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags);
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook);
 void cmb_sim_remove_hooks(cmb_sim *sim, const void *context);
 

@@ -1,0 +1,218 @@
+/* Running a simulation: the engine gets the stretches between presses and hooks, a slice at a time. */
+#include <inttypes.h>
+#include <time.h>
+
+#include "base/limits.h"
+#include "run/sim.h"
+
+/* The first slice is about this many unit updates; later ones are sized by the clock. */
+#define FIRST_SLICE_UPDATES 2e8
+#define SLICE_SECONDS 0.1
+
+void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook)
+{
+    CMB_PUSH(sim->hooks, hook);
+}
+
+void cmb_sim_remove_hooks(cmb_sim *sim, const void *context)
+{
+    size_t kept = 0;
+
+    CMB_EACH (const cmb_hook, hook, sim->hooks) {
+        if (hook->context != context)
+            sim->hooks.items[kept++] = *hook;
+    }
+    sim->hooks.count = kept;
+}
+
+static int64_t next_call(const cmb_hook *hook, int64_t tick)
+{
+    return hook->next ? hook->next(hook->context, tick) : tick;
+}
+
+/* Every observer sees the tick, even if an earlier one ends the run. A hook may add others. */
+static cmb_outcome call_hooks(cmb_sim *sim, cmb_hook_kind kind, cmb_diags *diags)
+{
+    cmb_outcome outcome = CMB_RAN;
+
+    for (size_t i = 0; i < sim->hooks.count && outcome != CMB_FAILED; i++) {
+        cmb_hook hook = sim->hooks.items[i];
+
+        if (hook.kind == kind && next_call(&hook, sim->tick) == sim->tick) {
+            cmb_outcome own = hook.call(hook.context, sim, diags);
+
+            outcome = CMB_MAX(outcome, own);
+        }
+    }
+    return outcome;
+}
+
+static void apply_presses(cmb_sim *sim)
+{
+    size_t kept = 0;
+
+    CMB_EACH (const cmb_press, press, sim->presses) {
+        if (press->tick > sim->tick)
+            sim->presses.items[kept++] = *press;
+        else
+            sim->engine->type->set_output(sim->engine, press->site,
+                                          &cmb_world_settings(&sim->world, press->site)->constant.total);
+    }
+    sim->presses.count = kept;
+}
+
+void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick)
+{
+    CMB_PUSH(sim->presses, (cmb_press){site, tick});
+    if (tick <= sim->tick)
+        apply_presses(sim);
+    sim->revision++;
+}
+
+static int64_t next_event(const cmb_sim *sim, int64_t until)
+{
+    CMB_EACH (const cmb_press, press, sim->presses)
+        until = CMB_MIN(until, press->tick);
+    CMB_EACH (const cmb_hook, hook, sim->hooks) {
+        int64_t wanted = next_call(hook, sim->tick + 1);
+
+        until = CMB_MIN(until, wanted);
+    }
+    return until;
+}
+
+static bool stop_holds_in(cmb_sim *sim, const cmb_stop *stop, cmb_rect part)
+{
+    int32_t values[CMB_CHUNK * CMB_CHUNK];
+
+    cmb_observe_wire_plane(sim->engine, &sim->drivers, stop->wire, stop->signal, part, values);
+    for (int64_t i = 0; i < part.width * part.height; i++) {
+        if (cmb_compare(stop->comparator, values[i], stop->constant) &&
+            cmb_stop_tests(&sim->world, stop, part.x + i % part.width, part.y + i / part.width))
+            return true;
+    }
+    return false;
+}
+
+/* Engines test stop conditions after each tick they run. This is for the ticks that they cannot see:
+ * tick 0, and one that a press has changed. */
+static const cmb_stop *find_stop(cmb_sim *sim)
+{
+    cmb_grid grid = sim->world.grid;
+
+    CMB_EACH (const cmb_stop, stop, sim->world.circuit->stops) {
+        for (cmb_rect part = {0}; cmb_rect_next_part(cmb_stop_area(&sim->world, stop), &part);) {
+            bool all_inside = cmb_grid_contains(grid, part.x, part.y) &&
+                              cmb_grid_contains(grid, part.x + part.width - 1, part.y + part.height - 1);
+
+            if (!(stop->outside && all_inside) && stop_holds_in(sim, stop, part))
+                return stop;
+        }
+    }
+    return NULL;
+}
+
+/* Under `auto`, another engine takes over from one that gives up. */
+static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
+{
+    cmb_diags said = {0};
+    cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
+
+    if (outcome == CMB_FAILED && !sim->required_engine &&
+        cmb_sim_move_state(sim, NULL, sim->engine->type, NULL)) {
+        cmb_diags_free(&said);
+        outcome = run->tick < run->until ? sim->engine->type->run(sim->engine, run, &said) : CMB_RAN;
+    }
+    cmb_diags_move(diags, &said);
+    return outcome;
+}
+
+bool cmb_sim_settle(cmb_sim *sim, int ticks, cmb_diags *diags)
+{
+    cmb_run run = {.until = ticks, .horizon = ticks, .ignore_stops = true};
+    cmb_outcome outcome = run_engine(sim, &run, diags);
+
+    sim->revision++;
+    return outcome == CMB_RAN ||
+           (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted while the cells settled"));
+}
+
+static double seconds_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static int64_t first_slice(const cmb_sim *sim)
+{
+    double updates =
+        (double)sim->world.circuit->units.count * (double)(sim->world.grid.width * sim->world.grid.height);
+
+    return (int64_t)CMB_MAX(1, CMB_MIN(FIRST_SLICE_UPDATES / (updates + 1), 64));
+}
+
+static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
+{
+    sim->slice = sim->slice ? sim->slice : first_slice(sim);
+    if (sim->engine->type->jumps || run->until - run->tick <= sim->slice)
+        return run_engine(sim, run, diags);
+    double slice = (double)sim->slice, start = seconds_now();
+
+    run->until = run->tick + sim->slice;
+    cmb_outcome outcome = run_engine(sim, run, diags);
+    double growth = SLICE_SECONDS / (seconds_now() - start + 1e-9);
+
+    sim->slice = (int64_t)CMB_MAX(1, CMB_MIN(slice * CMB_MIN(growth, 16), (double)CMB_LIMIT_TICK));
+    return outcome;
+}
+
+/* From one tick to the next at which something other than the engine has work. */
+static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
+{
+    cmb_outcome outcome = call_hooks(sim, CMB_HOOK_SCRIPT, diags);
+
+    if (outcome != CMB_RAN)
+        return outcome;
+    cmb_run run = {.tick = sim->tick, .until = next_event(sim, horizon), .horizon = horizon};
+    size_t presses = sim->presses.count;
+
+    outcome = run_slice(sim, &run, diags);
+    if (run.tick == sim->tick)
+        return outcome;
+    sim->tick = run.tick;
+    sim->stopped = outcome == CMB_STOPPED ? &sim->world.circuit->stops.items[run.stop] : NULL;
+    apply_presses(sim);
+    if (presses != sim->presses.count && outcome <= CMB_STOPPED) {
+        sim->stopped = find_stop(sim);
+        outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
+    }
+    cmb_outcome observed = call_hooks(sim, CMB_HOOK_OBSERVER, diags);
+
+    return CMB_MAX(outcome, observed);
+}
+
+cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags)
+{
+    int64_t start = sim->tick;
+    double last_report = sim->progress ? seconds_now() : 0;
+
+    if (ticks > CMB_LIMIT_TICK - start) {
+        cmb_fail(diags, "the run would end past the limit of %" PRId64 " ticks", CMB_LIMIT_TICK);
+        return CMB_FAILED;
+    }
+    sim->stopped = start == 0 && ticks > 0 && !sim->stopped ? find_stop(sim) : NULL;
+    cmb_outcome outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
+
+    while (outcome == CMB_RAN && sim->tick < start + ticks) {
+        if (sim->options.interrupt && *sim->options.interrupt)
+            return CMB_INTERRUPTED;
+        outcome = run_stretch(sim, start + ticks, diags);
+        if (sim->progress && seconds_now() - last_report > 2 * SLICE_SECONDS) {
+            last_report = seconds_now();
+            sim->progress(sim->progress_context, sim->tick - start, ticks);
+        }
+    }
+    return outcome;
+}

@@ -1,0 +1,167 @@
+/* Reading cells, and loading them by their hold form. */
+#include "run/cells.h"
+
+#include <string.h>
+
+bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags)
+{
+    if (cmb_circuit_is_cell(circuit))
+        return true;
+    cmb_fail(diags, "%s needs a circuit that declares a cell, and this one does not", what);
+    return cmb_hint(diags, "a netlist declares one with a 'state' line; for a bare blueprint use --script, "
+                           "--ticks, and --print lamps or json");
+}
+
+static void add_field(cmb_sim *sim, int number, cmb_rect part, uint8_t *cells, int64_t stride)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    const cmb_field *field = &cell->fields[number];
+    uint32_t highest = (uint32_t)field->states - 1, weight = (uint32_t)cmb_cell_weight(cell, number);
+    int32_t values[CMB_CHUNK * CMB_CHUNK];
+
+    cmb_observe_wire_plane(sim->engine, &sim->drivers, field->wire, field->signal, part, values);
+    for (int64_t y = 0; y < part.height; y++) {
+        for (int64_t x = 0; x < part.width; x++)
+            cells[y * stride + x] +=
+                (uint8_t)(CMB_MIN((uint32_t)values[y * part.width + x], highest) * weight);
+    }
+}
+
+void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells)
+{
+    int fields = view == CMB_VIEW_SHOWN ? 1 : sim->world.circuit->cell.field_count;
+
+    memset(cells, 0, (size_t)(area.width * area.height));
+    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
+        for (int field = 0; field < fields; field++)
+            add_field(sim, field, part, cells + (part.y - area.y) * area.width + (part.x - area.x),
+                      area.width);
+    }
+}
+
+void cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board)
+{
+    /* On an open board, units may drive the wires of tiles that are themselves still background. */
+    int margin = sim->world.grid.edge == CMB_EDGE_OPEN ? cmb_circuit_largest_offset(sim->world.circuit) : 0;
+    uint8_t cells[CMB_CHUNK * CMB_CHUNK];
+    cmb_rects regions = {0};
+
+    cmb_board_free(board);
+    cmb_observe_regions(sim->engine, &regions);
+    CMB_EACH (const cmb_rect, region, regions) {
+        for (cmb_rect part = {0}; cmb_rect_next_part(cmb_rect_grow(*region, margin), &part);) {
+            cmb_sim_read_cells(sim, view, part, cells);
+            cmb_board_write(board, part, cells);
+        }
+    }
+    free(regions.items);
+}
+
+uint64_t cmb_sim_population(cmb_sim *sim)
+{
+    const cmb_field *shown = &sim->world.circuit->cell.fields[0];
+    cmb_engine *engine = sim->engine;
+    uint64_t population = 0;
+    cmb_board board = {0};
+
+    if (engine->type->count_present &&
+        engine->type->count_present(engine, shown->wire, shown->signal, &population))
+        return population;
+    cmb_sim_read_board(sim, CMB_VIEW_SHOWN, &board);
+    population = cmb_board_population(&board);
+    cmb_board_free(&board);
+    return population;
+}
+
+int64_t cmb_sim_generation(const cmb_sim *sim)
+{
+    if (sim->world.held)
+        return sim->held_generation;
+    return (sim->tick - sim->generation_origin) / sim->world.circuit->cell.period;
+}
+
+bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_diags *diags)
+{
+    if (!cmb_require_cell(circuit, "setting cells", diags))
+        return false;
+    if (circuit->cell.settle == 0) {
+        cmb_fail(diags, "this cell has no hold form, so its state cannot be set");
+        return cmb_hint(diags, "add a 'hold' block that pins it to each state");
+    }
+    if (highest_state >= circuit->cell.states)
+        return cmb_fail(diags, "the pattern has the state %d, and this cell's states are 0 to %d",
+                        highest_state, circuit->cell.states - 1);
+    return true;
+}
+
+static void hold(cmb_sim *sim, const cmb_board *board)
+{
+    sim->world.held = board;
+    sim->engine->type->held_changed(sim->engine);
+    sim->revision++;
+}
+
+bool cmb_sim_reload(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
+{
+    bool stopped = sim->world.held != NULL;
+
+    if (stopped && board != &sim->held) {
+        cmb_board_free(&sim->held);
+        cmb_board_paste(&sim->held, board, 0, 0);
+    }
+    hold(sim, stopped ? &sim->held : board);
+    bool settled = cmb_sim_settle(sim, sim->world.circuit->cell.settle, diags);
+
+    if (!stopped)
+        hold(sim, NULL);
+    return settled;
+}
+
+bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
+{
+    if (!cmb_require_hold_form(sim->world.circuit, cmb_board_highest_state(board), diags))
+        return false;
+    sim->generation_origin = sim->tick;
+    sim->held_generation = 0;
+    sim->stopped = NULL;
+    return cmb_sim_reload(sim, board, diags);
+}
+
+bool cmb_sim_finish_generation(cmb_sim *sim, cmb_diags *diags)
+{
+    int period = sim->world.circuit->cell.period;
+
+    for (int64_t part; !sim->world.held && (part = (sim->tick - sim->generation_origin) % period) != 0;) {
+        cmb_outcome outcome = cmb_sim_run(sim, period - part, diags);
+
+        if (outcome == CMB_FAILED)
+            return false;
+        if (outcome == CMB_INTERRUPTED)
+            return cmb_fail(diags, "interrupted before the generation ended");
+    }
+    return true;
+}
+
+bool cmb_sim_stop_cells(cmb_sim *sim, cmb_diags *diags)
+{
+    if (!cmb_require_hold_form(sim->world.circuit, 0, diags) || !cmb_sim_finish_generation(sim, diags))
+        return false;
+    if (!sim->world.held) {
+        cmb_sim_read_board(sim, CMB_VIEW_STATE, &sim->held);
+        sim->held_generation = cmb_sim_generation(sim);
+        hold(sim, &sim->held);
+    }
+    return cmb_sim_settle(sim, sim->world.circuit->cell.settle, diags);
+}
+
+bool cmb_sim_start_cells(cmb_sim *sim, cmb_diags *diags)
+{
+    if (!cmb_require_hold_form(sim->world.circuit, 0, diags))
+        return false;
+    if (sim->world.held) {
+        hold(sim, NULL);
+        cmb_board_free(&sim->held);
+        sim->generation_origin = sim->tick - sim->held_generation * sim->world.circuit->cell.period;
+    }
+    return true;
+}

@@ -1,0 +1,153 @@
+/* From set-up options to a loaded simulation. */
+#include "run/setup.h"
+
+#include "format/load.h"
+#include "format/source.h"
+#include "run/cells.h"
+
+enum { DEFAULT_BOARD_SIDE = 64 };
+
+cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
+{
+    cmb_circuit *circuit = NULL;
+    cmb_source source;
+
+    if (setup->circuit_text) {
+        circuit = cmb_circuit_parse(setup->circuit_text, CMB_INCLUDE_LIBRARY, setup->pick, diags);
+    } else if (!setup->circuit) {
+        cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
+    } else if (cmb_circuit_source(&source, setup->circuit, diags)) {
+        circuit = cmb_circuit_parse(&source, CMB_INCLUDE_FILES, setup->pick, diags);
+        cmb_source_free(&source);
+    }
+    if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
+        circuit->pitch = setup->pitch;
+    return circuit;
+}
+
+/* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
+static void make_soup(cmb_board *board, cmb_grid grid, const cmb_setup *setup, int states)
+{
+    uint64_t threshold = (uint64_t)(setup->soup * 65536 + 0.5);
+
+    for (cmb_rect part = {0}; cmb_rect_next_part(cmb_grid_rect(grid), &part);) {
+        uint8_t *cells = cmb_board_make_chunk(board, part.x, part.y);
+
+        for (int64_t y = 0; y < part.height; y++) {
+            uint64_t row = cmb_hash_mix(cmb_hash_mix(setup->seed) ^ (uint64_t)(part.y + y)), draws = 0;
+
+            for (int64_t x = 0; x < part.width; x++, draws >>= 16) {
+                draws = x % 4 ? draws : cmb_hash_mix(row + (uint64_t)(part.x + x));
+                uint64_t state =
+                    states > 2 ? 1 + cmb_hash_mix(row - (uint64_t)(part.x + x) - 1) % (uint64_t)(states - 1)
+                               : 1;
+
+                cells[y * CMB_CHUNK + x] = (uint8_t)(state * ((draws & 0xFFFF) < threshold));
+            }
+        }
+    }
+}
+
+static bool uses_field(const cmb_board *board, const cmb_cell *cell, int field)
+{
+    CMB_EACH (const cmb_chunk, chunk, board->chunks) {
+        for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++) {
+            if (chunk->cells[i] && cmb_cell_field_of(cell, chunk->cells[i], field))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void place_start(cmb_board *board, const cmb_cell *cell, cmb_grid grid)
+{
+    int64_t x = grid.width / 2, y = grid.height / 2;
+
+    if (cell->start_value && !uses_field(board, cell, cell->start_field))
+        cmb_board_set(board, x, y,
+                      (uint8_t)(cmb_board_get(board, x, y) +
+                                cell->start_value * cmb_cell_weight(cell, cell->start_field)));
+}
+
+static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    cmb_board board = {0};
+
+    if (setup->has_soup) {
+        if (!cmb_require_cell(circuit, "--soup", diags))
+            return false;
+        make_soup(&board, setup->grid.width ? setup->grid : sim->world.grid, setup,
+                  circuit->cell.fields[0].states);
+    } else if (circuit->cell.settle == 0) {
+        return true;
+    }
+    place_start(&board, &circuit->cell, sim->world.grid);
+    bool loaded = cmb_sim_load(sim, &board, diags);
+
+    cmb_board_free(&board);
+    return loaded;
+}
+
+static bool find_pressed(const cmb_world *world, const char *name, cmb_site *site, cmb_diags *diags)
+{
+    int64_t id;
+
+    *site = (cmb_site){cmb_circuit_find_unit(world->circuit, name), 0, 0};
+    if (site->unit == CMB_NONE && !(cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
+                                    cmb_world_find_entity(world, (uint64_t)id, site)))
+        return cmb_fail(diags, "--press: there is no entity '%s'", name);
+    const cmb_unit *unit = &world->circuit->units.items[site->unit];
+
+    if (!cmb_kind_is_source(unit->settings->kind))
+        return cmb_fail(diags, "--press: entity %s is a %s, not a constant combinator or pushbutton", name,
+                        unit->prototype);
+    return true;
+}
+
+static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
+{
+    cmb_site site;
+
+    /* One that was saved switched on would be on the wire at every other tick too. */
+    CMB_EACH (const cmb_setup_press, press, setup->presses) {
+        if (!find_pressed(&sim->world, press->unit, &site, diags))
+            return false;
+        cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
+
+        if (press->tick < sim->tick)
+            return cmb_fail(diags, "--press: the tick for entity %s has already passed", press->unit);
+        off.constant.on = false;
+        cmb_sim_edit(sim, site, &off);
+        sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
+    }
+    CMB_EACH (const cmb_setup_press, press, setup->presses) {
+        find_pressed(&sim->world, press->unit, &site, diags);
+        cmb_sim_press(sim, site, press->tick);
+    }
+    return true;
+}
+
+cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
+{
+    cmb_grid grid = setup->grid;
+
+    if (grid.width == 0)
+        grid.width = grid.height = cmb_circuit_is_cell(circuit) ? DEFAULT_BOARD_SIDE : 1;
+    cmb_sim *sim = cmb_sim_new(circuit, grid, setup->engine, &setup->engine_options, setup->seed, diags);
+
+    if (!sim)
+        return NULL;
+    sim->world.origin = setup->origin;
+    if (load_cells(sim, setup, diags) && schedule_presses(sim, setup, diags))
+        return sim;
+    cmb_sim_free(sim);
+    return NULL;
+}
+
+cmb_sim *cmb_setup_open(const cmb_setup *setup, cmb_diags *diags)
+{
+    cmb_circuit *circuit = cmb_setup_circuit(setup, diags);
+
+    return circuit ? cmb_setup_open_circuit(setup, circuit, diags) : NULL;
+}

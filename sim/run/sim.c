@@ -1,0 +1,196 @@
+/* Making, reading and editing a simulation. advance.c runs it. */
+#include "run/sim.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "circuit/evaluate.h"
+
+static bool check_grid(cmb_grid grid, cmb_diags *diags)
+{
+    if (grid.edge == CMB_EDGE_OPEN)
+        return true;
+    if (grid.width < 1 || grid.height < 1 || grid.width > CMB_LIMIT_GRID_SIDE ||
+        grid.height > CMB_LIMIT_GRID_SIDE || grid.width * grid.height > CMB_LIMIT_GRID_TILES)
+        return cmb_fail(diags,
+                        "a grid of %" PRId64 " x %" PRId64 " is outside the limits: 1 to %" PRId64
+                        " a side, and %" PRId64 " tiles in all",
+                        grid.width, grid.height, CMB_LIMIT_GRID_SIDE, CMB_LIMIT_GRID_TILES);
+    return true;
+}
+
+static cmb_engine *create_engine(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
+                                 cmb_diags *diags)
+{
+    return type ? type->create(&sim->world, &sim->options, diags)
+                : cmb_engine_choose(&sim->world, &sim->options, excluded, diags);
+}
+
+static void replace_engine(cmb_sim *sim, cmb_engine *engine)
+{
+    cmb_engine *old = sim->engine;
+
+    sim->engine = engine;
+    sim->slice = 0;
+    if (old)
+        old->type->destroy(old);
+}
+
+cmb_sim *cmb_sim_new(cmb_circuit *circuit, cmb_grid grid, const cmb_engine_type *engine,
+                     const cmb_engine_options *options, uint64_t seed, cmb_diags *diags)
+{
+    cmb_sim *sim = cmb_alloc(1, sizeof *sim);
+
+    if (grid.edge == CMB_EDGE_OPEN)
+        grid.width = grid.height = 0;
+    sim->world = (cmb_world){.circuit = circuit, .grid = grid, .seed = seed};
+    sim->required_engine = engine;
+    if (options) {
+        sim->options = *options;
+        sim->options.tuning = options->tuning ? cmb_strdup(options->tuning) : NULL;
+    }
+    cmb_drivers_init(&sim->drivers, circuit);
+    if (check_grid(grid, diags))
+        sim->engine = create_engine(sim, engine, NULL, diags);
+    if (sim->engine)
+        return sim;
+    cmb_sim_free(sim);
+    return NULL;
+}
+
+void cmb_sim_free(cmb_sim *sim)
+{
+    if (!sim)
+        return;
+    replace_engine(sim, NULL);
+    cmb_world_clear_edits(&sim->world);
+    cmb_circuit_free(sim->world.circuit);
+    cmb_drivers_free(&sim->drivers);
+    cmb_board_free(&sim->held);
+    free((char *)sim->options.tuning);
+    free(sim->presses.items);
+    free(sim->hooks.items);
+    free(sim);
+}
+
+bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
+                        cmb_diags *diags)
+{
+    cmb_engine *engine = create_engine(sim, type, excluded, diags);
+    cmb_state state;
+
+    if (!engine)
+        return false;
+    cmb_state_capture(&state, sim->engine);
+    replace_engine(sim, engine);
+    cmb_state_restore(&state, engine);
+    cmb_state_free(&state);
+    return true;
+}
+
+bool cmb_sim_use_engine(cmb_sim *sim, const cmb_engine_type *engine, cmb_diags *diags)
+{
+    if (engine != sim->engine->type && !cmb_sim_move_state(sim, engine, NULL, diags))
+        return false;
+    sim->required_engine = engine;
+    return true;
+}
+
+bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
+{
+    cmb_engine *engine = create_engine(sim, sim->required_engine, NULL, diags);
+
+    if (!engine)
+        return false;
+    replace_engine(sim, engine);
+    cmb_drivers_free(&sim->drivers);
+    cmb_drivers_init(&sim->drivers, sim->world.circuit);
+    sim->stopped = NULL;
+    return cmb_state_restore(state, engine) || cmb_fail(diags, "the saved state does not fit the circuit");
+}
+
+bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *context), void *context,
+                     cmb_diags *diags)
+{
+    cmb_circuit *circuit = sim->world.circuit;
+    size_t unit_count = circuit->units.count, wire_count = circuit->wires.count;
+    cmb_unit *units = cmb_alloc(unit_count, sizeof *units);
+    cmb_state state;
+
+    for (size_t i = 0; i < unit_count; i++)
+        units[i] = circuit->units.items[i];
+    cmb_state_capture(&state, sim->engine);
+    change(circuit, context);
+    bool rebuilt = cmb_sim_rebuild(sim, &state, diags);
+
+    if (!rebuilt) { /* the old engine is still there, and needs its circuit back */
+        for (size_t i = 0; i < unit_count; i++)
+            circuit->units.items[i] = units[i];
+        circuit->units.count = unit_count;
+        circuit->wires.count = wire_count;
+    }
+    sim->revision++;
+    cmb_state_free(&state);
+    free(units);
+    return rebuilt;
+}
+
+void cmb_sim_output(cmb_sim *sim, cmb_site site, cmb_set *out)
+{
+    sim->engine->type->output(sim->engine, site, out);
+}
+
+void cmb_sim_wire(cmb_sim *sim, uint32_t wire, int64_t x, int64_t y, cmb_set *out)
+{
+    cmb_observe_wire(sim->engine, &sim->drivers, wire, x, y, out);
+}
+
+void cmb_sim_port(cmb_sim *sim, cmb_port port, int64_t x, int64_t y, cmb_set *out)
+{
+    out->count = 0;
+    if (port.wire != CMB_NONE)
+        cmb_sim_wire(sim, port.wire, x + port.dx, y + port.dy, out);
+}
+
+int32_t cmb_sim_shown(cmb_sim *sim, cmb_site site)
+{
+    cmb_set output = {0};
+
+    cmb_sim_output(sim, site, &output);
+    int32_t shown = cmb_set_get(&output, CMB_SIGNAL_SHOWN);
+
+    cmb_set_free(&output);
+    return shown;
+}
+
+uint32_t cmb_sim_lamp_color(cmb_sim *sim, cmb_site site)
+{
+    const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
+    const cmb_lamp *lamp = &cmb_world_settings(&sim->world, site)->lamp;
+    cmb_set wires[2] = {{0}};
+    cmb_inputs inputs = {.wires = {&wires[0], &wires[1]}, .connected = cmb_unit_has_input(unit)};
+
+    for (int side = 0; side < 2 && lamp->color_mode != CMB_COLORS_OFF; side++)
+        cmb_sim_port(sim, unit->in[side], site.x, site.y, &wires[side]);
+    uint32_t color = cmb_lamp_color(sim->world.circuit, lamp, &inputs);
+
+    cmb_set_free(&wires[0]);
+    cmb_set_free(&wires[1]);
+    return color;
+}
+
+void cmb_sim_edit(cmb_sim *sim, cmb_site site, const cmb_settings *settings)
+{
+    cmb_settings stored = *settings;
+
+    if (stored.kind == CMB_BUTTON && stored.constant.on) {
+        stored.constant.on = false;
+        cmb_sim_press(sim, site, sim->tick + 1);
+    }
+    settings = cmb_circuit_settings(sim->world.circuit, &stored);
+    if (settings == cmb_world_unheld_settings(&sim->world, site))
+        return;
+    cmb_world_edit(&sim->world, site, settings);
+    sim->engine->type->edited(sim->engine, site);
+    sim->revision++;
+}

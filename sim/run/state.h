@@ -1,0 +1,26 @@
+/* Every unit's output in every tile, packed, in a form that belongs to no engine. It carries state
+ * between engines, into checkpoints and into snapshots, so its layout is part of the snapshot format. */
+#ifndef CMB_RUN_STATE_H
+#define CMB_RUN_STATE_H
+
+#include "engine/observe.h"
+
+/* All zeros is empty. `bytes` holds, as varints (signed ones zigzagged):
+ *
+ *   area:   x, y, width, height, then `unit_count` units; a width of 0 is an open board's background
+ *   unit:   0 for "as the unit before", else 1 + its number of planes, then those
+ *   plane:  the signal's place in `signals`, the least value, a bit width, then each tile's excess
+ *           over the least in that many bits, lowest first, padded to a byte
+ */
+typedef struct cmb_state {
+    size_t unit_count;
+    CMB_LIST(cmb_signal) signals;
+    cmb_text bytes;
+} cmb_state;
+
+void cmb_state_capture(cmb_state *state, cmb_engine *engine);
+/* The engine must be new, and may have further units. False if the bytes do not fit its world. */
+bool cmb_state_restore(const cmb_state *state, cmb_engine *engine);
+void cmb_state_free(cmb_state *state);
+
+#endif

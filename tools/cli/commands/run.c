@@ -1,0 +1,125 @@
+/* combsim run */
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/session.h"
+#include "format/report.h"
+#include "run/cells.h"
+
+enum { DEFAULT_GENERATIONS = 100, DEFAULT_TICKS = 100, WIDEST_UNASKED_BOARD = 400 };
+
+static const char *default_report(const cmb_circuit *circuit)
+{
+    if (cmb_circuit_is_cell(circuit))
+        return "board";
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->settings->kind == CMB_LAMP)
+            return "lamps";
+    }
+    return "wires";
+}
+
+static void print_moment(const cmb_sim *sim)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+
+    /* A run that ends in mid-generation names the generation under way. */
+    if (cmb_circuit_is_cell(sim->world.circuit))
+        fprintf(stderr, "generation %" PRId64 ", ",
+                cmb_sim_generation(sim) +
+                    (sim->stopped && (sim->tick - sim->generation_origin) % cell->period));
+    fprintf(stderr, "tick %" PRId64, sim->tick);
+}
+
+static void print_ending(const cmb_sim *sim, cmb_outcome outcome)
+{
+    cmb_text why = {0};
+
+    if (sim->stopped && sim->stopped->message)
+        cmb_text_put_printable(&why, sim->stopped->message, strlen(sim->stopped->message));
+    fputs(outcome == CMB_INTERRUPTED ? "interrupted at " : "stopped at ", stderr);
+    print_moment(sim);
+    fprintf(stderr, "%s%s\n", why.count ? ": " : "", cmb_text_string(&why));
+    cmb_text_free(&why);
+}
+
+static void print_summary(cmb_sim *sim)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    cmb_grid grid = sim->world.grid;
+
+    fflush(stdout);
+    print_moment(sim);
+    if (cmb_circuit_is_cell(circuit))
+        fprintf(stderr, ": population %" PRIu64 " on %" PRId64 " x %" PRId64, cmb_sim_population(sim),
+                grid.width, grid.height);
+    fprintf(stderr, "; %" PRId64 " combinators on the %s engine\n",
+            (int64_t)cmb_circuit_count_combinators(circuit) * grid.width * grid.height,
+            sim->engine->type->name);
+}
+
+static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report)
+{
+    cmb_rect area = cmb_grid_rect(sim->world.grid);
+    bool asked = cli_value(args, "print") != NULL;
+
+    if (!asked && isatty(STDOUT_FILENO) && CMB_MAX(area.width, area.height) > WIDEST_UNASKED_BOARD)
+        fprintf(stderr, "The board is too large for a terminal; use --png, or --print %s to see it anyway.\n",
+                report->name);
+    else if (!report->write(stdout, sim, area, &args->diags))
+        return false;
+    if (!asked)
+        print_summary(sim);
+    return true;
+}
+
+static cli_status run_session(cli_session *session, cli_args *args)
+{
+    cmb_sim *sim = session->sim;
+    const cmb_circuit *circuit = sim->world.circuit;
+    const char *print = cli_value(args, "print");
+    const cmb_report *report =
+        cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
+    int64_t ticks = cmb_circuit_is_cell(circuit) ? DEFAULT_GENERATIONS * circuit->cell.period : DEFAULT_TICKS;
+
+    if (!report || !cli_duration(args, circuit, &ticks))
+        return CLI_BAD_INPUT;
+    cmb_outcome outcome = cli_session_run(session, args, ticks);
+
+    if (outcome == CMB_FAILED)
+        return CLI_BAD_INPUT;
+    if (outcome != CMB_RAN)
+        print_ending(sim, outcome);
+    if (outcome == CMB_INTERRUPTED)
+        return CLI_INTERRUPTED;
+    return print_result(sim, args, report) ? CLI_DONE : CLI_BAD_INPUT;
+}
+
+static cli_status run(cli_args *args)
+{
+    cli_session session;
+    cli_status status = cli_session_open(&session, args, cli_circuit_operand(args))
+                            ? run_session(&session, args)
+                            : CLI_BAD_INPUT;
+
+    cli_session_close(&session);
+    return status;
+}
+
+const cli_command cli_command_run = {
+    .name = "run",
+    .operands = "[CIRCUIT] [OPTION...]",
+    .summary = "simulate a circuit",
+    .details =
+        "Runs a circuit, by default for 100 generations or 100 ticks, and shows its board, lamps or wires.",
+    .example = "combsim run life --pattern glider --gens 8",
+    .most_operands = 1,
+    .groups = CLI_SETUP | CLI_DURATION,
+    .options =
+        (const cmb_option[]){
+            {"print", "WHAT", "only the final board, population, rle, lamps, wires or json"},
+            {0},
+        },
+    .run = run,
+};

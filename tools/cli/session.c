@@ -1,0 +1,100 @@
+#include "cli/session.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/limits.h"
+#include "run/cells.h"
+
+enum { PROGRESS_BAR_WIDTH = 30 };
+
+static bool is_setup_option(const char *name)
+{
+    const cmb_option *option = cmb_setup_options;
+
+    while (option->name && strcmp(option->name, name) != 0)
+        option++;
+    return option->name != NULL;
+}
+
+bool cli_read_setup(cli_args *args, const char *circuit, cmb_setup *setup)
+{
+    *setup = (cmb_setup){.circuit = circuit, .engine_options.interrupt = &cli_interrupted};
+    CMB_EACH (const cli_given, given, args->options) {
+        if (is_setup_option(given->name) && !cmb_setup_set(setup, given->name, given->value, &args->diags))
+            return false;
+    }
+    return true;
+}
+
+cmb_circuit *cli_load_circuit(cli_args *args, const char *circuit)
+{
+    cmb_setup setup;
+    cmb_circuit *loaded =
+        cli_read_setup(args, circuit, &setup) ? cmb_setup_circuit(&setup, &args->diags) : NULL;
+
+    cmb_setup_free(&setup);
+    return loaded;
+}
+
+bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
+{
+    cmb_setup setup;
+
+    *session = (cli_session){0};
+    if (cli_read_setup(args, circuit, &setup))
+        session->sim = cmb_setup_open(&setup, &args->diags);
+    cmb_setup_free(&setup);
+    cli_report(args);
+    return session->sim != NULL;
+}
+
+void cli_session_close(cli_session *session)
+{
+    cmb_sim_free(session->sim);
+    *session = (cli_session){0};
+}
+
+bool cli_duration(cli_args *args, const cmb_circuit *circuit, int64_t *ticks)
+{
+    int64_t generations = 0;
+
+    if (!cli_value(args, "gens"))
+        return cli_integer(args, "ticks", 0, CMB_LIMIT_TICK, ticks);
+    if (cli_value(args, "ticks"))
+        return cmb_fail(&args->diags, "give --ticks or --gens, not both");
+    if (!cmb_require_cell(circuit, "--gens", &args->diags) ||
+        !cli_integer(args, "gens", 0, CMB_LIMIT_TICK / circuit->cell.period, &generations))
+        return false;
+    *ticks = generations * circuit->cell.period;
+    return true;
+}
+
+static void show_progress(void *context, int64_t done, int64_t total)
+{
+    double share = (double)done / (double)total;
+    char bar[PROGRESS_BAR_WIDTH + 1] = {0};
+
+    memset(bar, '-', PROGRESS_BAR_WIDTH);
+    memset(bar, '#', (size_t)(share * PROGRESS_BAR_WIDTH));
+    fprintf(stderr, "\r[%s] %3.0f%%  tick %" PRId64 " of %" PRId64 "\033[K", bar, 100 * share, done, total);
+    *(bool *)context = true;
+}
+
+cmb_outcome cli_session_run(cli_session *session, cli_args *args, int64_t ticks)
+{
+    bool shown = false;
+
+    session->sim->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    session->sim->progress_context = &shown;
+    cli_catch_interrupt();
+    cmb_outcome outcome = cmb_sim_run(session->sim, ticks, &args->diags);
+
+    cli_release_interrupt();
+    session->sim->progress = NULL;
+    if (shown)
+        fputs("\r\033[K", stderr);
+    return outcome;
+}
