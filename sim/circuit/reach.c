@@ -1,0 +1,460 @@
+/* Wires and units are the nodes of one graph, in which a node inherits its sources' signals. Nodes on a
+ * loop all get the same set, so one pass over the strongly connected components is enough. */
+#include "circuit/reach.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+
+typedef struct cmb_allowance {
+    const cmb_settings *settings; /* or NULL */
+    uint32_t unit;
+    cmb_signal signal;
+} cmb_allowance;
+
+enum { QUALITY_COUNT = 1 << CMB_QUALITY_BITS };
+
+/* Lists kept by node, as chains through one array. Link 0 ends a chain. */
+typedef struct link {
+    uint32_t value, next;
+} link;
+
+typedef struct node {
+    uint32_t sources, seeds, transfers; /* chains */
+    uint32_t order, low, cursor;        /* Tarjan's algorithm; `order` is 0 until visited */
+    const cmb_signal_span *set;         /* NULL until its component is complete */
+} node;
+
+typedef struct solver {
+    cmb_reach *reach;
+    const cmb_circuit *circuit;
+    node *nodes; /* wires, then units */
+    CMB_LIST(link) links;
+    CMB_LIST(const cmb_selector *) transfers;
+    CMB_LIST(uint32_t) open, path;
+    CMB_LIST(cmb_signal) gathered;
+    CMB_LIST(const cmb_signal_span *) inherited;
+    CMB_LIST(uint32_t) inherited_by; /* by set: the component that last took it */
+    cmb_index unions;                /* by the numbers of the sets that were joined */
+    CMB_LIST(const cmb_signal_span *) union_results;
+    cmb_flow flow;
+    uint32_t visited, component;
+    size_t steps;
+} solver;
+
+static void flow_named(cmb_flow *flow, cmb_signal signal)
+{
+    if (cmb_signal_is_named(signal))
+        CMB_PUSH(flow->named, signal);
+}
+
+static cmb_wire_mask each_wires(const cmb_operand *left, const cmb_operand *right)
+{
+    return (left->signal == CMB_SIGNAL_EACH ? left->wires : 0) |
+           (right->signal == CMB_SIGNAL_EACH ? right->wires : 0);
+}
+
+static void flow_outputs(cmb_flow *flow, const cmb_decider *unit, const cmb_decider_outputs *outputs)
+{
+    bool uses_each = cmb_decider_uses_each(unit);
+    cmb_wire_mask visited = 0;
+
+    CMB_EACH (const cmb_condition, condition, unit->conditions)
+        visited |= each_wires(&condition->left, &condition->right);
+    CMB_EACH (const cmb_decider_output, output, *outputs) {
+        flow_named(flow, output->signal);
+        if (uses_each && (output->signal == CMB_SIGNAL_EACH || output->signal == CMB_SIGNAL_ANYTHING))
+            flow->passes |= output->copy ? output->wires : visited;
+        else if (!uses_each && cmb_signal_is_quantifier(output->signal))
+            flow->passes |= output->wires;
+    }
+}
+
+static void flow_selector(cmb_flow *flow, const cmb_selector *unit)
+{
+    if (unit->mode == CMB_SELECT_COUNT || unit->mode == CMB_SELECT_TIME) {
+        for (size_t i = 0; i < CMB_COUNT(unit->outputs); i++)
+            flow_named(flow, unit->outputs[i]);
+    } else if (unit->mode == CMB_SELECT_QUALITY_TRANSFER) {
+        flow->requalifies = true;
+    } else if (unit->mode != CMB_SELECT_INVALID) {
+        flow->passes = CMB_BOTH_WIRES;
+    }
+}
+
+void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow)
+{
+    flow->named.count = 0;
+    flow->passes = 0;
+    flow->requalifies = false;
+    if (settings->kind == CMB_ARITHMETIC) {
+        flow_named(flow, settings->arithmetic.output);
+        if (settings->arithmetic.output == CMB_SIGNAL_EACH)
+            flow->passes = each_wires(&settings->arithmetic.left, &settings->arithmetic.right);
+    } else if (settings->kind == CMB_DECIDER) {
+        flow_outputs(flow, &settings->decider, &settings->decider.outputs);
+        flow_outputs(flow, &settings->decider, &settings->decider.else_outputs);
+    } else if (settings->kind == CMB_SELECTOR) {
+        flow_selector(flow, &settings->selector);
+    } else if (cmb_kind_is_source(settings->kind)) {
+        CMB_EACH (const cmb_entry, entry, settings->constant.total)
+            CMB_PUSH(flow->named, entry->signal);
+    } else if (settings->kind == CMB_LAMP || settings->kind == CMB_PANEL) {
+        CMB_PUSH(flow->named, CMB_SIGNAL_SHOWN);
+    }
+}
+
+static void allow(cmb_reach *reach, cmb_allowance allowance)
+{
+    uint64_t key[] = {(uintptr_t)allowance.settings, (uint64_t)allowance.unit << 32 | allowance.signal};
+
+    if (cmb_index_add(&reach->allowed, key, sizeof key) == reach->allowances.count)
+        CMB_PUSH(reach->allowances, allowance);
+}
+
+void cmb_reach_allow_settings(cmb_reach *reach, uint32_t unit, const cmb_settings *settings)
+{
+    allow(reach, (cmb_allowance){.settings = settings, .unit = unit});
+}
+
+void cmb_reach_allow_signal(cmb_reach *reach, uint32_t unit, cmb_signal signal)
+{
+    allow(reach, (cmb_allowance){.unit = unit, .signal = signal});
+}
+
+void cmb_reach_allow_world(cmb_reach *reach, const cmb_world *world)
+{
+    const cmb_circuit *circuit = world->circuit;
+
+    CMB_EACH (const cmb_edit, edit, world->edits)
+        cmb_reach_allow_settings(reach, edit->site.unit, edit->settings);
+    for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
+        for (int state = 0; circuit->units.items[unit].held && state < circuit->cell.states; state++)
+            cmb_reach_allow_settings(reach, unit, circuit->units.items[unit].held[state]);
+    }
+}
+
+static void chain(solver *s, uint32_t *head, uint32_t value)
+{
+    CMB_PUSH(s->links, (link){value, *head});
+    *head = (uint32_t)s->links.count - 1;
+}
+
+static node *unit_node(solver *s, uint32_t unit)
+{
+    return &s->nodes[s->circuit->wires.count + unit];
+}
+
+static void add_settings(solver *s, uint32_t unit, const cmb_settings *settings)
+{
+    const cmb_port *in = s->circuit->units.items[unit].in;
+    node *it = unit_node(s, unit);
+
+    cmb_settings_flow(settings, &s->flow);
+    CMB_EACH (const cmb_signal, signal, s->flow.named)
+        chain(s, &it->seeds, *signal);
+    s->steps += s->flow.named.count;
+    if (s->flow.requalifies) {
+        chain(s, &it->transfers, (uint32_t)s->transfers.count);
+        CMB_PUSH(s->transfers, &settings->selector);
+    }
+    for (int side = 0; side < 2; side++) {
+        if (in[side].wire != CMB_NONE && (s->flow.requalifies || s->flow.passes & 1u << side))
+            chain(s, &it->sources, in[side].wire);
+    }
+}
+
+static bool within_limit(const solver *s)
+{
+    return s->steps <= CMB_LIMIT_REACH_STEPS;
+}
+
+static void build_graph(solver *s)
+{
+    const cmb_circuit *circuit = s->circuit;
+
+    CMB_PUSH(s->links, (link){0});
+    for (uint32_t i = 0; i < circuit->units.count && within_limit(s); i++) {
+        const cmb_unit *unit = &circuit->units.items[i];
+
+        add_settings(s, i, unit->settings);
+        for (int side = 0; side < 2; side++) {
+            if (unit->out[side].wire != CMB_NONE)
+                chain(s, &s->nodes[unit->out[side].wire].sources, (uint32_t)circuit->wires.count + i);
+        }
+    }
+    CMB_EACH (const cmb_allowance, allowance, s->reach->allowances) {
+        if (!allowance->settings)
+            chain(s, &unit_node(s, allowance->unit)->seeds, allowance->signal);
+        else if (within_limit(s))
+            add_settings(s, allowance->unit, allowance->settings);
+    }
+}
+
+static int compare_signals(const void *a, const void *b)
+{
+    cmb_signal first = *(const cmb_signal *)a, second = *(const cmb_signal *)b;
+
+    return (first > second) - (first < second);
+}
+
+static void sort_gathered(solver *s)
+{
+    cmb_signal *items = s->gathered.items;
+    size_t kept = 0;
+
+    if (s->gathered.count > 1)
+        qsort(items, s->gathered.count, sizeof *items, compare_signals);
+    for (size_t i = 0; i < s->gathered.count; i++) {
+        if (kept == 0 || items[kept - 1] != items[i])
+            items[kept++] = items[i];
+    }
+    s->gathered.count = kept;
+}
+
+/* Both are sorted. Merges from the back, then closes the gap that repeats left. */
+static void merge_into_gathered(solver *s, const cmb_signal_span *set)
+{
+    size_t i = s->gathered.count, j = set->count, total = i + j, to = total;
+
+    CMB_RESERVE(s->gathered, total + 1);
+    cmb_signal *items = s->gathered.items;
+
+    while (j > 0) {
+        cmb_signal next = i > 0 ? CMB_MAX(items[i - 1], set->items[j - 1]) : set->items[j - 1];
+
+        i -= i > 0 && items[i - 1] == next;
+        j -= set->items[j - 1] == next;
+        items[--to] = next;
+    }
+    memmove(items + i, items + to, (total - to) * sizeof *items);
+    s->gathered.count = i + total - to;
+}
+
+static const cmb_signal_span *intern_gathered(solver *s)
+{
+    cmb_reach *reach = s->reach;
+    size_t count = s->gathered.count;
+    uint32_t number = cmb_index_add(&reach->set_index, s->gathered.items, count * sizeof(cmb_signal));
+
+    if (number == reach->sets.count) {
+        cmb_signal_span set = {cmb_arena_copy(&reach->arena, s->gathered.items, count, sizeof(cmb_signal)),
+                               count, number};
+
+        CMB_PUSH(reach->sets, cmb_arena_copy(&reach->arena, &set, 1, sizeof set));
+        CMB_PUSH(s->inherited_by, 0);
+    }
+    return reach->sets.items[number];
+}
+
+/* A bus repeats the same few unions thousands of times, so they are remembered. */
+static const cmb_signal_span *join(solver *s, const cmb_signal_span *a, const cmb_signal_span *b)
+{
+    uint32_t key[] = {CMB_MIN(a->number, b->number), CMB_MAX(a->number, b->number)};
+
+    if (key[0] == 0 || a == b)
+        return s->reach->sets.items[key[1]];
+    uint32_t number = cmb_index_add(&s->unions, key, sizeof key);
+
+    if (number == s->union_results.count) {
+        s->gathered.count = 0;
+        merge_into_gathered(s, a);
+        merge_into_gathered(s, b);
+        s->steps += a->count + b->count;
+        CMB_PUSH(s->union_results, intern_gathered(s));
+    }
+    return s->union_results.items[number];
+}
+
+static void inherit(solver *s, const cmb_signal_span *set)
+{
+    if (set && s->inherited_by.items[set->number] != s->component) {
+        s->inherited_by.items[set->number] = s->component;
+        CMB_PUSH(s->inherited, set);
+    }
+}
+
+/* The members' own signals, with those of their sources in other components. */
+static const cmb_signal_span *gather(solver *s, const uint32_t *members, size_t count)
+{
+    const cmb_signal_span *largest = s->reach->sets.items[0];
+
+    s->component++;
+    s->inherited.count = s->gathered.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t at = s->nodes[members[i]].sources; at; at = s->links.items[at].next)
+            inherit(s, s->nodes[s->links.items[at].value].set);
+        for (uint32_t at = s->nodes[members[i]].seeds; at; at = s->links.items[at].next)
+            CMB_PUSH(s->gathered, s->links.items[at].value);
+    }
+    for (size_t i = 0; i < s->inherited.count; i++)
+        largest = s->inherited.items[i]->count > largest->count ? s->inherited.items[i] : largest;
+    if (s->inherited.count == 2 && s->gathered.count == 0)
+        return join(s, s->inherited.items[0], s->inherited.items[1]);
+    for (size_t i = 0; i < s->inherited.count && within_limit(s); i++) {
+        const cmb_signal_span *set = s->inherited.items[i];
+
+        for (size_t j = 0; set != largest && j < set->count; j++, s->steps++) {
+            if (cmb_signal_span_find(largest, set->items[j]) == CMB_NONE)
+                CMB_PUSH(s->gathered, set->items[j]);
+        }
+    }
+    sort_gathered(s);
+    return join(s, largest, intern_gathered(s));
+}
+
+/* Adds each prototype in every quality that a transfer among the members could give it. */
+static const cmb_signal_span *requalify(solver *s, const uint32_t *members, size_t count,
+                                        const cmb_signal_span *set)
+{
+    bool qualities[QUALITY_COUNT] = {0}, any = false, from_input = false;
+
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t at = s->nodes[members[i]].transfers; at; at = s->links.items[at].next) {
+            const cmb_selector *transfer = s->transfers.items[s->links.items[at].value];
+
+            any = true;
+            from_input |= transfer->quality_from_input;
+            qualities[transfer->quality % QUALITY_COUNT] |= !transfer->quality_from_input;
+        }
+    }
+    if (!any)
+        return set;
+    for (size_t i = 0; from_input && i < set->count; i++)
+        qualities[cmb_signal_quality(set->items[i])] = true;
+    s->gathered.count = 0;
+    for (unsigned quality = 0; quality < QUALITY_COUNT && within_limit(s); quality++) {
+        for (size_t i = 0; qualities[quality] && i < set->count; i++, s->steps++)
+            CMB_PUSH(s->gathered, cmb_signal_with_quality(set->items[i], quality));
+    }
+    sort_gathered(s);
+    return join(s, set, intern_gathered(s));
+}
+
+static void complete_component(solver *s, uint32_t root)
+{
+    size_t first = s->open.count - 1;
+
+    while (s->open.items[first] != root)
+        first--;
+    const uint32_t *members = s->open.items + first;
+    size_t count = s->open.count - first;
+    const cmb_signal_span *set = requalify(s, members, count, gather(s, members, count));
+
+    for (size_t i = 0; i < count; i++)
+        s->nodes[members[i]].set = set;
+    s->open.count = first;
+}
+
+static void enter(solver *s, uint32_t number)
+{
+    node *it = &s->nodes[number];
+
+    it->order = it->low = ++s->visited;
+    it->cursor = it->sources;
+    CMB_PUSH(s->open, number);
+    CMB_PUSH(s->path, number);
+}
+
+static void solve_from(solver *s, uint32_t start)
+{
+    enter(s, start);
+    while (s->path.count > 0 && within_limit(s)) {
+        uint32_t number = s->path.items[s->path.count - 1];
+        node *it = &s->nodes[number];
+
+        if (!it->cursor) {
+            s->path.count--;
+            if (it->low == it->order)
+                complete_component(s, number);
+            continue;
+        }
+        link edge = s->links.items[it->cursor];
+        const node *source = &s->nodes[edge.value];
+
+        if (!source->order) {
+            enter(s, edge.value);
+            continue;
+        }
+        if (!source->set)
+            it->low = CMB_MIN(it->low, source->low);
+        it->cursor = edge.next;
+    }
+}
+
+static void forget_solution(cmb_reach *reach)
+{
+    reach->wires = reach->outputs = NULL;
+    reach->sets.count = 0;
+    cmb_index_free(&reach->set_index);
+    cmb_arena_free(&reach->arena);
+}
+
+static void free_solver(solver *s)
+{
+    free(s->nodes);
+    free(s->links.items);
+    free(s->transfers.items);
+    free(s->open.items);
+    free(s->path.items);
+    free(s->gathered.items);
+    free(s->inherited.items);
+    free(s->inherited_by.items);
+    cmb_index_free(&s->unions);
+    free(s->union_results.items);
+    free(s->flow.named.items);
+}
+
+bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
+{
+    size_t node_count = circuit->wires.count + circuit->units.count;
+    solver s = {.reach = reach, .circuit = circuit, .nodes = cmb_alloc(node_count, sizeof(node))};
+
+    forget_solution(reach);
+    CMB_RESERVE(s.gathered, 1);
+    intern_gathered(&s); /* the empty set comes first */
+    build_graph(&s);
+    for (uint32_t i = 0; i < node_count && within_limit(&s); i++) {
+        if (!s.nodes[i].order)
+            solve_from(&s, i);
+    }
+    bool solved = within_limit(&s);
+
+    if (solved) {
+        reach->wires = cmb_arena_alloc(&reach->arena, node_count + 1, sizeof(cmb_signal_span *));
+        reach->outputs = reach->wires + circuit->wires.count;
+        for (size_t i = 0; i < node_count; i++)
+            reach->wires[i] = s.nodes[i].set;
+    }
+    free_solver(&s);
+    return solved;
+}
+
+void cmb_reach_free(cmb_reach *reach)
+{
+    forget_solution(reach);
+    free(reach->sets.items);
+    free(reach->allowances.items);
+    cmb_index_free(&reach->allowed);
+    *reach = (cmb_reach){0};
+}
+
+uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal)
+{
+    size_t low = 0, high = span->count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (span->items[middle] < signal)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < span->count && span->items[low] == signal ? (uint32_t)low : CMB_NONE;
+}
+
+const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port)
+{
+    return port.wire == CMB_NONE ? reach->sets.items[0] : reach->wires[port.wire];
+}

@@ -1,0 +1,55 @@
+/* Which signals can ever be on each wire of a tile, and in each unit's output.
+ *
+ * The answer errs on the side of more signals, and holds for every copy of the tile. It comes from the
+ * settings' shape alone: no condition is judged, and a source counts even while it is switched off. */
+#ifndef CMB_CIRCUIT_REACH_H
+#define CMB_CIRCUIT_REACH_H
+
+#include "circuit/world.h"
+
+/* Sorted by signal number. Within one cmb_reach, equal sets share an address. */
+typedef struct cmb_signal_span {
+    const cmb_signal *items;
+    size_t count;
+    uint32_t number; /* below cmb_reach.sets.count; 0 is the empty set */
+} cmb_signal_span;
+
+/* Start with all zeros, allow whatever the circuit does not say by itself, then solve. */
+typedef struct cmb_reach {
+    const cmb_signal_span **wires;   /* by wire */
+    const cmb_signal_span **outputs; /* by unit; a lamp's or panel's is CMB_SIGNAL_SHOWN */
+    CMB_LIST(const cmb_signal_span *) sets;
+
+    CMB_LIST(struct cmb_allowance) allowances;
+    cmb_index allowed, set_index;
+    cmb_arena arena;
+} cmb_reach;
+
+/* The unit may also have these settings, which must be interned. */
+void cmb_reach_allow_settings(cmb_reach *reach, uint32_t unit, const cmb_settings *settings);
+/* The unit's output may also hold this signal. */
+void cmb_reach_allow_signal(cmb_reach *reach, uint32_t unit, cmb_signal signal);
+/* Allows the world's edits and every hold form. */
+void cmb_reach_allow_world(cmb_reach *reach, const cmb_world *world);
+
+/* Fills `wires` and `outputs`, which last until the next solve. What was allowed stays allowed.
+ * Returns false, and leaves them NULL, if the work is past CMB_LIMIT_REACH_STEPS. */
+bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit);
+/* Leaves it all zeros. */
+void cmb_reach_free(cmb_reach *reach);
+
+/* The signal's position in the span, or CMB_NONE. */
+uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal);
+/* The signals on a port's wire; none if it is unconnected. */
+const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port);
+
+/* How settings put signals in a unit's output. Zero it before its first use, and free `named.items`. */
+typedef struct cmb_flow {
+    CMB_LIST(cmb_signal) named; /* emitted by name; in no order, and may repeat */
+    cmb_wire_mask passes;       /* the input wires whose signals a wildcard output may emit */
+    bool requalifies;           /* the settings are a quality transfer, whose signals are in neither */
+} cmb_flow;
+
+void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow);
+
+#endif
