@@ -57,6 +57,7 @@ cmb_circuit *cmb_circuit_copy(const cmb_circuit *circuit)
     copy->description = cmb_circuit_string(copy, circuit->description);
     copy->extra = cmb_circuit_string(copy, circuit->extra);
     copy->pitch = circuit->pitch;
+    copy->flat = circuit->flat;
     copy->last_id = circuit->last_id;
     copy->cell = circuit->cell;
     copy->cell.rule = cmb_circuit_string(copy, circuit->cell.rule);

@@ -106,6 +106,7 @@ typedef struct cmb_circuit {
     const char *extra;              /* a JSON object of the blueprint's other keys, or NULL */
     uint64_t game;                  /* the version it was made for, or 0. See cmb_circuit_set_game() */
     cmb_point pitch;                /* the distance between copies, or zeros */
+    bool flat;                      /* it holds every copy of a tiled blueprint, so it is not repeated */
     uint32_t last_id;               /* the highest entity number */
 
     cmb_arena arena; /* owns every string and array above that is not a list */

@@ -75,6 +75,7 @@ static void put_settings(cmb_text *key, const cmb_settings *settings)
         put_constant(key, &settings->constant);
     } else if (settings->kind == CMB_LAMP) {
         put_condition(key, &lamp->condition);
+        PUT_WORDS(key, lamp->color_mode ? lamp->condition.left.wires : 0); /* colours read these too */
         PUT_WORDS(key, lamp->conditional, lamp->always_on, lamp->color_mode, lamp->color,
                   lamp->condition.left.wires);
         cmb_text_append(key, lamp->color_signals, sizeof lamp->color_signals);

@@ -15,6 +15,15 @@ static const struct menu_row {
 #undef SIGNAL
 };
 
+static const struct capacity_row {
+    int32_t amount;
+    const char *name;
+} capacities[] = {
+#define CAPACITY(amount, name) {amount, name},
+#include "circuit/rocket_capacity.def"
+#undef CAPACITY
+};
+
 static const char *const type_names[] = {
 #define X(id, name) name,
     CMB_SIGNAL_TYPES(X)
@@ -29,9 +38,23 @@ static void index_menu(cmb_signals *signals)
 
         if (known == signals->known_prototypes.count)
             CMB_PUSH(signals->known_prototypes,
-                     (cmb_prototype){row->type, row->name, {CMB_NONE, CMB_NONE}, 0, 0});
+                     (cmb_prototype){.type = row->type, .name = row->name, .rank = {CMB_NONE, CMB_NONE}});
         signals->known_prototypes.items[known].rank[row->game] = rank;
         signals->known_prototypes.items[known].stack_size = row->stack_size; /* 2.0's rows come last */
+    }
+}
+
+static void weigh_items(cmb_signals *signals)
+{
+    CMB_EACH (cmb_prototype, item, signals->known_prototypes) {
+        item->weight_known = item->type == CMB_TYPE_ITEM && item->rank[GAME_2_0] != CMB_NONE &&
+                             strncmp(item->name, "parameter-", strlen("parameter-")) != 0;
+        item->rocket_amount = item->weight_known ? item->stack_size : 0;
+    }
+    for (size_t i = 0; i < CMB_COUNT(capacities); i++) {
+        uint32_t known = cmb_index_find(&signals->known, capacities[i].name, strlen(capacities[i].name));
+
+        signals->known_prototypes.items[known].rocket_amount = capacities[i].amount;
     }
 }
 
@@ -41,6 +64,7 @@ void cmb_signals_init(cmb_signals *signals)
 
     *signals = (cmb_signals){0};
     index_menu(signals);
+    weigh_items(signals);
     for (size_t i = 0; i < CMB_COUNT(qualities); i++)
         cmb_quality_intern(signals, qualities[i]);
     /* The reserved numbers, in order. No circuit can name a signal of the type past the last. */
@@ -88,7 +112,7 @@ cmb_signal cmb_signal_intern(cmb_signals *signals, cmb_signal_type type, const c
     if (number == signals->prototypes.count) {
         const cmb_prototype *known = cmb_signal_known(signals, name);
         cmb_prototype unknown = {
-            type, signals->index.keys.items[number].bytes + 1, {CMB_NONE, CMB_NONE}, 0, 0};
+            .type = type, .name = signals->index.keys.items[number].bytes + 1, .rank = {CMB_NONE, CMB_NONE}};
 
         CMB_PUSH(signals->prototypes, known && known->type == type ? *known : unknown);
     }

@@ -47,6 +47,7 @@ typedef struct cmb_prototype {
     uint32_t rank[2];      /* menu position in 1.1 and 2.0, or CMB_NONE */
     int32_t stack_size;    /* 0 if unknown or not an item */
     int32_t rocket_amount; /* items a rocket lifts; 0 if unknown or too heavy */
+    bool weight_known;
 } cmb_prototype;
 
 typedef struct cmb_signals {

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "format/blueprint.h"
 #include "format/source.h"
 
 static void suggest_library_name(const char *name, cmb_diags *diags)
@@ -42,6 +43,8 @@ cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, 
         cmb_fail(diags, "%s is empty, or is not text", source->name);
         return NULL;
     }
+    if (cmb_blueprint_detect(source))
+        return cmb_blueprint_load(source, pick, diags);
     if (pick) {
         cmb_fail(diags, "--pick chooses from a blueprint book, and %s is a netlist", source->name);
         return NULL;

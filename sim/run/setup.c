@@ -1,11 +1,36 @@
 /* From set-up options to a loaded simulation. */
 #include "run/setup.h"
 
+#include <string.h>
+
+#include "check/check.h"
 #include "format/load.h"
 #include "format/source.h"
+#include "layout/tile.h"
 #include "run/cells.h"
 
 enum { DEFAULT_BOARD_SIDE = 64 };
+
+static bool repeats(const cmb_setup *setup)
+{
+    return setup->grid.width > 1 || setup->grid.height > 1 || setup->grid.edge != CMB_EDGE_DEAD ||
+           setup->pitch.x != 0;
+}
+
+/* Warns of where a run will differ from the game, and makes a blueprint a tile. Frees it on failure. */
+static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_diags *diags)
+{
+    const char *name = setup->circuit_text ? setup->circuit_text->name : setup->circuit;
+
+    if (!setup->quiet)
+        cmb_check_warn(circuit, !name ? "circuit" : strcmp(name, "-") == 0 ? "<stdin>" : name, diags);
+    if (repeats(setup) && cmb_circuit_needs_tiling(circuit) &&
+        !cmb_circuit_tile(circuit, circuit->pitch, setup->grid, diags)) {
+        cmb_circuit_free(circuit);
+        return NULL;
+    }
+    return circuit;
+}
 
 cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
 {
@@ -22,7 +47,7 @@ cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
     }
     if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
         circuit->pitch = setup->pitch;
-    return circuit;
+    return circuit ? prepare(circuit, setup, diags) : NULL;
 }
 
 /* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
@@ -130,7 +155,7 @@ static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *di
 
 cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
 {
-    cmb_grid grid = setup->grid;
+    cmb_grid grid = circuit->flat ? (cmb_grid){1, 1, CMB_EDGE_DEAD} : setup->grid;
 
     if (grid.width == 0)
         grid.width = grid.height = cmb_circuit_is_cell(circuit) ? DEFAULT_BOARD_SIDE : 1;

@@ -27,6 +27,7 @@ typedef struct cmb_setup {
     int64_t at_x, at_y;
     double soup;
     bool has_edge, has_at, has_soup;
+    bool quiet; /* leave out the warnings of check/check.h */
     uint64_t seed;
     const cmb_engine_type *engine;
     cmb_engine_options engine_options;

@@ -1,0 +1,337 @@
+/* Likely mistakes in a circuit's design. All rest on which signals can reach a wire, not on a run. */
+#include "check/finding.h"
+#include "circuit/reach.h"
+
+/* One use of a unit's input. */
+typedef struct input_use {
+    cmb_signal signal;
+    cmb_wire_mask wires;
+    bool sign_only; /* it is only compared with 0, so doubling it changes nothing */
+} input_use;
+
+/* Units with the same fault on the same wires make one finding. */
+typedef struct fault {
+    cmb_finding_kind kind;
+    cmb_signal signal;
+    uint32_t wires[2];
+    uint32_t writer; /* of a doubled value */
+} fault;
+
+typedef struct checker {
+    const cmb_circuit *circuit;
+    cmb_reach reach;
+    bool *open; /* by wire: it may carry anything, from a chest or an entity that is not simulated */
+    CMB_LIST(input_use) uses;
+    cmb_index twice_written; /* keys are struct doubling */
+    CMB_LIST(uint32_t) twice_writers;
+    cmb_index fault_index;
+    cmb_findings found; /* numbered as fault_index, and worded last */
+    CMB_LIST(fault) faults;
+} checker;
+
+static void use_signal(checker *c, cmb_signal signal, cmb_wire_mask wires, bool sign_only)
+{
+    if (signal != CMB_SIGNAL_NONE && wires)
+        CMB_PUSH(c->uses, (input_use){signal, wires, sign_only});
+}
+
+static void use_condition(checker *c, const cmb_condition *condition)
+{
+    bool sign_only = condition->right.signal == CMB_SIGNAL_NONE && condition->right.constant == 0;
+
+    use_signal(c, condition->left.signal, condition->left.wires, sign_only);
+    use_signal(c, condition->right.signal, condition->right.wires, false);
+}
+
+static void use_outputs(checker *c, const cmb_decider *decider, const cmb_decider_outputs *outputs)
+{
+    CMB_EACH (const cmb_decider_output, output, *outputs) {
+        cmb_signal copied = cmb_decider_uses_each(decider) ? CMB_SIGNAL_EACH : output->signal;
+
+        if (decider->era == CMB_ERA_0_12 && cmb_signal_is_named(copied) && decider->conditions.count)
+            copied = decider->conditions.items[0].left.signal;
+        if (output->copy && output->signal)
+            use_signal(c, copied, output->wires, false);
+    }
+}
+
+static void list_uses(checker *c, const cmb_unit *unit)
+{
+    const cmb_settings *settings = unit->settings;
+
+    c->uses.count = 0;
+    if (settings->kind == CMB_ARITHMETIC) {
+        use_signal(c, settings->arithmetic.left.signal, settings->arithmetic.left.wires, false);
+        use_signal(c, settings->arithmetic.right.signal, settings->arithmetic.right.wires, false);
+    } else if (settings->kind == CMB_DECIDER) {
+        CMB_EACH (const cmb_condition, condition, settings->decider.conditions)
+            use_condition(c, condition);
+        use_outputs(c, &settings->decider, &settings->decider.outputs);
+        use_outputs(c, &settings->decider, &settings->decider.else_outputs);
+    } else if (settings->kind == CMB_SELECTOR) {
+        cmb_selector_mode mode = settings->selector.mode;
+
+        if (mode == CMB_SELECT_INDEX)
+            use_signal(c, settings->selector.input, CMB_BOTH_WIRES, false);
+        if (mode != CMB_SELECT_TIME)
+            use_signal(c, CMB_SIGNAL_EACH, CMB_BOTH_WIRES,
+                       mode == CMB_SELECT_COUNT || mode == CMB_SELECT_STACK_SIZE ||
+                           mode == CMB_SELECT_ROCKET_CAPACITY);
+    } else if (settings->kind == CMB_LAMP && settings->lamp.conditional && cmb_unit_has_input(unit)) {
+        use_condition(c, &settings->lamp.condition);
+    } else if (settings->kind == CMB_PANEL && cmb_unit_has_input(unit)) {
+        CMB_EACH (const cmb_message, message, settings->panel.messages)
+            use_condition(c, &message->condition);
+    }
+}
+
+static void add_fault(checker *c, fault key, uint32_t unit)
+{
+    uint32_t number = cmb_index_add(&c->fault_index, &key, sizeof key);
+
+    if (number >= c->found.count) {
+        CMB_PUSH(c->found, (cmb_finding){.kind = key.kind, .signal = key.signal});
+        CMB_PUSH(c->faults, key);
+    }
+    cmb_finding *finding = &c->found.items[number];
+
+    if (finding->units.count == 0 || finding->units.items[finding->units.count - 1] != unit)
+        CMB_PUSH(finding->units, unit);
+}
+
+/* A wire that a wildcard output passes on to another. They are chained by the wire they leave. */
+typedef struct passage {
+    uint32_t to, next;
+} passage;
+
+static void find_open_wires(checker *c)
+{
+    const cmb_circuit *circuit = c->circuit;
+    uint32_t *first = cmb_alloc(circuit->wires.count, sizeof *first); /* a passage's number + 1 */
+    CMB_LIST(passage) passages = {0};
+    CMB_LIST(uint32_t) pending = {0};
+    cmb_flow flow = {0};
+
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        cmb_kind kind = unit->settings->kind;
+
+        cmb_settings_flow(unit->settings, &flow);
+        for (int pair = 0; pair < 4; pair++) {
+            uint32_t from = unit->in[pair / 2].wire, to = unit->out[pair % 2].wire;
+
+            if (from != CMB_NONE && to != CMB_NONE && (flow.requalifies || flow.passes & 1u << pair / 2)) {
+                CMB_PUSH(passages, (passage){to, first[from]});
+                first[from] = (uint32_t)passages.count;
+            }
+            if (pair < 2 && (kind == CMB_CHEST || kind == CMB_OTHER))
+                CMB_PUSH(pending, cmb_unit_main_ports(unit)[pair].wire);
+        }
+    }
+    while (pending.count) {
+        uint32_t wire = pending.items[--pending.count];
+
+        if (wire == CMB_NONE || c->open[wire])
+            continue;
+        c->open[wire] = true;
+        for (uint32_t link = first[wire]; link && link <= passages.count;
+             link = passages.items[link - 1].next)
+            CMB_PUSH(pending, passages.items[link - 1].to);
+    }
+    free(flow.named.items);
+    free(pending.items);
+    free(passages.items);
+    free(first);
+}
+
+static void check_written(checker *c, uint32_t number, const input_use *use)
+{
+    const cmb_unit *unit = &c->circuit->units.items[number];
+    fault key = {CMB_FINDING_NEVER_WRITTEN, use->signal, {CMB_NONE, CMB_NONE}, CMB_NONE};
+
+    for (int i = 0; i < 2; i++) {
+        if (unit->in[i].wire == CMB_NONE || !(use->wires & 1u << i))
+            continue;
+        key.wires[key.wires[0] != CMB_NONE] = unit->in[i].wire;
+        if (c->open[unit->in[i].wire] ||
+            cmb_signal_span_find(cmb_reach_port(&c->reach, unit->in[i]), use->signal) != CMB_NONE)
+            return;
+    }
+    add_fault(c, key, number);
+}
+
+/* A pair of wires as one unit touches them, and a signal; CMB_SIGNAL_EACH stands for any. */
+typedef struct doubling {
+    uint32_t wires[2];
+    int32_t dx, dy;
+    cmb_signal signal;
+} doubling;
+
+static doubling doubling_at(const cmb_port ports[2], cmb_signal signal)
+{
+    const cmb_port *low = &ports[ports[1].wire < ports[0].wire],
+                   *high = &ports[ports[1].wire >= ports[0].wire];
+
+    return (doubling){{low->wire, high->wire}, high->dx - low->dx, high->dy - low->dy, signal};
+}
+
+static void note_twice_written(checker *c, uint32_t unit, cmb_signal signal)
+{
+    doubling key = doubling_at(c->circuit->units.items[unit].out, signal);
+
+    if (cmb_index_add(&c->twice_written, &key, sizeof key) == c->twice_writers.count)
+        CMB_PUSH(c->twice_writers, unit);
+}
+
+/* Only pairs of wires that some unit reads get keys, since a bus may carry thousands of signals. */
+static void find_twice_written(checker *c)
+{
+    cmb_index read_pairs = {0};
+
+    CMB_EACH (const cmb_unit, unit, c->circuit->units) {
+        doubling key = doubling_at(unit->in, CMB_SIGNAL_EACH);
+
+        if (key.wires[1] != CMB_NONE)
+            cmb_index_add(&read_pairs, &key, sizeof key);
+    }
+    for (uint32_t unit = 0; unit < c->circuit->units.count; unit++) {
+        doubling key = doubling_at(c->circuit->units.items[unit].out, CMB_SIGNAL_EACH);
+
+        if (c->reach.outputs[unit]->count == 0 || cmb_index_find(&read_pairs, &key, sizeof key) == CMB_NONE)
+            continue;
+        note_twice_written(c, unit, CMB_SIGNAL_EACH);
+        CMB_EACH (const cmb_signal, signal, *c->reach.outputs[unit])
+            note_twice_written(c, unit, *signal);
+    }
+    cmb_index_free(&read_pairs);
+}
+
+static void check_doubled(checker *c, uint32_t unit, const input_use *use)
+{
+    bool named = cmb_signal_is_named(use->signal);
+    doubling key = doubling_at(c->circuit->units.items[unit].in, named ? use->signal : CMB_SIGNAL_EACH);
+    uint32_t found = cmb_index_find(&c->twice_written, &key, sizeof key);
+
+    if (found < c->twice_writers.count)
+        add_fault(c,
+                  (fault){CMB_FINDING_DOUBLED,
+                          named ? use->signal : CMB_SIGNAL_NONE,
+                          {key.wires[0], key.wires[1]},
+                          c->twice_writers.items[found]},
+                  unit);
+}
+
+static void check_inputs(checker *c)
+{
+    find_open_wires(c);
+    find_twice_written(c);
+    for (uint32_t unit = 0; unit < c->circuit->units.count; unit++) {
+        list_uses(c, &c->circuit->units.items[unit]);
+        CMB_EACH (const input_use, use, c->uses) {
+            if (cmb_signal_is_named(use->signal))
+                check_written(c, unit, use);
+            if (use->wires == CMB_BOTH_WIRES && !use->sign_only)
+                check_doubled(c, unit, use);
+        }
+    }
+}
+
+/* By wire. A netlist's wire that no unit reads is there for people to read, and so is a pole's. */
+static bool *find_read_wires(const cmb_circuit *circuit)
+{
+    bool *read = cmb_alloc(circuit->wires.count, sizeof *read);
+
+    for (size_t wire = 0; wire < circuit->wires.count; wire++)
+        read[wire] = circuit->links.count == 0;
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        for (int i = 0; i < 2; i++) {
+            if (unit->in[i].wire != CMB_NONE)
+                read[unit->in[i].wire] = true;
+        }
+    }
+    return read;
+}
+
+static void check_outputs(checker *c)
+{
+    bool *read = find_read_wires(c->circuit);
+    cmb_flow flow = {0};
+
+    for (uint32_t number = 0; number < c->circuit->units.count; number++) {
+        const cmb_unit *unit = &c->circuit->units.items[number];
+        bool heard = false;
+
+        for (int i = 0; i < 2; i++)
+            heard |= unit->out[i].wire != CMB_NONE && read[unit->out[i].wire];
+        if (heard || unit->settings->kind > CMB_BUTTON)
+            continue;
+        cmb_settings_flow(unit->settings, &flow);
+        if (flow.named.count || flow.passes || flow.requalifies)
+            add_fault(c, (fault){CMB_FINDING_UNWIRED_OUTPUT, .writer = number}, number);
+    }
+    free(flow.named.items);
+    free(read);
+}
+
+static void put_wires(cmb_text *out, const cmb_circuit *circuit, const fault *key, const char *between)
+{
+    cmb_wire_put_name(out, circuit, key->wires[0]);
+    if (key->wires[1] != CMB_NONE && key->wires[1] != key->wires[0]) {
+        cmb_text_put(out, between);
+        cmb_wire_put_name(out, circuit, key->wires[1]);
+    }
+}
+
+static char *describe(const cmb_circuit *circuit, const fault *key, const cmb_finding *finding)
+{
+    bool several = finding->units.count > 1;
+    cmb_text text = {0};
+
+    cmb_text_put(&text, key->kind == CMB_FINDING_UNWIRED_OUTPUT ? "the output of " : "");
+    cmb_finding_put_unit(&text, circuit, finding->units.items[0]);
+    if (key->kind == CMB_FINDING_UNWIRED_OUTPUT) {
+        cmb_text_put(&text, " is wired to nothing that reads it");
+        return cmb_text_take(&text);
+    }
+    if (several)
+        cmb_text_printf(&text, " and %zu more", finding->units.count - 1);
+    cmb_text_put(&text, several ? " read " : " reads ");
+    if (key->signal)
+        cmb_signal_put_name(&text, &circuit->signals, key->signal);
+    if (key->kind == CMB_FINDING_DOUBLED) {
+        cmb_text_put(&text, key->signal ? " doubled: " : "signals doubled: ");
+        cmb_finding_put_unit(&text, circuit, key->writer);
+        cmb_text_put(&text, " writes to both ");
+        put_wires(&text, circuit, key, " and ");
+    } else if (key->wires[0] == CMB_NONE) {
+        cmb_text_put(&text, ", which is never written: that input has no wire");
+    } else {
+        cmb_text_put(&text, ", which is never written to ");
+        put_wires(&text, circuit, key, " or ");
+    }
+    return cmb_text_take(&text);
+}
+
+void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings)
+{
+    checker c = {.circuit = circuit, .open = cmb_alloc(circuit->wires.count, sizeof *c.open)};
+
+    for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
+        for (int state = 0; circuit->units.items[unit].held && state < circuit->cell.states; state++)
+            cmb_reach_allow_settings(&c.reach, unit, circuit->units.items[unit].held[state]);
+    }
+    if (cmb_reach_solve(&c.reach, circuit))
+        check_inputs(&c);
+    check_outputs(&c);
+    for (size_t i = 0; i < c.faults.count; i++) {
+        c.found.items[i].message = describe(circuit, &c.faults.items[i], &c.found.items[i]);
+        CMB_PUSH(*findings, c.found.items[i]);
+    }
+    cmb_reach_free(&c.reach);
+    cmb_index_free(&c.twice_written);
+    cmb_index_free(&c.fault_index);
+    free(c.twice_writers.items);
+    free(c.found.items);
+    free(c.faults.items);
+    free(c.uses.items);
+    free(c.open);
+}
