@@ -24,6 +24,9 @@
 #define CMB_LIMIT_PROOF_TICKS 1000
 #define CMB_LIMIT_COORDINATE ((int64_t)1 << 60)
 #define CMB_LIMIT_TICK ((int64_t)1 << 60)
+#define CMB_LIMIT_DIAGRAM_BOXES 400
+#define CMB_LIMIT_DIAGRAM_SPAN 5000
+#define CMB_LIMIT_PICTURE_SIDE 16384
 
 /* Console scripts. The time is that of one script, or of one tick's handlers; --script-time raises it. */
 #define CMB_LIMIT_SCRIPT_SECONDS 10
