@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/pictures.h"
 #include "cli/session.h"
 #include "format/report.h"
 #include "run/cells.h"
@@ -64,6 +65,8 @@ static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report)
     cmb_rect area = cmb_grid_rect(sim->world.grid);
     bool asked = cli_value(args, "print") != NULL;
 
+    if (!asked && cli_picture_takes_stdout(args))
+        return true;
     if (!asked && isatty(STDOUT_FILENO) && CMB_MAX(area.width, area.height) > WIDEST_UNASKED_BOARD)
         fprintf(stderr, "The board is too large for a terminal; use --png, or --print %s to see it anyway.\n",
                 report->name);
@@ -85,7 +88,7 @@ static cli_status run_session(cli_session *session, cli_args *args)
 
     if (!report || !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
-    cmb_outcome outcome = cli_session_run(session, args, ticks);
+    cmb_outcome outcome = cli_session_record(session, args, ticks);
 
     if (outcome == CMB_FAILED)
         return CLI_BAD_INPUT;
@@ -119,6 +122,7 @@ const cli_command cli_command_run = {
     .options =
         (const cmb_option[]){
             {"print", "WHAT", "only the final board, population, rle, lamps, wires or json"},
+            CLI_PICTURE_OPTIONS,
             {0},
         },
     .run = run,
