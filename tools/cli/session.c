@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "console/console.h"
 #include "run/cells.h"
 
 enum { PROGRESS_BAR_WIDTH = 30 };
@@ -39,6 +40,36 @@ cmb_circuit *cli_load_circuit(cli_args *args, const char *circuit)
     return loaded;
 }
 
+/* Scripts print on standard output only where a person, not a program, reads it. */
+static FILE *script_output(const cli_args *args)
+{
+    const char *command = args->command->name;
+    bool shares =
+        strcmp(command, "console") == 0 || (strcmp(command, "run") == 0 && !cli_value(args, "print"));
+
+    return shares ? stdout : stderr;
+}
+
+static bool run_scripts(cli_session *session, cli_args *args)
+{
+    int64_t settle = CMB_CONSOLE_SETTLE, seconds = CMB_LIMIT_SCRIPT_SECONDS;
+
+    if (!cli_integer(args, "settle", 0, CMB_LIMIT_TICK, &settle) ||
+        !cli_integer(args, "script-time", 1, INT32_MAX, &seconds))
+        return false;
+    CMB_EACH (const cli_given, given, args->options) {
+        if (strcmp(given->name, "script") != 0)
+            continue;
+        if (!session->console)
+            session->console = cmb_console_new(session->sim, script_output(args), seconds);
+        else if (cmb_sim_run(session->sim, settle, &args->diags) == CMB_FAILED)
+            return false;
+        if (cmb_console_run_file(session->console, given->value, &args->diags) != CMB_RAN)
+            return false;
+    }
+    return true;
+}
+
 bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
 {
     cmb_setup setup;
@@ -48,11 +79,12 @@ bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
         session->sim = cmb_setup_open(&setup, &args->diags);
     cmb_setup_free(&setup);
     cli_report(args);
-    return session->sim != NULL;
+    return session->sim && run_scripts(session, args);
 }
 
 void cli_session_close(cli_session *session)
 {
+    cmb_console_free(session->console);
     cmb_sim_free(session->sim);
     *session = (cli_session){0};
 }

@@ -1,0 +1,265 @@
+/* The console's life, its scripts and its tick handlers. */
+#include <ctype.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "console/dialect.h"
+#include "console/natives.h"
+#include "format/source.h"
+
+#define API_KEY "combsim.console"
+
+typedef struct script_run {
+    const char *chunk_name;
+    const cmb_source *source;
+} script_run;
+
+static int native_print(cmb_lua_call *call)
+{
+    const cmb_console *console = call->context;
+    size_t size, start = 0;
+    const char *text = luaL_checklstring(call->L, 1, &size);
+
+    for (size_t i = 0; console->output && i <= size; i++) {
+        if (i < size && text[i] != '\n' && text[i] != '\t')
+            continue;
+        cmb_sandbox_poll(console->sandbox, call);
+        cmb_text_put_printable(&call->text, text + start, i - start);
+        cmb_text_putc(&call->text, (char)(i < size ? text[i] : '\n'));
+        fwrite(call->text.items, 1, call->text.count, console->output);
+        cmb_text_clear(&call->text);
+        start = i + 1;
+    }
+    return 0;
+}
+
+static int native_tick(cmb_lua_call *call)
+{
+    lua_pushinteger(call->L, ((const cmb_console *)call->context)->sim->tick);
+    return 1;
+}
+
+static int native_world(cmb_lua_call *call)
+{
+    const cmb_world *world = &((const cmb_console *)call->context)->sim->world;
+    uint64_t game = world->circuit->game ? world->circuit->game : CMB_GAME(2, 1, 0);
+    lua_State *L = call->L;
+
+    lua_newtable(L);
+    cmb_lua_set_integer(L, "version", (int64_t)(game >> 48) * 100 + (int64_t)(game >> 32 & 0xFFFF));
+    cmb_lua_set_integer(L, "units", (int64_t)world->circuit->units.count);
+    cmb_lua_set_integer(L, "last_id", world->circuit->last_id);
+    cmb_lua_set_integer(L, "seed", (int64_t)world->seed);
+    if (world->grid.edge != CMB_EDGE_OPEN) {
+        cmb_lua_set_integer(L, "width", world->grid.width);
+        cmb_lua_set_integer(L, "height", world->grid.height);
+    }
+    return 1;
+}
+
+static int native_schedule(cmb_lua_call *call)
+{
+    cmb_console *console = call->context;
+
+    cmb_lua_expect_table(call, 1, "the periods");
+    console->periods.count = 0;
+    for (int i = 1; lua_rawgeti(call->L, 1, i) != LUA_TNIL; i++, lua_pop(call->L, 1))
+        CMB_PUSH(console->periods, cmb_lua_integer(call, -1, "the number of ticks", 1, CMB_LIMIT_TICK));
+    return 0;
+}
+
+static const cmb_lua_function natives[] = {
+    {"fail", cmb_lua_raise}, {"print", native_print},       {"tick", native_tick},
+    {"world", native_world}, {"schedule", native_schedule}, {0},
+};
+
+static int open_api(lua_State *L)
+{
+    cmb_console *console = lua_touserdata(L, 1);
+
+    cmb_dialect_open(L);
+    lua_newtable(L); /* a copy of the globals for our own files, since scripts may change theirs */
+    lua_pushglobaltable(L);
+    for (lua_pushnil(L); lua_next(L, -2); lua_rawset(L, -5)) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+    }
+    lua_pop(L, 1);
+    lua_newtable(L);
+    lua_newtable(L);
+    cmb_lua_add_functions(L, natives, console);
+    cmb_lua_add_functions(L, cmb_console_entity_natives, console);
+    cmb_lua_add_functions(L, cmb_console_search_natives, console);
+    cmb_lua_add_functions(L, cmb_console_wire_natives, console);
+    lua_setfield(L, -2, "console.native");
+    cmb_lua_run_own(L, "console.game");
+    lua_setfield(L, LUA_REGISTRYINDEX, API_KEY);
+    return 0;
+}
+
+static void call_api(lua_State *L, const char *name)
+{
+    lua_getfield(L, LUA_REGISTRYINDEX, API_KEY);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+    lua_call(L, 0, 0);
+}
+
+/* The length of the command word that starts the text, or 0. */
+static size_t command_length(const char *text)
+{
+    static const char *const commands[] = {"/c", "/command", "/sc", "/silent-command", "/measured-command"};
+
+    for (size_t i = 0; i < CMB_COUNT(commands); i++) {
+        size_t length = strlen(commands[i]);
+
+        if (strncmp(text, commands[i], length) == 0 &&
+            (!text[length] || isspace((unsigned char)text[length])))
+            return length;
+    }
+    return 0;
+}
+
+bool cmb_console_is_command(const char *text)
+{
+    return command_length(text + strspn(text, " \t\r\n")) > 0;
+}
+
+/* Blanks the command words that start lines, so that lines and columns keep their numbers. */
+static const char *push_without_commands(lua_State *L, const cmb_source *source)
+{
+    char *text = memcpy(lua_newuserdatauv(L, source->size + 1, 0), source->text, source->size + 1);
+
+    for (char *at = text; *at; at += strcspn(at, "\r\n")) {
+        at += strspn(at, " \t\r\n");
+        memset(at, ' ', command_length(at));
+    }
+    return text;
+}
+
+static int run_script(lua_State *L)
+{
+    const script_run *run = lua_touserdata(L, 1);
+    const char *text = push_without_commands(L, run->source);
+
+    if (cmb_dialect_load(L, text, run->source->size, run->chunk_name, 0) != LUA_OK)
+        return lua_error(L);
+    call_api(L, "begin_command");
+    lua_call(L, 0, 0);
+    call_api(L, "finish");
+    return 0;
+}
+
+static int run_handlers(lua_State *L)
+{
+    call_api(L, "handle_tick");
+    return 0;
+}
+
+static int finish(lua_State *L)
+{
+    call_api(L, "finish");
+    return 0;
+}
+
+static cmb_outcome call_script(cmb_console *console, lua_CFunction body, void *context, cmb_diags *diags)
+{
+    cmb_outcome outcome = cmb_sandbox_call(console->sandbox, body, context, diags);
+
+    /* As in the game, the edits that came before an error stay. */
+    if (outcome != CMB_RAN)
+        cmb_sandbox_call(console->sandbox, finish, NULL, NULL);
+    if (cmb_console_is_lost(console))
+        console->periods.count = 0;
+    return outcome;
+}
+
+static int64_t next_handled_tick(void *context, int64_t tick)
+{
+    const cmb_console *console = context;
+    int64_t next = CMB_NEVER;
+
+    CMB_EACH (const int64_t, period, console->periods)
+        next = CMB_MIN(next, (tick + *period - 1) / *period * *period);
+    return next;
+}
+
+static cmb_outcome handle_tick(void *context, cmb_sim *sim, cmb_diags *diags)
+{
+    (void)sim;
+    return call_script(context, run_handlers, NULL, diags);
+}
+
+cmb_console *cmb_console_new(cmb_sim *sim, FILE *output, int64_t seconds)
+{
+    cmb_console *console = cmb_alloc(1, sizeof *console);
+
+    *console = (cmb_console){.sim = sim, .output = output};
+    console->sandbox = cmb_sandbox_new(seconds, sim->options.interrupt);
+    cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, console, next_handled_tick, handle_tick});
+    return console;
+}
+
+static void forget_units(cmb_console *console)
+{
+    if (console->entities.world)
+        cmb_entities_free(&console->entities);
+    cmb_search_free(console->search);
+    console->entities = (cmb_entities){0};
+    console->search = NULL;
+}
+
+void cmb_console_free(cmb_console *console)
+{
+    if (!console)
+        return;
+    cmb_sim_remove_hooks(console->sim, console);
+    cmb_sandbox_free(console->sandbox);
+    forget_units(console);
+    cmb_index_free(&console->networks);
+    free(console->periods.items);
+    free(console->new_links.items);
+    free(console);
+}
+
+const cmb_entities *cmb_console_entities(cmb_console *console)
+{
+    const cmb_world *world = &console->sim->world;
+
+    if (!console->entities.world || console->indexed_units != world->circuit->units.count) {
+        forget_units(console);
+        cmb_entities_init(&console->entities, world);
+        console->indexed_units = world->circuit->units.count;
+    }
+    return &console->entities;
+}
+
+cmb_outcome cmb_console_run(cmb_console *console, const cmb_source *script, cmb_diags *diags)
+{
+    script_run run = {cmb_sandbox_add_script(console->sandbox, script), script};
+
+    if (!console->opened) {
+        cmb_outcome outcome = cmb_sandbox_call(console->sandbox, open_api, console, diags);
+
+        if (outcome != CMB_RAN)
+            return outcome;
+        console->opened = true;
+    }
+    return call_script(console, run_script, &run, diags);
+}
+
+cmb_outcome cmb_console_run_file(cmb_console *console, const char *path, cmb_diags *diags)
+{
+    cmb_source script;
+
+    if (!cmb_source_read(&script, path, diags))
+        return CMB_FAILED;
+    cmb_outcome outcome = cmb_console_run(console, &script, diags);
+    cmb_source_free(&script);
+    return outcome;
+}
+
+bool cmb_console_is_lost(const cmb_console *console)
+{
+    return cmb_sandbox_is_lost(console->sandbox);
+}

@@ -1,0 +1,265 @@
+#include "console/dialect.h"
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <lauxlib.h>
+#include <lualib.h>
+
+/* Lua 5.4 turns 2.0 into "2.0" inside the `..` operator, where no metamethod reaches. So `a .. b` is
+ * compiled as `a .. GLUE .. b`, and GLUE's __concat joins the two as 5.2 would. */
+#define GLUE "_combsim_glue"
+
+static bool is_float(lua_State *L, int index)
+{
+    return lua_type(L, index) == LUA_TNUMBER && !lua_isinteger(L, index);
+}
+
+static void spell_float(lua_State *L, int index)
+{
+    char digits[32];
+
+    if (!is_float(L, index))
+        return;
+    snprintf(digits, sizeof digits, "%.14g", lua_tonumber(L, index));
+    lua_pushstring(L, digits);
+    lua_replace(L, index);
+}
+
+static void round_float(lua_State *L, int index, double (*round_off)(double))
+{
+    lua_Integer whole;
+
+    if (is_float(L, index) && lua_numbertointeger(round_off(lua_tonumber(L, index)), &whole)) {
+        lua_pushinteger(L, whole);
+        lua_replace(L, index);
+    }
+}
+
+/* `..` groups to the right, so `GLUE .. b` comes first, and keeps b for the `a .. GLUE` that follows. */
+static int glue_concat(lua_State *L)
+{
+    if (lua_rawequal(L, 1, lua_upvalueindex(1))) {
+        lua_setiuservalue(L, 1, 1);
+        return 1;
+    }
+    lua_settop(L, 1);
+    lua_getiuservalue(L, lua_upvalueindex(1), 1);
+    if (lua_isstring(L, 1) && lua_isstring(L, 2)) {
+        spell_float(L, 1);
+        spell_float(L, 2);
+    }
+    lua_concat(L, 2);
+    return 1;
+}
+
+static void register_glue(lua_State *L)
+{
+    lua_newuserdatauv(L, 0, 1);
+    lua_newtable(L);
+    lua_pushvalue(L, -2);
+    lua_pushcclosure(L, glue_concat, 1);
+    lua_setfield(L, -2, "__concat");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    lua_setmetatable(L, -2);
+    lua_setfield(L, LUA_REGISTRYINDEX, GLUE);
+}
+
+/* The scanners below read text that Lua has already compiled, and that ends in a NUL. */
+
+/* The end of the [==[long bracket]==] at `at`, or NULL if none starts there. */
+static const char *skip_long_bracket(const char *at, const char *end)
+{
+    size_t level = *at == '[' ? strspn(at + 1, "=") : 0;
+
+    if (*at != '[' || at[level + 1] != '[')
+        return NULL;
+    for (at += level + 2; at < end; at++) {
+        if (*at == ']' && strspn(at + 1, "=") == level && at[level + 1] == ']')
+            return at + level + 2;
+    }
+    return end;
+}
+
+/* The end of the comment, string or run of dots at `at`, else the next character. */
+static const char *skip_token(const char *at, const char *end)
+{
+    bool comment = at[0] == '-' && at[1] == '-';
+    const char *after_bracket = skip_long_bracket(comment ? at + 2 : at, end), *next = at + 1;
+
+    if (after_bracket)
+        return after_bracket;
+    if (comment) {
+        while (next < end && *next != '\n' && *next != '\r')
+            next++;
+    } else if (*at == '"' || *at == '\'') {
+        while (next < end && *next != *at)
+            next += *next == '\\' ? 2 : 1;
+        next++;
+    } else if (*at == '.') {
+        /* Lua takes three dots at most, so "....." is `... ..` */
+        while (next < end && *next == '.' && next - at < 3)
+            next++;
+    }
+    return next < end ? next : end;
+}
+
+/* Lines keep their numbers. Returns false, pushing nothing, if the text joins no strings. */
+static bool push_glued(lua_State *L, const char *text, size_t size)
+{
+    luaL_Buffer glued;
+    bool joins = false;
+
+    luaL_buffinit(L, &glued);
+    luaL_addstring(&glued, "local " GLUE " = ... return function(...) ");
+    for (const char *at = text, *next; at < text + size; at = next) {
+        next = skip_token(at, text + size);
+        luaL_addlstring(&glued, at, (size_t)(next - at));
+        if (*at == '.' && next - at == 2) {
+            luaL_addstring(&glued, GLUE "..");
+            joins = true;
+        }
+    }
+    luaL_addstring(&glued, "\nend");
+    luaL_pushresult(&glued);
+    if (!joins)
+        lua_pop(L, 1);
+    return joins;
+}
+
+static void set_globals(lua_State *L, int globals)
+{
+    if (globals) {
+        lua_pushvalue(L, globals);
+        lua_setupvalue(L, -2, 1);
+    }
+}
+
+int cmb_dialect_load(lua_State *L, const char *text, size_t size, const char *chunk_name, int globals)
+{
+    int status = luaL_loadbufferx(L, text, size, chunk_name, "t"), plain = lua_gettop(L);
+
+    if (status != LUA_OK)
+        return status;
+    set_globals(L, globals);
+    if (!push_glued(L, text, size))
+        return LUA_OK;
+    text = lua_tolstring(L, -1, &size);
+    /* Glue can take a very long chain past the compiler's limits. Then the plain form serves. */
+    if (luaL_loadbufferx(L, text, size, chunk_name, "t") == LUA_OK) {
+        set_globals(L, globals);
+        lua_getfield(L, LUA_REGISTRYINDEX, GLUE);
+        lua_call(L, 1, 1);
+        lua_replace(L, plain);
+    }
+    lua_settop(L, plain);
+    return LUA_OK;
+}
+
+static int load_text(lua_State *L)
+{
+    size_t size;
+    const char *text = luaL_checklstring(L, 1, &size);
+
+    if (cmb_dialect_load(L, text, size, luaL_optstring(L, 2, text), lua_isnone(L, 4) ? 0 : 4) == LUA_OK)
+        return 1;
+    lua_pushnil(L);
+    lua_insert(L, -2);
+    return 2;
+}
+
+static int call_original(lua_State *L)
+{
+    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+}
+
+/* The second upvalue has a letter for each argument, of which the last repeats: `s` for one that is
+ * used as a string, `i` for a whole number, and `-` for any other. */
+static int call_leniently(lua_State *L)
+{
+    const char *kind = lua_tostring(L, lua_upvalueindex(2));
+
+    for (int i = 1; i <= lua_gettop(L); i++, kind += kind[1] != '\0') {
+        if (*kind == 's')
+            spell_float(L, i);
+        else if (*kind == 'i')
+            round_float(L, i, floor);
+    }
+    return call_original(L);
+}
+
+static int format_leniently(lua_State *L)
+{
+    const char *at = lua_type(L, 1) == LUA_TSTRING ? lua_tostring(L, 1) : "";
+
+    for (int argument = 2; (at = strchr(at, '%')) && at[1]; at += *at != '\0') {
+        at += 1 + strspn(at + 1, "-+ #0123456789.");
+        if (*at == 's')
+            spell_float(L, argument);
+        else if (*at && strchr("cdiouxX", *at))
+            round_float(L, argument, trunc);
+        if (*at != '%' && argument++ > lua_gettop(L))
+            break;
+    }
+    return call_original(L);
+}
+
+/* Lua runs finalisers at moments of its own choosing, with hooks off. */
+static int set_metatable_without_gc(lua_State *L)
+{
+    if (lua_istable(L, 2)) {
+        lua_pushliteral(L, "__gc");
+        luaL_argcheck(L, lua_rawget(L, 2) == LUA_TNIL, 2, "console scripts cannot use __gc");
+        lua_pop(L, 1);
+    }
+    return call_original(L);
+}
+
+/* Only for functions without upvalues, since the original runs in the wrapper's frame. */
+static void wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper,
+                 const char *kinds)
+{
+    lua_getglobal(L, library);
+    lua_getfield(L, -1, name);
+    lua_pushstring(L, kinds);
+    lua_pushcclosure(L, wrapper, 2);
+    lua_setfield(L, -2, name);
+    lua_pop(L, 1);
+}
+
+void cmb_dialect_open(lua_State *L)
+{
+    static const luaL_Reg libraries[] = {
+        {LUA_GNAME, luaopen_base},        {LUA_COLIBNAME, luaopen_coroutine}, {LUA_TABLIBNAME, luaopen_table},
+        {LUA_STRLIBNAME, luaopen_string}, {LUA_MATHLIBNAME, luaopen_math},
+    };
+    static const struct {
+        const char *library, *name, *kinds;
+    } lenient[] = {
+        {"_G", "tostring", "s"},    {"_G", "select", "i-"},     {"string", "byte", "si"},
+        {"string", "char", "i"},    {"string", "find", "ssi-"}, {"string", "gmatch", "s"},
+        {"string", "gsub", "sssi"}, {"string", "len", "s"},     {"string", "lower", "s"},
+        {"string", "match", "ssi"}, {"string", "rep", "sis"},   {"string", "reverse", "s"},
+        {"string", "sub", "si"},    {"string", "upper", "s"},   {"table", "remove", "-i"},
+        {"table", "unpack", "-i"},
+    };
+    static const char *const removed[] = {"dofile", "loadfile", "warn", "print"};
+
+    for (size_t i = 0; i < sizeof libraries / sizeof *libraries; i++) {
+        luaL_requiref(L, libraries[i].name, libraries[i].func, true);
+        lua_pop(L, 1);
+    }
+    for (size_t i = 0; i < sizeof lenient / sizeof *lenient; i++)
+        wrap(L, lenient[i].library, lenient[i].name, call_leniently, lenient[i].kinds);
+    wrap(L, "string", "format", format_leniently, "");
+    wrap(L, "_G", "setmetatable", set_metatable_without_gc, "");
+    for (size_t i = 0; i < sizeof removed / sizeof *removed; i++) {
+        lua_pushnil(L);
+        lua_setglobal(L, removed[i]);
+    }
+    lua_register(L, "load", load_text);
+    register_glue(L);
+}

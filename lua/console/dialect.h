@@ -1,0 +1,13 @@
+/* The game's Lua on top of ours. The game runs 5.2, where every number is a double: 4 / 2 prints as 2,
+ * and a fraction will do where a whole number is wanted. */
+#ifndef CMB_LUA_DIALECT_H
+#define CMB_LUA_DIALECT_H
+
+#include <lua.h>
+
+/* Opens the libraries that reach nothing outside the state. */
+void cmb_dialect_open(lua_State *L);
+/* As luaL_loadbuffer(), for text only. `globals` is the place of a table on the stack, or 0 for _G. */
+int cmb_dialect_load(lua_State *L, const char *text, size_t size, const char *chunk_name, int globals);
+
+#endif

@@ -1,0 +1,183 @@
+-- What the game's Lua 5.2 has and 5.4 lacks: bit32, some older names, serpent and table_size.
+local object = require "console.object"
+
+local library = {}
+
+local ALL_BITS = 0xFFFFFFFF
+
+---@param value any
+---@return integer
+local function unsigned(value)
+    if math.type(value) == "integer" then
+        return value & ALL_BITS
+    end
+    local number = object.expect(tonumber(value) or value, "number", "an argument of bit32")
+    return math.tointeger(math.floor(number) % 2 ^ 32) or 0
+end
+
+---@param value any
+---@return integer
+local function whole(value)
+    return math.floor(object.expect(value, "number", "an argument of bit32"))
+end
+
+---@param start integer
+---@param combine fun(a: integer, b: integer): integer
+---@return fun(...): integer
+local function fold(start, combine)
+    return function(...)
+        local result, values = start, { ... }
+        for i = 1, select("#", ...) do
+            result = combine(result, unsigned(values[i]))
+        end
+        return result
+    end
+end
+
+---@param field any
+---@param width any
+---@return integer mask, integer shift
+local function bit_field(field, width)
+    field, width = whole(field), whole(width or 1)
+    if field < 0 or width < 1 or field + width > 32 then
+        object.fail("bit32 has only the bits 0 to 31")
+    end
+    return (1 << width) - 1, field
+end
+
+local bit32 = {
+    band = fold(ALL_BITS, function(a, b) return a & b end),
+    bor = fold(0, function(a, b) return a | b end),
+    bxor = fold(0, function(a, b) return a ~ b end),
+    bnot = function(x) return ~unsigned(x) & ALL_BITS end,
+    lshift = function(x, by) return unsigned(x) << whole(by) & ALL_BITS end,
+    rshift = function(x, by) return unsigned(x) >> whole(by) & ALL_BITS end,
+}
+
+function bit32.btest(...) return bit32.band(...) ~= 0 end
+
+function bit32.arshift(x, by)
+    if whole(by) < 0 or unsigned(x) < 1 << 31 then
+        return bit32.rshift(x, by)
+    end
+    return bit32.bnot(bit32.rshift(bit32.bnot(x), by))
+end
+
+function bit32.lrotate(x, by)
+    by = whole(by) % 32
+    return (unsigned(x) << by | unsigned(x) >> 32 - by) & ALL_BITS
+end
+
+function bit32.rrotate(x, by) return bit32.lrotate(x, -whole(by)) end
+
+function bit32.extract(x, field, width)
+    local mask, shift = bit_field(field, width)
+    return unsigned(x) >> shift & mask
+end
+
+function bit32.replace(x, bits, field, width)
+    local mask, shift = bit_field(field, width)
+    return unsigned(x) & ~(mask << shift) | (unsigned(bits) & mask) << shift
+end
+
+---Numbers come first, then the rest by their spelling, so that the order never varies.
+---@param a any
+---@param b any
+---@return boolean
+local function key_precedes(a, b)
+    if math.type(a) and math.type(b) then
+        return a < b
+    end
+    return math.type(a) ~= nil or not math.type(b) and tostring(a) < tostring(b)
+end
+
+---@param value any
+---@param indent string? nil keeps to one line
+---@param around table<table, boolean> the tables that hold this value
+---@return string
+local function serialize(value, indent, around)
+    if type(value) == "string" then
+        return (string.gsub(string.format("%q", value), "\n", "n"))
+    elseif type(value) ~= "table" or type(getmetatable(value)) == "string" then
+        return tostring(value)
+    elseif around[value] then
+        return "nil --[[ref]]"
+    end
+    local keys, items, inner = {}, {}, indent and indent .. "  "
+    for key in pairs(value) do
+        keys[#keys + 1] = key
+    end
+    table.sort(keys, key_precedes)
+    around[value] = true
+    for i, key in ipairs(keys) do
+        local plain = type(key) == "string" and string.find(key, "^[%a_][%w_]*$")
+        local label = key == i and "" or (plain and key or "[" .. serialize(key, nil, around) .. "]") .. " = "
+        items[i] = label .. serialize(value[key], inner, around)
+    end
+    around[value] = nil
+    if not indent or #items == 0 then
+        return "{" .. table.concat(items, ", ") .. "}"
+    end
+    return "{\n" .. inner .. table.concat(items, ",\n" .. inner) .. "\n" .. indent .. "}"
+end
+
+---@param numbers table the scripts' `math`
+local function extend_math(numbers)
+    local random, randomseed = math.random, math.randomseed
+    function numbers.random(low, high)
+        if high ~= nil then
+            return random(math.floor(low), math.floor(high))
+        end
+        return low and random(1, math.floor(low)) or random()
+    end
+    function numbers.randomseed(seed) randomseed(math.floor(seed)) end
+    function numbers.pow(x, y) return x ^ y end
+    function numbers.log10(x) return math.log(x, 10) end
+    function numbers.ldexp(x, exponent) return x * 2.0 ^ exponent end
+    numbers.atan2 = math.atan
+end
+
+---@param tables table the scripts' `table`
+local function extend_table(tables)
+    local concat = table.concat
+    function tables.concat(list, separator, first, last)
+        local spelled = {}
+        first, last = math.floor(first or 1), math.floor(last or #object.expect(list, "table", "the list"))
+        for i = first, last do
+            spelled[i] = math.type(list[i]) and tostring(list[i]) or list[i]
+            if spelled[i] == nil then
+                break
+            end
+        end
+        return concat(spelled, separator, first, last)
+    end
+    function tables.maxn(list)
+        local highest = 0
+        for key in pairs(list) do
+            highest = math.type(key) and math.max(highest, key) or highest
+        end
+        return highest
+    end
+end
+
+---@param globals table the scripts' globals
+function library.add_to(globals)
+    extend_math(globals.math)
+    extend_table(globals.table)
+    globals.bit32, globals.unpack, globals.loadstring = bit32, table.unpack, load
+    globals.serpent = object.single("serpent", {
+        call = {
+            line = function(_, value) return serialize(value, nil, {}) end,
+            block = function(_, value) return serialize(value, "", {}) end,
+        },
+    })
+    function globals.table_size(items)
+        local count = 0
+        for _ in pairs(items) do
+            count = count + 1
+        end
+        return count
+    end
+end
+
+return library

@@ -1,0 +1,223 @@
+/* Reading the networks on an entity's connectors, and adding wires. Connectors have the game's numbers:
+ * 1 and 2 for the red and green input or only one, 3 and 4 for a combinator's output. */
+#include "base/partition.h"
+#include "circuit/entity_facts.h"
+#include "console/natives.h"
+
+enum { NETWORK_BYTES = 100 };
+
+static cmb_port *connector_port(cmb_unit *unit, int connector)
+{
+    bool output = connector > 2 || cmb_kind_is_source(unit->settings->kind);
+
+    return &(output ? unit->out : unit->in)[(connector - 1) % 2];
+}
+
+static int connector_argument(cmb_lua_call *call, int index, uint32_t unit)
+{
+    const cmb_console *console = call->context;
+    const cmb_unit *entity = &console->sim->world.circuit->units.items[unit];
+
+    return (int)cmb_lua_integer(call, index, "the connector", 1,
+                                cmb_kind_is_combinator(entity->settings->kind) ? 4 : 2);
+}
+
+/* The port at that connector, as seen from the site's tile. A merged pole has the wires of its twins too. */
+static cmb_port port_argument(cmb_lua_call *call, cmb_site site, int index)
+{
+    cmb_console *console = call->context;
+    const cmb_world *world = &console->sim->world;
+    int connector = connector_argument(call, index, site.unit);
+
+    cmb_console_lay_wires(call);
+    const cmb_entities *entities = cmb_console_entities(console);
+    cmb_port port = *connector_port(&world->circuit->units.items[site.unit], connector);
+    for (size_t i = entities->first[site.unit]; port.wire == CMB_NONE && i < entities->first[site.unit + 1];
+         i++) {
+        cmb_twin twin = entities->twins[i];
+
+        if (!cmb_grid_contains(world->grid, site.x + twin.dx, site.y + twin.dy))
+            continue;
+        port = *connector_port(&world->circuit->units.items[twin.unit], connector);
+        port.dx += (int32_t)twin.dx;
+        port.dy += (int32_t)twin.dy;
+    }
+    return port;
+}
+
+static int native_network(cmb_lua_call *call)
+{
+    cmb_console *console = call->context;
+    const cmb_world *world = &console->sim->world;
+    cmb_site site = cmb_console_site(call);
+    cmb_port port = port_argument(call, site, 4);
+
+    if (port.wire == CMB_NONE)
+        return 0;
+    cmb_scope scope = world->circuit->wires.items[port.wire].scope;
+    bool wraps = world->grid.edge == CMB_EDGE_WRAP;
+    int64_t x = wraps ? cmb_wrap(site.x + port.dx, world->grid.width) : site.x + port.dx;
+    int64_t y = wraps ? cmb_wrap(site.y + port.dy, world->grid.height) : site.y + port.dy;
+    int64_t key[] = {port.wire, scope == CMB_LOCAL || scope == CMB_COLUMN ? x : 0,
+                     scope == CMB_LOCAL || scope == CMB_ROW ? y : 0};
+
+    if (cmb_index_find(&console->networks, key, sizeof key) == CMB_NONE)
+        cmb_sandbox_charge(console->sandbox, call, NETWORK_BYTES);
+    lua_pushinteger(call->L, (lua_Integer)cmb_index_add(&console->networks, key, sizeof key) + 1);
+    return 1;
+}
+
+static int native_connected(cmb_lua_call *call)
+{
+    lua_pushboolean(call->L, port_argument(call, cmb_console_site(call), 4).wire != CMB_NONE);
+    return 1;
+}
+
+static void release_set(void *set)
+{
+    cmb_set_free(set);
+}
+
+/* Leaves in call->set the sum of the connectors in arguments 4 and 5, or without any, the output. */
+static void read_connectors(cmb_lua_call *call)
+{
+    cmb_sim *sim = ((cmb_console *)call->context)->sim;
+    cmb_site site = cmb_console_site(call);
+
+    if (lua_isnoneornil(call->L, 4)) {
+        cmb_sim_output(sim, site, &call->set);
+        return;
+    }
+    cmb_sim_port(sim, port_argument(call, site, 4), site.x, site.y, &call->set);
+    if (!lua_isnoneornil(call->L, 5)) {
+        cmb_set *other = cmb_lua_scratch(call, sizeof *other, release_set);
+
+        cmb_sim_port(sim, port_argument(call, site, 5), site.x, site.y, other);
+        cmb_set_add_all(&call->set, other);
+    }
+}
+
+static int native_value(cmb_lua_call *call)
+{
+    cmb_signal signal = cmb_console_signal(call, 6);
+
+    read_connectors(call);
+    lua_pushinteger(call->L, cmb_set_get(&call->set, signal));
+    return 1;
+}
+
+static int native_signals(cmb_lua_call *call)
+{
+    read_connectors(call);
+    if (!call->set.count) {
+        lua_pushnil(call->L);
+        return 1;
+    }
+    cmb_set_sort_for_display(&call->set, &((cmb_console *)call->context)->sim->world.circuit->signals);
+    lua_createtable(call->L, (int)call->set.count, 0);
+    for (size_t i = 0; i < call->set.count; i++) {
+        lua_createtable(call->L, 0, 2);
+        cmb_console_push_signal(call, call->set.items[i].signal);
+        lua_setfield(call->L, -2, "signal");
+        cmb_lua_set_integer(call->L, "count", call->set.items[i].value);
+        lua_rawseti(call->L, -2, (lua_Integer)i + 1);
+    }
+    return 1;
+}
+
+static int native_connect(cmb_lua_call *call)
+{
+    cmb_console *console = call->context;
+    const cmb_world *world = &console->sim->world;
+    const cmb_circuit *circuit = world->circuit;
+    cmb_link link;
+
+    if (world->grid.width != 1 || world->grid.height != 1)
+        cmb_lua_fail(call, "a script cannot add a wire to a circuit that is repeated on a grid");
+    for (int end = 0; end < 2; end++) {
+        link.unit[end] =
+            (uint32_t)cmb_lua_integer(call, 1 + 2 * end, "the unit", 0, (int64_t)circuit->units.count - 1);
+        link.connector[end] = (uint8_t)connector_argument(call, 2 + 2 * end, link.unit[end]);
+    }
+    bool possible =
+        link.connector[0] % 2 == link.connector[1] % 2 &&
+        (link.unit[0] != link.unit[1] || link.connector[0] != link.connector[1]) &&
+        !(lua_toboolean(call->L, 5) && cmb_wire_is_too_long(circuit, &circuit->units.items[link.unit[0]],
+                                                            &circuit->units.items[link.unit[1]]));
+    if (possible) {
+        cmb_sandbox_charge(console->sandbox, call, NETWORK_BYTES);
+        CMB_PUSH(console->new_links, link);
+    }
+    lua_pushboolean(call->L, possible);
+    return 1;
+}
+
+static void follow_merges(cmb_circuit *circuit, uint32_t *parents)
+{
+    CMB_EACH (cmb_unit, unit, circuit->units) {
+        cmb_port *ports[] = {&unit->in[0], &unit->in[1], &unit->out[0], &unit->out[1]};
+
+        for (size_t i = 0; i < CMB_COUNT(ports); i++) {
+            if (ports[i]->wire != CMB_NONE)
+                ports[i]->wire = cmb_partition_root(parents, ports[i]->wire);
+        }
+    }
+    CMB_EACH (cmb_stop, stop, circuit->stops)
+        stop->wire = cmb_partition_root(parents, stop->wire);
+    for (int i = 0; i < circuit->cell.field_count; i++)
+        circuit->cell.fields[i].wire = cmb_partition_root(parents, circuit->cell.fields[i].wire);
+}
+
+static void add_links(cmb_circuit *circuit, void *context)
+{
+    cmb_lua_call *call = context;
+    const cmb_console *console = call->context;
+    size_t most_wires = circuit->wires.count + console->new_links.count;
+    uint32_t *parents = cmb_arena_alloc(&call->arena, most_wires, sizeof *parents);
+
+    for (uint32_t wire = 0; wire < most_wires; wire++)
+        parents[wire] = wire;
+    CMB_EACH (const cmb_link, link, console->new_links) {
+        cmb_port *a = connector_port(&circuit->units.items[link->unit[0]], link->connector[0]),
+                 *b = connector_port(&circuit->units.items[link->unit[1]], link->connector[1]);
+
+        if (a->wire == CMB_NONE && b->wire == CMB_NONE)
+            a->wire =
+                cmb_circuit_add_wire(circuit, NULL, CMB_LOCAL, link->connector[0] % 2 ? CMB_RED : CMB_GREEN);
+        if (a->wire == CMB_NONE)
+            *a = *b;
+        if (b->wire == CMB_NONE)
+            *b = *a;
+        cmb_partition_join(parents, a->wire, b->wire);
+        CMB_PUSH(circuit->links, *link);
+    }
+    follow_merges(circuit, parents);
+}
+
+/* Each change of shape rebuilds the engine, so wires are laid together, when something needs them. */
+void cmb_console_lay_wires(cmb_lua_call *call)
+{
+    cmb_console *console = call->context;
+
+    if (!console->new_links.count)
+        return;
+    bool laid = cmb_sim_reshape(console->sim, add_links, call, &call->diags);
+    console->new_links.count = 0;
+    cmb_lua_check(call, laid);
+}
+
+static int native_lay_wires(cmb_lua_call *call)
+{
+    cmb_console_lay_wires(call);
+    return 0;
+}
+
+const cmb_lua_function cmb_console_wire_natives[] = {
+    {"network", native_network},
+    {"connected", native_connected},
+    {"value", native_value},
+    {"signals", native_signals},
+    {"connect", native_connect},
+    {"lay_wires", native_lay_wires},
+    {0},
+};
