@@ -2,9 +2,11 @@
 #include <string.h>
 
 #include "engine/engine.h"
+#include "engine/event/event.h"
 
 const cmb_engine_type *const cmb_engine_types[] = {
     &cmb_reference_engine,
+    &cmb_event_engine,
     NULL,
 };
 

@@ -1,0 +1,251 @@
+/* Units that do one operation on named signals. They read and write fixed slots, one at a time while few
+ * in a block are awake and in a straight sweep while many are. */
+#include "engine/event/plan.h"
+
+/* A sweep pays once this share of the lanes that it would cover is awake. */
+enum { SWEEP_SHARE = 4, FEWEST_SWEPT = 3 };
+/* With this many changes, waking the readers of the whole block is quicker than picking them out. */
+enum { MANY_CHANGES = 12 };
+
+typedef struct recipe {
+    uint32_t kind;
+    cmb_operand operands[LANE_OPERANDS];
+    cmb_signal output;
+} recipe;
+
+static bool is_scalar(const cmb_operand *operand)
+{
+    return operand->signal == CMB_SIGNAL_NONE || cmb_signal_is_named(operand->signal);
+}
+
+static bool test_recipe(const cmb_condition *test, cmb_operand passed, cmb_signal output, recipe *made)
+{
+    *made = (recipe){CMB_OP_INVALID + (uint32_t)test->comparator, {test->left, test->right, passed}, output};
+    return test->comparator != CMB_CMP_INVALID && cmb_signal_is_named(test->left.signal) &&
+           is_scalar(&test->right);
+}
+
+static bool make_recipe(const instance *it, const cmb_settings *settings, recipe *made)
+{
+    if (settings->kind == CMB_ARITHMETIC) {
+        const cmb_arithmetic *unit = &settings->arithmetic;
+
+        *made = (recipe){unit->op, {unit->left, unit->right}, unit->output};
+        return unit->op != CMB_OP_INVALID && is_scalar(&unit->left) && is_scalar(&unit->right) &&
+               cmb_signal_is_named(unit->output);
+    }
+    if (settings->kind == CMB_DECIDER) {
+        const cmb_decider *unit = &settings->decider;
+        const cmb_decider_output *output = unit->outputs.items;
+
+        return unit->conditions.count == 1 && unit->outputs.count == 1 && unit->else_outputs.count == 0 &&
+               cmb_signal_is_named(output->signal) &&
+               test_recipe(unit->conditions.items, output_operand(unit, output), output->signal, made);
+    }
+    return settings->kind == CMB_LAMP && settings->lamp.conditional && (it->in[0] || it->in[1]) &&
+           test_recipe(&settings->lamp.condition, (cmb_operand){.constant = 1}, CMB_SIGNAL_SHOWN, made);
+}
+
+/* 0 for a constant, 2 if the signal can be on both wires, and 1 otherwise. */
+static uint32_t operand_style(const plan *p, const instance *it, const cmb_operand *operand)
+{
+    if (operand->signal == CMB_SIGNAL_NONE)
+        return 0;
+    return 1 + (operand->wires == CMB_BOTH_WIRES && net_slot(&p->nets[it->in[0]], operand->signal) &&
+                net_slot(&p->nets[it->in[1]], operand->signal));
+}
+
+bool cmb_lane_classify(const plan *p, const instance *it, uint32_t *kind, uint32_t *style)
+{
+    recipe made;
+
+    if (!make_recipe(it, it->settings, &made))
+        return false;
+    *kind = made.kind;
+    *style = 0;
+    for (int i = 0; i < LANE_OPERANDS; i++)
+        *style = *style * 3 + operand_style(p, it, &made.operands[i]);
+    return true;
+}
+
+static lane_block *block_of(const plan *p, const instance *it)
+{
+    return p->blocks[it->bit / LANES];
+}
+
+static uint32_t constant_slot(const plan *p, const instance *it, int operand)
+{
+    return block_of(p, it)->constants + (uint32_t)operand * LANES + it->bit % LANES;
+}
+
+static void link_targets(plan *p, const instance *it)
+{
+    lane_block *block = block_of(p, it);
+    uint8_t count = 0;
+
+    for (int side = 0; side < 2; side++) {
+        net *target = &p->nets[it->out[side]];
+        uint32_t slot = net_slot(target, it->lane_signal);
+
+        block->targets[side][it->bit % LANES] = SINK_SLOT;
+        if (slot == ZERO_SLOT)
+            continue;
+        block->targets[count++][it->bit % LANES] = slot;
+        target->pinned |= net_chunk(target, slot - target->first_slot);
+        target->live.chunks |= target->pinned;
+    }
+    block->target_count = CMB_MAX(block->target_count, count);
+}
+
+void cmb_lane_link(plan *p, instance *it)
+{
+    lane_block *block = block_of(p, it);
+    uint32_t lane = it->bit % LANES;
+    recipe made = {0};
+
+    make_recipe(it, it->settings, &made);
+    block->lanes |= (uint64_t)1 << lane;
+    block->compares = made.kind >= CMB_OP_INVALID;
+    block->operation = (uint8_t)(made.kind - (block->compares ? CMB_OP_INVALID : 0));
+    for (int i = 0; i < LANE_OPERANDS; i++) {
+        uint32_t slots[2] = {constant_slot(p, it, i), ZERO_SLOT};
+
+        if (made.operands[i].signal == CMB_SIGNAL_NONE)
+            p->slots[slots[0]] = made.operands[i].constant;
+        else
+            cmb_plan_link_operand(p, it, &made.operands[i], slots);
+        block->slots[i][0][lane] = slots[0];
+        block->slots[i][1][lane] = slots[1];
+    }
+    it->lane_signal = made.output;
+    link_targets(p, it);
+}
+
+static spread spread_of(const uint32_t *slots, uint64_t lanes)
+{
+    bool same = true, consecutive = true;
+
+    EACH_BIT (lane, lanes) {
+        same &= slots[lane] == slots[0];
+        consecutive &= slots[lane] == slots[0] + lane;
+    }
+    if (same)
+        return slots[0] == ZERO_SLOT ? ALL_ZERO : ALL_SAME;
+    return consecutive ? CONSECUTIVE : SCATTERED;
+}
+
+void cmb_lanes_finish(plan *p, lane_block *block)
+{
+    uint32_t readers[2 * LANES];
+    size_t count = 0;
+
+    for (int side = 0; side < 2; side++) {
+        for (int i = 0; i < LANE_OPERANDS; i++)
+            block->spreads[i][side] = (uint8_t)spread_of(block->slots[i][side], block->lanes);
+        EACH_BIT (lane, block->lanes)
+            readers[count++] = p->slot_readers[block->targets[side][lane]];
+    }
+    block->readers = cmb_wake_merge(&p->wake, readers, count);
+}
+
+/* Without a POPCNT instruction the builtin is a call. */
+static int count_lanes(uint64_t lanes)
+{
+    lanes -= lanes >> 1 & 0x5555555555555555u;
+    lanes = (lanes & 0x3333333333333333u) + (lanes >> 2 & 0x3333333333333333u);
+    return (int)(((lanes + (lanes >> 4)) & 0x0F0F0F0F0F0F0F0Fu) * 0x0101010101010101u >> 56);
+}
+
+static int32_t operand_value(const lane_block *block, const int32_t *slots, int operand, size_t lane)
+{
+    return cmb_add(slots[block->slots[operand][0][lane]], slots[block->slots[operand][1][lane]]);
+}
+
+/* Returns the lane as a mask if its output changed. */
+static uint64_t update_lane(lane_block *block, size_t lane, int32_t next)
+{
+    block->deltas[lane] = difference(next, block->outputs[lane]);
+    block->outputs[lane] = next;
+    return (uint64_t)(block->deltas[lane] != 0) << lane;
+}
+
+static uint64_t evaluate_singly(lane_block *block, const int32_t *slots, uint64_t lanes)
+{
+    uint64_t changed = 0;
+
+    EACH_BIT (lane, lanes) {
+        int32_t left = operand_value(block, slots, LEFT, lane),
+                right = operand_value(block, slots, RIGHT, lane);
+        int32_t next = 0;
+
+        if (!block->compares)
+            next = cmb_op_apply(block->operation, left, right);
+        else if (cmb_compare(block->operation, left, right))
+            next = operand_value(block, slots, PASSED, lane);
+        changed |= update_lane(block, lane, next);
+    }
+    return changed;
+}
+
+/* A sweep also computes lanes that are asleep, which does no harm: they give what they gave before. */
+void cmb_lanes_evaluate(plan *p, lane_block *block, uint64_t lanes)
+{
+    int from = __builtin_ctzll(lanes), to = LANES - __builtin_clzll(lanes), count = count_lanes(lanes);
+    uint64_t changed = count >= FEWEST_SWEPT && count * SWEEP_SHARE >= to - from
+                           ? p->loops->sweep(block, p->slots, (size_t)from, (size_t)to)
+                           : evaluate_singly(block, p->slots, lanes);
+
+    if (changed && block->target_count)
+        CMB_PUSH(p->block_changes, (block_change){block, changed});
+}
+
+void cmb_lanes_commit(plan *p, block_change change)
+{
+    const lane_block *block = change.block;
+    bool wakes_all = block->readers && count_lanes(change.lanes) >= MANY_CHANGES;
+    int32_t *slots = p->slots;
+
+    for (int side = 0; side < block->target_count; side++) {
+        const uint32_t *targets = block->targets[side];
+
+        EACH_BIT (lane, change.lanes)
+            slots[targets[lane]] = cmb_add(slots[targets[lane]], block->deltas[lane]);
+        EACH_BIT (lane, wakes_all ? 0 : change.lanes)
+            wake_channel(&p->wake, p->slot_readers[targets[lane]]);
+    }
+    if (wakes_all)
+        wake_channel(&p->wake, block->readers);
+}
+
+bool cmb_lane_retune(plan *p, const instance *it, const cmb_settings *settings)
+{
+    recipe old, made;
+
+    if (!make_recipe(it, it->settings, &old) || !make_recipe(it, settings, &made) || made.kind != old.kind ||
+        made.output != old.output)
+        return false;
+    for (int i = 0; i < LANE_OPERANDS; i++) {
+        if (!operands_read_alike(&old.operands[i], &made.operands[i]))
+            return false;
+    }
+    for (int i = 0; i < LANE_OPERANDS; i++)
+        p->slots[constant_slot(p, it, i)] = made.operands[i].constant;
+    return true;
+}
+
+void cmb_lane_output(const plan *p, const instance *it, cmb_set *out)
+{
+    out->count = 0;
+    cmb_set_add(out, it->lane_signal, block_of(p, it)->outputs[it->bit % LANES]);
+}
+
+bool cmb_lane_set_output(plan *p, const instance *it, const cmb_set *output)
+{
+    int32_t value = cmb_set_get(output, it->lane_signal);
+
+    if (output->count != (value != 0))
+        return false;
+    CMB_PUSH(p->block_changes,
+             (block_change){block_of(p, it), update_lane(block_of(p, it), it->bit % LANES, value)});
+    return true;
+}

@@ -1,0 +1,112 @@
+/* The event engine's vector loops, in a portable form and one for AVX2. */
+#ifndef CMB_ENGINE_EVENT_VECTOR_H
+#define CMB_ENGINE_EVENT_VECTOR_H
+
+#include "base/memory.h"
+#include "circuit/operation.h"
+
+/* Arrays that the loops visit are padded with zeros to a multiple of this. */
+enum { VECTOR_PADDING = 8 };
+
+/* Part of an array that is cut into at most 64 chunks of 1 << shift values. */
+typedef struct area {
+    uint64_t chunks;
+    uint32_t shift, size;
+} area;
+
+/* Takes the next stretch of adjoining chunks out of the area. */
+static inline bool area_take_run(area *rest, size_t *from, size_t *to)
+{
+    if (!rest->chunks)
+        return false;
+    uint64_t carried = rest->chunks + (rest->chunks & -rest->chunks);
+    size_t end = (size_t)(carried ? __builtin_ctzll(carried) : 64) << rest->shift;
+
+    *from = (size_t)__builtin_ctzll(rest->chunks) << rest->shift;
+    *to = CMB_MIN(end, rest->size);
+    rest->chunks &= carried;
+    return true;
+}
+
+static inline area area_part(area whole, uint64_t chunks)
+{
+    return (area){chunks, whole.shift, whole.size};
+}
+
+#define EACH_RUN(from, to, where)             \
+    for (area rest_ = (where); rest_.chunks;) \
+        for (size_t from, to; area_take_run(&rest_, &from, &to);)
+
+/* Visits the numbers of the bits that are set, lowest first. */
+#define EACH_BIT(bit, mask)                                                                     \
+    for (uint64_t bits_ = (mask), bit; bits_ && (bit = (uint64_t)__builtin_ctzll(bits_), true); \
+         bits_ &= bits_ - 1)
+
+/* An array, or without one the same number everywhere. */
+typedef struct source {
+    const int32_t *values;
+    int32_t constant;
+} source;
+
+/* Where each signal of one layout lies in another. A signal that the other lacks must carry 0. */
+typedef struct mapping {
+    const uint32_t *positions;
+    const bool *straight;   /* by group of VECTOR_PADDING: its positions are consecutive */
+    const uint64_t *chunks; /* by chunk: the other layout's chunks that it touches */
+} mapping;
+
+enum { LANES = 64 };
+enum { LEFT, RIGHT, PASSED, LANE_OPERANDS };
+
+/* How the slots of a column run, which decides how a sweep loads it. */
+typedef enum spread { ALL_ZERO, ALL_SAME, CONSECUTIVE, SCATTERED } spread;
+
+/* Up to 64 scalar units that do the same thing: `LEFT op RIGHT`, or `PASSED if LEFT comparator RIGHT`.
+ * An operand is the sum of two slots, one for each wire. */
+typedef struct lane_block {
+    uint64_t lanes; /* those in use */
+    bool compares;
+    uint8_t operation; /* a cmb_comparator if it compares, else a cmb_op */
+    uint8_t spreads[LANE_OPERANDS][2];
+    uint8_t target_count;
+    uint32_t constants; /* the first of its slots for constant operands */
+    uint32_t readers;   /* a channel with the readers of all its targets, or 0 */
+    int32_t outputs[LANES], deltas[LANES];
+    uint32_t slots[LANE_OPERANDS][2][LANES];
+    uint32_t targets[2][LANES];
+} lane_block;
+
+/* A mask holds -1 or 0 for each signal. An output may also be an input. */
+typedef struct vector_loops {
+    /* Computes the lanes from `from` up to `to`, and returns those that changed. */
+    uint64_t (*sweep)(lane_block *block, const int32_t *values, size_t from, size_t to);
+
+    void (*add)(int32_t *out, const int32_t *a, const int32_t *b, area where);
+    /* out[map(i)] += values[i] */
+    void (*add_mapped)(int32_t *out, const int32_t *values, const mapping *map, area where);
+    /* out += mask & values */
+    void (*add_masked)(int32_t *out, const int32_t *mask, source values, area where);
+    int32_t (*total)(source mask, source values, area where);
+    /* Gives 0 where neither array has a signal. */
+    void (*arithmetic)(int32_t *out, cmb_op op, source left, source right, area where);
+
+    /* The mask of where any of the arrays is not 0. */
+    void (*present)(int32_t *mask, const int32_t *const values[3], area where);
+    void (*filter)(int32_t *out, const int32_t *mask, cmb_comparator comparator, source left, source right,
+                   area where);
+    void (*remove)(int32_t *out, const int32_t *mask, const int32_t *removed, area where);
+    /* Whether comparing some value other than 0, and not at `skipped`, gives the verdict. */
+    bool (*exists)(const int32_t *values, cmb_comparator comparator, int32_t right, bool verdict,
+                   size_t skipped, area where);
+
+    /* The chunks that are not all 0. */
+    uint64_t (*occupied)(const int32_t *values, area where);
+    /* Stores `next` in `output` and the difference in `deltas`. Returns the chunks that changed. */
+    uint64_t (*update)(int32_t *output, int32_t *deltas, const int32_t *next, area where);
+} vector_loops;
+
+extern const vector_loops cmb_event_portable_loops;
+/* NULL if this processor lacks AVX2. */
+const vector_loops *cmb_event_avx2_loops(void);
+
+#endif
