@@ -11,8 +11,9 @@ packages_of() {
             libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev
         ;;
     demo) echo fonts-dejavu-core ;;
-    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq ;;
+    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq iverilog ;;
     bench) echo golly lua5.4 ;;
+    verilator) echo verilator ;;
     lint) echo clang clang-format clang-tidy libclang-rt-dev lua-check shellcheck ;;
     *)
         echo "packages.sh: no group named '$1'" >&2

@@ -4,6 +4,7 @@
 #include "base/output.h"
 #include "cli/session.h"
 #include "format/netlist.h"
+#include "format/verilog.h"
 
 static bool write_netlist(cli_args *args, const char *path)
 {
@@ -20,11 +21,25 @@ static bool write_netlist(cli_args *args, const char *path)
     return written;
 }
 
+static bool write_verilog(cli_args *args, const char *path)
+{
+    cli_session session = {0};
+    cmb_verilog verilog = {0};
+    bool written = cli_session_open(&session, args, cli_circuit_operand(args)) &&
+                   cmb_verilog_make(&verilog, session.sim, &args->diags) &&
+                   cmb_write_file(path, verilog.text.items, verilog.text.count, &args->diags);
+
+    cmb_verilog_free(&verilog);
+    cli_session_close(&session);
+    return written;
+}
+
 static const struct target {
     const char *extension;
     bool (*write)(cli_args *args, const char *path);
 } targets[] = {
     {".net", write_netlist},
+    {".v", write_verilog},
 };
 
 static cli_status convert(cli_args *args)
