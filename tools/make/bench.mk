@@ -1,0 +1,30 @@
+# `make bench` and `make bench-verilator` print the table of docs/performance.md. ROWS='word ...' chooses
+# the rows whose names hold one of the words.
+
+VERILATOR_CACHE ?= $(BUILD)/verilator
+
+BENCH_GROUPS := $(sort $(basename $(notdir $(wildcard tools/bench/rows/*.c))))
+LANGUAGE_OF_BENCH := -DBENCH_GROUPS='$(patsubst %,X(%),$(BENCH_GROUPS))'
+$(BUILD)/tools/bench/main.o: LANGUAGE += $(LANGUAGE_OF_BENCH)
+$(BUILD)/tools/bench/main.o: tools/bench/rows
+
+$(BUILD)/bench: $(call objects_in,tools/bench) $(BUILD)/libcombsim.a
+	@$(LINK) $^ $(LIBRARY_LIBS) -o $@
+
+# Kernels are cached in the scratch folder, so that no row depends on what was run before it.
+RUN_BENCH = rm -rf $(BUILD)/bench-scratch && mkdir -p $(BUILD)/bench-scratch && \
+	COMBSIM='$(abspath $(BUILD))/combsim' SCRATCH='$(abspath $(BUILD))/bench-scratch' \
+	XDG_CACHE_HOME='$(abspath $(BUILD))/bench-scratch/cache' \
+	VERILATOR_CACHE='$(abspath $(VERILATOR_CACHE))' JOBS=$(JOBS) $(BUILD)/bench
+
+.PHONY: bench bench-verilator
+
+bench:
+	@tools/packages.sh build bench
+	@$(MAKE) --no-print-directory -j$(JOBS) all $(BUILD)/bench >&2
+	@$(RUN_BENCH) $(ROWS)
+
+bench-verilator:
+	@tools/packages.sh build verilator
+	@$(MAKE) --no-print-directory -j$(JOBS) all $(BUILD)/bench >&2
+	@$(RUN_BENCH) --verilator $(ROWS)
