@@ -9,7 +9,7 @@ typedef struct input_use {
     bool sign_only; /* it is only compared with 0, so doubling it changes nothing */
 } input_use;
 
-/* Units with the same fault on the same wires make one finding. */
+/* Units with the same fault make one finding. */
 typedef struct fault {
     cmb_finding_kind kind;
     cmb_signal signal;
@@ -87,7 +87,12 @@ static void list_uses(checker *c, const cmb_unit *unit)
 
 static void add_fault(checker *c, fault key, uint32_t unit)
 {
-    uint32_t number = cmb_index_add(&c->fault_index, &key, sizeof key);
+    fault group = key;
+
+    /* A missing signal is one mistake, however many wires it is missing from. */
+    if (key.kind == CMB_FINDING_NEVER_WRITTEN && key.wires[0] != CMB_NONE)
+        group.wires[0] = group.wires[1] = 0;
+    uint32_t number = cmb_index_add(&c->fault_index, &group, sizeof group);
 
     if (number >= c->found.count) {
         CMB_PUSH(c->found, (cmb_finding){.kind = key.kind, .signal = key.signal});
@@ -235,7 +240,8 @@ static void check_inputs(checker *c)
     }
 }
 
-/* By wire. A netlist's wire that no unit reads is there for people to read, and so is a pole's. */
+/* By wire. A netlist's wire that no unit reads is there for people to read, and so is one that
+ * leads to a pole or to an empty constant combinator. */
 static bool *find_read_wires(const cmb_circuit *circuit)
 {
     bool *read = cmb_alloc(circuit->wires.count, sizeof *read);
@@ -243,9 +249,13 @@ static bool *find_read_wires(const cmb_circuit *circuit)
     for (size_t wire = 0; wire < circuit->wires.count; wire++)
         read[wire] = circuit->links.count == 0;
     CMB_EACH (const cmb_unit, unit, circuit->units) {
+        const cmb_port *ports = cmb_unit_main_ports(unit);
+
+        if (cmb_kind_is_source(unit->settings->kind) && unit->settings->constant.total.count)
+            continue;
         for (int i = 0; i < 2; i++) {
-            if (unit->in[i].wire != CMB_NONE)
-                read[unit->in[i].wire] = true;
+            if (ports[i].wire != CMB_NONE)
+                read[ports[i].wire] = true;
         }
     }
     return read;
@@ -306,6 +316,7 @@ static char *describe(const cmb_circuit *circuit, const fault *key, const cmb_fi
         cmb_text_put(&text, ", which is never written: that input has no wire");
     } else {
         cmb_text_put(&text, ", which is never written to ");
+        cmb_text_put(&text, several ? "the wires they read it from, such as " : "");
         put_wires(&text, circuit, key, " or ");
     }
     return cmb_text_take(&text);

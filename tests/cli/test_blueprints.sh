@@ -1,0 +1,86 @@
+# Blueprint strings as people paste them, tiling and `combsim check`, through the program.
+# shellcheck shell=bash
+
+# A constant combinator with 5 coal, wired to the second of two poles four tiles apart.
+STRING=0eNqVUNtqwzAM/Rc9K6VJ427xr4RQnFRlBl+C7XQtxf8+OZTSrnsZBiPZ5ybdYDQLzUG7BPIG5JJOmiLI/t5cD26xIwWQNYJTlkDC5F1MyqVq8nbUTiUfAGH2kbneFZ0LwzcC4QpyuxEZCyUFbw4jfamzZjyDIk0FH19rNtbuSJfV8KRNovD79RFDGSjSSwkv8sAnZ3wL3jwYlo56sRUZdgt6qmZv6D359in5H3K7f8q1z3IDwrcO64L7GmvcYT1g39wr/j3zuCtX7Juu7Trx2e4/+Mr5B/PgjFg=
+
+signal() {
+    echo "{\"type\": \"virtual\", \"name\": \"signal-$1\"}"
+}
+
+# arithmetic X INPUT OUTPUT
+arithmetic() {
+    echo "{\"name\": \"arithmetic-combinator\", \"position\": {\"x\": $1, \"y\": 0}, \"control_behavior\":
+        {\"arithmetic_conditions\": {\"first_signal\": $(signal "$2"), \"output_signal\": $(signal "$3")}}}"
+}
+
+test_a_pasted_string_reads_as_the_clean_one() {
+    local want file
+    want=$(combsim run - --ticks 1 --print json <<<"$STRING")
+    expect_contains "$want" '"coal": 5'
+    fold -w 30 <<<"$STRING" | sed 's/$/\r/' >wrapped
+    printf '\xef\xbb\xbf%s' "$STRING" >marked
+    echo "\"$STRING\"" >quoted
+    echo "“$STRING”" >curly
+    printf '[code]\n%s\n[/code]\nHave fun' "$STRING" >forum
+    printf '%s\n' '```txt' "$STRING" '```' >fenced
+    fold -w 60 <<<"$STRING" | sed 's/^/> /' >mailed
+    printf 'My design:\n\n%s\n\nThanks\n' "$STRING" >titled
+    iconv -t UTF-16 <<<"$STRING" >wide
+    for file in *; do
+        expect_output "$want" combsim run "$file" --ticks 1 --print json
+    done
+}
+
+test_a_string_cut_short_says_so() {
+    local length
+    for length in 1 3 40 $((${#STRING} - 5)); do
+        echo "${STRING:0:length}" >cut.txt
+        expect_failure 2 "cut short" combsim run cut.txt
+    done
+}
+
+test_tiling_merges_poles() {
+    echo "$STRING" >bus.txt
+    expect_failure 2 "needs --pitch" combsim run bus.txt --grid 3x2
+    combsim run bus.txt --grid 3x2 --pitch 4x4 --ticks 1 --print json >state.json
+    expect_equal "$(grep -o electric-pole state.json | wc -l)" 8
+    expect_contains "$(cat state.json)" '"coal": 15'
+}
+
+test_check_finds_each_mistake() {
+    local report
+    cat >faulty.json <<JSON
+{"blueprint": {"entities": [$(arithmetic 0 A B), $(arithmetic 1 B C), $(arithmetic 30 C each),
+    {"name": "inserter"}, $(arithmetic 2 Z Y)],
+  "wires": [[1, 3, 2, 1], [1, 4, 2, 2], [2, 3, 3, 1], [4, 1, 5, 1], [5, 3, 4, 1]]}}
+JSON
+    report=$(combsim check faulty.json --json | grep -o '"kind".*"signal": [^,]*' | sort)
+    expect_equal "$report" '"kind": "doubled", "entities": [2], "signal": "signal-B"
+"kind": "invalid-setting", "entities": [3], "signal": null
+"kind": "never-written", "entities": [1], "signal": "signal-A"
+"kind": "not-simulated", "entities": [4], "signal": null
+"kind": "wire-too-long", "entities": [2, 3], "signal": null'
+    expect_failure 1 "1 inserter" combsim check faulty.json --strict
+    expect_contains "$(combsim run faulty.json 2>&1)" "entity #3 (arithmetic-combinator) has an invalid setting"
+    expect_contains "$(echo "{\"entities\": [$(arithmetic 0 A B)]}" | combsim check -)" "wired to nothing"
+}
+
+test_check_passes_a_sound_cell() {
+    expect_contains "$(combsim check life --strict)" "no warnings"
+}
+
+test_check_names_items_that_a_selector_cannot_weigh() {
+    cat >scale.json <<'JSON'
+{"entities": [{"name": "selector-combinator", "control_behavior": {"operation": "rocket-capacity"}},
+  {"name": "constant-combinator", "control_behavior": {"sections": {"sections": [{"filters":
+    [{"name": "coal", "count": 1}, {"name": "rocket-silo", "count": 1}, {"name": "moon-rock", "count": 1}]}]}}}],
+ "wires": [[1, 1, 2, 1]]}
+JSON
+    combsim check scale.json | grep -q 'weight we lack: moon-rock$'
+}
+
+test_check_lists_a_nested_book() {
+    need_shared
+    expect_contains "$(combsim check - <"$SHARED/corpus/nested-book-with-planners.txt")" "(planner)"
+}
