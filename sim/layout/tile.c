@@ -63,42 +63,65 @@ static bool find_pitch(const cmb_circuit *circuit, cmb_point *pitch, cmb_diags *
         ceil(most.x - least.x), ceil(most.y - least.y));
 }
 
-/* Warns of one pair of entities that would stand on one spot and cannot merge. */
-static void warn_of_overlap(const cmb_entities *entities, cmb_diags *diags)
+/* The entities whose copies land on one spot. */
+typedef struct pile {
+    const cmb_unit *first_combinator;
+    size_t count;
+} pile;
+
+/* In the game's steps of 1/256 tile. */
+static int64_t within_pitch(double position, double pitch)
 {
-    const cmb_circuit *circuit = entities->world->circuit;
-    cmb_grid grid = entities->world->grid;
-    int64_t pitch[] = {CMB_MAX(llround(circuit->pitch.x * 256), 1),
-                       CMB_MAX(llround(circuit->pitch.y * 256), 1)};
-    CMB_LIST(const cmb_unit *) firsts = {0};
+    return cmb_wrap(llround(position * 256), CMB_MAX(llround(pitch * 256), 1));
+}
+
+/* For two units of one pile: whether the grid has a copy that puts one on the other. */
+static bool copies_collide(const cmb_unit *a, const cmb_unit *b, cmb_point pitch, cmb_grid grid)
+{
+    double dx = fabs(a->position.x - b->position.x), dy = fabs(a->position.y - b->position.y);
+
+    return dx + dy > 0 && (grid.width == 0 || grid.edge != CMB_EDGE_DEAD ||
+                           (dx < (double)grid.width * pitch.x && dy < (double)grid.height * pitch.y));
+}
+
+/* Warns once of combinators that overlap, and refuses piles so deep that merging them would not end. */
+static bool check_piles(const cmb_circuit *circuit, cmb_grid grid, cmb_diags *diags)
+{
+    CMB_LIST(pile) piles = {0};
     cmb_index spots = {0};
+    size_t pairs = 0;
+    bool warned = false;
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        int64_t spot[] = {cmb_wrap(llround(unit->position.x * 256), pitch[0]),
-                          cmb_wrap(llround(unit->position.y * 256), pitch[1])};
-        uint32_t number = unit->placed && unit->settings->kind < CMB_POLE
-                              ? cmb_index_add(&spots, spot, sizeof spot)
-                              : CMB_NONE;
+        int64_t spot[] = {within_pitch(unit->position.x, circuit->pitch.x),
+                          within_pitch(unit->position.y, circuit->pitch.y)};
 
-        if (number == firsts.count)
-            CMB_PUSH(firsts, unit);
-        if (number >= firsts.count || unit->settings->kind >= CMB_LAMP)
+        if (!unit->placed)
             continue;
-        const cmb_unit *first = firsts.items[number];
-        double dx = fabs(unit->position.x - first->position.x),
-               dy = fabs(unit->position.y - first->position.y);
+        uint32_t number = cmb_index_add(&spots, spot, sizeof spot);
 
-        if (dx + dy > 0 && (grid.width == 0 || (dx < (double)grid.width * circuit->pitch.x &&
-                                                dy < (double)grid.height * circuit->pitch.y))) {
+        if (number >= piles.count)
+            CMB_PUSH(piles, (pile){0});
+        pile *here = &piles.items[number];
+
+        if (unit->settings->kind >= CMB_LAMP) {
+            pairs += here->count++;
+        } else if (!here->first_combinator) {
+            here->first_combinator = unit;
+        } else if (!warned && copies_collide(unit, here->first_combinator, circuit->pitch, grid)) {
             cmb_warn(diags,
                      "at this pitch the copies overlap: entity #%" PRIu32 " lands on #%" PRIu32
                      " of another copy. Both run here, but the game would build only one",
-                     unit->id, first->id);
-            break;
+                     unit->id, here->first_combinator->id);
+            warned = true;
         }
     }
     cmb_index_free(&spots);
-    free(firsts.items);
+    free(piles.items);
+    return pairs <= CMB_LIMIT_COINCIDING_PAIRS ||
+           cmb_fail(diags,
+                    "the pitch is too small for this blueprint: more than %d pairs of entities coincide",
+                    CMB_LIMIT_COINCIDING_PAIRS);
 }
 
 static int compare_seams(const void *left, const void *right)
@@ -302,8 +325,9 @@ bool cmb_circuit_tile(cmb_circuit *circuit, cmb_point pitch, cmb_grid grid, cmb_
     if (pitch.x == 0 && !find_pitch(circuit, &pitch, diags))
         return false;
     circuit->pitch = pitch;
+    if (!check_piles(circuit, grid, diags))
+        return false;
     cmb_entities_init(&entities, &world);
-    warn_of_overlap(&entities, diags);
     cmb_seams seams = find_seams(&entities);
     member *members = cmb_alloc(circuit->wires.count, sizeof *members);
 

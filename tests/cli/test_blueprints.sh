@@ -48,6 +48,12 @@ test_tiling_merges_poles() {
     expect_contains "$(cat state.json)" '"coal": 15'
 }
 
+test_tiling_reports_a_pitch_that_is_too_small() {
+    need_shared
+    expect_contains "$(combsim run "$SHARED/corpus/register.txt" --grid 3x3 --pitch 1x1 2>&1)" "copies overlap"
+    expect_failure 2 "pitch is too small" combsim run "$SHARED/corpus/mandelbrot-display-still-frame.txt" --pitch 1x1
+}
+
 test_check_finds_each_mistake() {
     local report
     cat >faulty.json <<JSON
