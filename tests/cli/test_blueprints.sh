@@ -21,7 +21,7 @@ test_a_pasted_string_reads_as_the_clean_one() {
     fold -w 30 <<<"$STRING" | sed 's/$/\r/' >wrapped
     printf '\xef\xbb\xbf%s' "$STRING" >marked
     echo "\"$STRING\"" >quoted
-    echo "“$STRING”" >curly
+    printf '\xe2\x80\x9c%s\xe2\x80\x9d' "$STRING" >curly
     printf '[code]\n%s\n[/code]\nHave fun' "$STRING" >forum
     printf '%s\n' '```txt' "$STRING" '```' >fenced
     fold -w 60 <<<"$STRING" | sed 's/^/> /' >mailed
@@ -30,6 +30,14 @@ test_a_pasted_string_reads_as_the_clean_one() {
     for file in *; do
         expect_output "$want" combsim run "$file" --ticks 1 --print json
     done
+}
+
+test_a_second_string_is_reported() {
+    expect_contains "$(printf '%s\n' "$STRING" "$STRING" | combsim check - 2>&1)" "only the first"
+}
+
+test_json_may_follow_a_comment() {
+    expect_contains "$(printf '// A lamp\n{"entities": [{"name": "small-lamp"}]}' | combsim check -)" "1  small-lamp"
 }
 
 test_a_string_cut_short_says_so() {

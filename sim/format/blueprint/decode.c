@@ -89,7 +89,7 @@ static encoding find_start(const cmb_source *source, size_t *offset)
             *offset = (size_t)(line - source->text);
             return found;
         }
-        opening &= *line == '\n';
+        opening &= *line == '\n' || starts_with(line, "//");
     }
     return NOT_A_BLUEPRINT;
 }
@@ -125,6 +125,22 @@ static const char *decode_base64(const char *text, cmb_text *bytes)
     }
 }
 
+/* A line of a wrapped string may start like a string by chance, but is as long as the line above. */
+static bool holds_second_string(const char *text)
+{
+    size_t above = strcspn(text, "\n");
+
+    for (const char *line = strchr(text, '\n'); line; line = strchr(line + 1, '\n')) {
+        size_t length = strcspn(line + 1, "\n");
+        const char *start = skip_wrapping(line + 1);
+
+        if (length != above && (starts_with(start, "0eN") || starts_with(start, "H4sI")))
+            return true;
+        above = length;
+    }
+    return false;
+}
+
 static bool unpack(const cmb_source *source, size_t offset, cmb_text *out, cmb_diags *diags)
 {
     cmb_text packed = {0};
@@ -138,7 +154,7 @@ static bool unpack(const cmb_source *source, size_t offset, cmb_text *out, cmb_d
     } else if (!ok) {
         cmb_diags_move(diags, &faults);
         cmb_hint(diags, "copy the whole blueprint string again; chats and forums often shorten or alter one");
-    } else if (*end == '=' && packed_encoding(end + strspn(end, "= \t\r\n")) != NOT_A_BLUEPRINT) {
+    } else if (holds_second_string(source->text + offset)) {
         cmb_warn(diags, "%s: only the first blueprint string in the file is read", source->name);
     }
     cmb_diags_free(&faults);
