@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "cell/generate.h"
 #include "format/netlist.h"
+#include "format/pattern.h"
 #include "run/cells.h"
 #include "run/lamps.h"
 
@@ -55,6 +57,35 @@ static bool write_population(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *
     (void)diags;
     fprintf(out, "%" PRIu64 "\n", cmb_sim_population(sim));
     return true;
+}
+
+static bool write_pattern(FILE *out, cmb_sim *sim, cmb_pattern_format format)
+{
+    cmb_board board = {0};
+    cmb_text text = {0};
+    cmb_rule rule;
+
+    cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
+    cmb_pattern_write(&text, format, &board, sim->world.grid,
+                      cmb_claimed_rule(sim->world.circuit, &rule) ? &rule : NULL);
+    fwrite(text.items, 1, text.count, out);
+    cmb_text_free(&text);
+    cmb_board_free(&board);
+    return true;
+}
+
+static bool write_rle(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
+{
+    (void)area;
+    (void)diags;
+    return write_pattern(out, sim, CMB_RLE);
+}
+
+static bool write_macrocell(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
+{
+    (void)area;
+    (void)diags;
+    return write_pattern(out, sim, CMB_MACROCELL);
 }
 
 static void paint_lamp(char *picture, cmb_sim *sim, cmb_rect area, const cmb_lamp_map *map,
@@ -141,8 +172,10 @@ static bool write_wires(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
 }
 
 static const cmb_report reports[] = {
-    {"board", true, write_board},  {"population", true, write_population}, {"lamps", false, write_lamps},
-    {"wires", false, write_wires}, {"json", false, cmb_report_json},
+    {"board", true, write_board},     {"population", true, write_population},
+    {"rle", true, write_rle},         {"macrocell", true, write_macrocell},
+    {"lamps", false, write_lamps},    {"wires", false, write_wires},
+    {"json", false, cmb_report_json},
 };
 
 const cmb_report *cmb_report_find(const char *name, const cmb_circuit *circuit, cmb_diags *diags)

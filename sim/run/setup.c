@@ -8,8 +8,7 @@
 #include "format/source.h"
 #include "layout/tile.h"
 #include "run/cells.h"
-
-enum { DEFAULT_BOARD_SIDE = 64 };
+#include "run/setup_pattern.h"
 
 static bool repeats(const cmb_setup *setup)
 {
@@ -32,13 +31,15 @@ static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_di
     return circuit;
 }
 
-cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
+static cmb_circuit *circuit_for(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
 {
     cmb_circuit *circuit = NULL;
     cmb_source source;
 
     if (setup->circuit_text) {
         circuit = cmb_circuit_parse(setup->circuit_text, CMB_INCLUDE_LIBRARY, setup->pick, diags);
+    } else if (!setup->circuit && (setup->rule || pattern->name)) {
+        circuit = cmb_setup_generate(setup, pattern, diags);
     } else if (!setup->circuit) {
         cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
     } else if (cmb_circuit_source(&source, setup->circuit, diags)) {
@@ -48,6 +49,17 @@ cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
     if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
         circuit->pitch = setup->pitch;
     return circuit ? prepare(circuit, setup, diags) : NULL;
+}
+
+cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
+{
+    bool named = setup->circuit || setup->circuit_text || setup->rule;
+    cmb_pattern pattern = {0};
+    cmb_circuit *circuit =
+        named || cmb_setup_read_pattern(setup, &pattern, diags) ? circuit_for(setup, &pattern, diags) : NULL;
+
+    cmb_pattern_free(&pattern);
+    return circuit;
 }
 
 /* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
@@ -94,7 +106,7 @@ static void place_start(cmb_board *board, const cmb_cell *cell, cmb_grid grid)
                                 cell->start_value * cmb_cell_weight(cell, cell->start_field)));
 }
 
-static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
+static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
 {
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_board board = {0};
@@ -104,12 +116,14 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
             return false;
         make_soup(&board, setup->grid.width ? setup->grid : sim->world.grid, setup,
                   circuit->cell.fields[0].states);
-    } else if (circuit->cell.settle == 0) {
+    } else if (circuit->cell.settle == 0 && !pattern->name) {
         return true;
     }
-    place_start(&board, &circuit->cell, sim->world.grid);
-    bool loaded = cmb_sim_load(sim, &board, diags);
+    bool loaded = cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
 
+    cmb_pattern_free(pattern);
+    place_start(&board, &circuit->cell, sim->world.grid);
+    loaded = loaded && cmb_sim_load(sim, &board, diags);
     cmb_board_free(&board);
     return loaded;
 }
@@ -153,26 +167,48 @@ static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *di
     return true;
 }
 
-cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
+static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_pattern *pattern,
+                          cmb_diags *diags)
 {
-    cmb_grid grid = circuit->flat ? (cmb_grid){1, 1, CMB_EDGE_DEAD} : setup->grid;
+    cmb_grid grid;
 
-    if (grid.width == 0)
-        grid.width = grid.height = cmb_circuit_is_cell(circuit) ? DEFAULT_BOARD_SIDE : 1;
+    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags)) {
+        cmb_circuit_free(circuit);
+        return NULL;
+    }
+    if (circuit->flat)
+        grid = (cmb_grid){1, 1, CMB_EDGE_DEAD};
     cmb_sim *sim = cmb_sim_new(circuit, grid, setup->engine, &setup->engine_options, setup->seed, diags);
 
     if (!sim)
         return NULL;
     sim->world.origin = setup->origin;
-    if (load_cells(sim, setup, diags) && schedule_presses(sim, setup, diags))
+    if (load_cells(sim, setup, pattern, diags) && schedule_presses(sim, setup, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;
 }
 
+cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
+{
+    cmb_pattern pattern;
+    cmb_sim *sim = NULL;
+
+    if (cmb_setup_read_pattern(setup, &pattern, diags))
+        sim = open_with(setup, circuit, &pattern, diags);
+    else
+        cmb_circuit_free(circuit);
+    cmb_pattern_free(&pattern);
+    return sim;
+}
+
 cmb_sim *cmb_setup_open(const cmb_setup *setup, cmb_diags *diags)
 {
-    cmb_circuit *circuit = cmb_setup_circuit(setup, diags);
+    cmb_pattern pattern;
+    cmb_circuit *circuit =
+        cmb_setup_read_pattern(setup, &pattern, diags) ? circuit_for(setup, &pattern, diags) : NULL;
+    cmb_sim *sim = circuit ? open_with(setup, circuit, &pattern, diags) : NULL;
 
-    return circuit ? cmb_setup_open_circuit(setup, circuit, diags) : NULL;
+    cmb_pattern_free(&pattern);
+    return sim;
 }

@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "console/console.h"
 #include "run/cells.h"
+#include "run/setup_pattern.h"
 
 enum { PROGRESS_BAR_WIDTH = 30 };
 
@@ -26,6 +27,10 @@ bool cli_read_setup(cli_args *args, const char *circuit, cmb_setup *setup)
     CMB_EACH (const cli_given, given, args->options) {
         if (is_setup_option(given->name) && !cmb_setup_set(setup, given->name, given->value, &args->diags))
             return false;
+    }
+    if (circuit && !setup->pattern && cmb_setup_names_pattern(circuit)) {
+        setup->pattern = circuit;
+        setup->circuit = NULL;
     }
     return true;
 }
@@ -122,7 +127,10 @@ cmb_outcome cli_session_run(cli_session *session, cli_args *args, int64_t ticks)
     session->sim->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     session->sim->progress_context = &shown;
     cli_catch_interrupt();
-    cmb_outcome outcome = cmb_sim_run(session->sim, ticks, &args->diags);
+    cmb_outcome outcome = session->analysis
+                              ? cmb_analyze(session->sim, ticks / session->sim->world.circuit->cell.period,
+                                            session->analysis, &args->diags)
+                              : cmb_sim_run(session->sim, ticks, &args->diags);
 
     cli_release_interrupt();
     session->sim->progress = NULL;

@@ -2,11 +2,16 @@
 #ifndef COMBSIM_SESSION_H
 #define COMBSIM_SESSION_H
 
+#include "cell/analyze.h"
 #include "cli/cli.h"
+
+/* How long a pattern is watched for a repeat, unless --gens or --ticks says. */
+enum { CLI_WATCHED_GENERATIONS = 100000 };
 
 typedef struct cli_session {
     cmb_sim *sim;
     struct cmb_console *console; /* NULL unless a script ran */
+    cmb_analysis *analysis;      /* if set, a run ends once the pattern's fate is known, and puts it here */
 } cli_session;
 
 /* Fills in the set-up options. `circuit` may be NULL. The caller frees the set-up, on failure too. */

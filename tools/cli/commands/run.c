@@ -77,7 +77,29 @@ static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report)
     return true;
 }
 
-static cli_status run_session(cli_session *session, cli_args *args)
+static bool read_until(cli_session *session, cli_args *args, cmb_analysis *analysis, int64_t *ticks)
+{
+    const cmb_circuit *circuit = session->sim->world.circuit;
+    int until;
+
+    if (!cli_value(args, "until"))
+        return true;
+    session->analysis = analysis;
+    *ticks = (int64_t)CLI_WATCHED_GENERATIONS * circuit->cell.period;
+    return cli_choice(args, "until", (const char *const[]){"stable", NULL}, &until) &&
+           cmb_require_cell(circuit, "--until stable", &args->diags);
+}
+
+static void print_fate(const cmb_analysis *analysis)
+{
+    cmb_text line = {0};
+
+    cmb_analysis_describe(&line, analysis);
+    fprintf(stderr, "%s\n", line.items);
+    cmb_text_free(&line);
+}
+
+static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis *analysis)
 {
     cmb_sim *sim = session->sim;
     const cmb_circuit *circuit = sim->world.circuit;
@@ -86,12 +108,14 @@ static cli_status run_session(cli_session *session, cli_args *args)
         cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
     int64_t ticks = cmb_circuit_is_cell(circuit) ? DEFAULT_GENERATIONS * circuit->cell.period : DEFAULT_TICKS;
 
-    if (!report || !cli_duration(args, circuit, &ticks))
+    if (!report || !read_until(session, args, analysis, &ticks) || !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
     cmb_outcome outcome = cli_session_record(session, args, ticks);
 
     if (outcome == CMB_FAILED)
         return CLI_BAD_INPUT;
+    if (session->analysis)
+        print_fate(analysis);
     if (outcome != CMB_RAN)
         print_ending(sim, outcome);
     if (outcome == CMB_INTERRUPTED)
@@ -102,8 +126,9 @@ static cli_status run_session(cli_session *session, cli_args *args)
 static cli_status run(cli_args *args)
 {
     cli_session session;
+    cmb_analysis analysis;
     cli_status status = cli_session_open(&session, args, cli_circuit_operand(args))
-                            ? run_session(&session, args)
+                            ? run_session(&session, args, &analysis)
                             : CLI_BAD_INPUT;
 
     cli_session_close(&session);
@@ -121,7 +146,8 @@ const cli_command cli_command_run = {
     .groups = CLI_SETUP | CLI_DURATION,
     .options =
         (const cmb_option[]){
-            {"print", "WHAT", "only the final board, population, rle, lamps, wires or json"},
+            {"print", "WHAT", "only the final board, population, rle, macrocell, lamps, wires or json"},
+            {"until", "stable", "stop once the pattern repeats; --gens is then the limit (100000)"},
             CLI_PICTURE_OPTIONS,
             {0},
         },

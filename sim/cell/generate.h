@@ -1,0 +1,15 @@
+/* A cell of combinators for any rule, as a commented netlist. docs/cells.md describes the designs. */
+#ifndef CMB_CELL_GENERATE_H
+#define CMB_CELL_GENERATE_H
+
+#include "cell/rule.h"
+
+/* `era` is CMB_ERA_1_1 or CMB_ERA_2_0. */
+void cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era);
+/* That netlist, parsed. NULL on failure. */
+cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *diags);
+
+/* The rule that a cell claims to play. False if it claims none that we know. */
+bool cmb_claimed_rule(const cmb_circuit *circuit, cmb_rule *rule);
+
+#endif

@@ -1,0 +1,16 @@
+/* The part of a cell that can affect its state. A proof leaves out the rest, such as lamps and counters. */
+#ifndef CMB_CELL_INFLUENCE_H
+#define CMB_CELL_INFLUENCE_H
+
+#include "engine/observe.h"
+
+typedef struct cmb_influence {
+    bool *units, *wires; /* by number */
+    cmb_index signals;   /* pairs of a wire and a signal that matters on it; `each` stands for all */
+} cmb_influence;
+
+void cmb_influence_init(cmb_influence *influence, const cmb_circuit *circuit, const cmb_drivers *drivers);
+void cmb_influence_free(cmb_influence *influence);
+bool cmb_influence_covers(const cmb_influence *influence, uint32_t wire, cmb_signal signal);
+
+#endif

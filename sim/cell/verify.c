@@ -1,0 +1,213 @@
+/* Write S(k, p) for the wires k generations after loading pattern p, and r for the rule. The wires are all
+ * that the next tick depends on. So if for every p, S(lead + step, p) equals S(lead, r^step(p)), and the
+ * generations before lead + step show the right board, then so do all generations.
+ *
+ * Every tile is alike, so each question is put once, about tile (0, 0) of a board with unknown edges. */
+#include "cell/verify.h"
+
+#include "base/limits.h"
+#include "cell/unknown_run.h"
+#include "run/cells.h"
+
+enum { DEEPEST_GENERATION = 4, CONFLICTS_A_QUESTION = 300000 };
+
+static const char too_hard[] = "the solver ran out of time or space";
+
+typedef struct prover {
+    const cmb_circuit *circuit;
+    const cmb_rule *rule;
+    cmb_proof *proof;
+    cmb_logic logic;
+    cmb_unknown_board board;
+    cmb_unknown_run run;
+} prover;
+
+static uint32_t field_of(void *context, uint32_t field, uint32_t state)
+{
+    return (uint32_t)cmb_cell_field_of(&((prover *)context)->circuit->cell, (int)state, (int)field);
+}
+
+static cmb_literal shows_wrong_state(prover *p, int generation)
+{
+    cmb_moment at = {0, (int64_t)generation * p->circuit->cell.period, 0, 0};
+    cmb_choice state = cmb_unknown_board_state(&p->board, generation, 0, 0);
+    cmb_literal wrong = CMB_FALSE;
+
+    for (int field = 0; field < cmb_fields_in_use(&p->circuit->cell, p->rule); field++) {
+        cmb_choice expected = cmb_choice_map(&p->logic, field_of, p, (uint32_t)field, state);
+        cmb_choice found = cmb_unknown_run_field(&p->run, field, at);
+
+        wrong = cmb_logic_or(&p->logic, wrong, cmb_choice_differ(&p->logic, found, expected));
+    }
+    return cmb_logic_and(&p->logic, wrong, cmb_unknown_board_contains(&p->board, 0, 0));
+}
+
+/* A failure that needs no edge is looked for first, since it shows on any larger board too. */
+static cmb_answer find_failure(prover *p, int generation)
+{
+    cmb_counterexample *example = &p->proof->counterexample;
+    cmb_literal wrong = shows_wrong_state(p, generation);
+    cmb_answer answer = cmb_logic_ask(&p->logic, wrong, CMB_TRUE);
+    cmb_literal goals[] = {cmb_logic_and(&p->logic, wrong, p->board.edgeless), wrong};
+
+    for (size_t i = 0; answer == CMB_POSSIBLE && i < CMB_COUNT(goals); i++) {
+        cmb_rect area;
+
+        if (cmb_unknown_board_solve(&p->board, goals[i], true, &area, &example->pattern) != CMB_POSSIBLE)
+            continue;
+        example->grid = (cmb_grid){area.width, area.height, CMB_EDGE_DEAD};
+        if (cmb_trial_fails(p->circuit, p->rule, generation, example))
+            return CMB_POSSIBLE;
+    }
+    return answer == CMB_IMPOSSIBLE ? answer : CMB_UNKNOWN;
+}
+
+/* Tile (0, 0)'s copy of a wire may lie beyond the edge. Then it matters only if a unit reads it. */
+static cmb_literal is_read(prover *p, uint32_t wire)
+{
+    cmb_literal read = cmb_unknown_board_contains(&p->board, 0, 0);
+
+    cmb_logic_spend(&p->logic, p->circuit->units.count);
+    for (size_t unit = 0; unit < p->circuit->units.count; unit++) {
+        for (int i = 0; i < 2 && p->run.influence.units[unit]; i++) {
+            cmb_port port = p->circuit->units.items[unit].in[i];
+
+            if (port.wire == wire)
+                read =
+                    cmb_logic_or(&p->logic, read, cmb_unknown_board_contains(&p->board, -port.dx, -port.dy));
+        }
+    }
+    return read;
+}
+
+static bool always_equal(prover *p, uint32_t wire, cmb_moment first, cmb_moment second)
+{
+    if (!p->run.influence.wires[wire] || p->logic.exhausted)
+        return !p->logic.exhausted;
+    cmb_choice a = cmb_unknown_run_wire(&p->run, wire, first),
+               b = cmb_unknown_run_wire(&p->run, wire, second);
+    cmb_literal differ = cmb_choice_differ(&p->logic, a, b);
+
+    return cmb_logic_ask(&p->logic, differ, is_read(p, wire)) == CMB_IMPOSSIBLE;
+}
+
+/* The new generation spreads through the pipeline a stage a tick. Knowing each stage makes the next easy. */
+static void follow_pipeline(prover *p)
+{
+    for (int64_t tick = 1; tick <= p->circuit->cell.period; tick++) {
+        for (uint32_t wire = 0; wire < p->circuit->wires.count && !p->logic.exhausted; wire++) {
+            if (always_equal(p, wire, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = 1}))
+                cmb_unknown_run_learn(&p->run, wire, tick);
+        }
+    }
+}
+
+static bool is_inductive(prover *p, int lead, int step)
+{
+    int64_t period = p->circuit->cell.period;
+
+    for (uint32_t wire = 0; wire < p->circuit->wires.count; wire++) {
+        if (!always_equal(p, wire, (cmb_moment){.tick = (lead + step) * period},
+                          (cmb_moment){.loaded = step, .tick = lead * period}))
+            return false;
+    }
+    p->proof->lead = lead;
+    p->proof->step = step;
+    return true;
+}
+
+/* The formulas take shared wires to be empty, which is so if no unit is the first to drive one. */
+static bool shared_wires_stay_empty(prover *p, int generation)
+{
+    const cmb_cell *cell = &p->circuit->cell;
+
+    for (uint32_t wire = 0; wire < p->circuit->wires.count; wire++) {
+        if (p->circuit->wires.items[wire].scope == CMB_LOCAL)
+            continue;
+        for (size_t i = p->run.drivers.first[wire]; i < p->run.drivers.first[wire + 1]; i++) {
+            for (int64_t tick = -cell->settle; tick <= (int64_t)generation * cell->period; tick++) {
+                cmb_choice output = cmb_unknown_run_output(&p->run, p->run.drivers.items[i].unit, wire,
+                                                           (cmb_moment){.tick = tick});
+
+                if (cmb_logic_ask(&p->logic, -cmb_choice_is(output, 0), CMB_TRUE) != CMB_IMPOSSIBLE)
+                    return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool depends_on_tick(const prover *p)
+{
+    for (size_t i = 0; i < p->circuit->units.count; i++) {
+        const cmb_unit *unit = &p->circuit->units.items[i];
+        bool depends = cmb_settings_depend_on_tick(unit->settings);
+
+        for (int state = 0; unit->held && state < p->circuit->cell.states; state++)
+            depends |= cmb_settings_depend_on_tick(unit->held[state]);
+        if (depends && p->run.influence.units[i])
+            return true;
+    }
+    return false;
+}
+
+/* Returns what stands in the way of a verdict, or NULL once there is one. */
+static const char *prove(prover *p)
+{
+    const cmb_cell *cell = &p->circuit->cell;
+
+    if (depends_on_tick(p))
+        return "the state depends on a selector that reads the clock or picks at random";
+    for (int generation = 0; generation <= DEEPEST_GENERATION; generation++) {
+        if ((int64_t)generation * cell->period + cell->settle > CMB_LIMIT_PROOF_TICKS)
+            return "the cell takes too many ticks";
+        if (!shared_wires_stay_empty(p, generation))
+            return p->logic.exhausted ? too_hard : "the state depends on a wire that tiles share and drive";
+        if (generation == 1)
+            follow_pipeline(p);
+        for (int step = 1; step <= generation; step++) {
+            if (is_inductive(p, generation - step, step)) {
+                p->proof->verdict = CMB_PROVED;
+                return NULL;
+            }
+        }
+        switch (find_failure(p, generation)) {
+        case CMB_POSSIBLE: p->proof->verdict = CMB_REFUTED; return NULL;
+        case CMB_UNKNOWN: return too_hard;
+        case CMB_IMPOSSIBLE: p->proof->generations_right = generation + 1; break;
+        }
+    }
+    return "its wires carry more history than induction over four generations can follow";
+}
+
+bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds, cmb_proof *proof,
+                cmb_diags *diags)
+{
+    prover p = {.circuit = circuit, .rule = rule, .proof = proof};
+
+    *proof = (cmb_proof){0};
+    if (!cmb_require_cell(circuit, "a proof", diags))
+        return false;
+    if (circuit->cell.settle == 0)
+        return cmb_fail(diags, "the cell has no hold form, so no pattern can be loaded into it");
+    if (circuit->cell.states < rule->states)
+        return cmb_fail(diags, "the rule has %d states, but the cell declares only %d", rule->states,
+                        circuit->cell.states);
+    cmb_logic_init(&p.logic, seconds);
+    p.logic.conflict_limit = CONFLICTS_A_QUESTION;
+    cmb_unknown_board_init(&p.board, &p.logic, rule);
+    cmb_unknown_run_init(&p.run, circuit, &p.board);
+    proof->obstacle = prove(&p);
+    proof->window = CMB_MAX(p.board.window.width, p.board.window.height);
+    cmb_unknown_run_free(&p.run);
+    cmb_unknown_board_free(&p.board);
+    cmb_logic_free(&p.logic);
+    if (proof->verdict == CMB_UNDECIDED && cmb_trial_search(circuit, rule, &proof->counterexample))
+        proof->verdict = CMB_REFUTED;
+    return true;
+}
+
+void cmb_proof_free(cmb_proof *proof)
+{
+    cmb_board_free(&proof->counterexample.pattern);
+}

@@ -1,0 +1,30 @@
+/* Proving that a cell plays a rule, for every pattern and all generations. See docs/proofs.md. */
+#ifndef CMB_CELL_VERIFY_H
+#define CMB_CELL_VERIFY_H
+
+#include "cell/trial.h"
+
+typedef enum cmb_verdict { CMB_UNDECIDED, CMB_PROVED, CMB_REFUTED } cmb_verdict;
+
+typedef struct cmb_proof {
+    cmb_verdict verdict;
+    /* Proved: after `lead + step` generations, the wires are as `lead` generations after loading
+     * generation `step`. */
+    int lead, step;
+    int64_t window; /* the side of the square of cells that the proof looked at */
+    /* Refuted. It has been seen to fail on the reference engine. */
+    cmb_counterexample counterexample;
+    /* Undecided. */
+    const char *obstacle;
+    int generations_right; /* how many, from generation 0, were proved right all the same */
+} cmb_proof;
+
+/* False if the question cannot be put, as to a circuit that is no cell. Free the proof either way. */
+bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds, cmb_proof *proof,
+                cmb_diags *diags);
+/* Some lines that say what was proved and assumed, or where the cell fails. The first word is the verdict. */
+void cmb_proof_describe(cmb_text *out, const cmb_proof *proof, const cmb_circuit *circuit,
+                        const cmb_rule *rule);
+void cmb_proof_free(cmb_proof *proof);
+
+#endif

@@ -1,0 +1,202 @@
+#include "circuit/quadtree.h"
+
+#include "base/limits.h"
+
+enum { CHUNK_LEVEL = 6 };
+
+static int64_t half_side(uint32_t level)
+{
+    return (int64_t)1 << (level - 1);
+}
+
+static void add_part(cmb_quadtree *tree, cmb_quad *quad, int corner)
+{
+    uint32_t part = quad->parts[corner];
+    cmb_quad inner = {.bounds = {0, 0, 1, 1}, .population = 1};
+
+    if (quad->level > 1)
+        inner = *cmb_quadtree_node(tree, part);
+    else
+        tree->highest_state = CMB_MAX(tree->highest_state, (uint8_t)part);
+    inner.bounds.x += corner % 2 * half_side(quad->level);
+    inner.bounds.y += corner / 2 * half_side(quad->level);
+    quad->bounds = cmb_rect_union(quad->bounds, inner.bounds);
+    if (__builtin_add_overflow(quad->population, inner.population, &quad->population))
+        quad->population = UINT64_MAX;
+}
+
+uint32_t cmb_quadtree_join(cmb_quadtree *tree, uint32_t level, const uint32_t parts[4])
+{
+    if (!(parts[0] | parts[1] | parts[2] | parts[3]))
+        return 0;
+    uint32_t key[] = {level, parts[0], parts[1], parts[2], parts[3]};
+    uint32_t number = cmb_index_add(&tree->index, key, sizeof key);
+
+    if (number == tree->nodes.count) {
+        cmb_quad quad = {.level = level, .parts = {parts[0], parts[1], parts[2], parts[3]}};
+
+        for (int corner = 0; corner < 4; corner++) {
+            if (parts[corner])
+                add_part(tree, &quad, corner);
+        }
+        CMB_PUSH(tree->nodes, quad);
+    }
+    return number + 1;
+}
+
+static size_t corner_offset(uint32_t level, size_t corner, size_t stride)
+{
+    return (corner / 2 * stride + corner % 2) * (size_t)half_side(level);
+}
+
+uint32_t cmb_quadtree_square(cmb_quadtree *tree, uint32_t level, const uint8_t *cells, size_t stride)
+{
+    uint32_t parts[4];
+
+    for (size_t corner = 0; corner < 4; corner++) {
+        const uint8_t *first = cells + corner_offset(level, corner, stride);
+
+        parts[corner] = level == 1 ? *first : cmb_quadtree_square(tree, level - 1, first, stride);
+    }
+    return cmb_quadtree_join(tree, level, parts);
+}
+
+void cmb_quadtree_paint(const cmb_quadtree *tree, uint32_t node, uint8_t *cells, size_t stride)
+{
+    if (node == 0)
+        return;
+    const cmb_quad *quad = cmb_quadtree_node(tree, node);
+
+    for (size_t corner = 0; corner < 4; corner++) {
+        uint8_t *first = cells + corner_offset(quad->level, corner, stride);
+
+        if (quad->level == 1)
+            *first = (uint8_t)quad->parts[corner];
+        else
+            cmb_quadtree_paint(tree, quad->parts[corner], first, stride);
+    }
+}
+
+/* The node of a chunk, and its place from the corner of the root. */
+typedef struct placed_node {
+    int64_t x, y;
+    uint32_t node;
+} placed_node;
+
+/* Moves the nodes whose coordinate lacks the bit to the front, and counts them. */
+static size_t partition(placed_node *nodes, size_t count, bool by_row, int64_t bit)
+{
+    size_t front = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        placed_node node = nodes[i];
+
+        if (!((by_row ? node.y : node.x) & bit)) {
+            nodes[i] = nodes[front];
+            nodes[front++] = node;
+        }
+    }
+    return front;
+}
+
+static uint32_t join_chunks(cmb_quadtree *tree, uint32_t level, placed_node *nodes, size_t count)
+{
+    if (count == 0 || level == CHUNK_LEVEL)
+        return count ? nodes->node : 0;
+    int64_t half = half_side(level);
+    size_t north = partition(nodes, count, true, half);
+    size_t starts[] = {0, partition(nodes, north, false, half), north,
+                       north + partition(nodes + north, count - north, false, half), count};
+    uint32_t parts[4];
+
+    for (int i = 0; i < 4; i++)
+        parts[i] = join_chunks(tree, level - 1, nodes + starts[i], starts[i + 1] - starts[i]);
+    return cmb_quadtree_join(tree, level, parts);
+}
+
+void cmb_quadtree_from_board(cmb_quadtree *tree, const cmb_board *board, int64_t x, int64_t y)
+{
+    cmb_board centered = {0};
+    uint32_t level = CHUNK_LEVEL + 1;
+
+    cmb_board_paste(&centered, board, -x, -y);
+    CMB_EACH (const cmb_chunk, chunk, centered.chunks) {
+        while (CMB_MIN(chunk->x, chunk->y) < -half_side(level) ||
+               CMB_MAX(chunk->x, chunk->y) >= half_side(level))
+            level++;
+    }
+    placed_node *nodes = cmb_alloc(centered.chunks.count, sizeof *nodes);
+    int64_t half = half_side(level);
+
+    for (size_t i = 0; i < centered.chunks.count; i++) {
+        const cmb_chunk *chunk = &centered.chunks.items[i];
+
+        nodes[i] = (placed_node){chunk->x + half, chunk->y + half,
+                                 cmb_quadtree_square(tree, CHUNK_LEVEL, chunk->cells, CMB_CHUNK)};
+    }
+    tree->root = join_chunks(tree, level, nodes, centered.chunks.count);
+    tree->x = x - half;
+    tree->y = y - half;
+    free(nodes);
+    cmb_board_free(&centered);
+}
+
+/* Counted on the shared nodes, so that a refusal costs nothing. */
+static bool fits_on_a_board(const cmb_quadtree *tree)
+{
+    size_t *chunks = cmb_alloc(tree->root + 1, sizeof *chunks);
+
+    for (uint32_t node = 1; node <= tree->root; node++) {
+        const cmb_quad *quad = cmb_quadtree_node(tree, node);
+
+        chunks[node] = quad->level <= CHUNK_LEVEL;
+        for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
+            chunks[node] = CMB_MIN(chunks[node] + chunks[quad->parts[corner]], CMB_LIMIT_PATTERN_CHUNKS + 1);
+    }
+    bool fits = chunks[tree->root] <= CMB_LIMIT_PATTERN_CHUNKS;
+
+    free(chunks);
+    return fits;
+}
+
+static void expand(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y, cmb_board *board)
+{
+    if (node == 0)
+        return;
+    const cmb_quad *quad = cmb_quadtree_node(tree, node);
+    int64_t half = half_side(quad->level);
+
+    if (quad->level > CHUNK_LEVEL) {
+        for (int corner = 0; corner < 4; corner++)
+            expand(tree, quad->parts[corner], x + corner % 2 * half, y + corner / 2 * half, board);
+        return;
+    }
+    uint8_t cells[CMB_CHUNK * CMB_CHUNK] = {0};
+
+    cmb_quadtree_paint(tree, node, cells, (size_t)(2 * half));
+    cmb_board_write(board, (cmb_rect){x, y, 2 * half, 2 * half}, cells);
+}
+
+bool cmb_quadtree_to_board(const cmb_quadtree *tree, cmb_board *board)
+{
+    if (!fits_on_a_board(tree))
+        return false;
+    expand(tree, tree->root, tree->x, tree->y, board);
+    return true;
+}
+
+cmb_rect cmb_quadtree_bounds(const cmb_quadtree *tree)
+{
+    if (tree->root == 0)
+        return (cmb_rect){0};
+    cmb_rect bounds = cmb_quadtree_node(tree, tree->root)->bounds;
+
+    return (cmb_rect){tree->x + bounds.x, tree->y + bounds.y, bounds.width, bounds.height};
+}
+
+void cmb_quadtree_free(cmb_quadtree *tree)
+{
+    free(tree->nodes.items);
+    cmb_index_free(&tree->index);
+    *tree = (cmb_quadtree){0};
+}
