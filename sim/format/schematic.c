@@ -6,6 +6,7 @@
 enum {
     DEEPEST_MODULE = 12,  /* deeper ones are drawn as part of their parent */
     MOST_LAMP_BLOCKS = 8, /* more kinds of lamp on the same wires are one display */
+    FEW_BOXES = 16,       /* too few to get tangled */
 };
 
 /* A unit in one of the tiles drawn. */
@@ -407,6 +408,18 @@ static int home_tile(const builder *b, const cmb_schematic_net *net)
     return cmb_tile_at(net->port.dx, net->port.dy);
 }
 
+/* A blueprint has no modules, but its poles mark where one part of it talks to others. Labels there cut
+ * a tangle into those parts. */
+static bool reads_from_afar(const builder *b, const cmb_schematic_pin *pin)
+{
+    const cmb_schematic_net *net = &b->schematic->nets.items[pin->net];
+    const cmb_unit *unit = &b->circuit->units.items[b->schematic->boxes.items[pin->box].unit];
+
+    return b->options->readers == 0 && b->schematic->boxes.count > FEW_BOXES && net->pole != CMB_NONE &&
+           !b->circuit->wires.items[net->port.wire].name && (net->pins[0] > 1 || net->pins[1] == 0) &&
+           cmb_kind_is_combinator(unit->settings->kind) && !is_two_way(b, pin) && !pin->writes;
+}
+
 static cmb_pin_style style_of(const builder *b, const cmb_schematic_pin *pin)
 {
     const cmb_schematic_net *net = &b->schematic->nets.items[pin->net];
@@ -417,10 +430,12 @@ static cmb_pin_style style_of(const builder *b, const cmb_schematic_pin *pin)
         return CMB_PIN_HIDDEN;
     if (home != tile)
         return home != CMB_TILES && tile == CMB_CENTRE_TILE ? CMB_PIN_CROSSING : CMB_PIN_LABEL;
+    if (reads_from_afar(b, pin))
+        return CMB_PIN_LABEL;
     if (b->options->neighbours || net->pins[0] <= most)
         return CMB_PIN_LINE;
     /* A few writers still lead to the junction, so that the labels have somewhere to come from. */
-    return pin->writes && net->pins[1] <= most ? CMB_PIN_LINE : CMB_PIN_LABEL;
+    return (pin->writes || is_two_way(b, pin)) && net->pins[1] <= most ? CMB_PIN_LINE : CMB_PIN_LABEL;
 }
 
 static uint32_t common_group(const cmb_schematic *schematic, uint32_t a, uint32_t b)

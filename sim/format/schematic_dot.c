@@ -205,7 +205,7 @@ static bool is_stub(const writer *w, const cmb_schematic_net *net)
     return !w->options->neighbours && (net->port.dx || net->port.dy);
 }
 
-static void put_net_notes(writer *w, const cmb_schematic_net *net, bool labelled)
+static void put_net_notes(writer *w, const cmb_schematic_net *net, uint32_t labels)
 {
     static const char *const scopes[] = {"", "shared by the row\n", "shared by the column\n",
                                          "shared by the board\n"};
@@ -229,8 +229,8 @@ static void put_net_notes(writer *w, const cmb_schematic_net *net, bool labelled
         cmb_text_printf(&w->words, "from %" PRIu32 " not shown\n", net->unshown);
     if (net->pins[1] > 1)
         cmb_text_printf(&w->words, "sum of %" PRIu32 "\n", net->pins[1] + net->unshown);
-    if (labelled)
-        cmb_text_printf(&w->words, "to %" PRIu32 " labels\n", net->pins[0]);
+    if (labels)
+        cmb_text_printf(&w->words, "to %" PRIu32 " label%s\n", labels, labels == 1 ? "" : "s");
     if (w->words.count)
         put_row(w, NOTE, 8);
 }
@@ -268,7 +268,7 @@ static void put_peers(writer *w, const char *junction, const cmb_schematic_net *
     free(stub);
 }
 
-static void put_junction(writer *w, size_t number, bool labelled)
+static void put_junction(writer *w, size_t number, uint32_t labels)
 {
     const cmb_schematic_net *net = &w->schematic->nets.items[number];
     int tile = cmb_tile_at(net->port.dx, net->port.dy);
@@ -286,7 +286,7 @@ static void put_junction(writer *w, size_t number, bool labelled)
     }
     cmb_text_put(w->out, TABLE);
     put_net_name(w, net);
-    put_net_notes(w, net, labelled);
+    put_net_notes(w, net, labels);
     put_net_values(w, net);
     cmb_text_printf(w->out, "</table>%s>]\n", mapped ? "</td></tr></table>" : "");
     for (int writes = 0; writes < 2; writes++) {
@@ -299,16 +299,22 @@ static void put_junction(writer *w, size_t number, bool labelled)
 static void put_label(writer *w, const char *name, const cmb_schematic_pin *pin)
 {
     const cmb_schematic_net *net = &w->schematic->nets.items[pin->net];
+    int tile = cmb_tile_at(net->port.dx, net->port.dy);
 
     w->out = &w->groups[w->schematic->boxes.items[pin->box].group];
-    cmb_text_printf(w->out, "%s [shape=cds, fontsize=10, height=0.36, margin=\"0.14,0.1\", ", name);
+    cmb_text_printf(w->out, "%s [shape=cds, fontsize=10, height=0.36, margin=\"0.16,0.14\", ", name);
     put_wire_look(w, w->out, net, "filled");
     cmb_text_put(w->out, ", label=<" TABLE);
     put_net_name(w, net);
-    if (net->group == CMB_NONE && net->unshown && !pin->writes) {
+    if (is_stub(w, net) && tile != CMB_TILES)
+        cmb_text_printf(&w->words, "%s neighbour", tile_names[tile]);
+    else if (net->group == CMB_NONE && net->unshown && !pin->writes)
         cmb_text_printf(&w->words, "from %" PRIu32 " not shown", net->unshown);
+    else if (net->pole != CMB_NONE && !w->circuit->wires.items[net->port.wire].name)
+        cmb_text_printf(&w->words, "%s pole #%" PRIu32, net->pins[1] ? "on" : "input on",
+                        w->circuit->units.items[net->pole].id);
+    if (w->words.count)
         put_row(w, NOTE, 1);
-    }
     if (net->group == CMB_NONE)
         put_net_values(w, net);
     cmb_text_put(w->out, "</table>>]\n");
@@ -390,6 +396,8 @@ static void put_header(const writer *w, cmb_text *out)
         font);
     if (w->options->neighbours)
         cmb_text_put(out, "pack=40; packmode=array_i3\n");
+    else if (w->schematic->groups.count == CMB_TILES)
+        cmb_text_put(out, "pack=30; packmode=array\n"); /* unconnected parts would make one tall column */
     if (w->schematic->boxes.count > QUICK_LAYOUT_BOXES)
         cmb_text_put(out, "nslimit=2; mclimit=0.5\n");
 }
@@ -397,21 +405,21 @@ static void put_header(const writer *w, cmb_text *out)
 void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph)
 {
     writer w = {.schematic = schematic, .circuit = schematic->circuit, .options = schematic->options};
-    bool *labelled = cmb_alloc(schematic->nets.count + 1, sizeof *labelled);
+    uint32_t *labels = cmb_alloc(schematic->nets.count + 1, sizeof *labels);
 
     w.groups = cmb_alloc(schematic->groups.count, sizeof *w.groups);
     for (size_t box = 0; box < schematic->boxes.count; box++)
         put_box(&w, box);
     for (size_t pin = 0; pin < schematic->pins.count; pin++) {
-        cmb_pin_style style = schematic->pins.items[pin].style;
+        const cmb_schematic_pin *each = &schematic->pins.items[pin];
 
-        labelled[schematic->pins.items[pin].net] |= style == CMB_PIN_LABEL && !w.options->neighbours;
-        if (style != CMB_PIN_HIDDEN)
+        labels[each->net] += each->style == CMB_PIN_LABEL && !each->writes && !w.options->neighbours;
+        if (each->style != CMB_PIN_HIDDEN)
             put_pin(&w, pin, &graph->overlay);
     }
     for (size_t net = 0; net < schematic->nets.count; net++) {
         if (schematic->nets.items[net].group != CMB_NONE)
-            put_junction(&w, net, labelled[net]);
+            put_junction(&w, net, labels[net]);
     }
 
     /* Routing around many boxes takes cubic time. */
@@ -426,7 +434,7 @@ void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph)
     for (size_t group = 0; group < schematic->groups.count; group++)
         cmb_text_free(&w.groups[group]);
     free(w.groups);
-    free(labelled);
+    free(labels);
     cmb_text_free(&w.lines);
     cmb_text_free(&w.words);
     cmb_set_free(&w.values);

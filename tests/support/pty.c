@@ -13,7 +13,7 @@
 #include "support/support.h"
 
 /* Only so that a broken program cannot hang the tests. */
-enum { PATIENCE_SECONDS = 60 };
+enum { PATIENCE_SECONDS = 20 };
 
 static _Noreturn void become_program(const pty *terminal, const char *command)
 {

@@ -115,8 +115,10 @@ static void shows_lamps_in_colour_and_a_label_as_text(void **state)
     pty terminal;
 
     (void)state;
-    pty_start(&terminal, "watch - < lamps.net");
+    pty_start(&terminal, "watch - --paused < lamps.net");
     pty_expect(&terminal, "<b>\\x1B[2J\\x1B]0;title\\x07");
+    pty_type(&terminal, "nn");
+    pty_expect(&terminal, "tick 2");
     pty_expect_at(&terminal, 0, 0, "▀ ");
     assert_int_equal(terminal.screen.cells[0][0].ink, XTERM_RED);
     assert_null(strstr(cmb_text_string(&terminal.output), "\033]0"));
