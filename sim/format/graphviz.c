@@ -175,7 +175,7 @@ static size_t line_length(const char *text, size_t columns)
         if (text[length] == ' ' || text[length] == '\n' || text[length] == '\0')
             space = length;
     }
-    return space > length / 3 ? space : length;
+    return space ? space : length;
 }
 
 void cmb_graph_put_text(cmb_text *out, const char *text, size_t columns, size_t lines)

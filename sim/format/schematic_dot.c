@@ -94,6 +94,17 @@ static void put_box_heading(writer *w, const cmb_schematic_box *box, const cmb_u
     cmb_text_clear(&w->words);
 }
 
+/* A formula that needs several lines reads best with each alternative, and the outputs, on their own. */
+static void break_formula(cmb_text *formula)
+{
+    for (size_t i = 0; i < formula->count && formula->count > COLUMNS; i++) {
+        const char *rest = formula->items + i;
+
+        if (strncmp(rest, " or ", 4) == 0 || strncmp(rest, " -> ", 4) == 0 || strncmp(rest, " else ", 6) == 0)
+            formula->items[i] = '\n';
+    }
+}
+
 static void put_unit_rows(writer *w, const cmb_schematic_box *box, const cmb_unit *unit)
 {
     cmb_site site;
@@ -105,7 +116,8 @@ static void put_unit_rows(writer *w, const cmb_schematic_box *box, const cmb_uni
         cmb_text_put(&w->words, unit->prototype);
     else
         cmb_netlist_put_formula(&w->words, w->circuit, unit, settings);
-    put_row(w, FORMULA, 8);
+    break_formula(&w->words);
+    put_row(w, FORMULA, 12);
     if (box->mixed) {
         cmb_text_put(&w->words, "is the first one's; the others differ");
         put_row(w, NOTE, 2);
@@ -422,9 +434,9 @@ void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph)
             put_junction(&w, net, labels[net]);
     }
 
-    /* Routing around many boxes takes cubic time. */
-    if (graph->overlay.count && schematic->boxes.count > QUICK_LAYOUT_BOXES)
-        cmb_text_put(&graph->overlay, "splines=line\n");
+    /* Routing around the boxes takes cubic time, so these lines go straight, and under them. */
+    if (graph->overlay.count)
+        cmb_text_put(&graph->overlay, "splines=line; outputorder=edgesfirst\n");
     put_header(&w, &graph->dot);
     put_groups(&w, &graph->dot);
     cmb_text_printf(&graph->dot, "%slabel=<", cmb_text_string(&w.lines));

@@ -52,9 +52,10 @@ test_the_player_runs_and_keeps_a_label_as_text() {
 # The author's still frame holds the picture that the machine should arrive at.
 test_the_mandelbrot_machine_draws_the_mandelbrot_set() {
     need_shared
-    combsim run "$SHARED/corpus/mandelbrot-machine-with-display.txt" --ticks 1574 --png computed.png --print lamps >lamps
+    combsim run "$SHARED/corpus/mandelbrot-machine-with-display.txt" --ticks 1574 --png computed.png --print lamps >/dev/null
     combsim run "$SHARED/corpus/mandelbrot-display-still-frame.txt" --ticks 5 --png still.png --print lamps >/dev/null
-    expect_equal "$(tr -dc O <lamps | wc -c)" 1749
+    combsim run "$SHARED/corpus/mandelbrot-machine-with-display.txt" --ticks 5 --png early.png --print lamps >/dev/null
+    if cmp -s early.png still.png; then fail "the picture was there from the start"; fi
     cmp computed.png still.png
 }
 

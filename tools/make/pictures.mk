@@ -7,4 +7,4 @@ pictures:: $(BUILD)/combsim
 	@mkdir -p docs/images
 	$(BUILD)/combsim draw life -o docs/images/life-cell.svg
 	$(BUILD)/combsim run life --grid 48x32 --script examples/glider-gun.lua --script examples/glider-gun.lua \
-		--gens 149 --window 0,0,40x22 --scale 12 --fps 15 --gif docs/images/gun.gif > /dev/null
+		--gens 149 --show lamps --window -1,-1,281x155 --scale 2 --fps 15 --gif docs/images/gun.gif > /dev/null
