@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "format/blueprint.h"
+#include "format/snapshot.h"
 #include "format/source.h"
 
 static void suggest_library_name(const char *name, cmb_diags *diags)
@@ -43,6 +44,8 @@ cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, 
         cmb_fail(diags, "%s is empty, or is not text", source->name);
         return NULL;
     }
+    if (cmb_is_snapshot(source))
+        return cmb_snapshot_circuit(source, diags);
     if (cmb_blueprint_detect(source))
         return cmb_blueprint_load(source, pick, diags);
     if (pick) {

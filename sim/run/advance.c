@@ -1,9 +1,9 @@
 /* Running a simulation: the engine gets the stretches between presses and hooks, a slice at a time. */
 #include <inttypes.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
-#include "run/sim.h"
+#include "run/history.h"
 
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
@@ -25,8 +25,10 @@ void cmb_sim_remove_hooks(cmb_sim *sim, const void *context)
     sim->hooks.count = kept;
 }
 
-static int64_t next_call(const cmb_hook *hook, int64_t tick)
+static int64_t next_call(const cmb_sim *sim, const cmb_hook *hook, int64_t tick)
 {
+    if (hook->kind == CMB_HOOK_SCRIPT ? cmb_history_replaying(sim) : sim->travelling)
+        return CMB_NEVER;
     return hook->next ? hook->next(hook->context, tick) : tick;
 }
 
@@ -38,7 +40,7 @@ static cmb_outcome call_hooks(cmb_sim *sim, cmb_hook_kind kind, cmb_diags *diags
     for (size_t i = 0; i < sim->hooks.count && outcome != CMB_FAILED; i++) {
         cmb_hook hook = sim->hooks.items[i];
 
-        if (hook.kind == kind && next_call(&hook, sim->tick) == sim->tick) {
+        if (hook.kind == kind && next_call(sim, &hook, sim->tick) == sim->tick) {
             cmb_outcome own = hook.call(hook.context, sim, diags);
 
             outcome = CMB_MAX(outcome, own);
@@ -63,6 +65,7 @@ static void apply_presses(cmb_sim *sim)
 
 void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick)
 {
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_PRESS, .site = site, .press_tick = tick});
     CMB_PUSH(sim->presses, (cmb_press){site, tick});
     if (tick <= sim->tick)
         apply_presses(sim);
@@ -71,10 +74,11 @@ void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick)
 
 static int64_t next_event(const cmb_sim *sim, int64_t until)
 {
+    until = CMB_MIN(until, cmb_history_next(sim));
     CMB_EACH (const cmb_press, press, sim->presses)
         until = CMB_MIN(until, press->tick);
     CMB_EACH (const cmb_hook, hook, sim->hooks) {
-        int64_t wanted = next_call(hook, sim->tick + 1);
+        int64_t wanted = next_call(sim, hook, sim->tick + 1);
 
         until = CMB_MIN(until, wanted);
     }
@@ -137,14 +141,6 @@ bool cmb_sim_settle(cmb_sim *sim, int ticks, cmb_diags *diags)
            (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted while the cells settled"));
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static int64_t first_slice(const cmb_sim *sim)
 {
     double updates =
@@ -158,11 +154,11 @@ static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     sim->slice = sim->slice ? sim->slice : first_slice(sim);
     if (sim->engine->type->jumps || run->until - run->tick <= sim->slice)
         return run_engine(sim, run, diags);
-    double slice = (double)sim->slice, start = seconds_now();
+    double slice = (double)sim->slice, start = cmb_seconds();
 
     run->until = run->tick + sim->slice;
     cmb_outcome outcome = run_engine(sim, run, diags);
-    double growth = SLICE_SECONDS / (seconds_now() - start + 1e-9);
+    double growth = SLICE_SECONDS / (cmb_seconds() - start + 1e-9);
 
     sim->slice = (int64_t)CMB_MAX(1, CMB_MIN(slice * CMB_MIN(growth, 16), (double)CMB_LIMIT_TICK));
     return outcome;
@@ -175,7 +171,11 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
 
     if (outcome != CMB_RAN)
         return outcome;
-    cmb_run run = {.tick = sim->tick, .until = next_event(sim, horizon), .horizon = horizon};
+    cmb_run run = {.tick = sim->tick,
+                   .until = next_event(sim, horizon),
+                   .horizon = horizon,
+                   .ignore_stops = sim->travelling};
+    double start = sim->history ? cmb_seconds() : 0;
     size_t presses = sim->presses.count;
 
     outcome = run_slice(sim, &run, diags);
@@ -184,33 +184,35 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
     sim->tick = run.tick;
     sim->stopped = outcome == CMB_STOPPED ? &sim->world.circuit->stops.items[run.stop] : NULL;
     apply_presses(sim);
-    if (presses != sim->presses.count && outcome <= CMB_STOPPED) {
+    if (presses != sim->presses.count && outcome <= CMB_STOPPED && !sim->travelling) {
         sim->stopped = find_stop(sim);
         outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
     }
     cmb_outcome observed = call_hooks(sim, CMB_HOOK_OBSERVER, diags);
 
+    if (sim->history && !cmb_history_arrive(sim, cmb_seconds() - start, diags))
+        return CMB_FAILED;
     return CMB_MAX(outcome, observed);
 }
 
 cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags)
 {
     int64_t start = sim->tick;
-    double last_report = sim->progress ? seconds_now() : 0;
+    double last_report = sim->progress ? cmb_seconds() : 0;
 
     if (ticks > CMB_LIMIT_TICK - start) {
         cmb_fail(diags, "the run would end past the limit of %" PRId64 " ticks", CMB_LIMIT_TICK);
         return CMB_FAILED;
     }
-    sim->stopped = start == 0 && ticks > 0 && !sim->stopped ? find_stop(sim) : NULL;
+    sim->stopped = start == 0 && ticks > 0 && !sim->stopped && !sim->travelling ? find_stop(sim) : NULL;
     cmb_outcome outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
 
     while (outcome == CMB_RAN && sim->tick < start + ticks) {
         if (sim->options.interrupt && *sim->options.interrupt)
             return CMB_INTERRUPTED;
         outcome = run_stretch(sim, start + ticks, diags);
-        if (sim->progress && seconds_now() - last_report > 2 * SLICE_SECONDS) {
-            last_report = seconds_now();
+        if (sim->progress && cmb_seconds() - last_report > 2 * SLICE_SECONDS) {
+            last_report = cmb_seconds();
             sim->progress(sim->progress_context, sim->tick - start, ticks);
         }
     }

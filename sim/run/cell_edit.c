@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "run/cells.h"
+#include "run/history.h"
 
 /* Windows up to this size are quickest on the engine that compiles nothing. */
 enum { SMALL_WINDOW_TILES = 1024 };
@@ -146,6 +147,7 @@ bool cmb_sim_set_cells(cmb_sim *sim, cmb_rect area, const uint8_t *states, cmb_d
     bool is_large =
         window.width * window.height > CMB_MAX(SMALL_WINDOW_TILES, grid.width * grid.height / 256);
 
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_CELLS, .area = area, .states = states});
     sim->revision++;
     if (radius < 0 || meets_itself || (is_large && grid.edge != CMB_EDGE_OPEN))
         return reload_everything(sim, area, states, diags);

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "run/history.h"
+
 bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags)
 {
     if (cmb_circuit_is_cell(circuit))
@@ -121,6 +123,7 @@ bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
 {
     if (!cmb_require_hold_form(sim->world.circuit, cmb_board_highest_state(board), diags))
         return false;
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_LOAD, .board = board});
     sim->generation_origin = sim->tick;
     sim->held_generation = 0;
     sim->stopped = NULL;
@@ -146,6 +149,7 @@ bool cmb_sim_stop_cells(cmb_sim *sim, cmb_diags *diags)
 {
     if (!cmb_require_hold_form(sim->world.circuit, 0, diags) || !cmb_sim_finish_generation(sim, diags))
         return false;
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_STOP});
     if (!sim->world.held) {
         cmb_sim_read_board(sim, CMB_VIEW_STATE, &sim->held);
         sim->held_generation = cmb_sim_generation(sim);
@@ -159,6 +163,7 @@ bool cmb_sim_start_cells(cmb_sim *sim, cmb_diags *diags)
     if (!cmb_require_hold_form(sim->world.circuit, 0, diags))
         return false;
     if (sim->world.held) {
+        cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_START});
         hold(sim, NULL);
         cmb_board_free(&sim->held);
         sim->generation_origin = sim->tick - sim->held_generation * sim->world.circuit->cell.period;

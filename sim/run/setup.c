@@ -1,10 +1,12 @@
 /* From set-up options to a loaded simulation. */
 #include "run/setup.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "check/check.h"
 #include "format/load.h"
+#include "format/snapshot.h"
 #include "format/source.h"
 #include "layout/tile.h"
 #include "run/cells.h"
@@ -31,21 +33,26 @@ static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_di
     return circuit;
 }
 
-static cmb_circuit *circuit_for(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
+/* Leaves the source all zeros unless the set-up names a file. Standard input can be read only once. */
+static bool read_circuit_file(const cmb_setup *setup, cmb_source *file, cmb_diags *diags)
+{
+    *file = (cmb_source){0};
+    return setup->circuit_text || !setup->circuit || cmb_circuit_source(file, setup->circuit, diags);
+}
+
+static cmb_circuit *circuit_for(const cmb_setup *setup, const cmb_source *file, const cmb_pattern *pattern,
+                                cmb_diags *diags)
 {
     cmb_circuit *circuit = NULL;
-    cmb_source source;
 
-    if (setup->circuit_text) {
+    if (setup->circuit_text)
         circuit = cmb_circuit_parse(setup->circuit_text, CMB_INCLUDE_LIBRARY, setup->pick, diags);
-    } else if (!setup->circuit && (setup->rule || pattern->name)) {
+    else if (setup->circuit)
+        circuit = cmb_circuit_parse(file, CMB_INCLUDE_FILES, setup->pick, diags);
+    else if (setup->rule || pattern->name)
         circuit = cmb_setup_generate(setup, pattern, diags);
-    } else if (!setup->circuit) {
+    else
         cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
-    } else if (cmb_circuit_source(&source, setup->circuit, diags)) {
-        circuit = cmb_circuit_parse(&source, CMB_INCLUDE_FILES, setup->pick, diags);
-        cmb_source_free(&source);
-    }
     if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
         circuit->pitch = setup->pitch;
     return circuit ? prepare(circuit, setup, diags) : NULL;
@@ -55,9 +62,12 @@ cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
 {
     bool named = setup->circuit || setup->circuit_text || setup->rule;
     cmb_pattern pattern = {0};
-    cmb_circuit *circuit =
-        named || cmb_setup_read_pattern(setup, &pattern, diags) ? circuit_for(setup, &pattern, diags) : NULL;
+    cmb_circuit *circuit = NULL;
+    cmb_source file;
 
+    if (read_circuit_file(setup, &file, diags) && (named || cmb_setup_read_pattern(setup, &pattern, diags)))
+        circuit = circuit_for(setup, &file, &pattern, diags);
+    cmb_source_free(&file);
     cmb_pattern_free(&pattern);
     return circuit;
 }
@@ -155,7 +165,9 @@ static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *di
         cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
 
         if (press->tick < sim->tick)
-            return cmb_fail(diags, "--press: the tick for entity %s has already passed", press->unit);
+            return cmb_fail(diags,
+                            "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
+                            sim->tick, press->tick);
         off.constant.on = false;
         cmb_sim_edit(sim, site, &off);
         sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
@@ -202,13 +214,46 @@ cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cm
     return sim;
 }
 
+static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_diags *diags)
+{
+    if (setup->pattern || setup->has_soup) {
+        cmb_fail(diags, "%s is a snapshot, which has its own state, so it takes no --pattern or --soup",
+                 snapshot->name);
+        return NULL;
+    }
+    cmb_sim *sim = cmb_snapshot_open(snapshot, setup->engine, &setup->engine_options, diags);
+
+    if (!sim)
+        return NULL;
+    cmb_grid grid = sim->world.grid;
+
+    if ((setup->grid.width && (setup->grid.width != grid.width || setup->grid.height != grid.height)) ||
+        (setup->has_edge && setup->grid.edge != grid.edge))
+        cmb_fail(diags, "%s is a snapshot, whose grid and edge cannot be changed", snapshot->name);
+    else if (schedule_presses(sim, setup, diags))
+        return sim;
+    cmb_sim_free(sim);
+    return NULL;
+}
+
 cmb_sim *cmb_setup_open(const cmb_setup *setup, cmb_diags *diags)
 {
-    cmb_pattern pattern;
-    cmb_circuit *circuit =
-        cmb_setup_read_pattern(setup, &pattern, diags) ? circuit_for(setup, &pattern, diags) : NULL;
-    cmb_sim *sim = circuit ? open_with(setup, circuit, &pattern, diags) : NULL;
+    cmb_pattern pattern = {0};
+    cmb_circuit *circuit = NULL;
+    cmb_sim *sim = NULL;
+    cmb_source file;
 
+    if (!read_circuit_file(setup, &file, diags))
+        return NULL;
+    const cmb_source *text = setup->circuit_text ? setup->circuit_text : &file;
+
+    if (cmb_is_snapshot(text))
+        sim = resume(setup, text, diags);
+    else if (cmb_setup_read_pattern(setup, &pattern, diags))
+        circuit = circuit_for(setup, &file, &pattern, diags);
+    cmb_source_free(&file);
+    if (circuit)
+        sim = open_with(setup, circuit, &pattern, diags);
     cmb_pattern_free(&pattern);
     return sim;
 }

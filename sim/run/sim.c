@@ -5,6 +5,8 @@
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
+#include "run/checkpoint.h"
+#include "run/history.h"
 
 static bool check_grid(cmb_grid grid, cmb_diags *diags)
 {
@@ -62,6 +64,7 @@ void cmb_sim_free(cmb_sim *sim)
 {
     if (!sim)
         return;
+    cmb_history_free(sim);
     replace_engine(sim, NULL);
     cmb_world_clear_edits(&sim->world);
     cmb_circuit_free(sim->world.circuit);
@@ -113,25 +116,20 @@ bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *co
                      cmb_diags *diags)
 {
     cmb_circuit *circuit = sim->world.circuit;
-    size_t unit_count = circuit->units.count, wire_count = circuit->wires.count;
-    cmb_unit *units = cmb_alloc(unit_count, sizeof *units);
+    cmb_shape *before = cmb_shape_of(circuit);
     cmb_state state;
 
-    for (size_t i = 0; i < unit_count; i++)
-        units[i] = circuit->units.items[i];
     cmb_state_capture(&state, sim->engine);
     change(circuit, context);
     bool rebuilt = cmb_sim_rebuild(sim, &state, diags);
 
-    if (!rebuilt) { /* the old engine is still there, and needs its circuit back */
-        for (size_t i = 0; i < unit_count; i++)
-            circuit->units.items[i] = units[i];
-        circuit->units.count = unit_count;
-        circuit->wires.count = wire_count;
-    }
+    if (rebuilt)
+        cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_RESHAPE});
+    else
+        cmb_shape_apply(circuit, before); /* the old engine is still there, and needs its circuit back */
     sim->revision++;
     cmb_state_free(&state);
-    free(units);
+    cmb_shape_release(before);
     return rebuilt;
 }
 
@@ -190,6 +188,7 @@ void cmb_sim_edit(cmb_sim *sim, cmb_site site, const cmb_settings *settings)
     settings = cmb_circuit_settings(sim->world.circuit, &stored);
     if (settings == cmb_world_unheld_settings(&sim->world, site))
         return;
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_EDIT, .site = site, .settings = settings});
     cmb_world_edit(&sim->world, site, settings);
     sim->engine->type->edited(sim->engine, site);
     sim->revision++;

@@ -45,6 +45,8 @@ struct cmb_sim {
     int64_t held_generation;     /* and the generation at which they were */
     CMB_LIST(cmb_press) presses; /* those still to come */
     CMB_LIST(cmb_hook) hooks;
+    struct cmb_history *history; /* NULL unless kept; see history.h */
+    bool travelling;             /* to a given tick, past observers and stop conditions */
 
     /* Called a few times a second during a long run. May be NULL. */
     void (*progress)(void *context, int64_t done, int64_t total);

@@ -10,7 +10,7 @@
 #include "run/cells.h"
 #include "run/setup_pattern.h"
 
-enum { PROGRESS_BAR_WIDTH = 30 };
+enum { PROGRESS_BAR_WIDTH = 30, DEFAULT_STEPS = 100 };
 
 static bool is_setup_option(const char *name)
 {
@@ -92,6 +92,20 @@ void cli_session_close(cli_session *session)
     cmb_console_free(session->console);
     cmb_sim_free(session->sim);
     *session = (cli_session){0};
+}
+
+bool cli_probes(cli_args *args, const cmb_world *world, cmb_probes *probes)
+{
+    CMB_EACH (const cli_given, given, args->options) {
+        if (strcmp(given->name, "probe") == 0 && !cmb_probes_add(probes, world, given->value, &args->diags))
+            return false;
+    }
+    return true;
+}
+
+int64_t cli_default_ticks(const cmb_circuit *circuit)
+{
+    return (int64_t)DEFAULT_STEPS * (cmb_circuit_is_cell(circuit) ? circuit->cell.period : 1);
 }
 
 bool cli_duration(cli_args *args, const cmb_circuit *circuit, int64_t *ticks)

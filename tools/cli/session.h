@@ -4,6 +4,7 @@
 
 #include "cell/analyze.h"
 #include "cli/cli.h"
+#include "debug/probe.h"
 
 /* How long a pattern is watched for a repeat, unless --gens or --ticks says. */
 enum { CLI_WATCHED_GENERATIONS = 100000 };
@@ -23,6 +24,10 @@ cmb_circuit *cli_load_circuit(cli_args *args, const char *circuit);
 bool cli_session_open(cli_session *session, cli_args *args, const char *circuit);
 void cli_session_close(cli_session *session);
 
+/* 100 generations of a cell, or else 100 ticks. */
+int64_t cli_default_ticks(const cmb_circuit *circuit);
+/* Appends what the --probe options name. */
+bool cli_probes(cli_args *args, const cmb_world *world, cmb_probes *probes);
 /* What --ticks or --gens ask for. Leaves *ticks alone if neither was given. */
 bool cli_duration(cli_args *args, const cmb_circuit *circuit, int64_t *ticks);
 /* Runs with a progress bar on a terminal, until Ctrl-C. */

@@ -5,10 +5,12 @@
 
 #include "cli/pictures.h"
 #include "cli/session.h"
+#include "cli/waveforms.h"
 #include "format/report.h"
+#include "format/snapshot.h"
 #include "run/cells.h"
 
-enum { DEFAULT_GENERATIONS = 100, DEFAULT_TICKS = 100, WIDEST_UNASKED_BOARD = 400 };
+enum { WIDEST_UNASKED_BOARD = 400 };
 
 static const char *default_report(const cmb_circuit *circuit)
 {
@@ -60,12 +62,20 @@ static void print_summary(cmb_sim *sim)
             sim->engine->type->name);
 }
 
+static bool takes_stdout(const cli_args *args)
+{
+    const char *vcd = cli_value(args, "vcd"), *snapshot = cli_value(args, "save");
+
+    return cli_picture_takes_stdout(args) || cli_value(args, "table") || (vcd && strcmp(vcd, "-") == 0) ||
+           (snapshot && strcmp(snapshot, "-") == 0);
+}
+
 static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report)
 {
     cmb_rect area = cmb_grid_rect(sim->world.grid);
     bool asked = cli_value(args, "print") != NULL;
 
-    if (!asked && cli_picture_takes_stdout(args))
+    if (!asked && takes_stdout(args))
         return true;
     if (!asked && isatty(STDOUT_FILENO) && CMB_MAX(area.width, area.height) > WIDEST_UNASKED_BOARD)
         fprintf(stderr, "The board is too large for a terminal; use --png, or --print %s to see it anyway.\n",
@@ -106,13 +116,18 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
     const char *print = cli_value(args, "print");
     const cmb_report *report =
         cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
-    int64_t ticks = cmb_circuit_is_cell(circuit) ? DEFAULT_GENERATIONS * circuit->cell.period : DEFAULT_TICKS;
+    int64_t ticks = cli_default_ticks(circuit);
 
     if (!report || !read_until(session, args, analysis, &ticks) || !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
-    cmb_outcome outcome = cli_session_record(session, args, ticks);
+    cli_waveforms waveforms;
+    cmb_outcome outcome =
+        cli_waveforms_start(&waveforms, sim, args) ? cli_session_record(session, args, ticks) : CMB_FAILED;
+    const char *snapshot = cli_value(args, "save");
 
-    if (outcome == CMB_FAILED)
+    /* An interrupted run is saved too, so that it can be resumed. */
+    if (!cli_waveforms_end(&waveforms, args, outcome != CMB_FAILED) ||
+        (snapshot && !cmb_snapshot_save(sim, snapshot, &args->diags)))
         return CLI_BAD_INPUT;
     if (session->analysis)
         print_fate(analysis);
@@ -148,6 +163,11 @@ const cli_command cli_command_run = {
         (const cmb_option[]){
             {"print", "WHAT", "only the final board, population, rle, macrocell, lamps, wires or json"},
             {"until", "stable", "stop once the pattern repeats; --gens is then the limit (100000)"},
+            {"save", "FILE", "a snapshot of the final state, which any command takes as its CIRCUIT"},
+            {"vcd", "FILE", "waveforms for GTKWave and its kin"},
+            {"table", NULL, "print a timing table of the last ticks"},
+            {"probe", "WIRE",
+             "what those two follow, as WIRE[@X,Y][:SIGNAL] or @X,Y; repeatable (default: all)"},
             CLI_PICTURE_OPTIONS,
             {0},
         },

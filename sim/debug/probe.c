@@ -1,0 +1,200 @@
+#include "debug/probe.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "run/setup.h"
+
+enum { MOST_TILED_PROBES = 4096 };
+
+static bool is_one_tile(const cmb_world *world)
+{
+    return world->grid.width == 1 && world->grid.height == 1;
+}
+
+static bool has_column(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_COLUMN;
+}
+
+static bool has_row(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_ROW;
+}
+
+cmb_probe cmb_probe_at_port(const cmb_world *world, cmb_port port, int64_t x, int64_t y, cmb_signal signal)
+{
+    cmb_scope scope = world->circuit->wires.items[port.wire].scope;
+    cmb_probe probe = {port.wire, has_column(scope) ? x + port.dx : 0, has_row(scope) ? y + port.dy : 0,
+                       signal};
+
+    if (world->grid.edge == CMB_EDGE_WRAP) {
+        probe.x = cmb_wrap(probe.x, world->grid.width);
+        probe.y = cmb_wrap(probe.y, world->grid.height);
+    }
+    return probe;
+}
+
+static bool fail_no_wire(const cmb_circuit *circuit, const char *name, cmb_diags *diags)
+{
+    cmb_suggestion suggestion = {.typed = name};
+
+    CMB_EACH (const cmb_wire, wire, circuit->wires) {
+        if (wire->name)
+            cmb_suggestion_offer(&suggestion, wire->name);
+    }
+    cmb_fail(diags, "no wire named '%s'", name);
+    if (suggestion.best)
+        return cmb_hint(diags, "did you mean '%s'?", suggestion.best);
+    return cmb_hint(
+        diags, "give a wire's name, or a unit's name or number and then .red, .green or .out, as in 101.red");
+}
+
+/* An entity number may name a later copy of the tile, which moves the site. */
+static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_port *port, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = world->circuit;
+    char *dot = strrchr(name, '.');
+    const char *side = dot ? dot + 1 : "";
+    int64_t id;
+
+    *port = (cmb_port){cmb_circuit_find_wire(circuit, name), 0, 0};
+    if (port->wire != CMB_NONE)
+        return true;
+    if (strcmp(side, "red") != 0 && strcmp(side, "green") != 0 && strcmp(side, "out") != 0)
+        return fail_no_wire(circuit, name, diags);
+    *dot = '\0';
+    site->unit = cmb_circuit_find_unit(circuit, name);
+    if (site->unit == CMB_NONE && !(cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
+                                    cmb_world_find_entity(world, (uint64_t)id, site)))
+        return cmb_fail(diags, "there is no unit '%s'", name);
+    const cmb_unit *unit = &circuit->units.items[site->unit];
+
+    *port =
+        side[0] == 'o' ? unit->out[unit->out[0].wire == CMB_NONE] : cmb_unit_main_ports(unit)[side[0] == 'g'];
+    return port->wire != CMB_NONE ||
+           cmb_fail(diags, "unit %s has no %s wire", name, side[0] == 'o' ? "output" : side);
+}
+
+static bool parse_tile(const cmb_world *world, const char *text, cmb_site *site, cmb_diags *diags)
+{
+    int64_t at[2];
+
+    if (!cmb_parse_integer_pair("the tile after @", text, -CMB_LIMIT_COORDINATE, CMB_LIMIT_COORDINATE, at,
+                                diags))
+        return false;
+    site->x = at[0];
+    site->y = at[1];
+    if (world->grid.edge == CMB_EDGE_OPEN ||
+        cmb_rect_contains(
+            cmb_rect_grow(cmb_grid_rect(world->grid), cmb_circuit_largest_offset(world->circuit)), at[0],
+            at[1]))
+        return true;
+    return cmb_fail(diags, "the tile (%s) is not on the %" PRId64 " x %" PRId64 " grid", text,
+                    world->grid.width, world->grid.height);
+}
+
+/* Cuts the text at the mark, and returns what followed it or NULL. */
+static char *split(char *text, char mark)
+{
+    char *at = strchr(text, mark);
+
+    if (at)
+        *at++ = '\0';
+    return at;
+}
+
+static bool add_probes(cmb_probes *probes, const cmb_world *world, char *name, bool allows_tile,
+                       cmb_diags *diags)
+{
+    const char *signal_name = split(name, ':'), *tile = split(name, '@');
+    cmb_signal signal =
+        signal_name ? cmb_signal_parse(&world->circuit->signals, signal_name) : CMB_SIGNAL_NONE;
+    cmb_site site = {0};
+    cmb_port port;
+
+    if (signal_name && !cmb_signal_is_named(signal))
+        return cmb_fail(diags, "'%s' is not a signal that a wire can carry", signal_name);
+    if (tile && !parse_tile(world, tile, &site, diags))
+        return false;
+    if (tile && !name[0] && allows_tile) {
+        for (uint32_t wire = 0; wire < world->circuit->wires.count; wire++)
+            CMB_PUSH(*probes, cmb_probe_at_port(world, (cmb_port){wire, 0, 0}, site.x, site.y, signal));
+        return true;
+    }
+    if (!find_port(world, name, &site, &port, diags))
+        return false;
+    CMB_PUSH(*probes, cmb_probe_at_port(world, port, site.x, site.y, signal));
+    return true;
+}
+
+bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags)
+{
+    char *copy = cmb_strdup(text);
+    bool added = add_probes(probes, world, copy, true, diags);
+
+    free(copy);
+    return added;
+}
+
+bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags)
+{
+    char *copy = cmb_strdup(text);
+    cmb_probes one = {0};
+    bool parsed = add_probes(&one, world, copy, false, diags);
+
+    if (parsed)
+        *probe = one.items[0];
+    free(one.items);
+    free(copy);
+    return parsed;
+}
+
+bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = world->circuit;
+    int64_t tiles = world->grid.width * world->grid.height;
+
+    if (tiles == 0 || (tiles > 1 && tiles * (int64_t)circuit->wires.count > MOST_TILED_PROBES)) {
+        cmb_fail(diags, "this grid has too many wires to follow them all");
+        return cmb_hint(diags, "choose some with --probe WIRE@X,Y, or a whole tile with --probe @X,Y");
+    }
+    for (int64_t tile = 0; tile < tiles; tile++) {
+        int64_t x = tile % world->grid.width, y = tile / world->grid.width;
+
+        for (uint32_t wire = 0; wire < circuit->wires.count; wire++) {
+            cmb_probe probe = cmb_probe_at_port(world, (cmb_port){wire, 0, 0}, x, y, CMB_SIGNAL_NONE);
+
+            if (probe.x == x && probe.y == y)
+                CMB_PUSH(*probes, probe);
+        }
+    }
+    return true;
+}
+
+static void put_located(cmb_text *out, cmb_text *name, bool located, int64_t x, int64_t y)
+{
+    cmb_text_put_printable(out, name->items, name->count);
+    if (located)
+        cmb_text_printf(out, "@%" PRId64 ",%" PRId64, x, y);
+    cmb_text_free(name);
+}
+
+void cmb_probe_put_wire(cmb_text *out, const cmb_world *world, const cmb_probe *probe)
+{
+    bool only_copy = world->circuit->wires.items[probe->wire].scope == CMB_BOARD ||
+                     (is_one_tile(world) && !probe->x && !probe->y);
+    cmb_text name = {0};
+
+    cmb_wire_put_name(&name, world->circuit, probe->wire);
+    put_located(out, &name, !only_copy, probe->x, probe->y);
+}
+
+void cmb_site_put_name(cmb_text *out, const cmb_world *world, cmb_site site)
+{
+    cmb_text name = {0};
+
+    cmb_unit_put_name(&name, &world->circuit->units.items[site.unit]);
+    put_located(out, &name, !is_one_tile(world), site.x, site.y);
+}

@@ -1,0 +1,339 @@
+/* Builds the tree a tick at a time, latest first, so that history is visited once for each tick in it. */
+#include "debug/why.h"
+
+#include "circuit/reach.h"
+#include "run/history.h"
+
+enum { DEFAULT_DEPTH = 6, MOST_NODES = 4000, MOST_CHILDREN = 24, MOST_SILENT_DRIVERS = 6 };
+
+/* How many unit updates may go into finding the tick at which a held value arrived. */
+#define MOST_SEARCH_UPDATES 2e9
+
+typedef struct pending {
+    uint32_t node;
+    int64_t tick; /* at which to look */
+    bool searched;
+} pending;
+
+typedef struct builder {
+    cmb_why *why;
+    cmb_sim *sim;
+    int depth;
+    CMB_LIST(pending) queue;
+    cmb_index explained;
+    cmb_reach reach; /* of the present circuit, so an edit in the past may have made it miss a signal */
+    cmb_set sets[2], output;
+} builder;
+
+/* Appends a child, or counts it as omitted and returns CMB_NONE. */
+static uint32_t add_child(builder *b, uint32_t parent, cmb_why_node node)
+{
+    cmb_why *why = b->why;
+    uint32_t last = CMB_NONE, siblings = 0, number = (uint32_t)why->count;
+    uint32_t first = parent != CMB_NONE ? why->items[parent].first_child : why->count ? 0 : CMB_NONE;
+
+    for (uint32_t child = first; child != CMB_NONE; child = why->items[child].next_sibling, siblings++) {
+        const cmb_why_node *other = &why->items[child];
+
+        if (!node.is_unit && other->probe.wire == node.probe.wire && other->probe.x == node.probe.x &&
+            other->probe.y == node.probe.y && other->probe.signal == node.probe.signal)
+            return CMB_NONE;
+        last = child;
+    }
+    if (parent != CMB_NONE && (siblings >= MOST_CHILDREN || why->count >= MOST_NODES)) {
+        why->items[parent].omitted++;
+        return CMB_NONE;
+    }
+    node.parent = parent;
+    node.since = node.tick;
+    node.first_child = node.next_sibling = CMB_NONE;
+    CMB_PUSH(*why, node);
+    if (last != CMB_NONE)
+        why->items[last].next_sibling = number;
+    else if (parent != CMB_NONE)
+        why->items[parent].first_child = number;
+    return number;
+}
+
+/* Asking why something is 0 calls for the other zeros; asking about a value does not. */
+static bool asks_about_zero(const builder *b)
+{
+    return b->why->items[0].value == 0;
+}
+
+static void add_wire(builder *b, uint32_t parent, cmb_probe probe, int32_t value)
+{
+    int depth = parent == CMB_NONE ? 0 : b->why->items[parent].depth + 1;
+    uint32_t number = add_child(
+        b, parent, (cmb_why_node){.probe = probe, .value = value, .tick = b->sim->tick, .depth = depth});
+
+    if (number == CMB_NONE || (value == 0 && !asks_about_zero(b)))
+        return;
+    if (depth < b->depth)
+        CMB_PUSH(b->queue, (pending){number, b->sim->tick, false});
+    else
+        b->why->items[number].ending = CMB_WHY_DEPTH;
+}
+
+static bool could_emit(const builder *b, uint32_t unit, cmb_signal signal)
+{
+    return !b->reach.outputs || cmb_signal_span_find(b->reach.outputs[unit], signal) != CMB_NONE;
+}
+
+static void add_driver(builder *b, uint32_t wire, cmb_site site, int32_t value)
+{
+    cmb_why_node node = {.is_unit = true, .site = site, .value = value, .tick = b->sim->tick};
+
+    node.probe.signal = b->why->items[wire].probe.signal;
+    node.depth = b->why->items[wire].depth;
+    node.settings = cmb_world_settings(&b->sim->world, site);
+    node.ending = node.tick > cmb_sim_earliest_tick(b->sim) ? CMB_WHY_WHOLE : CMB_WHY_START;
+    uint32_t number = add_child(b, wire, node);
+
+    /* An adder's 0 may be two inputs that cancel, whereas a decider's is just a closed gate. */
+    if (number != CMB_NONE && node.ending == CMB_WHY_WHOLE &&
+        (value != 0 || asks_about_zero(b) || node.settings->kind == CMB_ARITHMETIC))
+        CMB_PUSH(b->queue, (pending){number, node.tick - 1, false});
+}
+
+/* With `silent`, the drivers that might have emitted the signal and did not. */
+static void add_drivers(builder *b, uint32_t wire, bool silent)
+{
+    const cmb_drivers *drivers = &b->sim->drivers;
+    cmb_probe probe = b->why->items[wire].probe;
+    size_t found = 0;
+
+    for (size_t i = drivers->first[probe.wire]; i < drivers->first[probe.wire + 1]; i++) {
+        cmb_driver driver = drivers->items[i];
+        cmb_rect tiles = cmb_driver_tiles(&b->sim->world, probe.wire, driver, probe.x, probe.y);
+
+        for (int64_t tile = 0;
+             tile < tiles.width * tiles.height && (!silent || could_emit(b, driver.unit, probe.signal));
+             tile++) {
+            cmb_site site = {driver.unit, tiles.x + tile % tiles.width, tiles.y + tile / tiles.width};
+
+            cmb_sim_output(b->sim, site, &b->output);
+            int32_t value = cmb_set_get(&b->output, probe.signal);
+
+            if ((value == 0) != silent)
+                continue;
+            if (silent && ++found > MOST_SILENT_DRIVERS)
+                b->why->items[wire].omitted++;
+            else
+                add_driver(b, wire, site, value);
+        }
+    }
+}
+
+/* Adds the wires that carry the signal, or if none does, all that it was looked for on. */
+static void add_input(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mask wires)
+{
+    cmb_site site = b->why->items[unit].site;
+    const cmb_port *ports = b->sim->world.circuit->units.items[site.unit].in;
+    int32_t values[2];
+
+    for (int side = 0; side < 2; side++)
+        values[side] = wires >> side & 1 ? cmb_set_get(&b->sets[side], signal) : 0;
+    for (int side = 0; side < 2; side++) {
+        if (wires >> side & 1 && ports[side].wire != CMB_NONE && (values[side] != 0 || values[!side] == 0))
+            add_wire(b, unit, cmb_probe_at_port(&b->sim->world, ports[side], site.x, site.y, signal),
+                     values[side]);
+    }
+}
+
+/* `each` is the one signal that `each` stood for, or NONE if all of them counted. */
+static void add_operand(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mask wires, cmb_signal each)
+{
+    signal = signal == CMB_SIGNAL_EACH && each ? each : signal;
+    if (cmb_signal_is_named(signal))
+        add_input(b, unit, signal, wires);
+    for (int side = 0; side < 2 && signal && !cmb_signal_is_named(signal); side++) {
+        for (size_t i = 0; wires >> side & 1 && i < b->sets[side].count; i++)
+            add_input(b, unit, b->sets[side].items[i].signal, 1u << side);
+    }
+}
+
+static void add_decider_inputs(builder *b, uint32_t unit, const cmb_decider *decider, cmb_signal signal)
+{
+    const cmb_decider_outputs *lists[] = {&decider->outputs, &decider->else_outputs};
+    bool uses_each = cmb_decider_uses_each(decider);
+    cmb_signal each = signal;
+
+    for (int i = 0; i < 2; i++) {
+        CMB_EACH (const cmb_decider_output, output, *lists[i]) {
+            if (output->signal == signal)
+                each = CMB_SIGNAL_NONE;
+            if (output->copy && output->signal &&
+                (output->signal == signal || !cmb_signal_is_named(output->signal)))
+                add_operand(b, unit, uses_each && output->signal == signal ? CMB_SIGNAL_EACH : signal,
+                            output->wires, CMB_SIGNAL_NONE);
+        }
+    }
+    CMB_EACH (const cmb_condition, condition, decider->conditions) {
+        add_operand(b, unit, condition->left.signal, condition->left.wires, each);
+        add_operand(b, unit, condition->right.signal, condition->right.wires, each);
+    }
+}
+
+static void explain_unit(builder *b, uint32_t unit)
+{
+    cmb_why_node *node = &b->why->items[unit];
+    const cmb_settings *settings = node->settings = cmb_world_settings(&b->sim->world, node->site);
+    cmb_signal signal = node->probe.signal;
+
+    for (int side = 0; side < 2; side++)
+        cmb_sim_port(b->sim, b->sim->world.circuit->units.items[node->site.unit].in[side], node->site.x,
+                     node->site.y, &b->sets[side]);
+    if (settings->kind == CMB_ARITHMETIC) {
+        const cmb_arithmetic *arithmetic = &settings->arithmetic;
+        cmb_signal each = arithmetic->output == CMB_SIGNAL_EACH ? signal : CMB_SIGNAL_NONE;
+
+        add_operand(b, unit, arithmetic->left.signal, arithmetic->left.wires, each);
+        add_operand(b, unit, arithmetic->right.signal, arithmetic->right.wires, each);
+    } else if (settings->kind == CMB_DECIDER) {
+        add_decider_inputs(b, unit, &settings->decider, signal);
+    } else if (settings->kind == CMB_SELECTOR && settings->selector.mode != CMB_SELECT_TIME) {
+        add_operand(b, unit, CMB_SIGNAL_EVERYTHING, CMB_BOTH_WIRES, CMB_SIGNAL_NONE);
+    }
+}
+
+static bool comes_from_itself(const cmb_why *why, uint32_t wire)
+{
+    const cmb_why_node *node = &why->items[wire];
+
+    for (uint32_t above = node->parent; above != CMB_NONE; above = why->items[above].parent) {
+        const cmb_why_node *other = &why->items[above];
+
+        if (!other->is_unit && other->probe.wire == node->probe.wire && other->probe.x == node->probe.x &&
+            other->probe.y == node->probe.y && other->probe.signal == node->probe.signal &&
+            other->value == node->value)
+            return true;
+    }
+    return false;
+}
+
+static int32_t probed_value(builder *b, cmb_probe probe)
+{
+    b->output.count = 0;
+    if (probe.wire < b->sim->world.circuit->wires.count)
+        cmb_sim_wire(b->sim, probe.wire, probe.x, probe.y, &b->output);
+    return cmb_set_get(&b->output, probe.signal);
+}
+
+/* Steps through ever longer stretches of the past until the wire had another value. */
+static bool find_since(builder *b, cmb_why_node *node, cmb_diags *diags)
+{
+    const cmb_world *world = &b->sim->world;
+    double updates =
+        (double)world->circuit->units.count * (double)CMB_MAX(world->grid.width * world->grid.height, 1);
+
+    for (int64_t stretch = 16; (double)stretch * (updates + 1000) < MOST_SEARCH_UPDATES; stretch *= 8) {
+        int64_t end = node->since, start = CMB_MAX(end - stretch, cmb_sim_earliest_tick(b->sim));
+
+        node->since = start;
+        for (int64_t tick = start; tick < end; tick++) {
+            if (!cmb_sim_go_to(b->sim, tick, diags))
+                return false;
+            node->since = probed_value(b, node->probe) == node->value ? node->since : tick + 1;
+        }
+        if (node->since > start || start == cmb_sim_earliest_tick(b->sim))
+            break;
+    }
+    return true;
+}
+
+static bool explain_wire(builder *b, pending item, cmb_diags *diags)
+{
+    cmb_why_node *node = &b->why->items[item.node];
+    int64_t key[] = {node->probe.wire, node->probe.x, node->probe.y, node->probe.signal, item.tick};
+    size_t known = b->explained.keys.count;
+
+    if (!item.searched && comes_from_itself(b->why, item.node)) {
+        bool found = find_since(b, node, diags);
+
+        CMB_PUSH(b->queue, (pending){item.node, node->since, true});
+        return found;
+    }
+    if (cmb_index_add(&b->explained, key, sizeof key) != known) {
+        node->ending = CMB_WHY_REPEATED;
+    } else if (node->probe.wire < b->sim->world.circuit->wires.count) {
+        add_drivers(b, item.node, false);
+        add_drivers(b, item.node, true);
+    }
+    return true;
+}
+
+/* The latest, and of those the first to be queued. */
+static pending take_next(builder *b)
+{
+    size_t best = 0;
+
+    for (size_t i = 1; i < b->queue.count; i++) {
+        const pending *item = &b->queue.items[i], *so_far = &b->queue.items[best];
+
+        best =
+            item->tick > so_far->tick || (item->tick == so_far->tick && item->node < so_far->node) ? i : best;
+    }
+    pending taken = b->queue.items[best];
+
+    b->queue.items[best] = b->queue.items[--b->queue.count];
+    return taken;
+}
+
+static bool add_roots(builder *b, cmb_probe probe, cmb_diags *diags)
+{
+    cmb_set value = {0};
+
+    cmb_sim_wire(b->sim, probe.wire, probe.x, probe.y, &value);
+    if (probe.signal) {
+        add_wire(b, CMB_NONE, probe, cmb_set_get(&value, probe.signal));
+    } else if (value.count > MOST_CHILDREN) {
+        cmb_fail(diags, "the wire carries %zu signals; ask about one of them, as WIRE:SIGNAL", value.count);
+    } else {
+        cmb_set_sort_for_display(&value, &b->sim->world.circuit->signals);
+        CMB_EACH (const cmb_entry, entry, value)
+            add_wire(b, CMB_NONE, (cmb_probe){probe.wire, probe.x, probe.y, entry->signal}, entry->value);
+        const cmb_signal_span *possible =
+            b->reach.wires && value.count == 0 ? b->reach.wires[probe.wire] : NULL;
+
+        for (size_t i = 0; possible && possible->count <= MOST_SILENT_DRIVERS && i < possible->count; i++)
+            add_wire(b, CMB_NONE, (cmb_probe){probe.wire, probe.x, probe.y, possible->items[i]}, 0);
+        if (b->why->count == 0)
+            cmb_fail(
+                diags,
+                "the wire carries nothing at this tick; name the signal that you expected, as WIRE:SIGNAL");
+    }
+    cmb_set_free(&value);
+    return b->why->count > 0;
+}
+
+bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    builder b = {.why = why, .sim = sim};
+    int64_t present = sim->tick;
+
+    *why = (cmb_why){0};
+    b.depth = depth ? depth : cmb_circuit_is_cell(circuit) ? circuit->cell.period : DEFAULT_DEPTH;
+    cmb_reach_allow_world(&b.reach, &sim->world);
+    cmb_reach_solve(&b.reach, circuit);
+    bool ok = add_roots(&b, probe, diags);
+
+    while (ok && b.queue.count > 0) {
+        pending item = take_next(&b);
+
+        ok = cmb_sim_go_to(sim, item.tick, diags);
+        if (ok && !why->items[item.node].is_unit)
+            ok = explain_wire(&b, item, diags);
+        else if (ok &&
+                 why->items[item.node].site.unit < circuit->units.count) /* else it was added at this tick */
+            explain_unit(&b, item.node);
+    }
+    free(b.queue.items);
+    cmb_index_free(&b.explained);
+    cmb_reach_free(&b.reach);
+    cmb_set_free(&b.sets[0]);
+    cmb_set_free(&b.sets[1]);
+    cmb_set_free(&b.output);
+    return cmb_sim_go_to(sim, present, ok ? diags : NULL) && ok;
+}

@@ -1,0 +1,46 @@
+/* Why a wire has its value: a tree that splits the sum by driver, and follows each driver's inputs back
+ * through earlier ticks. */
+#ifndef CMB_DEBUG_WHY_H
+#define CMB_DEBUG_WHY_H
+
+#include "debug/probe.h"
+#include "format/graphviz.h"
+#include "run/sim.h"
+
+/* Why a node has fewer children than it might. */
+typedef enum cmb_why_ending {
+    CMB_WHY_WHOLE,
+    CMB_WHY_DEPTH,    /* not followed further */
+    CMB_WHY_START,    /* the unit computed this before history began */
+    CMB_WHY_REPEATED, /* explained elsewhere in the tree */
+} cmb_why_ending;
+
+/* A wire's children are its drivers at the same tick. A unit's are the wires it read a tick earlier. */
+typedef struct cmb_why_node {
+    bool is_unit;
+    cmb_probe probe; /* for a unit, just the signal */
+    cmb_site site;
+    const cmb_settings *settings; /* those that computed this output */
+    int32_t value;
+    int64_t tick;
+    /* A wire that feeds itself has held its value since this tick, which its children then explain.
+     * Otherwise this is `tick`. */
+    int64_t since;
+    cmb_why_ending ending;
+    size_t omitted;                             /* children left out, of a long list */
+    uint32_t parent, first_child, next_sibling; /* or CMB_NONE */
+    int depth;                                  /* units above it */
+} cmb_why_node;
+
+/* The roots, one for each signal asked about, are node 0 and its siblings. */
+typedef CMB_LIST(cmb_why_node) cmb_why;
+
+/* Explains the probe's signal, or else each signal on the wire, at the present tick, through `depth`
+ * units (0: a default). It travels in the simulation's history (run/history.h) and comes back.
+ * free(why->items) releases the tree, on failure too. */
+bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb_diags *diags);
+
+void cmb_why_put_text(cmb_text *out, const cmb_why *why, const cmb_world *world);
+void cmb_why_draw(cmb_graph *graph, const cmb_why *why, const cmb_world *world);
+
+#endif
