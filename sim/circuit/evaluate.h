@@ -4,6 +4,8 @@
 
 #include "circuit/circuit.h"
 
+enum { CMB_TICKS_A_DAY = 25200 };
+
 typedef struct cmb_inputs {
     const cmb_set *wires[2]; /* an unconnected one is the empty set, not NULL */
     bool connected;          /* unwired lamps and panels ignore their conditions */
@@ -35,6 +37,12 @@ void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selec
 
 /* A lit lamp's colour as 0xRRGGBB. Unlike its being lit, this follows the wires without a tick's lag. */
 uint32_t cmb_lamp_color(const cmb_circuit *circuit, const cmb_lamp *lamp, const cmb_inputs *inputs);
+
+/* A `random` selector takes this modulo the number of its inputs. */
+static inline uint64_t cmb_random_draw(uint64_t key, int64_t tick, int32_t interval)
+{
+    return cmb_hash_mix(key ^ cmb_hash_mix((uint64_t)(tick / CMB_MAX(interval, 1))));
+}
 
 static inline int32_t cmb_inputs_get(const cmb_inputs *inputs, cmb_wire_mask wires, cmb_signal signal)
 {

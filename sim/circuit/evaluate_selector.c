@@ -1,8 +1,6 @@
 /* The selector combinator's modes. */
 #include "circuit/evaluate.h"
 
-enum { TICKS_A_DAY = 25200 };
-
 static bool ranks_higher(const cmb_signals *signals, const cmb_entry *a, const cmb_entry *b)
 {
     return a->value != b->value ? a->value > b->value : cmb_signal_precedes(signals, a->signal, b->signal);
@@ -32,12 +30,12 @@ static void select_by_index(const cmb_signals *signals, const cmb_selector *unit
 static void select_at_random(const cmb_signals *signals, const cmb_selector *unit, cmb_set *input,
                              const cmb_inputs *inputs, cmb_set *out)
 {
-    uint64_t draw = (uint64_t)(inputs->tick / CMB_MAX(unit->number, 1));
+    uint64_t draw = cmb_random_draw(inputs->random_key, inputs->tick, unit->number);
 
     if (input->count == 0)
         return;
     cmb_set_sort_for_display(input, signals); /* signal numbers differ between two loads of one circuit */
-    CMB_PUSH(*out, input->items[cmb_hash_mix(inputs->random_key ^ cmb_hash_mix(draw)) % input->count]);
+    CMB_PUSH(*out, input->items[draw % input->count]);
 }
 
 static bool same_prototype(cmb_signal a, cmb_signal b)
@@ -109,8 +107,8 @@ void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selec
     case CMB_SELECT_QUALITY_SELECT: select_quality(selector, input, out); break;
     case CMB_SELECT_TIME:
         emit_named(out, selector->outputs[0], inputs->tick);
-        emit_named(out, selector->outputs[1], inputs->tick % TICKS_A_DAY);
-        emit_named(out, selector->outputs[2], TICKS_A_DAY);
+        emit_named(out, selector->outputs[1], inputs->tick % CMB_TICKS_A_DAY);
+        emit_named(out, selector->outputs[2], CMB_TICKS_A_DAY);
         break;
     case CMB_SELECT_INVALID: break;
     }

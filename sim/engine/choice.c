@@ -3,10 +3,12 @@
 
 #include "engine/engine.h"
 #include "engine/event/event.h"
+#include "engine/lattice/lattice.h"
 
 const cmb_engine_type *const cmb_engine_types[] = {
     &cmb_reference_engine,
     &cmb_event_engine,
+    &cmb_lattice_engine,
     NULL,
 };
 

@@ -1,0 +1,38 @@
+/* The tile compiler: from a circuit and a layout to the program that gives every wire's next value.
+ * It knows nothing of how boards are stored. */
+#ifndef CMB_LATTICE_PLAN_H
+#define CMB_LATTICE_PLAN_H
+
+#include "engine/lattice/compile/layout.h"
+#include "engine/lattice/compile/program.h"
+
+/* What the values of a unit's variant channel stand for. The first is the circuit's; unused ones are NULL. */
+typedef CMB_LIST(const cmb_settings *) cmb_variant_list;
+
+typedef struct cmb_tile_plan_request {
+    const cmb_circuit *circuit;
+    cmb_grid grid;
+    const cmb_layout *layout;
+    const cmb_variant_list *variants; /* by unit; may be NULL if the layout has no variant channel */
+    bool held;                        /* units take their hold forms */
+    bool initial;                     /* computes the wires of tick 0 instead of the next tick's */
+    /* Instead of the layout's wires, writes each wire at whatever width it could need. That is how to
+     * learn, after an escape, what the layout must hold. */
+    bool probe;
+    size_t most_gates;
+} cmb_tile_plan_request;
+
+/* The program finds the wires in the planes that the layout gives them, and writes them to the same ones. */
+typedef struct cmb_tile_plan {
+    cmb_program program;
+    cmb_channels reads;           /* what else it reads, and never writes */
+    cmb_channels writes;          /* the flags that it may set; or a probe's wires, sorted by key */
+    CMB_LIST(cmb_range) possible; /* for each of a probe's `writes` */
+    uint32_t planes;
+} cmb_tile_plan;
+
+/* Fails, leaving the plan empty, if it would take more than `most_gates`. */
+bool cmb_tile_plan_init(cmb_tile_plan *plan, const cmb_tile_plan_request *request);
+void cmb_tile_plan_free(cmb_tile_plan *plan);
+
+#endif

@@ -1,0 +1,233 @@
+/* The interpreted tier. Each step works on a whole strip of rows, so its dispatch costs next to nothing,
+ * and values live in a few strip-sized registers that stay in the first-level cache. */
+#include "engine/lattice/kernel/kernel.h"
+
+enum { MOST_STRIP_ROWS = 128, FEWEST_STRIP_ROWS = 32, REGISTER_WORDS = 3072 };
+
+typedef enum space { IN, OUT, REGISTERS, SPACES } space;
+
+typedef struct cmb_place {
+    space space;
+    long offset; /* in words, or for a register its number */
+} cmb_place;
+
+/* A LOAD step shifts, and a STORE step copies. A CALL's places start at call_places[a.offset]. */
+typedef struct cmb_step {
+    cmb_opcode code;
+    uint32_t detail; /* the shift, or the call's number */
+    cmb_place to, a, b;
+} cmb_step;
+
+typedef struct allocator {
+    cmb_kernel *kernel;
+    cmb_place *places;  /* by instruction */
+    uint32_t *last_use; /* by instruction; 0 if it has none */
+    CMB_LIST(long) spare;
+    long registers;
+} allocator;
+
+static cmb_place take_register(allocator *a)
+{
+    return (cmb_place){REGISTERS, a->spare.count > 0 ? a->spare.items[--a->spare.count] : a->registers++};
+}
+
+static void release_operands(allocator *a, size_t position)
+{
+    uint32_t operands[CMB_MOST_OPERANDS];
+
+    for (size_t n = cmb_program_operands(a->kernel->program, position, operands); n-- > 0;) {
+        if (a->last_use[operands[n]] == position && a->places[operands[n]].space == REGISTERS) {
+            CMB_PUSH(a->spare, a->places[operands[n]].offset);
+            a->last_use[operands[n]] = 0;
+        }
+    }
+}
+
+static cmb_place stored_at(const allocator *a, const cmb_instruction *store)
+{
+    return (cmb_place){OUT, store->b * a->kernel->strides.plane};
+}
+
+/* A value that is about to be stored is computed straight into its plane. */
+static cmb_place result_place(allocator *a, size_t position)
+{
+    const cmb_instruction *next = &a->kernel->program->instructions.items[position + 1];
+
+    release_operands(a, position);
+    return a->places[position] =
+               next->code == CMB_CODE_STORE && next->a == position ? stored_at(a, next) : take_register(a);
+}
+
+static void add_call(allocator *a, size_t position)
+{
+    cmb_kernel *kernel = a->kernel;
+    uint32_t operands[CMB_MOST_OPERANDS], number = kernel->program->instructions.items[position].a;
+    size_t count = cmb_program_operands(kernel->program, position, operands);
+    size_t end = position + 1 + kernel->program->calls.items[number].result_count;
+
+    CMB_PUSH(
+        kernel->steps,
+        (cmb_step){.code = CMB_CODE_CALL, .detail = number, .a.offset = (long)kernel->call_places.count});
+    for (size_t i = 0; i < count; i++)
+        CMB_PUSH(kernel->call_places, a->places[operands[i]]);
+    release_operands(a, position);
+    for (size_t i = position + 1; i < end; i++)
+        CMB_PUSH(kernel->call_places, a->places[i] = take_register(a));
+    for (size_t i = position + 1; i < end; i++) {
+        if (a->last_use[i] == 0)
+            CMB_PUSH(a->spare, a->places[i].offset);
+    }
+}
+
+static void add_step(allocator *a, size_t position)
+{
+    const cmb_instruction *instruction = &a->kernel->program->instructions.items[position];
+    cmb_step step = {.code = instruction->code};
+
+    switch (instruction->code) {
+    case CMB_CODE_CALL: add_call(a, position); return;
+    case CMB_CODE_RESULT: return;
+    case CMB_CODE_ZERO: break;
+    case CMB_CODE_LOAD: {
+        cmb_load_place from = cmb_load_place_of(instruction, a->kernel->strides);
+
+        a->places[position] = step.a = (cmb_place){IN, from.offset};
+        step.b = (cmb_place){IN, from.offset + a->kernel->strides.column};
+        step.detail = (uint32_t)from.shift;
+        if (from.shift == 0)
+            return;
+        break;
+    }
+    case CMB_CODE_STORE:
+        step.to = stored_at(a, instruction);
+        step.a = a->places[instruction->a];
+        release_operands(a, position);
+        if (step.a.space != OUT || step.a.offset != step.to.offset)
+            CMB_PUSH(a->kernel->steps, step);
+        return;
+    case CMB_CODE_NOT: step.a = a->places[instruction->a]; break;
+    default: step.a = a->places[instruction->a]; step.b = a->places[instruction->b];
+    }
+    step.to = result_place(a, position);
+    CMB_PUSH(a->kernel->steps, step);
+}
+
+static void locate_register(const cmb_kernel *kernel, cmb_place *place)
+{
+    if (place->space == REGISTERS)
+        place->offset *= kernel->strip_rows;
+}
+
+void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides strides, bool avx2)
+{
+    size_t count = program->instructions.count;
+    allocator a = {kernel, cmb_alloc(count, sizeof *a.places), cmb_alloc(count, sizeof *a.last_use), {0}, 0};
+    uint32_t operands[CMB_MOST_OPERANDS];
+
+    *kernel =
+        (cmb_kernel){.program = program, .strides = strides, .avx2 = avx2, .strip_rows = MOST_STRIP_ROWS};
+    for (size_t i = 0; i < count; i++) {
+        for (size_t n = cmb_program_operands(program, i, operands); n-- > 0;)
+            a.last_use[operands[n]] = (uint32_t)i;
+    }
+    for (size_t i = 0; i < count; i++)
+        add_step(&a, i);
+    while (kernel->strip_rows > FEWEST_STRIP_ROWS && kernel->strip_rows * a.registers > REGISTER_WORDS)
+        kernel->strip_rows /= 2;
+    kernel->scratch_words = (size_t)(kernel->strip_rows * a.registers);
+    CMB_EACH (cmb_step, step, kernel->steps) {
+        locate_register(kernel, &step->to);
+        locate_register(kernel, &step->a);
+        locate_register(kernel, &step->b);
+    }
+    CMB_EACH (cmb_place, place, kernel->call_places)
+        locate_register(kernel, place);
+    free(a.places);
+    free(a.last_use);
+    free(a.spare.items);
+}
+
+void cmb_kernel_free(cmb_kernel *kernel)
+{
+    free(kernel->steps.items);
+    free(kernel->call_places.items);
+    *kernel = (cmb_kernel){0};
+}
+
+CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_step *step, uint64_t *const *bases, long rows)
+{
+    const cmb_lane_call *call = &kernel->program->calls.items[step->detail];
+    cmb_lane_function *lanes = cmb_lane_function_for(kernel->avx2);
+    cmb_vector planes[CMB_MOST_OPERANDS];
+
+    for (long row = 0; row < rows; row += CMB_VECTOR_WORDS) {
+        const cmb_place *place = &kernel->call_places.items[step->a.offset];
+
+        for (int side = 0; side < 2; side++) {
+            for (uint32_t i = 0; i < call->operands[side].count; i++, place++)
+                planes[side * CMB_WORD_BITS + i] = CMB_VECTOR_AT(bases[place->space] + place->offset + row);
+        }
+        lanes(call, planes);
+        for (uint32_t i = 0; i < call->result_count; i++, place++)
+            CMB_VECTOR_AT(bases[place->space] + place->offset + row) = planes[i];
+    }
+}
+
+#define EACH_VECTOR(result) _Pragma("GCC unroll 4") for (long i = 0; i < count; i++) to[i] = (result)
+
+CMB_INLINE void run_strip(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+{
+    const cmb_step *end = kernel->steps.items + kernel->steps.count;
+    long count = rows / CMB_VECTOR_WORDS;
+
+    for (const cmb_step *step = kernel->steps.items; step < end; step++) {
+        if (step->code == CMB_CODE_CALL) {
+            run_call(kernel, step, bases, rows);
+            continue;
+        }
+        cmb_vector *to = (cmb_vector *)(bases[step->to.space] + step->to.offset);
+        const cmb_vector *a = (const cmb_vector *)(bases[step->a.space] + step->a.offset);
+        const cmb_vector *b = (const cmb_vector *)(bases[step->b.space] + step->b.offset);
+        uint32_t shift = step->detail;
+
+        switch (step->code) {
+        case CMB_CODE_LOAD: EACH_VECTOR(a[i] >> shift | b[i] << (64 - shift)); break;
+        case CMB_CODE_NOT: EACH_VECTOR(~a[i]); break;
+        case CMB_CODE_STORE: EACH_VECTOR(a[i]); break;
+        case CMB_CODE_AND: EACH_VECTOR(a[i] & b[i]); break;
+        case CMB_CODE_AND_NOT: EACH_VECTOR(a[i] & ~b[i]); break;
+        case CMB_CODE_OR: EACH_VECTOR(a[i] | b[i]); break;
+        case CMB_CODE_XOR: EACH_VECTOR(a[i] ^ b[i]); break;
+        default: EACH_VECTOR((cmb_vector){0});
+        }
+    }
+}
+
+static void run_strip_portable(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+{
+    run_strip(kernel, bases, rows);
+}
+
+CMB_AVX2 static void run_strip_avx2(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+{
+    run_strip(kernel, bases, rows);
+}
+
+void cmb_kernel_run(const cmb_kernel *kernel, const uint64_t *in, uint64_t *out, long rows, long columns,
+                    uint64_t *scratch)
+{
+    if (kernel->native) {
+        kernel->native(in, out, rows, columns, cmb_lane_function_for(kernel->avx2),
+                       kernel->program->calls.items);
+        return;
+    }
+    for (long column = 0; column < columns && kernel->steps.count > 0; column++) {
+        for (long row = 0; row < rows; row += kernel->strip_rows) {
+            long offset = column * kernel->strides.column + row;
+            uint64_t *bases[SPACES] = {(uint64_t *)in + offset, out + offset, scratch};
+
+            (kernel->avx2 ? run_strip_avx2 : run_strip_portable)(kernel, bases,
+                                                                 CMB_MIN(kernel->strip_rows, rows - row));
+        }
+    }
+}

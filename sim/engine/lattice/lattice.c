@@ -1,0 +1,181 @@
+/* The lattice engine's life, and the settings of single tiles. */
+#include "engine/lattice/lattice.h"
+
+#include <unistd.h>
+
+#include "engine/lattice/state.h"
+
+enum {
+    MOST_THREADS = 256,
+    /* Edits come in bursts, so variants are kept for this many ticks after the last one. */
+    SWEEP_DELAY = 32,
+};
+
+static const cmb_channel_key held_key = {.kind = CMB_CHANNEL_HELD};
+
+static bool drives_wires(const cmb_unit *unit)
+{
+    return unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
+}
+
+static void edited(cmb_engine *engine, cmb_site site)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    const cmb_world *world = engine->world;
+    cmb_channel_key key = {CMB_CHANNEL_VARIANT, site.unit, 0};
+    cmb_rect tile = {site.x, site.y, 1, 1};
+    bool added = false;
+    int32_t number;
+
+    cmb_store_read(&lattice->store, CMB_NOW, cmb_layout_find(cmb_lattice_layout(lattice), key), tile,
+                   &number);
+    number = (int32_t)cmb_edits_change(&lattice->edits, site.unit, (uint32_t)number,
+                                       cmb_world_unheld_settings(world, site), lattice->age, &added);
+    cmb_lattice_write(lattice, key, tile, &number);
+    if (added && drives_wires(&world->circuit->units.items[site.unit]))
+        cmb_lattice_drop_routine(lattice);
+    lattice->sweep_at = lattice->age + SWEEP_DELAY;
+    if (world->held && lattice->held[CMB_NOW])
+        cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_get(world->held, site.x, site.y)});
+}
+
+static void held_changed(cmb_engine *engine)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    const cmb_world *world = engine->world;
+    cmb_channel states = {.key = held_key};
+
+    if (cmb_layout_find(cmb_lattice_layout(lattice), held_key))
+        cmb_lattice_change_layout(lattice, &states, 1);
+    if (world->held && world->circuit->cell.states > 1) {
+        states.bits = cmb_range_bits((cmb_range){0, world->circuit->cell.states - 1});
+        cmb_lattice_change_layout(lattice, &states, 1);
+        cmb_store_write_board(&lattice->store, cmb_layout_find(cmb_lattice_layout(lattice), held_key),
+                              world->held);
+    }
+    cmb_lattice_drop_routine(lattice);
+    lattice->held[CMB_NOW] = world->held != NULL;
+    lattice->restless = true;
+}
+
+static bool count_present(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    const cmb_channel *channel =
+        cmb_layout_find(cmb_lattice_layout(lattice), (cmb_channel_key){CMB_CHANNEL_WIRE, wire, signal});
+
+    if (cmb_lattice_scope(lattice, wire) != CMB_LOCAL)
+        return false;
+    *count = channel ? cmb_store_count_nonzero(&lattice->store, channel) : 0;
+    return true;
+}
+
+static void destroy(cmb_engine *engine)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+
+    cmb_crew_free(lattice->crew);
+    cmb_native_finish(&lattice->native);
+    cmb_lattice_drop_routine(lattice);
+    cmb_store_free(&lattice->store);
+    cmb_totals_clear(&lattice->totals[CMB_NOW]);
+    cmb_totals_clear(&lattice->totals[CMB_BEFORE]);
+    cmb_patches_clear(&lattice->patches);
+    cmb_edits_free(&lattice->edits);
+    cmb_output_scratch_free(&lattice->scratch);
+    for (int i = 0; i < lattice->options.threads; i++)
+        cmb_window_free(&lattice->windows[i]);
+    free(lattice->windows);
+    free(lattice->feeds_back);
+    free(lattice->tasks.items);
+    free(lattice->totals_read.items);
+    free(lattice->last_totals.items);
+    free(lattice);
+}
+
+/* Returns how far beyond a dead edge wires are driven. */
+static int survey_wires(cmb_lattice *lattice, const cmb_circuit *circuit)
+{
+    int margin = 0;
+
+    lattice->feeds_back = cmb_alloc(circuit->wires.count, sizeof *lattice->feeds_back);
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        for (int side = 0; drives_wires(unit) && side < 2; side++) {
+            cmb_port in = unit->in[side], out = unit->out[side];
+
+            if (in.wire != CMB_NONE && cmb_lattice_scope(lattice, in.wire) != CMB_LOCAL)
+                lattice->has_shared_reads = lattice->feeds_back[in.wire] = true;
+            if (out.wire != CMB_NONE)
+                margin = CMB_MAX(margin, CMB_MAX(abs(out.dx), abs(out.dy)));
+        }
+    }
+    CMB_EACH (const cmb_stop, stop, circuit->stops)
+        lattice->has_shared_stops |= cmb_lattice_scope(lattice, stop->wire) != CMB_LOCAL;
+    return margin;
+}
+
+static void take_options(cmb_lattice *lattice, const cmb_engine_options *options)
+{
+    lattice->options = *options;
+    lattice->options.tuning = NULL;
+    lattice->options.threads =
+        CMB_MIN(options->threads > 0 ? options->threads : cmb_crew_cores(), MOST_THREADS);
+    if (options->memory == 0)
+        lattice->options.memory = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+    lattice->avx2 = CMB_HAS_AVX2() && !cmb_engine_tuned(options, "vector=portable");
+    lattice->skips = !cmb_engine_tuned(options, "skip=off");
+    lattice->native.tier = cmb_engine_tuned(options, "tier=interpreted") ? CMB_TIER_INTERPRETED
+                           : cmb_engine_tuned(options, "tier=native")    ? CMB_TIER_NATIVE
+                                                                         : CMB_TIER_AUTO;
+}
+
+static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
+{
+    if (world->grid.edge == CMB_EDGE_OPEN && !cmb_lattice_check_open(world->circuit, diags))
+        return NULL;
+    cmb_lattice *lattice = cmb_alloc(1, sizeof *lattice);
+
+    lattice->base = (cmb_engine){&cmb_lattice_engine, world};
+    take_options(lattice, options);
+    lattice->windows = cmb_alloc((size_t)lattice->options.threads, sizeof *lattice->windows);
+    lattice->scratch.evaluator.signals = &world->circuit->signals;
+    lattice->last_ticks = 1;
+    lattice->sweep_at = INT64_MAX;
+    cmb_store_init(&lattice->store, world->grid, survey_wires(lattice, world->circuit));
+    cmb_edits_init(&lattice->edits, world->circuit);
+    held_changed(&lattice->base);
+    CMB_EACH (const cmb_edit, edit, world->edits)
+        edited(&lattice->base, edit->site);
+    if (cmb_lattice_start(lattice, diags))
+        return &lattice->base;
+    destroy(&lattice->base);
+    return NULL;
+}
+
+cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
+{
+    const cmb_lattice *lattice = (const cmb_lattice *)engine;
+    const cmb_routine *routine = lattice->routine;
+
+    return (cmb_lattice_costs){lattice->compilations, lattice->block_ticks, lattice->store.present_count,
+                               routine ? routine->plan.program.instructions.count : 0,
+                               routine && routine->kernel.native};
+}
+
+const cmb_engine_type cmb_lattice_engine = {
+    .name = "lattice",
+    .create = create,
+    .destroy = destroy,
+    .run = cmb_lattice_run,
+    .output = cmb_lattice_output,
+    .set_output = cmb_lattice_set_output,
+    .edited = edited,
+    .held_changed = held_changed,
+    .read_planes = cmb_lattice_read_planes,
+    .write_planes = cmb_lattice_write_planes,
+    .read_wire = cmb_lattice_read_wire,
+    .read_wire_plane = cmb_lattice_read_wire_plane,
+    .count_present = count_present,
+    .regions = cmb_lattice_regions,
+    .set_background = cmb_lattice_set_background,
+};

@@ -1,0 +1,135 @@
+/* What only open boards need: telling the tiles that differ from the endless background. */
+#include "engine/lattice/state.h"
+
+bool cmb_lattice_check_open(const cmb_circuit *circuit, cmb_diags *diags)
+{
+    CMB_EACH (const cmb_wire, wire, circuit->wires) {
+        if (wire->scope != CMB_LOCAL)
+            return cmb_fail(diags,
+                            "an open board cannot have a wire that spans a row, a column or the board");
+    }
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (cmb_settings_depend_on_tick(unit->settings))
+            return cmb_fail(diags, "an open board cannot have a 'time' or 'random' selector");
+    }
+    return true;
+}
+
+typedef struct survey {
+    cmb_rects *chunks;
+    cmb_index listed;
+} survey;
+
+static void list_chunks(survey *s, cmb_rect area)
+{
+    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
+        cmb_rect chunk = {cmb_chunk_start(part.x), cmb_chunk_start(part.y), CMB_CHUNK, CMB_CHUNK};
+        size_t known = s->listed.keys.count;
+
+        if (cmb_index_add(&s->listed, &chunk, sizeof chunk) == known)
+            CMB_PUSH(*s->chunks, chunk);
+    }
+}
+
+/* Outputs follow from the tick before, so they are unusual only within reach of what was unusual then. */
+static void list_block(survey *s, const cmb_store *store, const cmb_group *group, uint32_t number, int reach)
+{
+    cmb_rect whole = cmb_block_rect(group, number);
+    const uint64_t *block = cmb_store_block(store, CMB_BEFORE, whole.x, whole.y, &group);
+    uint64_t differences[CMB_BLOCK] = {0};
+
+    for (size_t word = 0; word < (size_t)store->layouts[CMB_BEFORE].stored_planes * CMB_BLOCK; word++)
+        differences[word % CMB_BLOCK] |= block[word] ^ store->backgrounds[CMB_BEFORE][word];
+    cmb_box box = cmb_box_around(differences, 0, CMB_BLOCK);
+
+    if (box.width > 0)
+        list_chunks(
+            s, cmb_rect_grow((cmb_rect){whole.x + box.x, whole.y + box.y, box.width, box.height}, reach));
+}
+
+void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks)
+{
+    const cmb_lattice *lattice = (const cmb_lattice *)engine;
+    int reach = cmb_circuit_largest_offset(engine->world->circuit);
+    survey s = {.chunks = chunks};
+
+    CMB_EACH (cmb_group *const, group, lattice->store.groups) {
+        CMB_EACH_BIT(block, (*group)->present | (*group)->kept)
+        list_block(&s, &lattice->store, *group, block, reach);
+    }
+    for (size_t i = 0; i < lattice->patches.patches.count; i++)
+        list_chunks(&s, cmb_patch_block(&lattice->patches, i));
+    cmb_index_free(&s.listed);
+}
+
+static void add_to_area(cmb_lattice *lattice, cmb_channel_key key, cmb_rect area, int32_t amount)
+{
+    int32_t *values = lattice->scratch.values;
+
+    cmb_store_read(&lattice->store, CMB_NOW, cmb_layout_find(cmb_lattice_layout(lattice), key), area, values);
+    for (int64_t tile = 0; tile < area.width * area.height; tile++)
+        values[tile] = cmb_add(values[tile], amount);
+    cmb_lattice_write(lattice, key, area, values);
+}
+
+static void add_everywhere(cmb_lattice *lattice, cmb_channel_key key, int32_t amount)
+{
+    cmb_store *store = &lattice->store;
+    const cmb_layout *layout = cmb_lattice_layout(lattice);
+    const cmb_channel *channel = cmb_layout_find(layout, key);
+    int32_t value = cmb_add(channel ? cmb_block_get(store->backgrounds[CMB_NOW], channel, 0, 0) : 0, amount);
+    cmb_range range = {value, value};
+
+    if (!cmb_layout_holds(layout, key, range)) {
+        cmb_channel wider = cmb_layout_widened(layout, key, range, range);
+
+        cmb_lattice_change_layout(lattice, &wider, 1);
+    }
+    cmb_block_fill(cmb_store_edit_background(store), cmb_layout_find(layout, key), value);
+    for (size_t i = 0; i < store->groups.count; i++) {
+        CMB_EACH_BIT(block, store->groups.items[i]->present)
+        add_to_area(lattice, key, cmb_block_rect(store->groups.items[i], block), amount);
+    }
+    lattice->restless = true;
+}
+
+/* Every tile's output rises by `rise`, except in the regions. */
+static void raise_wire(cmb_lattice *lattice, cmb_port port, cmb_entry rise, const cmb_rects *regions)
+{
+    cmb_channel_key key = {CMB_CHANNEL_WIRE, port.wire, rise.signal};
+
+    add_everywhere(lattice, key, rise.value);
+    CMB_EACH (const cmb_rect, chunk, *regions)
+        add_to_area(lattice, key,
+                    (cmb_rect){chunk->x + port.dx, chunk->y + port.dy, chunk->width, chunk->height},
+                    cmb_op_apply(CMB_OP_SUB, 0, rise.value));
+}
+
+void cmb_lattice_set_background(cmb_engine *engine, uint32_t unit, const cmb_set *output)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    const cmb_port *ports = engine->world->circuit->units.items[unit].out;
+    cmb_rects regions = {0};
+    cmb_set rises = {0};
+
+    cmb_lattice_output(engine, (cmb_site){unit, CMB_FAR, CMB_FAR}, &rises);
+    CMB_EACH (cmb_entry, entry, rises)
+        entry->value = cmb_op_apply(CMB_OP_SUB, 0, entry->value);
+    cmb_set_add_all(&rises, output);
+    if (rises.count > 0) {
+        cmb_lattice_regions(engine, &regions);
+        CMB_EACH (const cmb_rect, chunk, regions) {
+            cmb_lattice_read_planes(engine, unit, *chunk, &lattice->scratch.given);
+            cmb_patches_write(&lattice->patches, unit, *chunk, &lattice->scratch.given);
+        }
+        cmb_patches_set_background(&lattice->patches, unit, output);
+    }
+    CMB_EACH (const cmb_entry, rise, rises) {
+        for (int side = 0; side < 2; side++) {
+            if (ports[side].wire != CMB_NONE)
+                raise_wire(lattice, ports[side], *rise, &regions);
+        }
+    }
+    cmb_set_free(&rises);
+    free(regions.items);
+}

@@ -1,0 +1,101 @@
+#include "engine/lattice/routine.h"
+
+#include "engine/lattice/board/store.h"
+
+enum {
+    LARGE_PROGRAM = 20000,
+    /* A halo is computed twice over, which a longer step must make up for by less copying. */
+    GOOD_HALO = 16,
+    WINDOW_BYTES = 320 << 10, /* to stay in the second-level cache */
+};
+
+static long round_up(long words, long multiple)
+{
+    return (words + multiple - 1) / multiple * multiple;
+}
+
+static void note_reads(cmb_routine *routine, const cmb_circuit *circuit)
+{
+    CMB_EACH (const cmb_channel, channel, routine->plan.reads) {
+        cmb_channel_kind kind = channel->key.kind;
+
+        routine->reads_tick |= kind >= CMB_CHANNEL_TICK;
+        routine->reads_totals |= kind == CMB_CHANNEL_TOTAL;
+        routine->reads_place |=
+            kind == CMB_CHANNEL_DRAW ||
+            (kind == CMB_CHANNEL_TOTAL && circuit->wires.items[channel->key.id].scope != CMB_BOARD);
+    }
+}
+
+/* A block that repeats is skipped if its period divides the stride, so that is best a round number of
+ * the cell's own generations. */
+static int choose_stride(const cmb_routine *routine, int period, int most)
+{
+    static const int multiples[] = {24, 12, 6, 4, 2, 1};
+
+    for (int unit = CMB_MAX(period, 1); unit > 0; unit = unit > 1) {
+        for (const int *multiple = multiples; multiple < multiples + CMB_COUNT(multiples); multiple++) {
+            if (unit > most / *multiple)
+                continue;
+            cmb_reach halo = routine->cone[unit * *multiple];
+
+            if (CMB_MAX(halo.x, halo.y) <= GOOD_HALO)
+                return unit * *multiple;
+        }
+    }
+    return 1;
+}
+
+static cmb_strides shape_windows(cmb_routine *routine)
+{
+    cmb_reach halo = routine->cone[routine->stride];
+    long planes = CMB_MAX(routine->plan.planes, 1);
+
+    routine->first_row = round_up(halo.y + 1, 2 * CMB_VECTOR_WORDS);
+    routine->block_columns = CMB_GROUP_COLUMNS;
+    routine->block_rows = CMB_GROUP_ROWS;
+    for (;;) {
+        long rows = 2 * routine->first_row + routine->block_rows * CMB_BLOCK + 2 * CMB_VECTOR_WORDS;
+        long columns = routine->block_columns + round_up(2 * halo.x, CMB_BLOCK) / CMB_BLOCK;
+        bool fits = 2 * columns * planes * rows * (long)sizeof(uint64_t) <= WINDOW_BYTES;
+
+        if (fits || (routine->block_rows == 1 && routine->block_columns == CMB_GROUP_COLUMNS / 2)) {
+            routine->guard = (routine->cone[1].x / CMB_BLOCK + 2) * planes * rows;
+            routine->buffer_words = (size_t)(columns * planes * rows + routine->guard);
+            return (cmb_strides){rows, planes * rows};
+        }
+        if (routine->block_rows > 1)
+            routine->block_rows /= 2;
+        else
+            routine->block_columns /= 2;
+    }
+}
+
+cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, bool avx2)
+{
+    cmb_routine *routine = cmb_alloc(1, sizeof *routine);
+    const cmb_program *program = &routine->plan.program;
+
+    if (!cmb_tile_plan_init(&routine->plan, request)) {
+        free(routine);
+        return NULL;
+    }
+    note_reads(routine, request->circuit);
+    routine->large = program->instructions.count > LARGE_PROGRAM;
+    strides = strides && !routine->large && !routine->reads_tick && !routine->reads_totals;
+    int known = cmb_program_light_cone(program, routine->plan.planes, strides ? CMB_MOST_STRIDE : 1,
+                                       GOOD_HALO, routine->cone);
+
+    routine->stride = choose_stride(routine, request->circuit->cell.period, known);
+    cmb_kernel_init(&routine->kernel, program, shape_windows(routine), avx2);
+    return routine;
+}
+
+void cmb_routine_free(cmb_routine *routine)
+{
+    if (!routine)
+        return;
+    cmb_kernel_free(&routine->kernel);
+    cmb_tile_plan_free(&routine->plan);
+    free(routine);
+}

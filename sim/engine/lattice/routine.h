@@ -1,0 +1,31 @@
+/* A plan with its kernel, and the shape of the windows that it runs in. */
+#ifndef CMB_LATTICE_ROUTINE_H
+#define CMB_LATTICE_ROUTINE_H
+
+#include "engine/lattice/compile/plan.h"
+#include "engine/lattice/kernel/kernel.h"
+
+enum { CMB_MOST_STRIDE = 64 };
+
+typedef struct cmb_routine {
+    cmb_tile_plan plan;
+    cmb_kernel kernel;
+    bool large;        /* so large that a wider one may be refused */
+    bool reads_tick;   /* or a random draw */
+    bool reads_totals; /* of shared wires */
+    bool reads_place;  /* something that differs from tile to tile, even where no block is stored */
+    int stride;        /* the most ticks of one step */
+    cmb_reach cone[CMB_MOST_STRIDE + 1];
+
+    /* A window holds this many blocks, and a halo. Offsets are in words. */
+    int block_columns, block_rows;
+    long first_row; /* where the window's own rows start in a plane, below the halo */
+    long guard;     /* readable space before the first column and after the last */
+    size_t buffer_words;
+} cmb_routine;
+
+/* NULL if the plan is too large. It takes steps of a single tick unless `strides`. */
+cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, bool avx2);
+void cmb_routine_free(cmb_routine *routine);
+
+#endif

@@ -1,0 +1,23 @@
+/* Which tiles a step must compute.
+ *
+ * If nothing in a tile's light cone changed over the last step, then a step of as many ticks, or of a
+ * multiple, leaves that tile as it is. So what is still, and what repeats with a period that divides the
+ * step, costs nothing. */
+#ifndef CMB_LATTICE_SCHEDULE_H
+#define CMB_LATTICE_SCHEDULE_H
+
+#include "engine/lattice/window.h"
+
+typedef enum cmb_waking {
+    CMB_WAKE_CHANGES, /* around what changed */
+    CMB_WAKE_BLOCKS,  /* wherever the result may differ from the background's */
+    CMB_WAKE_DOMAIN,  /* everywhere */
+} cmb_waking;
+
+typedef CMB_LIST(cmb_task) cmb_tasks;
+
+/* Fills `tasks`, short of room for their results, and returns how many blocks they cover. */
+size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking,
+                    cmb_tasks *tasks);
+
+#endif

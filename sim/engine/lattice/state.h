@@ -1,0 +1,114 @@
+/* The lattice engine's state, shared by its parts. docs/lattice.md says how they fit together. */
+#ifndef CMB_LATTICE_STATE_H
+#define CMB_LATTICE_STATE_H
+
+#include "circuit/evaluate.h"
+#include "engine/lattice/board/access.h"
+#include "engine/lattice/board/patches.h"
+#include "engine/lattice/crew.h"
+#include "engine/lattice/edits.h"
+#include "engine/lattice/kernel/native.h"
+#include "engine/lattice/schedule.h"
+
+/* Space for working out outputs, kept so that reading one stops allocating once warm. */
+typedef struct cmb_output_scratch {
+    cmb_evaluator evaluator;
+    cmb_planes inputs[2], part, given;
+    cmb_set wires[2], output;
+    int32_t values[CMB_BLOCK * CMB_BLOCK];
+} cmb_output_scratch;
+
+typedef struct cmb_lattice {
+    cmb_engine base;
+    cmb_engine_options options;
+    bool avx2, skips;
+    bool *feeds_back;      /* by wire: it is shared, and a unit that drives a wire reads it */
+    bool has_shared_stops; /* a stop condition tests a shared wire */
+    bool has_shared_reads; /* some wire `feeds_back` */
+
+    cmb_store store;
+    cmb_totals totals[2]; /* by epoch */
+    cmb_patches patches;
+    cmb_edits edits;
+    bool held[2];        /* by epoch */
+    bool fresh;          /* no tick has run, so outputs are the initial ones */
+    int64_t tick_before; /* that of CMB_BEFORE */
+    int64_t age;         /* ticks that this engine has run */
+    int64_t sweep_at;    /* the age at which to drop variants that fell out of use, or INT64_MAX */
+
+    cmb_routine *routine; /* NULL when the layout or the settings have outdated it */
+    cmb_native native;
+    int last_ticks;       /* of the last step */
+    bool restless;        /* the background may change, or the last step says nothing about the next */
+    bool stops_unchecked; /* a stop condition may hold where nothing is changing */
+    int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */
+    CMB_LIST(int32_t) last_totals; /* for each of the routine's reads, as the last step saw it */
+    size_t blocks_computed;        /* by the last step */
+    uint64_t compilations, block_ticks;
+
+    cmb_tasks tasks;
+    CMB_LIST(const cmb_total *) totals_read;
+    cmb_crew *crew;      /* NULL until a step is worth sharing */
+    cmb_window *windows; /* one a thread */
+    cmb_output_scratch scratch;
+} cmb_lattice;
+
+/* step.c */
+typedef struct cmb_step_result {
+    bool escaped; /* so the step was not taken */
+    bool flagged; /* a step of several ticks met a stop condition, and so was not taken */
+    bool too_big; /* the board would outgrow its memory, so the step was not taken */
+    bool idle;    /* there was nothing to compute */
+    uint32_t stop;
+} cmb_step_result;
+
+cmb_step_result cmb_lattice_step(cmb_lattice *lattice, int64_t tick, int ticks, bool heeds_stops);
+/* Runs a probe over the tiles that the next tick would compute, and widens the layout for what it finds. */
+void cmb_lattice_widen(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick);
+
+/* run.c */
+cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
+/* Puts the initial outputs on the wires. */
+bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags);
+void cmb_lattice_drop_routine(cmb_lattice *lattice);
+void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes, size_t count);
+
+/* outputs.c */
+void cmb_lattice_write(cmb_lattice *lattice, cmb_channel_key key, cmb_rect area, const int32_t *values);
+void cmb_lattice_output(cmb_engine *engine, cmb_site site, cmb_set *out);
+void cmb_lattice_set_output(cmb_engine *engine, cmb_site site, const cmb_set *output);
+void cmb_lattice_read_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes);
+void cmb_lattice_write_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, const cmb_planes *planes);
+bool cmb_lattice_read_wire(cmb_engine *engine, uint32_t wire, int64_t x, int64_t y, cmb_set *out);
+bool cmb_lattice_read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
+                                 int32_t *values);
+void cmb_output_scratch_free(cmb_output_scratch *scratch);
+
+/* open.c */
+bool cmb_lattice_check_open(const cmb_circuit *circuit, cmb_diags *diags);
+void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks);
+void cmb_lattice_set_background(cmb_engine *engine, uint32_t unit, const cmb_set *output);
+
+static inline const cmb_layout *cmb_lattice_layout(const cmb_lattice *lattice)
+{
+    return &lattice->store.layouts[CMB_NOW];
+}
+
+static inline cmb_scope cmb_lattice_scope(const cmb_lattice *lattice, uint32_t wire)
+{
+    return lattice->base.world->circuit->wires.items[wire].scope;
+}
+
+/* NULL if the signal is on no copy of the shared wire. */
+static inline const cmb_total *cmb_lattice_total(cmb_lattice *lattice, cmb_epoch epoch, uint32_t wire,
+                                                 cmb_signal signal)
+{
+    const cmb_channel *shares =
+        cmb_layout_find(&lattice->store.layouts[epoch], (cmb_channel_key){CMB_CHANNEL_WIRE, wire, signal});
+
+    return shares ? cmb_totals_get(&lattice->totals[epoch], &lattice->store, epoch, shares,
+                                   cmb_lattice_scope(lattice, wire))
+                  : NULL;
+}
+
+#endif
