@@ -12,6 +12,8 @@ static const char *const extensions[] = {".dot", ".svg", ".png", ".pdf"};
 
 /* Graphviz keeps its state in globals. */
 static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Never freed: the font plug-in keeps pointers into it, and would follow them under the next one. */
+static GVC_t *context;
 
 bool cmb_graph_format_of(const char *path, cmb_graph_format *format, cmb_diags *diags)
 {
@@ -40,7 +42,7 @@ static void set_attribute(Agraph_t *graph, const char *name, const char *value)
     agsafeset(graph, (char *)name, (char *)value, (char *)"");
 }
 
-static bool lay_out_and_render(GVC_t *context, Agraph_t *graph, cmb_graph_format format, FILE *stream)
+static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *stream)
 {
     bool ok;
 
@@ -68,15 +70,16 @@ static rendering run_graphviz(const char *dot, cmb_graph_format format)
         cmb_out_of_memory();
     pthread_mutex_lock(&graphviz_lock);
     agerrlevel_t level = agseterr(AGMAX);
-    GVC_t *context = gvContext();
+
+    if (!context)
+        context = gvContext();
     Agraph_t *graph = agmemread(dot);
 
-    result.ok = graph && lay_out_and_render(context, graph, format, stream);
+    result.ok = graph && lay_out_and_render(graph, format, stream);
     if (!result.ok)
         result.complaint = aglasterr();
     if (graph)
         agclose(graph);
-    gvFreeContext(context);
     agreseterrors();
     agseterr(level);
     pthread_mutex_unlock(&graphviz_lock);
