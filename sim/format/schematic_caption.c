@@ -63,8 +63,7 @@ static void put_legend(const cmb_schematic *schematic, cmb_text *out)
     static const char *const kinds[CMB_KIND_COUNT] = {
         [CMB_ARITHMETIC] =
             "works out its formula from the signals that it reads, and outputs the result a tick later",
-        [CMB_DECIDER] = "if its test holds, outputs the signal after the arrow a tick later: as read, or "
-                        "with the value given",
+        [CMB_DECIDER] = "if its test holds, outputs what follows the arrow a tick later: as read, or as set",
         [CMB_SELECTOR] = "picks from or counts the signals that it reads, a tick later",
         [CMB_CONSTANT] = "outputs its signals all the time",
         [CMB_BUTTON] = "outputs its signals for one tick when pressed",
