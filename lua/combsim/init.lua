@@ -1,0 +1,65 @@
+-- The `combsim` module. docs/lua.md is its manual.
+local argument = require "combsim.argument"
+local native = require "combsim.native"
+local new_builder = require "combsim.builder"
+local opening = require "combsim.opening"
+local patterns = require "combsim.pattern"
+local tap = require "combsim.tap"
+
+---@class combsim
+local combsim = {}
+
+---@type string
+combsim.version = native.version
+
+---Loads a circuit and sets it up as `combsim run` does. The circuit may be among the options instead.
+---@param circuit? string|combsim.Options a file, or a library name such as "life"
+---@param options? combsim.Options
+---@return combsim.Sim
+function combsim.open(circuit, options)
+    return opening.open(circuit, options)
+end
+
+---Starts a circuit to be built unit by unit.
+---@return combsim.Builder
+function combsim.builder()
+    return new_builder()
+end
+
+---@param source combsim.PatternSource a file, a classic such as "glider", a pattern's text, or a list of rows
+---@return combsim.Pattern
+function combsim.pattern(source)
+    return patterns.of(source)
+end
+
+---As `combsim cell`: the netlist of a cell that plays the rule.
+---@param rule string
+---@param options? {game?: "1.1"|"2.0"}
+---@return string
+function combsim.cell(rule, options)
+    return native.generate(rule, argument.options(options, "game"))
+end
+
+---Runs a test, which fails by raising an error, and prints its line of TAP.
+---@param name string
+---@param body fun()
+---@return boolean passed
+function combsim.test(name, body)
+    return tap.test(name, body)
+end
+
+---@param operation string
+---@return fun(a: integer, b: integer): integer
+local function int32(operation)
+    return function(a, b) return native.apply(operation, a, b) end
+end
+
+---The game's 32-bit arithmetic, for models of circuits: `div(-7, 2)` is -3, where Lua's `//` gives -4.
+combsim.int32 = {
+    add = int32 "+", sub = int32 "-", mul = int32 "*", div = int32 "/", mod = int32 "%", pow = int32 "^",
+    shl = int32 "<<", shr = int32 ">>", band = int32 "AND", bor = int32 "OR", bxor = int32 "XOR",
+    ---@type fun(value: integer): integer
+    wrap = function(value) return native.apply("+", value, 0) end,
+}
+
+return combsim

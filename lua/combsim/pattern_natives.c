@@ -1,0 +1,184 @@
+/* Patterns: cells apart from any circuit. A pattern never changes once it is made. */
+#include "base/output.h"
+#include "combsim/natives.h"
+#include "format/pattern.h"
+#include "format/source.h"
+
+#define PATTERN_BOX "combsim.PatternBox"
+
+static int free_box(lua_State *L)
+{
+    cmb_pattern_box *box = luaL_checkudata(L, 1, PATTERN_BOX);
+
+    cmb_board_free(&box->board);
+    free(box->rule);
+    *box = (cmb_pattern_box){0};
+    return 0;
+}
+
+cmb_pattern_box *cmb_module_new_pattern(lua_State *L)
+{
+    enum { PATTERN_KILOBYTES = 64 }; /* towards the next collection, since Lua does not see the cells */
+
+    if (lua_gc(L, LUA_GCISRUNNING) == 1)
+        lua_gc(L, LUA_GCSTEP, PATTERN_KILOBYTES);
+    cmb_pattern_box *box = lua_newuserdatauv(L, sizeof *box, 0);
+
+    *box = (cmb_pattern_box){0};
+    if (luaL_newmetatable(L, PATTERN_BOX)) {
+        lua_pushcfunction(L, free_box);
+        lua_setfield(L, -2, "__gc");
+    }
+    lua_setmetatable(L, -2);
+    return box;
+}
+
+cmb_pattern_box *cmb_module_pattern(cmb_lua_call *call, int index)
+{
+    cmb_pattern_box *box = luaL_testudata(call->L, index, PATTERN_BOX);
+
+    if (!box)
+        cmb_lua_fail(call, "a pattern was expected");
+    return box;
+}
+
+static void release_board(void *board)
+{
+    cmb_board_free(board);
+}
+
+cmb_board *cmb_module_scratch_board(cmb_lua_call *call)
+{
+    return cmb_lua_scratch(call, sizeof(cmb_board), release_board);
+}
+
+/* Files number an ant's states as Golly does, and patterns here as its cell does. */
+static void use_cell_states(cmb_pattern_box *pattern)
+{
+    uint8_t states[CMB_MAX_STATES] = {0};
+    cmb_rule rule;
+
+    if (!pattern->rule || !cmb_rule_parse(&rule, pattern->rule, NULL, NULL) || rule.family != CMB_ANT)
+        return;
+    for (int state = 0; state < rule.states; state++)
+        states[cmb_rule_file_state(&rule, state)] = (uint8_t)state;
+    CMB_EACH (cmb_chunk, chunk, pattern->board.chunks) {
+        for (int i = 0; i < CMB_CHUNK * CMB_CHUNK; i++)
+            chunk->cells[i] = states[chunk->cells[i]];
+    }
+}
+
+static void release_pattern(void *pattern)
+{
+    cmb_pattern_free(pattern);
+}
+
+static int native_read_pattern(cmb_lua_call *call)
+{
+    cmb_pattern *pattern = cmb_lua_scratch(call, sizeof *pattern, release_pattern);
+    cmb_source text = cmb_source_of("pattern", cmb_lua_string(call, 1, "the pattern"));
+    bool read = lua_toboolean(call->L, 2) ? cmb_pattern_parse(pattern, &text, &call->diags)
+                                          : cmb_pattern_read(pattern, text.text, &call->diags);
+
+    cmb_module_conclude(call, read && cmb_pattern_expand(pattern, &call->diags));
+    cmb_pattern_box *box = cmb_module_new_pattern(call->L);
+
+    *box = (cmb_pattern_box){pattern->board, pattern->frame, pattern->rule};
+    pattern->board = (cmb_board){0};
+    pattern->rule = NULL;
+    use_cell_states(box);
+    return 1;
+}
+
+static int native_pattern_facts(cmb_lua_call *call)
+{
+    const cmb_pattern_box *pattern = cmb_module_pattern(call, 1);
+    lua_State *L = call->L;
+
+    lua_newtable(L);
+    cmb_lua_set_integer(L, "x", pattern->frame.x);
+    cmb_lua_set_integer(L, "y", pattern->frame.y);
+    cmb_lua_set_integer(L, "width", pattern->frame.width);
+    cmb_lua_set_integer(L, "height", pattern->frame.height);
+    cmb_lua_set_integer(L, "population", (int64_t)cmb_board_population(&pattern->board));
+    cmb_lua_set_string(L, "rule", pattern->rule);
+    return 1;
+}
+
+static int native_pattern_cell(cmb_lua_call *call)
+{
+    const cmb_pattern_box *pattern = cmb_module_pattern(call, 1);
+
+    lua_pushinteger(call->L,
+                    cmb_board_get(&pattern->board, pattern->frame.x + cmb_module_coordinate(call, 2, "x"),
+                                  pattern->frame.y + cmb_module_coordinate(call, 3, "y")));
+    return 1;
+}
+
+/* Mirrors left to right, top to bottom and then about the diagonal, as asked. The corner stays put. */
+static int native_transform(cmb_lua_call *call)
+{
+    const cmb_pattern_box *from = cmb_module_pattern(call, 1);
+    bool flip_x = lua_toboolean(call->L, 2), flip_y = lua_toboolean(call->L, 3),
+         swap = lua_toboolean(call->L, 4);
+    cmb_pattern_box *to = cmb_module_new_pattern(call->L);
+    cmb_rect frame = from->frame;
+
+    to->frame = swap ? (cmb_rect){frame.x, frame.y, frame.height, frame.width} : frame;
+    to->rule = from->rule ? cmb_strdup(from->rule) : NULL;
+    CMB_EACH (const cmb_chunk, chunk, from->board.chunks) {
+        for (int i = 0; i < CMB_CHUNK * CMB_CHUNK; i++) {
+            int64_t x = chunk->x + i % CMB_CHUNK - frame.x, y = chunk->y + i / CMB_CHUNK - frame.y;
+
+            x = flip_x ? frame.width - 1 - x : x;
+            y = flip_y ? frame.height - 1 - y : y;
+            if (chunk->cells[i])
+                cmb_board_set(&to->board, frame.x + (swap ? y : x), frame.y + (swap ? x : y),
+                              chunk->cells[i]);
+        }
+    }
+    return 1;
+}
+
+/* The cells with the top-left corner of `area` moved to (0, 0). */
+static const cmb_board *moved_to_origin(cmb_lua_call *call, const cmb_board *cells, cmb_rect area)
+{
+    cmb_board *board = cmb_module_scratch_board(call);
+
+    cmb_board_paste(board, cells, -area.x, -area.y);
+    return board;
+}
+
+static int native_same_shape(cmb_lua_call *call)
+{
+    const cmb_board *a = &cmb_module_pattern(call, 1)->board, *b = &cmb_module_pattern(call, 2)->board;
+
+    lua_pushboolean(call->L, cmb_board_equal(moved_to_origin(call, a, cmb_board_bounds(a)),
+                                             moved_to_origin(call, b, cmb_board_bounds(b))));
+    return 1;
+}
+
+static int native_write_pattern(cmb_lua_call *call)
+{
+    const cmb_pattern_box *pattern = cmb_module_pattern(call, 1);
+    const char *path = cmb_lua_optional_string(call, 2, "the path");
+    cmb_rule rule;
+    bool has_rule = pattern->rule && cmb_rule_parse(&rule, pattern->rule, NULL, NULL);
+
+    cmb_pattern_write(&call->text, path ? cmb_pattern_format_of(path) : CMB_RLE, &pattern->board,
+                      (cmb_grid){.edge = CMB_EDGE_OPEN}, has_rule ? &rule : NULL);
+    if (!path)
+        return cmb_lua_push_text(call);
+    cmb_module_conclude(call, cmb_write_file(path, call->text.items, call->text.count, &call->diags));
+    return 0;
+}
+
+const cmb_lua_function cmb_module_pattern_natives[] = {
+    {"read_pattern", native_read_pattern},
+    {"pattern_facts", native_pattern_facts},
+    {"pattern_cell", native_pattern_cell},
+    {"transform", native_transform},
+    {"same_shape", native_same_shape},
+    {"write_pattern", native_write_pattern},
+    {0},
+};

@@ -1,0 +1,254 @@
+/* Wires and units: finding, reading, driving and editing them. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "combsim/natives.h"
+#include "format/netlist.h"
+#include "format/source.h"
+
+static int64_t cell_coordinate(cmb_lua_call *call, int index, const char *what, cmb_grid grid, int64_t size)
+{
+    return grid.edge == CMB_EDGE_OPEN ? cmb_module_coordinate(call, index, what)
+                                      : cmb_lua_integer(call, index, what, 0, size - 1);
+}
+
+cmb_site cmb_module_site(cmb_lua_call *call, const cmb_sim *sim, int index)
+{
+    cmb_grid grid = sim->world.grid;
+
+    return (cmb_site){
+        (uint32_t)cmb_lua_integer(call, index, "the unit", 0, (int64_t)sim->world.circuit->units.count - 1),
+        cell_coordinate(call, index + 1, "the cell's x", grid, grid.width),
+        cell_coordinate(call, index + 2, "the cell's y", grid, grid.height)};
+}
+
+cmb_wire_at cmb_module_wire(cmb_lua_call *call, const cmb_sim *sim, int index)
+{
+    return (cmb_wire_at){
+        (uint32_t)cmb_lua_integer(call, index, "the wire", 0, (int64_t)sim->world.circuit->wires.count - 1),
+        cmb_module_coordinate(call, index + 1, "the cell's x"),
+        cmb_module_coordinate(call, index + 2, "the cell's y")};
+}
+
+cmb_signal cmb_module_signal(cmb_lua_call *call, cmb_sim *sim, int index)
+{
+    const char *name = cmb_lua_string(call, index, "a signal's name");
+    cmb_signal signal = cmb_signal_parse(&sim->world.circuit->signals, name);
+
+    if (!cmb_signal_is_named(signal))
+        cmb_lua_fail(call, "'%s' is no signal that a wire can carry", name);
+    return signal;
+}
+
+static void push_signal_name(cmb_lua_call *call, const cmb_sim *sim, cmb_signal signal)
+{
+    cmb_netlist_put_signal(&call->text, &sim->world.circuit->signals, signal);
+    cmb_lua_push_text(call);
+}
+
+static int native_signal_name(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+
+    push_signal_name(call, sim, cmb_module_signal(call, sim, 2));
+    return 1;
+}
+
+/* Pushes call->set as values by name, or only the value of the signal at `index`, if there is one. */
+static int push_set(cmb_lua_call *call, cmb_sim *sim, int index)
+{
+    if (!lua_isnoneornil(call->L, index)) {
+        lua_pushinteger(call->L, cmb_set_get(&call->set, cmb_module_signal(call, sim, index)));
+        return 1;
+    }
+    lua_createtable(call->L, 0, (int)call->set.count);
+    CMB_EACH (const cmb_entry, entry, call->set) {
+        if (!cmb_signal_is_named(entry->signal))
+            continue;
+        push_signal_name(call, sim, entry->signal);
+        lua_pushinteger(call->L, entry->value);
+        lua_rawset(call->L, -3);
+    }
+    return 1;
+}
+
+static int native_wire_name(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+
+    cmb_wire_put_name(&call->text, sim->world.circuit, cmb_module_wire(call, sim, 2).wire);
+    return cmb_lua_push_text(call);
+}
+
+static int native_read(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_wire_at at = cmb_module_wire(call, sim, 2);
+
+    cmb_sim_wire(sim, at.wire, at.x, at.y, &call->set);
+    return push_set(call, sim, 5);
+}
+
+static int native_describe(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+    cmb_site site = cmb_module_site(call, sim, 2);
+    const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
+
+    lua_newtable(call->L);
+    cmb_unit_put_name(&call->text, unit);
+    cmb_lua_set_string(call->L, "name", cmb_text_string(&call->text));
+    cmb_lua_set_string(call->L, "kind", cmb_kind_name(unit->settings->kind));
+    cmb_lua_set_integer(call->L, "id", (int64_t)cmb_world_entity_id(&sim->world, site));
+    return 1;
+}
+
+static int native_output(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+
+    cmb_sim_output(sim, cmb_module_site(call, sim, 2), &call->set);
+    return push_set(call, sim, 5);
+}
+
+static int native_shown(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_kind kind = sim->world.circuit->units.items[site.unit].settings->kind;
+
+    if (kind != CMB_LAMP && kind != CMB_PANEL)
+        cmb_lua_fail(call, "only a lamp or a display panel can be lit, not a %s", cmb_kind_name(kind));
+    lua_pushinteger(call->L, cmb_sim_shown(sim, site));
+    return 1;
+}
+
+static int native_port(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+    cmb_site site = cmb_module_site(call, sim, 2);
+    const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
+    int64_t connector = cmb_lua_integer(call, 5, "the connector", 1, 4) - 1;
+    cmb_port port = connector < 2 ? cmb_unit_main_ports(unit)[connector] : unit->out[connector - 2];
+
+    if (port.wire == CMB_NONE)
+        return 0;
+    lua_pushinteger(call->L, port.wire);
+    lua_pushinteger(call->L, site.x + port.dx);
+    lua_pushinteger(call->L, site.y + port.dy);
+    return 3;
+}
+
+static int native_formula(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+    const cmb_circuit *circuit = sim->world.circuit;
+    cmb_site site = cmb_module_site(call, sim, 2);
+
+    cmb_netlist_put_formula(&call->text, circuit, &circuit->units.items[site.unit],
+                            cmb_world_unheld_settings(&sim->world, site));
+    return cmb_lua_push_text(call);
+}
+
+static int native_edit(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_circuit *circuit = sim->world.circuit;
+    cmb_site site = cmb_module_site(call, sim, 2);
+    const cmb_unit *unit = &circuit->units.items[site.unit];
+    cmb_source source = cmb_source_of("formula", cmb_lua_string(call, 5, "the formula"));
+    const cmb_settings *settings = cmb_netlist_parse_formula(circuit, unit, &source, &call->diags);
+
+    cmb_module_conclude(call, settings != NULL);
+    if (settings->kind != unit->settings->kind)
+        cmb_lua_fail(call, "the unit is of the kind '%s', and the formula of the kind '%s'",
+                     cmb_kind_name(unit->settings->kind), cmb_kind_name(settings->kind));
+    cmb_sim_edit(sim, site, settings);
+    return 0;
+}
+
+static int native_press(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_site site = cmb_module_site(call, sim, 2);
+
+    if (!cmb_kind_is_source(sim->world.circuit->units.items[site.unit].settings->kind))
+        cmb_lua_fail(call, "only a constant combinator, a button or a chest can be pressed");
+    cmb_sim_press(sim, site, cmb_lua_integer(call, 5, "the tick", sim->tick, CMB_LIMIT_TICK));
+    return 0;
+}
+
+static void read_values(cmb_lua_call *call, cmb_sim *sim, int table)
+{
+    cmb_lua_expect_table(call, table, "the signals");
+    for (lua_pushnil(call->L); lua_next(call->L, table); lua_pop(call->L, 1)) {
+        cmb_signal signal = cmb_module_signal(call, sim, -2);
+        int64_t value = cmb_lua_integer(call, -1, "a signal's value", INT32_MIN, UINT32_MAX);
+
+        CMB_PUSH(call->set, (cmb_entry){signal, (int32_t)(uint32_t)value});
+    }
+    cmb_set_normalize(&call->set);
+}
+
+typedef struct driver {
+    uint32_t wire;
+    const char *name;
+} driver;
+
+static void add_driver(cmb_circuit *circuit, void *context)
+{
+    const driver *wanted = context;
+    cmb_unit *unit =
+        cmb_circuit_add_unit(circuit, &(cmb_settings){.kind = CMB_CONSTANT, .constant.on = true}, 0);
+
+    unit->name = cmb_circuit_string(circuit, wanted->name);
+    unit->out[circuit->wires.items[wanted->wire].color == CMB_GREEN] = (cmb_port){.wire = wanted->wire};
+}
+
+/* A wire is driven by a constant combinator that joins the circuit for the purpose. */
+static uint32_t driver_of(cmb_lua_call *call, cmb_sim *sim, uint32_t wire)
+{
+    cmb_text_put(&call->text, "drive ");
+    cmb_wire_put_name(&call->text, sim->world.circuit, wire);
+    for (size_t i = sim->drivers.first[wire]; i < sim->drivers.first[wire + 1]; i++) {
+        const cmb_unit *unit = &sim->world.circuit->units.items[sim->drivers.items[i].unit];
+
+        if (unit->settings->kind == CMB_CONSTANT && unit->name && strcmp(unit->name, call->text.items) == 0)
+            return sim->drivers.items[i].unit;
+    }
+    cmb_module_conclude(call,
+                        cmb_sim_reshape(sim, add_driver, &(driver){wire, call->text.items}, &call->diags));
+    return (uint32_t)sim->world.circuit->units.count - 1;
+}
+
+static int native_drive(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_wire_at at = cmb_module_wire(call, sim, 2);
+
+    if (!cmb_grid_contains(sim->world.grid, at.x, at.y))
+        cmb_lua_fail(call, "the cell (%lld, %lld) is off the board", (long long)at.x, (long long)at.y);
+    read_values(call, sim, 5);
+    cmb_slot *slots = cmb_arena_alloc(&call->arena, call->set.count, sizeof *slots);
+    for (size_t i = 0; i < call->set.count; i++)
+        slots[i] = (cmb_slot){call->set.items[i].signal, call->set.items[i].value, (int32_t)i + 1};
+    cmb_section section = {{slots, call->set.count}, .multiplier = 1, .active = true};
+    cmb_settings settings = {.kind = CMB_CONSTANT, .constant = {{&section, 1}, .on = true}};
+    cmb_sim_edit(sim, (cmb_site){driver_of(call, sim, at.wire), at.x, at.y}, &settings);
+    return 0;
+}
+
+const cmb_lua_function cmb_module_signal_natives[] = {
+    {"signal_name", native_signal_name},
+    {"wire_name", native_wire_name},
+    {"read", native_read},
+    {"describe", native_describe},
+    {"output", native_output},
+    {"shown", native_shown},
+    {"port", native_port},
+    {"formula", native_formula},
+    {"edit", native_edit},
+    {"press", native_press},
+    {"drive", native_drive},
+    {0},
+};

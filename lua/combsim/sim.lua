@@ -1,0 +1,336 @@
+-- A running circuit.
+local argument = require "combsim.argument"
+local native = require "combsim.native"
+local new_recording = require "combsim.recording"
+local patterns = require "combsim.pattern"
+local running = require "combsim.running"
+local units = require "combsim.unit"
+local wires = require "combsim.wire"
+
+local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS = 1000000, 100000
+
+---@class combsim.Sim
+---@field tick integer
+---@field generation integer? nil unless the circuit is a cell
+---@field period integer? ticks a generation
+---@field width integer? of the grid, in cells; nil on an open board
+---@field height integer?
+---@field engine string the one that has the state now
+---@field name string?
+---@field _box userdata
+---@field _watches combsim.Watch[]
+---@field _driven combsim.Wire[] for the message of a failed expectation
+---@field _numbers table<"wire"|"unit", table<string|integer, integer>>
+local Sim = {}
+
+-- Running
+
+---@param ticks? integer (1)
+---@return string? reason why it ended early: a breakpoint, or the circuit's stop condition
+function Sim:step(ticks)
+    return running.step(self, ticks == nil and 1 or ticks)
+end
+
+---@param count? integer generations (1)
+---@return string? reason
+function Sim:advance(count)
+    local period = self.period or argument.fail("advance() needs a circuit that declares a cell")
+    local generations = argument.integer(count or 1, "the number of generations", 0)
+    return running.step(self, math.min(generations, math.maxinteger // period) * period)
+end
+
+---Runs at least one tick, and on until the condition holds.
+---@param condition combsim.Condition
+---@param limit? integer ticks (1,000,000)
+---@return boolean met, string? reason why not
+function Sim:run_until(condition, limit)
+    return running.run_until(self, condition, limit or RUN_UNTIL_LIMIT)
+end
+
+---Ends any run at a tick at which the condition holds.
+---@param condition combsim.Condition
+---@return combsim.Watch
+function Sim:breakpoint(condition)
+    return running.watch(self, condition)
+end
+
+---Moves the state to another engine.
+---@param engine string
+function Sim:use_engine(engine)
+    native.use_engine(self._box, engine)
+end
+
+---Frees it now, instead of when Lua collects it.
+function Sim:close()
+    native.close(self._box)
+end
+
+-- Wires and units
+
+---@param self combsim.Sim
+---@param kind "wire"|"unit"
+---@param name any
+---@return integer
+local function number_of(self, kind, name)
+    local numbers = self._numbers[kind]
+    if numbers[name] == nil then
+        for _, each in ipairs(kind == "wire" and self:wires() or self:units()) do
+            numbers[each.name] = each._number
+            numbers[kind == "unit" and each.id or each.name] = each._number
+        end
+    end
+    return numbers[name] or argument.fail_unknown(kind, name, argument.names_in(numbers))
+end
+
+---@param name string
+---@param x? integer the cell that owns the copy (0, 0)
+---@param y? integer
+---@return combsim.Wire
+function Sim:wire(name, x, y)
+    local number = number_of(self, "wire", argument.expect(name, "string", "the wire's name"))
+    return wires.new(self, number, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+end
+
+---@param name string|integer its name, or its entity number in the first cell
+---@param x? integer its cell (0, 0)
+---@param y? integer
+---@return combsim.Unit
+function Sim:unit(name, x, y)
+    local id = type(name) == "string" and tonumber(name:match("^#(%d+)$"))
+    return units.new(self, number_of(self, "unit", id or name), argument.integer(x or 0, "x"),
+        argument.integer(y or 0, "y"))
+end
+
+---@param x? integer
+---@param y? integer
+---@return combsim.Wire[] all those of one cell
+function Sim:wires(x, y)
+    local list = {}
+    for i = 1, native.facts(self._box).wire_count do
+        list[i] = wires.new(self, i - 1, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+    end
+    return list
+end
+
+---@param x? integer
+---@param y? integer
+---@return combsim.Unit[] all those of one cell
+function Sim:units(x, y)
+    local list = {}
+    for i = 1, native.facts(self._box).unit_count do
+        list[i] = units.new(self, i - 1, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+    end
+    return list
+end
+
+---Runs a game console command, in the sandbox that `--script` uses.
+---@param text string
+function Sim:command(text)
+    native.command(self._box, text)
+end
+
+---The same for a file.
+---@param path string
+function Sim:script(path)
+    native.script(self._box, path)
+end
+
+-- Cells
+
+---@param x integer from 0
+---@param y integer
+---@return integer state
+function Sim:cell(x, y)
+    return native.cell(self._box, x, y)
+end
+
+---First runs on to the end of the generation.
+---@param x integer
+---@param y integer
+---@param state integer
+function Sim:set_cell(x, y, state)
+    native.set_cell(self._box, x, y, state)
+end
+
+---@param self combsim.Sim
+---@param source combsim.PatternSource
+---@param x? integer
+---@param y? integer
+---@return userdata pattern, integer x, integer y
+local function placed(self, source, x, y)
+    local pattern = patterns.of(source)
+    return pattern._box, x or (self.width or 0) // 2 - pattern.width // 2,
+        y or (self.height or 0) // 2 - pattern.height // 2
+end
+
+---Replaces the whole board, as generation 0.
+---@param pattern combsim.PatternSource
+---@param x? integer its top-left cell; centred by default
+---@param y? integer
+function Sim:load(pattern, x, y)
+    native.load(self._box, placed(self, pattern, x, y))
+end
+
+---Puts a pattern's live cells over the board. First runs on to the end of the generation.
+---@param pattern combsim.PatternSource
+---@param x? integer its top-left cell; centred by default
+---@param y? integer
+function Sim:stamp(pattern, x, y)
+    native.stamp(self._box, placed(self, pattern, x, y))
+end
+
+---@return combsim.Pattern cells the smallest rectangle around those that are not 0
+function Sim:board()
+    return patterns.wrap(native.board(self._box))
+end
+
+---@return integer
+function Sim:population()
+    return native.population(self._box)
+end
+
+---Holds the cells as they are at the end of the generation, while ticks go on.
+function Sim:stop()
+    native.stop(self._box)
+end
+
+---Lets stopped cells go on.
+function Sim:start()
+    native.start(self._box)
+end
+
+---@class combsim.Analysis
+---@field fate string
+---@field description string
+---@field start? integer the generation from which it repeats
+---@field period? integer
+---@field dx? integer how far it moves in a period
+---@field dy? integer
+
+---Runs until it is known what becomes of the pattern.
+---@param generations? integer at most
+---@return combsim.Analysis
+function Sim:analyze(generations)
+    return native.analyze(self._box, generations or ANALYZE_GENERATIONS)
+end
+
+---Proves that the cell plays a rule, by default the one that it claims.
+---@param options? {rule?: string, seconds?: integer}
+---@return "proved"|"refuted"|"undecided" verdict, string explanation
+function Sim:verify(options)
+    return native.verify(self._box, argument.options(options, "rule seconds"))
+end
+
+---@class combsim.ReverseOptions
+---@field generations? integer (1)
+---@field margin? integer how far beyond the present cells to look; the whole board by default
+---@field smallest? boolean
+---@field rule? string
+---@field seconds? integer
+
+---Finds cells that become the present board. Their `x` and `y` say where they lie.
+---@param options? combsim.ReverseOptions
+---@return combsim.Pattern? predecessor, "impossible"|"undecided"|nil why_not
+function Sim:reverse(options)
+    options = argument.options(options, "generations margin smallest rule seconds")
+    local found, why_not = native.reverse(self._box, options)
+    return found and patterns.wrap(found), why_not
+end
+
+-- Output
+
+---What `--print` shows.
+---@param what "board"|"population"|"rle"|"lamps"|"json"
+---@return string
+function Sim:report(what)
+    return native.report(self._box, what)
+end
+
+---What `combsim check` warns of. `units` are entity numbers.
+---@return {kind: string, message: string, units: integer[]}[]
+function Sim:check()
+    return native.check(self._box)
+end
+
+---@return string
+function Sim:netlist()
+    return native.netlist(self._box)
+end
+
+---As `combsim convert`: the name's extension says what to write.
+---@param path string
+function Sim:export(path)
+    native.export(self._box, path)
+end
+
+---@class combsim.DrawOptions
+---@field values? boolean show those of this tick (true)
+---@field x? integer the cell whose values to show; the middle one by default
+---@field y? integer
+---@field neighbours? boolean
+---@field collapse? boolean
+---@field open? string[] the modules not to collapse
+---@field feeds? string
+---@field depth? integer
+---@field labels? integer
+---@field legend? boolean
+
+---As `combsim draw`.
+---@param path string ending in .svg, .png, .pdf or .dot
+---@param options? combsim.DrawOptions
+function Sim:draw(path, options)
+    native.draw(self._box, path,
+        argument.options(options, "values x y neighbours collapse open feeds depth labels legend"))
+end
+
+---@class combsim.RecordOptions
+---@field png? string the last frame
+---@field gif? string
+---@field html? string
+---@field show? "board"|"lamps"
+---@field window? integer[] x, y, width and height
+---@field palette? string
+---@field scale? integer pixels a cell; or
+---@field shrink? integer cells a pixel
+---@field every? integer
+---@field fps? integer
+
+---Takes pictures from now until the recording is finished.
+---@param options combsim.RecordOptions
+---@return combsim.Recording
+function Sim:record(options)
+    options = argument.options(options, "png gif html show window palette scale shrink every fps")
+    if not (options.png or options.gif or options.html) then
+        argument.fail("there is nothing to record: give png, gif or html")
+    end
+    return new_recording(self, native.record(self._box, options))
+end
+
+local properties = { tick = function(self) return native.tick(self._box) end }
+for _, name in ipairs { "generation", "period", "width", "height", "engine", "name" } do
+    properties[name] = function(self) return native.facts(self._box)[name] end
+end
+
+local class = argument.class("Sim", Sim, properties)
+class.__close = Sim.close
+
+function class.__tostring(self)
+    local generation = self.generation and ", generation " .. self.generation or ""
+    return ("%s at tick %d%s, on the %s engine"):format(self.name or "a circuit", self.tick, generation, self.engine)
+end
+
+local sims = {}
+
+---@param box userdata
+---@return combsim.Sim
+function sims.wrap(box)
+    return setmetatable({ _box = box, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} } }, class)
+end
+
+---@param value any
+---@return combsim.Sim
+function sims.expect(value)
+    return getmetatable(value) == class and value or argument.fail("a simulation was expected")
+end
+
+return sims

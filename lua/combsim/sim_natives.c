@@ -1,0 +1,205 @@
+/* Opening a simulation, running it, and its console. */
+#include <string.h>
+
+#include "base/limits.h"
+#include "combsim/natives.h"
+#include "format/source.h"
+#include "run/cells.h"
+#include "run/setup.h"
+
+#define SIM_BOX "combsim.SimBox"
+
+/* Lua does not see what a simulation holds, so each counts for this much towards the next collection. */
+enum { SIM_KILOBYTES = 4096 };
+
+static int close_box(lua_State *L)
+{
+    cmb_sim_box *box = luaL_checkudata(L, 1, SIM_BOX);
+
+    CMB_EACH (cmb_attachment, attachment, box->attachments) {
+        if (attachment->object)
+            attachment->release(attachment->object);
+    }
+    free(box->attachments.items);
+    cmb_console_free(box->console);
+    cmb_sim_free(box->sim);
+    *box = (cmb_sim_box){0};
+    return 0;
+}
+
+cmb_sim_box *cmb_module_new_sim(lua_State *L)
+{
+    if (lua_gc(L, LUA_GCISRUNNING) == 1)
+        lua_gc(L, LUA_GCSTEP, SIM_KILOBYTES);
+    cmb_sim_box *box = lua_newuserdatauv(L, sizeof *box, 0);
+
+    *box = (cmb_sim_box){.script_seconds = CMB_LIMIT_SCRIPT_SECONDS};
+    if (luaL_newmetatable(L, SIM_BOX)) {
+        lua_pushcfunction(L, close_box);
+        lua_setfield(L, -2, "__gc");
+    }
+    lua_setmetatable(L, -2);
+    return box;
+}
+
+cmb_sim_box *cmb_module_sim_box(cmb_lua_call *call, int index)
+{
+    cmb_sim_box *box = luaL_testudata(call->L, index, SIM_BOX);
+
+    if (!box)
+        cmb_lua_fail(call, "a simulation was expected");
+    if (!box->sim || box->spoiled)
+        cmb_lua_fail(call,
+                     box->sim ? "the simulation ran out of memory earlier" : "the simulation is closed");
+    call->spoiled = &box->spoiled;
+    return box;
+}
+
+static int native_close(cmb_lua_call *call)
+{
+    return close_box(call->L);
+}
+
+static int native_option_names(cmb_lua_call *call)
+{
+    lua_newtable(call->L);
+    for (int i = 0; cmb_setup_options[i].name; i++) {
+        lua_pushstring(call->L, cmb_setup_options[i].name);
+        lua_rawseti(call->L, -2, i + 1);
+    }
+    return 1;
+}
+
+static void release_setup(void *setup)
+{
+    cmb_setup_free(setup);
+}
+
+static int native_open(cmb_lua_call *call)
+{
+    lua_State *L = call->L;
+    cmb_setup *setup = cmb_lua_scratch(call, sizeof *setup, release_setup);
+    const char *text = cmb_lua_optional_string(call, 2, "text");
+    cmb_source source = cmb_source_of("text", text ? text : "");
+
+    setup->circuit = cmb_lua_optional_string(call, 1, "the circuit");
+    setup->circuit_text = text ? &source : NULL;
+    setup->engine_options.interrupt = ((const cmb_module *)call->context)->interrupt;
+    cmb_lua_expect_table(call, 3, "the options");
+    for (int i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i += 2, lua_pop(L, 2)) {
+        const char *name = cmb_lua_string(call, -1, "an option's name");
+
+        lua_rawgeti(L, 3, i + 1);
+        cmb_lua_check(call, cmb_setup_set(setup, name, cmb_lua_string(call, -1, name), &call->diags));
+    }
+    int64_t seconds = lua_isnoneornil(L, 4) ? CMB_LIMIT_SCRIPT_SECONDS
+                                            : cmb_lua_integer(call, 4, "script_time", 1, INT32_MAX);
+    cmb_sim_box *box = cmb_module_new_sim(L);
+
+    box->script_seconds = seconds;
+    box->sim = cmb_setup_open(setup, &call->diags);
+    cmb_module_conclude(call, box->sim != NULL);
+    return 1;
+}
+
+static int native_tick(cmb_lua_call *call)
+{
+    lua_pushinteger(call->L, cmb_module_sim(call)->tick);
+    return 1;
+}
+
+static int native_facts(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+    const cmb_circuit *circuit = sim->world.circuit;
+    lua_State *L = call->L;
+
+    lua_newtable(L);
+    cmb_lua_set_string(L, "name", circuit->name);
+    cmb_lua_set_string(L, "engine", sim->engine->type->name);
+    cmb_lua_set_integer(L, "unit_count", (int64_t)circuit->units.count);
+    cmb_lua_set_integer(L, "wire_count", (int64_t)circuit->wires.count);
+    if (sim->world.grid.edge != CMB_EDGE_OPEN) {
+        cmb_lua_set_integer(L, "width", sim->world.grid.width);
+        cmb_lua_set_integer(L, "height", sim->world.grid.height);
+    }
+    if (cmb_circuit_is_cell(circuit)) {
+        cmb_lua_set_integer(L, "period", circuit->cell.period);
+        cmb_lua_set_integer(L, "generation", cmb_sim_generation(sim));
+    }
+    return 1;
+}
+
+static int native_run(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    int64_t ticks = cmb_lua_integer(call, 2, "the number of ticks", 0, CMB_LIMIT_TICK - sim->tick);
+    cmb_outcome outcome = cmb_sim_run(sim, ticks, &call->diags);
+
+    cmb_module_conclude_run(call, outcome);
+    if (outcome != CMB_STOPPED)
+        return 0;
+    lua_pushstring(call->L,
+                   sim->stopped && sim->stopped->message ? sim->stopped->message : "a stop condition holds");
+    return 1;
+}
+
+static int native_use_engine(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_setup *setup = cmb_lua_scratch(call, sizeof *setup, release_setup);
+
+    cmb_module_conclude(call,
+                        cmb_setup_set(setup, "engine", cmb_lua_string(call, 2, "the engine"), &call->diags) &&
+                            cmb_sim_use_engine(sim, setup->engine, &call->diags));
+    return 0;
+}
+
+static cmb_console *console_of(cmb_sim_box *box)
+{
+    if (box->console && cmb_console_is_lost(box->console)) {
+        cmb_console_free(box->console);
+        box->console = NULL;
+    }
+    if (!box->console)
+        box->console = cmb_console_new(box->sim, stdout, box->script_seconds);
+    return box->console;
+}
+
+static int native_command(cmb_lua_call *call)
+{
+    cmb_sim_box *box = cmb_module_sim_box(call, 1);
+    cmb_source source = cmb_source_of("command", cmb_lua_string(call, 2, "the command"));
+
+    cmb_module_conclude_run(call, cmb_console_run(console_of(box), &source, &call->diags));
+    return 0;
+}
+
+static int native_script(cmb_lua_call *call)
+{
+    cmb_sim_box *box = cmb_module_sim_box(call, 1);
+    const char *path = cmb_lua_string(call, 2, "the script's path");
+
+    cmb_module_conclude_run(call, cmb_console_run_file(console_of(box), path, &call->diags));
+    return 0;
+}
+
+static int native_is_command(cmb_lua_call *call)
+{
+    lua_pushboolean(call->L, cmb_console_is_command(cmb_lua_string(call, 1, "the line")));
+    return 1;
+}
+
+const cmb_lua_function cmb_module_sim_natives[] = {
+    {"option_names", native_option_names},
+    {"open", native_open},
+    {"close", native_close},
+    {"tick", native_tick},
+    {"facts", native_facts},
+    {"run", native_run},
+    {"use_engine", native_use_engine},
+    {"command", native_command},
+    {"script", native_script},
+    {"is_command", native_is_command},
+    {0},
+};
