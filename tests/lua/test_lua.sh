@@ -1,0 +1,77 @@
+# shellcheck shell=bash
+# The Lua module, and the commands script, test and console.
+
+# passes FILE...
+passes() {
+    local said
+    said=$(combsim test "$@" 2>&1) || fail "$(grep -v -e '^ok' -e '^warning' <<<"$said")"
+}
+
+test_the_module() {
+    passes "$ROOT"/tests/lua/{circuits,cells}.lua
+}
+
+test_wrong_arguments_are_errors() {
+    passes "$ROOT/tests/lua/arguments.lua" </dev/null
+}
+
+test_the_parts_pass_their_benches() {
+    local part
+    for part in "$ROOT"/netlists/parts/*.net; do
+        part=$(basename "$part" .net)
+        [ "$part" = cpu ] || passes "$ROOT/examples/parts/$part.lua"
+    done
+    passes "$ROOT/examples/cpu/bench.lua"
+}
+
+test_the_parts_can_be_wired_in_red_and_green() {
+    combsim script "$ROOT/examples/cpu/fibonacci.lua" fibonacci.net >/dev/null
+    passes "$ROOT/tests/lua/colours.lua" < <(ls "$ROOT"/netlists/parts/*.net fibonacci.net)
+}
+
+test_the_computer_runs_an_assembled_program() {
+    expect_contains "$(combsim script "$ROOT/examples/cpu/fibonacci.lua")" "0 1 1 2 3 5 8 13 21 34 55 89"
+}
+
+test_the_module_loads_in_stock_lua() {
+    need_command lua5.4
+    ! ldd "$BUILD/lua/combsim.so" | grep -q 'lib[a-z]*san' || skip "a sanitizer's build needs its own host"
+    export LUA_CPATH="$BUILD/lua/?.so" LUA_PATH="$ROOT/tests/lua/?.lua"
+    expect_equal "$(ldd "$BUILD/lua/combsim.so" | grep -c liblua)" 0
+    expect_equal "$(lua5.4 "$ROOT/tests/lua/circuits.lua" | grep -v '^ok' || true)" ""
+    expect_output "$(combsim script "$ROOT/examples/gliders.lua")" lua5.4 "$ROOT/examples/gliders.lua"
+}
+
+test_script_passes_arguments_and_names_errors() {
+    printf '#!/usr/bin/env lua\nprint(arg[0], ...)\nlocal function f() error("oops") end\nf()\n' >program.lua
+    expect_failure 2 $'program.lua\ta\t-b\nerror: program.lua:3: oops\n  called from program.lua:4' \
+        combsim script program.lua a -- -b
+    expect_failure 2 "missing.lua" combsim script missing.lua
+    expect_failure 2 "--script" combsim script "$ROOT/examples/glider-gun.lua"
+}
+
+test_test_prints_tap_and_tells_failures_apart() {
+    echo 'combsim.test("good # really", function() end)' >good.lua
+    echo 'combsim.test("bad", function() error("one\ntwo") end)' >bad.lua
+    echo 'x =' >broken.lua
+    touch empty.lua
+    expect_output $'TAP version 13\nok 1 - good.lua: good \\# really\n1..1' combsim test good.lua
+    expect_failure 1 $'not ok 2 - bad.lua: bad\n# bad.lua:1: one\n# two\n1..2' combsim test good.lua bad.lua
+    expect_failure 2 $'not ok 1 - broken.lua: the file runs\n# broken.lua:2:' combsim test broken.lua good.lua
+    expect_failure 2 "never calls combsim.test" combsim test empty.lua
+}
+
+test_the_console_takes_lua_and_game_commands() {
+    expect_output $'{A = 1}\n5\ntick 4\n2\t"x"' combsim console life --pattern block --grid 2x2 <<'LINES'
+sim:wire("state"):read()
+for _ = 1, 2 do
+    sim:advance()
+end
+sim.tick + 1
+/c if true then
+    game.print("tick " .. game.tick) end
+sim.generation, '"x"'
+LINES
+    expect_failure 2 $'needs a circuit: sim = combsim.open(...)\n2' combsim console <<<$'/c print(1)\n1 + 1'
+    expect_failure 2 "ends inside a statement" combsim console <<<'do'
+}
