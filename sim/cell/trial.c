@@ -2,7 +2,7 @@
 
 #include "run/cells.h"
 
-enum { SOUP_SIDE = 10, MOST_SOUPS = 200, LONGEST_RUN = 4096, UNIT_TICKS = 20000000 };
+enum { SOUP_SIDE = 10, MOST_SOUPS = 200, LONGEST_RUN = 4096, UNIT_TICKS = 10000000 };
 
 int cmb_fields_in_use(const cmb_cell *cell, const cmb_rule *rule)
 {
@@ -62,13 +62,30 @@ static bool runs_apart(cmb_sim *sim, const cmb_rule *rule, int64_t generations, 
     return apart;
 }
 
+static bool drives_a_wire(const cmb_unit *unit)
+{
+    return unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
+}
+
+/* A copy that never stops, without the lamps and poles, which would take most of the time. */
+static cmb_circuit *working_parts(const cmb_circuit *circuit)
+{
+    cmb_circuit *copy = cmb_circuit_copy(circuit);
+    size_t kept = 0;
+
+    CMB_EACH (const cmb_unit, unit, copy->units) {
+        if (drives_a_wire(unit))
+            copy->units.items[kept++] = *unit;
+    }
+    copy->units.count = kept;
+    copy->stops.count = copy->links.count = 0;
+    return copy;
+}
+
 bool cmb_trial_fails(const cmb_circuit *circuit, const cmb_rule *rule, int64_t generations,
                      cmb_counterexample *example)
 {
-    cmb_circuit *copy = cmb_circuit_copy(circuit);
-
-    copy->stops.count = 0;
-    cmb_sim *sim = cmb_sim_new(copy, example->grid, &cmb_reference_engine, NULL, 0, NULL);
+    cmb_sim *sim = cmb_sim_new(working_parts(circuit), example->grid, &cmb_reference_engine, NULL, 0, NULL);
     bool fails =
         sim && cmb_sim_load(sim, &example->pattern, NULL) && runs_apart(sim, rule, generations, example);
 
@@ -95,7 +112,11 @@ static void fill_with_soup(cmb_counterexample *example, const cmb_rule *rule, ui
 /* Takes the cost of a trial from the budget, if it is there. */
 static bool afford(const cmb_circuit *circuit, int64_t generations, double *budget)
 {
-    *budget -= (double)circuit->units.count * SOUP_SIDE * SOUP_SIDE *
+    size_t units = 1;
+
+    CMB_EACH (const cmb_unit, unit, circuit->units)
+        units += drives_a_wire(unit);
+    *budget -= (double)units * SOUP_SIDE * SOUP_SIDE *
                ((double)generations * circuit->cell.period + circuit->cell.settle);
     return *budget >= 0;
 }

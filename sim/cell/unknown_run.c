@@ -152,9 +152,10 @@ cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t wire, cmb_moment 
 {
     cmb_logic *logic = run->board->logic;
     int64_t fact[] = {wire, at.tick};
+    int period = run->circuit->cell.period;
 
     if (cmb_index_find(&run->advanced, fact, sizeof fact) != CMB_NONE)
-        at = (cmb_moment){at.loaded + 1, 0, at.x, at.y};
+        at = (cmb_moment){at.loaded + (at.tick + period - 1) / period, 0, at.x, at.y};
     moment_key key = {wire, at};
     cmb_choice sum = cmb_choice_fixed(logic, 0);
 

@@ -35,8 +35,8 @@ cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t 
 /* A field of the cell's state, as boards read it. */
 cmb_choice cmb_unknown_run_field(cmb_unknown_run *run, int field, cmb_moment at);
 
-/* Records a proved fact: wherever it is read, the wire at that tick is as if the next generation had just
- * been loaded. Later formulas are built on the simpler of the two. */
+/* Records a proved fact: wherever it is read, the wire at that tick is as if the generation under way
+ * had just been loaded. Later formulas are built on the simpler of the two. */
 void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t wire, int64_t tick);
 
 #endif

@@ -92,11 +92,13 @@ static bool always_equal(prover *p, uint32_t wire, cmb_moment first, cmb_moment 
 }
 
 /* The new generation spreads through the pipeline a stage a tick. Knowing each stage makes the next easy. */
-static void follow_pipeline(prover *p)
+static void follow_pipeline(prover *p, int generation)
 {
-    for (int64_t tick = 1; tick <= p->circuit->cell.period; tick++) {
+    int64_t period = p->circuit->cell.period;
+
+    for (int64_t tick = (generation - 1) * period + 1; tick <= generation * period; tick++) {
         for (uint32_t wire = 0; wire < p->circuit->wires.count && !p->logic.exhausted; wire++) {
-            if (always_equal(p, wire, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = 1}))
+            if (always_equal(p, wire, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = generation}))
                 cmb_unknown_run_learn(&p->run, wire, tick);
         }
     }
@@ -163,8 +165,8 @@ static const char *prove(prover *p)
             return "the cell takes too many ticks";
         if (!shared_wires_stay_empty(p, generation))
             return p->logic.exhausted ? too_hard : "the state depends on a wire that tiles share and drive";
-        if (generation == 1)
-            follow_pipeline(p);
+        if (generation > 0)
+            follow_pipeline(p, generation);
         for (int step = 1; step <= generation; step++) {
             if (is_inductive(p, generation - step, step)) {
                 p->proof->verdict = CMB_PROVED;

@@ -77,7 +77,10 @@ bool cmb_pattern_recognize(const cmb_source *source)
 
     if (format == cmb_read_rle)
         return is_rle_header(reader) || line_is_all(&reader, "0123456789bo$!");
-    return format == cmb_read_plaintext ? line_is_all(&reader, ".O*") : format != refuse_empty;
+    if (format != cmb_read_plaintext)
+        return format != refuse_empty;
+    return line_is_all(&reader, ".O*") ||
+           (line_has(&reader, '.') && line_is_all(&reader, ".OX0123456789abcdefghijklmnopqrstuvwxyz"));
 }
 
 bool cmb_pattern_parse(cmb_pattern *pattern, const cmb_source *source, cmb_diags *diags)
