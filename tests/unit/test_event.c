@@ -34,6 +34,13 @@ static void grids_match_reference(void **state)
                     150);
 }
 
+/* With one signal, wildcards run as lanes. */
+static void single_signals_match_reference(void **state)
+{
+    (void)state;
+    match_reference((circuit_shape){10, 4, 1, 1, .wide_values = true}, 5, 200);
+}
+
 static cmb_signal numbered_signal(cmb_circuit *circuit, uint32_t number)
 {
     char name[32];
@@ -294,6 +301,7 @@ int main(void)
         cmocka_unit_test(small_circuits_match_reference),
         cmocka_unit_test(selectors_match_reference),
         cmocka_unit_test(grids_match_reference),
+        cmocka_unit_test(single_signals_match_reference),
         cmocka_unit_test(wide_wires_match_reference),
         cmocka_unit_test(any_output_may_be_set),
         cmocka_unit_test(a_warm_tick_allocates_nothing),

@@ -120,13 +120,14 @@ static size_t count_unit_words(const plan *p)
 
 static void make_blocks(plan *p)
 {
+    p->slot_count = round_up(p->slot_count, VECTOR_PADDING);
     p->blocks = cmb_alloc(count_unit_words(p), sizeof(lane_block *));
     for (size_t word = 0; word < count_unit_words(p); word++) {
         uint32_t first = p->instance_at[word * LANES];
 
         if (first == CMB_NONE || p->instances[first].method != AS_LANE)
             continue;
-        p->blocks[word] = cmb_arena_alloc(&p->arena, 1, sizeof(lane_block));
+        p->blocks[word] = plan_alloc_vectors(p, 1, sizeof(lane_block));
         p->blocks[word]->constants = (uint32_t)p->slot_count;
         p->slot_count += (size_t)LANE_OPERANDS * LANES;
     }
@@ -210,7 +211,7 @@ static void chain_channels(plan *p, net *it)
 
 static int32_t *new_array(plan *p)
 {
-    return cmb_arena_alloc(&p->arena, p->longest_layout + 1, sizeof(int32_t));
+    return plan_alloc_vectors(p, p->longest_layout, sizeof(int32_t));
 }
 
 static void finish(plan *p)
@@ -223,7 +224,7 @@ static void finish(plan *p)
             cmb_lanes_finish(p, p->blocks[word]);
     }
     CMB_RESERVE(p->block_changes, count_unit_words(p));
-    p->wide_deltas = cmb_alloc(p->wide_size + 1, sizeof *p->wide_deltas);
+    p->wide_deltas = plan_alloc_vectors(p, p->longest_layout + p->wide_size, sizeof *p->wide_deltas);
     for (size_t i = 0; i < CMB_COUNT(p->views); i++)
         p->views[i].values = new_array(p);
     for (size_t i = 0; i < CMB_COUNT(p->masks); i++)
@@ -247,7 +248,7 @@ static bool compile(plan *p, const cmb_reach *reach)
     if (!within_limit(p))
         return false;
     /* A sweep may read a block's length past the last slot. */
-    p->slots = cmb_alloc(p->slot_count + LANES, sizeof *p->slots);
+    p->slots = plan_alloc_vectors(p, p->slot_count + LANES, sizeof *p->slots);
     p->slot_readers = cmb_alloc(p->slot_count, sizeof *p->slot_readers);
     cmb_wake_init(&p->wake, p->first_flag[REGION_COUNT] * BITS_A_FLAG);
     link_units(p);
@@ -278,7 +279,6 @@ void cmb_plan_free(plan *p)
     }
     void *arrays[] = {p->nets,
                       p->instances,
-                      p->slots,
                       p->slot_readers,
                       p->blocks,
                       p->instance_at,
@@ -287,7 +287,6 @@ void cmb_plan_free(plan *p)
                       p->slot_changes.items,
                       p->block_changes.items,
                       p->wide_changes.items,
-                      p->wide_deltas,
                       p->inputs[0].items,
                       p->inputs[1].items,
                       p->next.items};

@@ -203,12 +203,21 @@ static bool keep_plan_fit(event *engine, cmb_diags *diags)
 
 static void wake_restless(plan *p)
 {
-    for (size_t i = 0; i < p->restless.count; i++) {
-        const instance *it = &p->instances[p->restless.items[i]];
+    size_t kept = 0;
 
+    for (size_t i = 0; i < p->restless.count; i++) {
+        plain_unit *unit = p->restless.items[i];
+        const instance *it = &p->instances[unit->instance];
+
+        if (!unit->restless)
+            continue;
         wake_bit(&p->wake, it->bit);
-        p->debt += it->plain->demoted || !cmb_settings_depend_on_tick(it->settings);
+        p->debt += unit->former != NULL;
+        unit->restless = unit->former || cmb_settings_depend_on_tick(it->settings);
+        if (unit->restless)
+            p->restless.items[kept++] = unit;
     }
+    p->restless.count = kept;
 }
 
 static bool is_at_rest(const plan *p)
@@ -257,19 +266,29 @@ static void set_output(cmb_engine *base, cmb_site site, const cmb_set *value)
     put_output(p, instance_at(p, site), value);
 }
 
+/* For a lane or a wide unit. */
+static bool retune(plan *p, const instance *it, const cmb_settings *settings)
+{
+    return it->method == AS_LANE ? cmb_lane_retune(p, it, settings) : cmb_wide_retune(it, settings);
+}
+
 static void edited(cmb_engine *base, cmb_site site)
 {
-    event *engine = (event *)base;
-    plan *p = engine->plan;
+    plan *p = ((event *)base)->plan;
+    cmb_set *moved = &((event *)base)->moved;
     instance *it = instance_at(p, site);
     const cmb_settings *settings = cmb_world_settings(base->world, site);
 
     if (settings == it->settings)
         return;
-    if ((it->method == AS_LANE && !cmb_lane_retune(p, it, settings)) ||
-        (it->method == AS_WIDE && !cmb_wide_retune(it, settings))) {
-        get_output(p, it, &engine->moved);
-        demote(p, it, &engine->moved);
+    if (it->method != AS_PLAIN && !retune(p, it, settings)) {
+        get_output(p, it, moved);
+        demote(p, it, moved);
+    } else if (it->method == AS_PLAIN && it->plain->former && retune(p, it->plain->former, settings)) {
+        get_output(p, it, moved);
+        try_output(p, it, &(cmb_set){0});
+        cmb_plain_promote(p, it);
+        put_output(p, it, moved);
     }
     it->settings = settings;
     if (it->method == AS_PLAIN)

@@ -2,13 +2,14 @@
  * in a block are awake and in a straight sweep while many are. */
 #include "engine/event/plan.h"
 
-/* A sweep pays once this share of the lanes that it would cover is awake. */
-enum { SWEEP_SHARE = 4, FEWEST_SWEPT = 3 };
+/* With this many lanes awake, a sweep is quicker than running them singly. */
+enum { FEWEST_SWEPT = 10 };
 /* With this many changes, waking the readers of the whole block is quicker than picking them out. */
 enum { MANY_CHANGES = 12 };
 
 typedef struct recipe {
-    uint32_t kind;
+    lane_form form;
+    uint8_t operation;
     cmb_operand operands[LANE_OPERANDS];
     cmb_signal output;
 } recipe;
@@ -18,32 +19,68 @@ static bool is_scalar(const cmb_operand *operand)
     return operand->signal == CMB_SIGNAL_NONE || cmb_signal_is_named(operand->signal);
 }
 
-static bool test_recipe(const cmb_condition *test, cmb_operand passed, cmb_signal output, recipe *made)
+/* A wildcard over wires that can carry only one signal is that signal. Otherwise it is left as it is. */
+static cmb_operand narrowed(const plan *p, const instance *it, cmb_operand wildcard)
 {
-    *made = (recipe){CMB_OP_INVALID + (uint32_t)test->comparator, {test->left, test->right, passed}, output};
-    return test->comparator != CMB_CMP_INVALID && cmb_signal_is_named(test->left.signal) &&
-           is_scalar(&test->right);
+    const layout *first = p->nets[wildcard.wires & CMB_FIRST_WIRE ? it->in[0] : 0].signals;
+    const layout *second = p->nets[wildcard.wires & CMB_SECOND_WIRE ? it->in[1] : 0].signals;
+
+    if (first->count + second->count == 1 || (first->count == 1 && first == second))
+        wildcard.signal = (first->count ? first : second)->items[0];
+    return wildcard;
 }
 
-static bool make_recipe(const instance *it, const cmb_settings *settings, recipe *made)
+static bool arithmetic_recipe(const plan *p, const instance *it, const cmb_arithmetic *unit, recipe *made)
 {
-    if (settings->kind == CMB_ARITHMETIC) {
-        const cmb_arithmetic *unit = &settings->arithmetic;
-
-        *made = (recipe){unit->op, {unit->left, unit->right}, unit->output};
-        return unit->op != CMB_OP_INVALID && is_scalar(&unit->left) && is_scalar(&unit->right) &&
-               cmb_signal_is_named(unit->output);
+    *made = (recipe){CALCULATES, unit->op, {unit->left, unit->right}, unit->output};
+    if (unit->left.signal == CMB_SIGNAL_EACH) {
+        made->form = CALCULATES_IF_PRESENT;
+        made->operands[LEFT] = narrowed(p, it, unit->left);
+        if (unit->output == CMB_SIGNAL_EACH)
+            made->output = made->operands[LEFT].signal;
     }
-    if (settings->kind == CMB_DECIDER) {
-        const cmb_decider *unit = &settings->decider;
-        const cmb_decider_output *output = unit->outputs.items;
+    return unit->op != CMB_OP_INVALID && is_scalar(&made->operands[LEFT]) && is_scalar(&unit->right) &&
+           cmb_signal_is_named(made->output);
+}
 
-        return unit->conditions.count == 1 && unit->outputs.count == 1 && unit->else_outputs.count == 0 &&
-               cmb_signal_is_named(output->signal) &&
-               test_recipe(unit->conditions.items, output_operand(unit, output), output->signal, made);
-    }
+static bool test_recipe(const cmb_condition *test, cmb_operand passed, cmb_signal output, recipe *made)
+{
+    *made = (recipe){COMPARES, test->comparator, {test->left, test->right, passed}, output};
+    return test->comparator != CMB_CMP_INVALID && cmb_signal_is_named(test->left.signal) &&
+           is_scalar(&test->right) && is_scalar(&passed);
+}
+
+static bool decider_recipe(const plan *p, const instance *it, const cmb_decider *unit, recipe *made)
+{
+    if (unit->conditions.count != 1 || unit->outputs.count != 1 || unit->else_outputs.count != 0)
+        return false;
+    const cmb_decider_output *output = unit->outputs.items;
+    cmb_condition test = unit->conditions.items[0];
+    cmb_operand passed = output_operand(unit, output);
+    bool is_filter = test.left.signal == CMB_SIGNAL_EACH && passed.signal == CMB_SIGNAL_EACH &&
+                     test.left.wires == passed.wires;
+
+    if (is_filter)
+        test.left = narrowed(p, it, test.left);
+    if (!is_filter && passed.signal != CMB_SIGNAL_EVERYTHING)
+        return cmb_signal_is_named(output->signal) && test_recipe(&test, passed, output->signal, made);
+    passed = narrowed(p, it, passed);
+    return test_recipe(&test, passed, passed.signal, made);
+}
+
+static bool make_recipe(const plan *p, const instance *it, const cmb_settings *settings, recipe *made)
+{
+    if (settings->kind == CMB_ARITHMETIC)
+        return arithmetic_recipe(p, it, &settings->arithmetic, made);
+    if (settings->kind == CMB_DECIDER)
+        return decider_recipe(p, it, &settings->decider, made);
     return settings->kind == CMB_LAMP && settings->lamp.conditional && (it->in[0] || it->in[1]) &&
            test_recipe(&settings->lamp.condition, (cmb_operand){.constant = 1}, CMB_SIGNAL_SHOWN, made);
+}
+
+static uint32_t kind_of(const recipe *made)
+{
+    return (uint32_t)made->form * CMB_OP_INVALID + made->operation;
 }
 
 /* 0 for a constant, 2 if the signal can be on both wires, and 1 otherwise. */
@@ -59,9 +96,9 @@ bool cmb_lane_classify(const plan *p, const instance *it, uint32_t *kind, uint32
 {
     recipe made;
 
-    if (!make_recipe(it, it->settings, &made))
+    if (!make_recipe(p, it, it->settings, &made))
         return false;
-    *kind = made.kind;
+    *kind = kind_of(&made);
     *style = 0;
     for (int i = 0; i < LANE_OPERANDS; i++)
         *style = *style * 3 + operand_style(p, it, &made.operands[i]);
@@ -103,10 +140,10 @@ void cmb_lane_link(plan *p, instance *it)
     uint32_t lane = it->bit % LANES;
     recipe made = {0};
 
-    make_recipe(it, it->settings, &made);
+    make_recipe(p, it, it->settings, &made);
     block->lanes |= (uint64_t)1 << lane;
-    block->compares = made.kind >= CMB_OP_INVALID;
-    block->operation = (uint8_t)(made.kind - (block->compares ? CMB_OP_INVALID : 0));
+    block->form = (uint8_t)made.form;
+    block->operation = made.operation;
     for (int i = 0; i < LANE_OPERANDS; i++) {
         uint32_t slots[2] = {constant_slot(p, it, i), ZERO_SLOT};
 
@@ -178,10 +215,10 @@ static uint64_t evaluate_singly(lane_block *block, const int32_t *slots, uint64_
                 right = operand_value(block, slots, RIGHT, lane);
         int32_t next = 0;
 
-        if (!block->compares)
+        if (block->form == COMPARES)
+            next = cmb_compare(block->operation, left, right) ? operand_value(block, slots, PASSED, lane) : 0;
+        else if (block->form == CALCULATES || left != 0)
             next = cmb_op_apply(block->operation, left, right);
-        else if (cmb_compare(block->operation, left, right))
-            next = operand_value(block, slots, PASSED, lane);
         changed |= update_lane(block, lane, next);
     }
     return changed;
@@ -190,10 +227,8 @@ static uint64_t evaluate_singly(lane_block *block, const int32_t *slots, uint64_
 /* A sweep also computes lanes that are asleep, which does no harm: they give what they gave before. */
 void cmb_lanes_evaluate(plan *p, lane_block *block, uint64_t lanes)
 {
-    int from = __builtin_ctzll(lanes), to = LANES - __builtin_clzll(lanes), count = count_lanes(lanes);
-    uint64_t changed = count >= FEWEST_SWEPT && count * SWEEP_SHARE >= to - from
-                           ? p->loops->sweep(block, p->slots, (size_t)from, (size_t)to)
-                           : evaluate_singly(block, p->slots, lanes);
+    uint64_t changed = count_lanes(lanes) >= FEWEST_SWEPT ? p->loops->sweep(block, p->slots)
+                                                          : evaluate_singly(block, p->slots, lanes);
 
     if (changed && block->target_count)
         CMB_PUSH(p->block_changes, (block_change){block, changed});
@@ -208,8 +243,14 @@ void cmb_lanes_commit(plan *p, block_change change)
     for (int side = 0; side < block->target_count; side++) {
         const uint32_t *targets = block->targets[side];
 
-        EACH_BIT (lane, change.lanes)
-            slots[targets[lane]] = cmb_add(slots[targets[lane]], block->deltas[lane]);
+        if (change.lanes == UINT64_MAX) {
+#pragma GCC unroll 8
+            for (size_t lane = 0; lane < LANES; lane++)
+                slots[targets[lane]] = cmb_add(slots[targets[lane]], block->deltas[lane]);
+        } else {
+            EACH_BIT (lane, change.lanes)
+                slots[targets[lane]] = cmb_add(slots[targets[lane]], block->deltas[lane]);
+        }
         EACH_BIT (lane, wakes_all ? 0 : change.lanes)
             wake_channel(&p->wake, p->slot_readers[targets[lane]]);
     }
@@ -221,8 +262,8 @@ bool cmb_lane_retune(plan *p, const instance *it, const cmb_settings *settings)
 {
     recipe old, made;
 
-    if (!make_recipe(it, it->settings, &old) || !make_recipe(it, settings, &made) || made.kind != old.kind ||
-        made.output != old.output)
+    if (!make_recipe(p, it, it->settings, &old) || !make_recipe(p, it, settings, &made) ||
+        kind_of(&made) != kind_of(&old) || made.output != old.output)
         return false;
     for (int i = 0; i < LANE_OPERANDS; i++) {
         if (!operands_read_alike(&old.operands[i], &made.operands[i]))

@@ -92,7 +92,7 @@ typedef struct plan {
     lane_block **blocks;   /* by word; NULL if it has no lanes */
     uint32_t *instance_at; /* by bit */
     CMB_LIST(probe) probes;
-    CMB_LIST(uint32_t) restless; /* instances that run in every tick */
+    CMB_LIST(struct plain_unit *) restless; /* units that run in every tick, and some that have ceased to */
 
     CMB_LIST(slot_change) slot_changes;
     CMB_LIST(block_change) block_changes;
@@ -108,6 +108,7 @@ typedef struct plan {
     int32_t *masks[3];
     cmb_evaluator evaluator;
     cmb_set inputs[2], next;
+    uint32_t input_nets[2]; /* what `inputs` hold, until the next commit */
     cmb_arena arena;
 } plan;
 
@@ -129,7 +130,7 @@ uint32_t cmb_plan_find_stop(plan *p);
  * `set_output` leaves changes to commit. */
 
 /* lanes.c. Lanes of one kind can share a block, and sorting by kind and then style keeps columns uniform. */
-enum { LANE_KINDS = CMB_OP_INVALID + CMB_CMP_INVALID, LANE_STYLES = 27 };
+enum { LANE_KINDS = COMPARES * CMB_OP_INVALID + CMB_CMP_INVALID, LANE_STYLES = 27 };
 bool cmb_lane_classify(const plan *p, const instance *it, uint32_t *kind, uint32_t *style);
 void cmb_lane_link(plan *p, instance *it);
 void cmb_lanes_finish(plan *p, lane_block *block);
@@ -149,22 +150,37 @@ bool cmb_wide_retune(const instance *it, const cmb_settings *settings);
 void cmb_wide_output(const instance *it, cmb_set *out);
 bool cmb_wide_set_output(plan *p, const instance *it, const cmb_set *output);
 
+/* select.c. The output of a selector that picks one signal by its index, without sorting them all. */
+void cmb_event_select_one(const cmb_signals *signals, const cmb_selector *selector, cmb_set *input,
+                          cmb_set *out);
+
 /* plain.c */
 typedef struct plain_unit {
     cmb_set output;
     uint64_t random_key;
-    bool restless;
-    bool demoted;    /* from another method, whose subscriptions it is left with */
+    uint32_t instance;
     cmb_signal lost; /* the latest signal that found no slot, if any */
+    bool restless;
+    const instance *former; /* what a demoted unit was, whose subscriptions it is left with; else NULL */
 } plain_unit;
 
 void cmb_plain_link(plan *p, instance *it);
-/* Takes over a unit whose output is empty. */
+/* These take over, and give back, a unit whose output is empty. */
 void cmb_plain_demote(plan *p, instance *it);
+void cmb_plain_promote(plan *p, instance *it);
 void cmb_plain_retune(plan *p, const instance *it);
 void cmb_plain_evaluate(plan *p, const instance *it);
 void cmb_plain_set_output(plan *p, const instance *it, const cmb_set *output);
 void cmb_plan_read_net(plan *p, net *from, cmb_set *out);
+
+/* Zeroed, and aligned so that no vector straddles two cache lines. */
+static inline void *plan_alloc_vectors(plan *p, size_t count, size_t size)
+{
+    enum { ALIGNMENT = VECTOR_PADDING * sizeof(int32_t) };
+    char *block = cmb_arena_alloc(&p->arena, count * size + ALIGNMENT, 1);
+
+    return block + -(uintptr_t)block % ALIGNMENT;
+}
 
 static inline cmb_site plan_site(const plan *p, const instance *it)
 {
@@ -192,7 +208,7 @@ static inline uint64_t net_chunk(const net *on, uint32_t position)
     return (uint64_t)1 << (position >> on->live.shift);
 }
 
-/* Nets of one chunk are pinned, so only those with padding come here. */
+/* Only nets with padding need the vector loop, since those of one chunk are pinned. */
 static inline area net_live_area(const plan *p, net *it)
 {
     uint64_t unsure = it->written & ~it->pinned;

@@ -55,6 +55,7 @@ void cmb_plan_commit(plan *p)
         cmb_wide_commit(p, p->wide_changes.items[i]);
     for (size_t i = 0; i < p->slot_changes.count; i++)
         commit_slot(p, p->slot_changes.items[i]);
+    p->input_nets[0] = p->input_nets[1] = CMB_NONE;
     p->block_changes.count = p->wide_changes.count = p->slot_changes.count = p->wide_deltas_used = 0;
 }
 

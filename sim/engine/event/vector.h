@@ -61,25 +61,30 @@ enum { LEFT, RIGHT, PASSED, LANE_OPERANDS };
 /* How the slots of a column run, which decides how a sweep loads it. */
 typedef enum spread { ALL_ZERO, ALL_SAME, CONSECUTIVE, SCATTERED } spread;
 
-/* Up to 64 scalar units that do the same thing: `LEFT op RIGHT`, or `PASSED if LEFT comparator RIGHT`.
- * An operand is the sum of two slots, one for each wire. */
+typedef enum lane_form {
+    CALCULATES,            /* LEFT op RIGHT */
+    CALCULATES_IF_PRESENT, /* the same, or 0 if LEFT is 0 */
+    COMPARES,              /* PASSED if LEFT comparator RIGHT */
+} lane_form;
+
+/* Up to 64 scalar units that do the same thing. An operand is the sum of two slots, one for each wire. */
 typedef struct lane_block {
+    int32_t outputs[LANES], deltas[LANES];
+    uint32_t slots[LANE_OPERANDS][2][LANES];
+    uint32_t targets[2][LANES];
     uint64_t lanes; /* those in use */
-    bool compares;
-    uint8_t operation; /* a cmb_comparator if it compares, else a cmb_op */
+    uint8_t form;
+    uint8_t operation; /* a cmb_op or a cmb_comparator */
     uint8_t spreads[LANE_OPERANDS][2];
     uint8_t target_count;
     uint32_t constants; /* the first of its slots for constant operands */
     uint32_t readers;   /* a channel with the readers of all its targets, or 0 */
-    int32_t outputs[LANES], deltas[LANES];
-    uint32_t slots[LANE_OPERANDS][2][LANES];
-    uint32_t targets[2][LANES];
 } lane_block;
 
 /* A mask holds -1 or 0 for each signal. An output may also be an input. */
 typedef struct vector_loops {
-    /* Computes the lanes from `from` up to `to`, and returns those that changed. */
-    uint64_t (*sweep)(lane_block *block, const int32_t *values, size_t from, size_t to);
+    /* Computes every lane, and returns those that changed. */
+    uint64_t (*sweep)(lane_block *block, const int32_t *values);
 
     void (*add)(int32_t *out, const int32_t *a, const int32_t *b, area where);
     /* out[map(i)] += values[i] */

@@ -288,34 +288,52 @@ static area mark_visited(evaluation *e, const cmb_decider *unit, int32_t *marks)
     return part(e, chunks);
 }
 
+/* Those of the marked signals that meet a group's conditions on `each`. It may be `marks` itself. */
+static const int32_t *filter_group(evaluation *e, const cmb_decider *unit, size_t first, size_t end,
+                                   const int32_t *marks, area where)
+{
+    int32_t *kept = e->plan->masks[1];
+
+    for (size_t i = first; i < end; i++) {
+        const cmb_condition *test = &unit->conditions.items[i];
+
+        if (!condition_uses_each(test))
+            continue;
+        e->loops->filter(kept, marks, test->comparator, source_of(e, &test->left, 2 * i),
+                         source_of(e, &test->right, 2 * i + 1), where);
+        marks = kept;
+    }
+    return marks;
+}
+
 static void decide_per_signal(evaluation *e, const cmb_decider *unit)
 {
-    int32_t *visited = e->plan->masks[0], *passed = e->plan->masks[1], *rest = e->plan->masks[2];
+    int32_t *visited = e->plan->masks[0], *rest = e->plan->masks[2];
     area where = mark_visited(e, unit, visited);
-    const int32_t *failed = visited;
+    const int32_t *passed = NULL, *failed = visited;
 
     for (size_t first = 0, end; first < unit->conditions.count; first = end) {
-        const int32_t *group = failed;
-
         if (!group_may_hold(e, unit, first, &end))
             continue;
-        for (size_t i = first; i < end; i++) {
-            const cmb_condition *test = &unit->conditions.items[i];
+        const int32_t *group = filter_group(e, unit, first, end, failed, where);
 
-            if (!condition_uses_each(test))
-                continue;
-            e->loops->filter(passed, group, test->comparator, source_of(e, &test->left, 2 * i),
-                             source_of(e, &test->right, 2 * i + 1), where);
-            group = passed;
+        if (failed == visited && end == unit->conditions.count && unit->else_outputs.count == 0) {
+            passed = group;
+        } else {
+            e->loops->remove(rest, failed, group, where);
+            failed = rest;
         }
-        e->loops->remove(rest, failed, group, where);
-        failed = rest;
     }
-    e->loops->remove(passed, visited, failed, where);
-    for (size_t i = 0; i < e->unit->outputs.count; i++)
-        cmb_wide_update_named(
-            e->plan, e->instance, &e->unit->outputs.items[i],
-            emit_marked(e, decider_output(unit, i), i < unit->outputs.count ? passed : failed, where));
+    if (!passed) {
+        e->loops->remove(e->plan->masks[1], visited, failed, where);
+        passed = e->plan->masks[1];
+    }
+    for (size_t i = 0; i < e->unit->outputs.count; i++) {
+        int32_t named =
+            emit_marked(e, decider_output(unit, i), i < unit->outputs.count ? passed : failed, where);
+
+        cmb_wide_update_named(e->plan, e->instance, &e->unit->outputs.items[i], named);
+    }
 }
 
 void cmb_wide_evaluate(plan *p, const instance *it)
@@ -329,19 +347,24 @@ void cmb_wide_evaluate(plan *p, const instance *it)
         decide_per_signal(&e, &it->settings->decider);
     else
         decide_once(&e, &it->settings->decider);
-    if (e.result.chunks | e.unit->live)
-        cmb_wide_update(p, e.unit, e.result.values, e.result.chunks);
+    cmb_wide_update(p, e.unit, e.result.values, e.result.chunks);
 }
 
+/* The tick's deltas are packed end to end, to stay in the cache: only the stretch in use takes up room. */
 void cmb_wide_update(plan *p, wide_unit *unit, const int32_t *next, uint64_t chunks)
 {
-    int32_t *deltas = p->wide_deltas + p->wide_deltas_used;
-    uint64_t changed =
-        p->loops->update(unit->output, deltas, next, area_part(unit->whole, chunks | unit->live));
+    area where = area_part(unit->whole, chunks | unit->live);
+
+    if (!where.chunks)
+        return;
+    size_t start = (size_t)__builtin_ctzll(where.chunks) << where.shift;
+    size_t end = CMB_MIN((size_t)(64 - __builtin_clzll(where.chunks)) << where.shift, where.size);
+    int32_t *deltas = p->wide_deltas + (p->longest_layout + p->wide_deltas_used - start);
+    uint64_t changed = p->loops->update(unit->output, deltas, next, where);
 
     unit->live = chunks;
     if (changed) {
-        p->wide_deltas_used += unit->whole.size;
+        p->wide_deltas_used += end - start;
         CMB_PUSH(p->wide_changes, (wide_change){unit, deltas, changed});
     }
 }

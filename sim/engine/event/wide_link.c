@@ -93,7 +93,7 @@ static void link_wildcard_output(plan *p, const instance *it)
 {
     wide_unit *unit = it->wide;
 
-    unit->output = cmb_arena_alloc(&p->arena, unit->whole.size, sizeof *unit->output);
+    unit->output = plan_alloc_vectors(p, unit->whole.size, sizeof *unit->output);
     p->wide_size += unit->whole.size;
     for (int side = 0; side < 2; side++) {
         const layout *signals = p->nets[it->out[side]].signals;
@@ -239,7 +239,7 @@ bool cmb_wide_set_output(plan *p, const instance *it, const cmb_set *output)
             return false;
     }
     if (unit->output)
-        cmb_wide_update(p, unit, next, output->count ? unit->whole.chunks : 0);
+        cmb_wide_update(p, unit, next, p->loops->occupied(next, unit->whole));
     cmb_set_copy(rest, output);
     CMB_EACH (wide_output, named, unit->outputs)
         cmb_wide_update_named(p, it, named, take_value(rest, named->signal));
