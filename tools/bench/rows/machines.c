@@ -24,17 +24,17 @@ static void report_rate(const char *file, const char *name, int64_t ticks)
     double seconds = bench_median((bench_side){"combsim", bench_time_run, &ours});
 
     bench_report(bench_format("%s, %" PRId64 " ticks", name, ticks),
-                 bench_format("%.3g ticks/s", (double)ticks / seconds), "", true);
+                 bench_format("%.0f thousand ticks/s", (double)ticks / seconds / 1000), "", true);
 }
 
 static void brooks_rate(void)
 {
-    report_rate(brooks, "`brooks-computer-v5`", 2000);
+    report_rate(brooks, "`brooks-computer-v5`", 700);
 }
 
 static void facpu_rate(void)
 {
-    report_rate(facpu, "`facpu-computer`", 2000);
+    report_rate(facpu, "`facpu-computer`", 1000);
 }
 
 static void mandelbrot_rate(void)
@@ -131,11 +131,11 @@ static void load_largest_file(void)
 
     if (!path)
         return;
-    const char *command = bench_format("\"$COMBSIM\" run %s --pick 0 --ticks 0 2>/dev/null", path);
+    const char *command = bench_format("\"$COMBSIM\" run %s --ticks 0 2>/dev/null", path);
     double seconds = bench_median((bench_side){"combsim", bench_time_command, command});
 
-    bench_report("loading from `horizon-cpu-book`, whole process", bench_format("%.2f s", seconds),
-                 "under 1 s", seconds < 1);
+    bench_report("loading `horizon-cpu-book`, the largest file, whole process",
+                 bench_format("%.2f s", seconds), "under 1 s", seconds < 1);
 }
 
 const bench_row bench_rows_machines[] = {

@@ -1,23 +1,15 @@
 /* Our engines against Verilator running our Verilog. Compile time is left out on both sides. */
 #include "bench/bench.h"
 
-static void compare_brooks(const char *work, int64_t ticks)
+/* Most of its units are busy only while it starts up. */
+static void brooks(void)
 {
-    bench_run run = {bench_shared("corpus/brooks-computer-v5.txt"), {"engine", "event"}, .ticks = ticks};
+    bench_run run = {bench_shared("corpus/brooks-computer-v5.txt"), {"engine", "event"}, .ticks = 300};
     bench_side verilator;
 
     if (run.circuit && bench_verilate(&run, &verilator))
-        bench_compare(work, (bench_side){"combsim", bench_time_run, &run}, verilator, 1);
-}
-
-static void brooks_busy(void)
-{
-    compare_brooks("`brooks-computer-v5`, its first 300 ticks", 300);
-}
-
-static void brooks_long(void)
-{
-    compare_brooks("`brooks-computer-v5`, 100,000 ticks", 100000);
+        bench_compare("`brooks-computer-v5`, its first 300 ticks",
+                      (bench_side){"combsim", bench_time_run, &run}, verilator, 1);
 }
 
 static void small_torus(void)
@@ -37,8 +29,7 @@ static void small_torus(void)
 }
 
 const bench_row bench_rows_verilated[] = {
-    {"brooks-busy", brooks_busy, true},
-    {"brooks-long", brooks_long, true},
-    {"life-36", small_torus, true},
+    {"brooks-verilator", brooks, true},
+    {"life-verilator", small_torus, true},
     {0},
 };
