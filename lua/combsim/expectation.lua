@@ -77,8 +77,8 @@ local function fail(wire, complaint)
     for _, driven in ipairs(sim._driven) do
         shown[#shown + 1] = driven ~= wire and driven or nil
     end
-    local range = { from = math.max(0, sim.tick - TICKS_BEFORE), to = sim.tick + TICKS_AFTER }
-    local _, timing = pcall(function() return sim:timing(shown, range) end)
+    local from = math.max(sim.earliest_tick, sim.tick - TICKS_BEFORE)
+    local timing = sim:timing(shown, { from = from, to = sim.tick + (sim._has_history and TICKS_AFTER or 0) })
     argument.fail("%s\n%s", message, (timing:gsub("\n$", "")))
 end
 
@@ -113,10 +113,11 @@ end
 ---@return combsim.Watch
 function expectation.always(wire, wanted)
     local holds, described = compile(wire, wanted)
-    local function test()
-        return not holds() and fail(wire, "always " .. described)
+    local start = wire._sim.tick
+    local function test(sim)
+        return sim.tick >= start and not holds() and fail(wire, "always " .. described)
     end
-    test()
+    test(wire._sim)
     return running.watch(wire._sim, test)
 end
 

@@ -175,7 +175,7 @@ static int native_draw(cmb_lua_call *call)
     return 0;
 }
 
-cmb_attachment *cmb_module_attach(cmb_lua_call *call, bool (*finish)(void *, cmb_diags *),
+cmb_attachment *cmb_module_attach(cmb_lua_call *call, bool (*finish)(void **, cmb_diags *),
                                   void (*release)(void *))
 {
     cmb_sim_box *box = cmb_module_sim_box(call, 1);
@@ -194,16 +194,17 @@ static int native_finish(cmb_lua_call *call)
 
     if (!attachment->object)
         return 0;
-    bool finished = !lua_toboolean(call->L, 3) || attachment->finish(attachment->object, &call->diags);
-    attachment->release(attachment->object);
+    bool finished = !lua_toboolean(call->L, 3) || attachment->finish(&attachment->object, &call->diags);
+    if (attachment->object)
+        attachment->release(attachment->object);
     attachment->object = NULL;
     cmb_module_conclude(call, finished);
     return 0;
 }
 
-static bool finish_recorder(void *recorder, cmb_diags *diags)
+static bool finish_recorder(void **recorder, cmb_diags *diags)
 {
-    return cmb_recorder_finish(recorder, diags);
+    return cmb_recorder_finish(*recorder, diags);
 }
 
 static void release_recorder(void *recorder)

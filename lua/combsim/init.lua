@@ -4,7 +4,11 @@ local native = require "combsim.native"
 local new_builder = require "combsim.builder"
 local opening = require "combsim.opening"
 local patterns = require "combsim.pattern"
+local sims = require "combsim.sim"
 local tap = require "combsim.tap"
+local wires = require "combsim.wire"
+
+local DIFF_TICKS = 1000
 
 ---@class combsim
 local combsim = {}
@@ -38,6 +42,27 @@ end
 ---@return string
 function combsim.cell(rule, options)
     return native.generate(rule, argument.options(options, "game"))
+end
+
+---@class combsim.Difference
+---@field tick integer
+---@field wire string
+---@field x integer
+---@field y integer
+---@field signal string
+---@field first integer its value in each simulation
+---@field second integer
+---@field description string
+
+---As `combsim diff`: runs both until they differ, and leaves them there.
+---@param first combsim.Sim
+---@param second combsim.Sim
+---@param options? {ticks?: integer, wires?: combsim.Probes}
+---@return combsim.Difference? difference nil if there was none
+function combsim.diff(first, second, options)
+    options = argument.options(options, "ticks wires")
+    return native.diff(sims.expect(first)._box, sims.expect(second)._box, options.ticks or DIFF_TICKS,
+        wires.probes(first, options.wires))
 end
 
 ---Runs a test, which fails by raising an error, and prints its line of TAP.

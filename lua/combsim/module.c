@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "bind/values.h"
 #include "combsim/natives.h"
+#include "run/history.h"
 
 #define GLOBALS_KEY "combsim.globals"
 
@@ -121,6 +122,7 @@ static void push_natives(lua_State *L, const volatile sig_atomic_t *interrupt)
         cmb_module_pattern_natives,
         cmb_module_file_natives,
         cmb_module_rule_natives,
+        cmb_module_debug_natives,
     };
     cmb_module *module = lua_newuserdatauv(L, sizeof *module, 0);
 
@@ -175,5 +177,7 @@ void cmb_module_push_sim(lua_State *L, cmb_sim **sim, cmb_console **console)
     box->console = *console;
     *sim = NULL;
     *console = NULL;
-    lua_call(L, 1, 1);
+    cmb_sim_keep_history(box->sim, 0);
+    lua_pushboolean(L, true);
+    lua_call(L, 2, 1);
 }

@@ -145,6 +145,29 @@ function native.record(sim, options) end
 
 function native.finish(sim, recording, keep) end
 
+-- debug_natives.c. Probes are a list of {wire, x, y} or of text as for --probe.
+
+function native.keep_history(sim, megabytes) end
+
+---@return integer
+function native.earliest_tick(sim) end
+
+function native.go_to(sim, tick) end
+
+function native.save(sim, path) end
+
+---@return combsim.Why[] roots, string text
+function native.why(sim, wire, x, y, signal, options) end
+
+---@return string
+function native.timing(sim, probes, from, to) end
+
+---@return integer recording
+function native.vcd(sim, path, probes) end
+
+---@return combsim.Difference?
+function native.diff(sim, other, ticks, probes) end
+
 -- rule_natives.c
 
 ---@return string

@@ -12,8 +12,8 @@ typedef struct cmb_module {
 
 /* Something that observes a simulation and so must be freed before it. */
 typedef struct cmb_attachment {
-    void *object; /* NULL once it is finished */
-    bool (*finish)(void *object, cmb_diags *diags);
+    void *object;                                    /* NULL once it is finished */
+    bool (*finish)(void **object, cmb_diags *diags); /* clears the pointer if it also frees the object */
     void (*release)(void *object);
 } cmb_attachment;
 
@@ -33,7 +33,7 @@ typedef struct cmb_pattern_box {
 
 extern const cmb_lua_function cmb_module_sim_natives[], cmb_module_signal_natives[],
     cmb_module_cell_natives[], cmb_module_pattern_natives[], cmb_module_file_natives[],
-    cmb_module_rule_natives[];
+    cmb_module_rule_natives[], cmb_module_debug_natives[];
 
 /* Both push an empty box for the caller to fill. */
 cmb_sim_box *cmb_module_new_sim(lua_State *L);
@@ -73,7 +73,7 @@ cmb_board *cmb_module_scratch_board(cmb_lua_call *call);
 const cmb_circuit *cmb_module_edited_circuit(cmb_lua_call *call, const cmb_sim *sim);
 /* Adds an attachment to the simulation in the first argument, for the caller to fill, and pushes its number.
  */
-cmb_attachment *cmb_module_attach(cmb_lua_call *call, bool (*finish)(void *, cmb_diags *),
+cmb_attachment *cmb_module_attach(cmb_lua_call *call, bool (*finish)(void **, cmb_diags *),
                                   void (*release)(void *));
 
 /* Raises the call's errors unless `ok`, and else shows its warnings on standard error. */

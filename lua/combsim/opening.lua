@@ -24,13 +24,14 @@ local SETTLE, MARGIN = 60, 16
 ---@field script? string|string[] files of console commands
 ---@field settle? integer ticks between two scripts
 ---@field script_time? integer
+---@field history? integer|false megabytes for going back in time (128), or false for none
 ---@field engine? string
 ---@field threads? integer
 
 local opening = {}
 
 local setup_names = native.option_names()
-local allowed = "circuit text script settle script_time " .. table.concat(setup_names, " "):gsub("-", "_")
+local allowed = "circuit text script settle script_time history " .. table.concat(setup_names, " "):gsub("-", "_")
 
 ---@param value any
 ---@return any[]
@@ -95,9 +96,12 @@ function opening.open(circuit, options)
     end
     local settle = argument.integer(all.settle or SETTLE, "settle", 0)
     local pattern, x, y = take_pattern(all)
-    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time))
+    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time), all.history ~= false)
     if pattern then
         sim:load(pattern, x, y)
+    end
+    if sim._has_history then
+        native.keep_history(sim._box, all.history)
     end
     for i, path in ipairs(as_list(all.script)) do
         sim:step(i > 1 and settle or 0)

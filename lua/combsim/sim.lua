@@ -7,10 +7,11 @@ local running = require "combsim.running"
 local units = require "combsim.unit"
 local wires = require "combsim.wire"
 
-local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS = 1000000, 100000
+local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS, TIMING_TICKS = 1000000, 100000, 20
 
 ---@class combsim.Sim
 ---@field tick integer
+---@field earliest_tick integer the first that `go_to` can reach
 ---@field generation integer? nil unless the circuit is a cell
 ---@field period integer? ticks a generation
 ---@field width integer? of the grid, in cells; nil on an open board
@@ -18,6 +19,7 @@ local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS = 1000000, 100000
 ---@field engine string the one that has the state now
 ---@field name string?
 ---@field _box userdata
+---@field _has_history boolean
 ---@field _watches combsim.Watch[]
 ---@field _driven combsim.Wire[] for the message of a failed expectation
 ---@field _numbers table<"wire"|"unit", table<string|integer, integer>>
@@ -52,6 +54,18 @@ end
 ---@return combsim.Watch
 function Sim:breakpoint(condition)
     return running.watch(self, condition)
+end
+
+---Goes to any tick, with the edits that were made up to it. An edit in the past starts a new future.
+---@param tick integer
+function Sim:go_to(tick)
+    native.go_to(self._box, tick)
+    running.test_watches(self) -- so that those which watch for a change start from here
+end
+
+---@param ticks? integer (1)
+function Sim:back(ticks)
+    self:go_to(self.tick - argument.integer(ticks or 1, "the number of ticks", 0))
 end
 
 ---Moves the state to another engine.
@@ -294,19 +308,42 @@ end
 ---@field shrink? integer cells a pixel
 ---@field every? integer
 ---@field fps? integer
+---@field vcd? string waveforms
+---@field wires? combsim.Probes those in the waveforms; all by default
 
----Takes pictures from now until the recording is finished.
+---Takes pictures and waveforms from now until the recording is finished.
 ---@param options combsim.RecordOptions
 ---@return combsim.Recording
 function Sim:record(options)
-    options = argument.options(options, "png gif html show window palette scale shrink every fps")
-    if not (options.png or options.gif or options.html) then
-        argument.fail("there is nothing to record: give png, gif or html")
-    end
-    return new_recording(self, native.record(self._box, options))
+    return new_recording(self,
+        argument.options(options, "png gif html show window palette scale shrink every fps vcd wires"))
 end
 
-local properties = { tick = function(self) return native.tick(self._box) end }
+---A table with a column for each signal and a row for each tick at which one changed. The present tick
+---stays as it is.
+---@param probes? combsim.Probes all wires by default
+---@param range? {from?: integer, to?: integer} the last 20 ticks by default
+---@return string
+function Sim:timing(probes, range)
+    range = argument.options(range, "from to")
+    local to = argument.integer(range.to or self.tick, "to", 0)
+    if to > self.tick and not self._has_history then
+        argument.fail("without history, a timing table could not come back from tick %d", to)
+    end
+    local from = range.from or math.max(self.earliest_tick, to - TIMING_TICKS)
+    return native.timing(self._box, wires.probes(self, probes), from, to)
+end
+
+---Writes a snapshot, which `combsim.open` and every command can resume.
+---@param path string
+function Sim:save(path)
+    native.save(self._box, path)
+end
+
+local properties = {
+    tick = function(self) return native.tick(self._box) end,
+    earliest_tick = function(self) return native.earliest_tick(self._box) end,
+}
 for _, name in ipairs { "generation", "period", "width", "height", "engine", "name" } do
     properties[name] = function(self) return native.facts(self._box)[name] end
 end
@@ -322,9 +359,12 @@ end
 local sims = {}
 
 ---@param box userdata
+---@param has_history boolean
 ---@return combsim.Sim
-function sims.wrap(box)
-    return setmetatable({ _box = box, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} } }, class)
+function sims.wrap(box, has_history)
+    return setmetatable({
+        _box = box, _has_history = has_history, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} },
+    }, class)
 end
 
 ---@param value any

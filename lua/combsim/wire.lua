@@ -67,6 +67,30 @@ function Wire:always(wanted)
     return expectation.always(self, wanted)
 end
 
+---A wire or a unit in an explanation. Its items are the wire's drivers, or the wires that the unit read.
+---@class combsim.Why
+---@field [integer] combsim.Why
+---@field wire? string
+---@field unit? string
+---@field x integer
+---@field y integer
+---@field signal? string
+---@field value integer
+---@field tick integer
+
+---As `combsim why`. The result prints as the same text.
+---@param signal? string all of them by default
+---@param options? {at?: integer, depth?: integer, draw?: string}
+---@return combsim.Why[] roots one for each signal
+function Wire:why(signal, options)
+    options = argument.options(options, "at depth draw")
+    local box, present = self._sim._box, self._sim.tick
+    native.go_to(box, options.at or present)
+    local _ <close> = setmetatable({}, { __close = function() native.go_to(box, present) end })
+    local roots, text = native.why(box, self._number, self.x, self.y, signal, options)
+    return setmetatable(roots, { __tostring = function() return (text:gsub("\n$", "")) end })
+end
+
 local class = argument.class("Wire", Wire, {
     name = function(self) return native.wire_name(self._sim._box, self._number, self.x, self.y) end,
 })
@@ -91,16 +115,25 @@ function wires.new(sim, number, x, y)
     return setmetatable({ _sim = sim, _number = number, x = x, y = y }, class)
 end
 
+---Wires, or text as for --probe: "count", "state@3,4:A", "12.out".
+---@alias combsim.Probes (combsim.Wire|string)[]
+
+---The form that the natives take.
 ---@param sim combsim.Sim
----@param wire combsim.Wire|string
----@return combsim.Wire
-function wires.of(sim, wire)
-    if getmetatable(wire) ~= class then
-        return sim:wire(wire --[[@as string]])
-    elseif wire._sim ~= sim then
-        argument.fail("the wire belongs to another simulation")
+---@param list combsim.Probes?
+---@return table
+function wires.probes(sim, list)
+    local probes = {}
+    for i, wire in ipairs(getmetatable(list) == class and { list } or argument.expect(list or {}, "table", "wires")) do
+        if getmetatable(wire) ~= class then
+            probes[i] = argument.expect(wire, "string", "a wire")
+        elseif wire._sim == sim then
+            probes[i] = { wire._number, wire.x, wire.y }
+        else
+            argument.fail("the wire belongs to another simulation")
+        end
     end
-    return wire --[[@as combsim.Wire]]
+    return probes
 end
 
 return wires

@@ -56,7 +56,7 @@ combsim.test("the module's own functions", function()
     end
     abuse("int32.div", combsim.int32.div)
     for option in ("circuit text pick grid pitch origin edge rule pattern at soup seed press script settle " ..
-        "script_time engine threads"):gmatch("%S+") do
+        "script_time history engine threads"):gmatch("%S+") do
         abuse(option, function(value) return combsim.open { circuit = "life", grid = "4x4", [option] = value } end)
     end
 end)

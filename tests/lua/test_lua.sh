@@ -8,7 +8,7 @@ passes() {
 }
 
 test_the_module() {
-    passes "$ROOT"/tests/lua/{circuits,cells}.lua
+    passes "$ROOT"/tests/lua/{circuits,cells,debugger}.lua
 }
 
 test_wrong_arguments_are_errors() {
@@ -74,4 +74,24 @@ sim.generation, '"x"'
 LINES
     expect_failure 2 $'needs a circuit: sim = combsim.open(...)\n2' combsim console <<<$'/c print(1)\n1 + 1'
     expect_failure 2 "ends inside a statement" combsim console <<<'do'
+}
+
+test_the_manual_covers_every_function() {
+    cat >manual.lua <<'LUA'
+local manual = assert(io.open(...)):read("a")
+local sim = combsim.open("life", { grid = "3x3" })
+local objects = {
+    ["sim"] = sim, ["wire"] = sim:wire("state"), ["unit"] = sim:unit("born"), ["pattern"] = sim:board(),
+    ["builder"] = combsim.builder(), ["watch"] = sim:breakpoint(type), ["recording"] = sim:record { png = "x.png" },
+}
+for owner, object in pairs(objects) do
+    for name in pairs(getmetatable(object).methods) do
+        assert(manual:find("`" .. owner .. ":" .. name .. "[({]"), owner .. ":" .. name)
+    end
+end
+for name in pairs(combsim) do
+    assert(manual:find("`combsim." .. name, 1, true), name)
+end
+LUA
+    combsim script manual.lua "$ROOT/docs/lua.md"
 }
