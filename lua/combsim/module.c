@@ -2,7 +2,6 @@
 #include "base/limits.h"
 #include "bind/values.h"
 #include "combsim/natives.h"
-#include "run/history.h"
 
 #define GLOBALS_KEY "combsim.globals"
 
@@ -169,7 +168,7 @@ void cmb_module_require(lua_State *L, const char *name)
 void cmb_module_push_sim(lua_State *L, cmb_sim **sim, cmb_console **console)
 {
     cmb_module_require(L, "combsim.sim");
-    lua_getfield(L, -1, "wrap");
+    lua_getfield(L, -1, "adopt");
     lua_remove(L, -2);
     cmb_sim_box *box = cmb_module_new_sim(L);
 
@@ -177,7 +176,5 @@ void cmb_module_push_sim(lua_State *L, cmb_sim **sim, cmb_console **console)
     box->console = *console;
     *sim = NULL;
     *console = NULL;
-    cmb_sim_keep_history(box->sim, 0);
-    lua_pushboolean(L, true);
-    lua_call(L, 2, 1);
+    lua_call(L, 1, 1);
 }

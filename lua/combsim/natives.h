@@ -20,7 +20,7 @@ typedef struct cmb_attachment {
 typedef struct cmb_sim_box {
     cmb_sim *sim; /* NULL once it is closed */
     cmb_console *console;
-    int64_t script_seconds;
+    int64_t script_seconds; /* 0: the default */
     CMB_LIST(cmb_attachment) attachments;
     bool spoiled;
 } cmb_sim_box;

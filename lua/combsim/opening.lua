@@ -24,7 +24,7 @@ local SETTLE, MARGIN = 60, 16
 ---@field script? string|string[] files of console commands
 ---@field settle? integer ticks between two scripts
 ---@field script_time? integer
----@field history? integer|false megabytes for going back in time (128), or false for none
+---@field history? integer|false megabytes for going back in time (128), or false for none; off on large boards
 ---@field engine? string
 ---@field threads? integer
 
@@ -96,13 +96,11 @@ function opening.open(circuit, options)
     end
     local settle = argument.integer(all.settle or SETTLE, "settle", 0)
     local pattern, x, y = take_pattern(all)
-    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time), all.history ~= false)
+    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time))
     if pattern then
         sim:load(pattern, x, y)
     end
-    if sim._has_history then
-        native.keep_history(sim._box, all.history)
-    end
+    sims.start_history(sim, all.history)
     for i, path in ipairs(as_list(all.script)) do
         sim:step(i > 1 and settle or 0)
         sim:script(path)

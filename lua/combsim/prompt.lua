@@ -106,7 +106,7 @@ local function candidates(line)
     end
     local value = globals
     for name in path:gmatch("[%w_]+") do
-        value = type(value) == "table" and value[name]
+        value = type(value) == "table" and value[name] or {}
     end
     return type(value) == "table" and argument.members(value) or {}, typed
 end

@@ -8,6 +8,7 @@ local units = require "combsim.unit"
 local wires = require "combsim.wire"
 
 local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS, TIMING_TICKS = 1000000, 100000, 20
+local MOST_UNITS_WITH_HISTORY = 10000000
 
 ---@class combsim.Sim
 ---@field tick integer
@@ -30,7 +31,7 @@ local Sim = {}
 ---@param ticks? integer (1)
 ---@return string? reason why it ended early: a breakpoint, or the circuit's stop condition
 function Sim:step(ticks)
-    return running.step(self, ticks == nil and 1 or ticks)
+    return running.step(self, ticks or 1)
 end
 
 ---@param count? integer generations (1)
@@ -59,6 +60,9 @@ end
 ---Goes to any tick, with the edits that were made up to it. An edit in the past starts a new future.
 ---@param tick integer
 function Sim:go_to(tick)
+    if not self._has_history and argument.integer(tick, "the tick") < self.tick then
+        argument.fail("this simulation keeps no history: open it with the option history = 128")
+    end
     native.go_to(self._box, tick)
     running.test_watches(self) -- so that those which watch for a change start from here
 end
@@ -359,12 +363,31 @@ end
 local sims = {}
 
 ---@param box userdata
----@param has_history boolean
 ---@return combsim.Sim
-function sims.wrap(box, has_history)
+function sims.wrap(box)
     return setmetatable({
-        _box = box, _has_history = has_history, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} },
+        _box = box, _has_history = false, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} },
     }, class)
+end
+
+---History starts with a copy of the state, which a large board pays for only on request.
+---@param sim combsim.Sim
+---@param megabytes integer|false|nil
+function sims.start_history(sim, megabytes)
+    local unit_count = native.facts(sim._box).unit_count * (sim.width or 1) * (sim.height or 1)
+    if megabytes or megabytes == nil and unit_count <= MOST_UNITS_WITH_HISTORY then
+        native.keep_history(sim._box, megabytes)
+        sim._has_history = true
+    end
+end
+
+---For a simulation that the host program opened.
+---@param box userdata
+---@return combsim.Sim
+function sims.adopt(box)
+    local sim = sims.wrap(box)
+    sims.start_history(sim)
+    return sim
 end
 
 ---@param value any

@@ -33,7 +33,7 @@ cmb_sim_box *cmb_module_new_sim(lua_State *L)
         lua_gc(L, LUA_GCSTEP, SIM_KILOBYTES);
     cmb_sim_box *box = lua_newuserdatauv(L, sizeof *box, 0);
 
-    *box = (cmb_sim_box){.script_seconds = CMB_LIMIT_SCRIPT_SECONDS};
+    *box = (cmb_sim_box){0};
     if (luaL_newmetatable(L, SIM_BOX)) {
         lua_pushcfunction(L, close_box);
         lua_setfield(L, -2, "__gc");
@@ -92,8 +92,7 @@ static int native_open(cmb_lua_call *call)
         lua_rawgeti(L, 3, i + 1);
         cmb_lua_check(call, cmb_setup_set(setup, name, cmb_lua_string(call, -1, name), &call->diags));
     }
-    int64_t seconds = lua_isnoneornil(L, 4) ? CMB_LIMIT_SCRIPT_SECONDS
-                                            : cmb_lua_integer(call, 4, "script_time", 1, INT32_MAX);
+    int64_t seconds = lua_isnoneornil(L, 4) ? 0 : cmb_lua_integer(call, 4, "script_time", 1, INT32_MAX);
     cmb_sim_box *box = cmb_module_new_sim(L);
 
     box->script_seconds = seconds;

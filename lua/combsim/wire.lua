@@ -85,6 +85,9 @@ end
 function Wire:why(signal, options)
     options = argument.options(options, "at depth draw")
     local box, present = self._sim._box, self._sim.tick
+    if not self._sim._has_history then
+        argument.fail("why() needs history: open the simulation with the option history = 128")
+    end
     native.go_to(box, options.at or present)
     local _ <close> = setmetatable({}, { __close = function() native.go_to(box, present) end })
     local roots, text = native.why(box, self._number, self.x, self.y, signal, options)
@@ -125,8 +128,10 @@ end
 function wires.probes(sim, list)
     local probes = {}
     for i, wire in ipairs(getmetatable(list) == class and { list } or argument.expect(list or {}, "table", "wires")) do
-        if getmetatable(wire) ~= class then
-            probes[i] = argument.expect(wire, "string", "a wire")
+        if type(wire) == "string" then
+            probes[i] = wire
+        elseif getmetatable(wire) ~= class then
+            argument.fail("a wire must be a Wire or a string, not a %s", type(wire))
         elseif wire._sim == sim then
             probes[i] = { wire._number, wire.x, wire.y }
         else

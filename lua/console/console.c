@@ -190,12 +190,19 @@ static cmb_outcome handle_tick(void *context, cmb_sim *sim, cmb_diags *diags)
     return call_script(context, run_handlers, NULL, diags);
 }
 
+static int64_t default_seconds(cmb_grid grid)
+{
+    return CMB_LIMIT_SCRIPT_SECONDS + CMB_MIN(grid.width * grid.height / CMB_LIMIT_SCRIPT_TILES_A_SECOND,
+                                              CMB_LIMIT_SCRIPT_ADDED_SECONDS);
+}
+
 cmb_console *cmb_console_new(cmb_sim *sim, FILE *output, int64_t seconds)
 {
     cmb_console *console = cmb_alloc(1, sizeof *console);
 
     *console = (cmb_console){.sim = sim, .output = output};
-    console->sandbox = cmb_sandbox_new(seconds, sim->options.interrupt);
+    console->sandbox =
+        cmb_sandbox_new(seconds ? seconds : default_seconds(sim->world.grid), sim->options.interrupt);
     cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, console, next_handled_tick, handle_tick});
     return console;
 }

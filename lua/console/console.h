@@ -11,7 +11,7 @@ typedef struct cmb_console cmb_console;
 enum { CMB_CONSOLE_SETTLE = 60 }; /* the ticks between two scripts, unless the user says otherwise */
 
 /* `output` gets what scripts print, and may be NULL. `seconds` is the time limit of one script, or of one
- * tick's handlers. The simulation must outlive the console. */
+ * tick's handlers, or 0 for the default. The simulation must outlive the console. */
 cmb_console *cmb_console_new(cmb_sim *sim, FILE *output, int64_t seconds);
 /* Also removes the handlers that its scripts registered. */
 void cmb_console_free(cmb_console *console);

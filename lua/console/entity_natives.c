@@ -8,7 +8,7 @@
 #include "format/blueprint/behavior.h"
 
 /* About what the circuit and its engine keep for an edited site or a new signal. */
-enum { ENTRY_BYTES = 200 };
+enum { ENTRY_BYTES = 120 };
 
 static cmb_sim *sim_of(const cmb_lua_call *call)
 {

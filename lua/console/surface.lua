@@ -34,7 +34,7 @@ local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity
         direction = fact "direction",
         combinator_description = function(self) return object.facts(self[1]).description or "" end,
         quality = function(self) return { name = object.facts(self[1]).quality } end,
-        unit_number = function(self) return native.locate(self[1], self[2], self[3]) end,
+        unit_number = function(self) return (native.locate(self[1], self[2], self[3])) end,
         position = position_of,
         force = function() return surface.force end,
         surface = function() return surface.object end,

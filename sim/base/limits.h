@@ -30,8 +30,11 @@
 #define CMB_LIMIT_DIAGRAM_SPAN 5000
 #define CMB_LIMIT_PICTURE_SIDE 16384
 
-/* Console scripts. The time is that of one script, or of one tick's handlers; --script-time raises it. */
+/* Console scripts. The time is that of one script, or of one tick's handlers; --script-time sets another.
+ * Setup scripts visit every cell, so a grid adds a second for so many tiles. */
 #define CMB_LIMIT_SCRIPT_SECONDS 10
+#define CMB_LIMIT_SCRIPT_TILES_A_SECOND 10000
+#define CMB_LIMIT_SCRIPT_ADDED_SECONDS 290
 #define CMB_LIMIT_SCRIPT_BYTES ((size_t)512 << 20)
 #define CMB_LIMIT_SCRIPT_TABLE_VALUES 1000000
 #define CMB_LIMIT_SCRIPT_TABLE_BYTES ((size_t)16 << 20)

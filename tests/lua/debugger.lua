@@ -38,7 +38,7 @@ end
 test("history can be turned off", function()
     local sim = counter { history = false }
     sim:step(5)
-    refused("history begins at tick 5", function() sim:back() end)
+    refused("keeps no history", function() sim:back() end)
 end)
 
 test("why leads from a newborn cell to its three neighbours", function()

@@ -6,7 +6,7 @@
 static const cmb_option script_options[] = {
     {"script", "FILE", "a game console command; repeatable, and all share one Lua state"},
     {"settle", "N", "ticks between two scripts (60)"},
-    {"script-time", "SECONDS", "the time limit of a script, or of one tick's handlers (10)"},
+    {"script-time", "SECONDS", "a script's time limit (10, and more on a large grid)"},
     {0},
 };
 

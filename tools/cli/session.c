@@ -57,7 +57,7 @@ static FILE *script_output(const cli_args *args)
 
 static bool run_scripts(cli_session *session, cli_args *args)
 {
-    int64_t settle = CMB_CONSOLE_SETTLE, seconds = CMB_LIMIT_SCRIPT_SECONDS;
+    int64_t settle = CMB_CONSOLE_SETTLE, seconds = 0;
 
     if (!cli_integer(args, "settle", 0, CMB_LIMIT_TICK, &settle) ||
         !cli_integer(args, "script-time", 1, INT32_MAX, &seconds))
