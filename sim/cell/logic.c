@@ -24,7 +24,10 @@ void cmb_logic_init(cmb_logic *logic, double seconds)
 {
     *logic = (cmb_logic){.solver = ccadical_init(), .variable_count = CMB_TRUE, .deadline = now() + seconds};
     ccadical_set_option(logic->solver, "quiet", 1);
+    /* Guessing "false" first, and nothing else, makes for sparse patterns. */
     ccadical_set_option(logic->solver, "phase", 0);
+    ccadical_set_option(logic->solver, "forcephase", 1);
+    ccadical_set_option(logic->solver, "lucky", 0);
     ccadical_set_terminate(logic->solver, logic, is_overdue);
     cmb_logic_require_either(logic, CMB_TRUE, CMB_TRUE);
 }

@@ -9,7 +9,7 @@
 #include "cell/unknown_run.h"
 #include "run/cells.h"
 
-enum { DEEPEST_GENERATION = 4, CONFLICTS_A_QUESTION = 300000 };
+enum { DEEPEST_GENERATION = 4, CONFLICTS_A_QUESTION = 300000, CONFLICTS_ONCE_REFUTED = 3000 };
 
 static const char too_hard[] = "the solver ran out of time or space";
 
@@ -20,7 +20,20 @@ typedef struct prover {
     cmb_logic logic;
     cmb_unknown_board board;
     cmb_unknown_run run;
+    bool tried_soups, soup_fails;
+    cmb_counterexample soup;
 } prover;
+
+/* Once a random pattern is known to fail, only a smaller one is worth looking for, and not for long. */
+static void try_soups(prover *p)
+{
+    if (p->tried_soups)
+        return;
+    p->tried_soups = true;
+    p->soup_fails = cmb_trial_search(p->circuit, p->rule, &p->soup);
+    if (p->soup_fails)
+        p->logic.conflict_limit = CONFLICTS_ONCE_REFUTED;
+}
 
 static uint32_t field_of(void *context, uint32_t field, uint32_t state)
 {
@@ -165,6 +178,8 @@ static const char *prove(prover *p)
             return "the cell takes too many ticks";
         if (!shared_wires_stay_empty(p, generation))
             return p->logic.exhausted ? too_hard : "the state depends on a wire that tiles share and drive";
+        if (generation > 2)
+            try_soups(p);
         if (generation > 0)
             follow_pipeline(p, generation);
         for (int step = 1; step <= generation; step++) {
@@ -180,6 +195,17 @@ static const char *prove(prover *p)
         }
     }
     return "its wires carry more history than induction over four generations can follow";
+}
+
+static void fall_back_on_soups(prover *p)
+{
+    try_soups(p);
+    if (!p->soup_fails)
+        return;
+    cmb_board_free(&p->proof->counterexample.pattern);
+    p->proof->verdict = CMB_REFUTED;
+    p->proof->counterexample = p->soup;
+    p->soup.pattern = (cmb_board){0};
 }
 
 bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds, cmb_proof *proof,
@@ -201,11 +227,12 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds
     cmb_unknown_run_init(&p.run, circuit, &p.board);
     proof->obstacle = prove(&p);
     proof->window = CMB_MAX(p.board.window.width, p.board.window.height);
+    if (proof->verdict == CMB_UNDECIDED)
+        fall_back_on_soups(&p);
+    cmb_board_free(&p.soup.pattern);
     cmb_unknown_run_free(&p.run);
     cmb_unknown_board_free(&p.board);
     cmb_logic_free(&p.logic);
-    if (proof->verdict == CMB_UNDECIDED && cmb_trial_search(circuit, rule, &proof->counterexample))
-        proof->verdict = CMB_REFUTED;
     return true;
 }
 
