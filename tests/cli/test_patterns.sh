@@ -15,25 +15,25 @@ runs_of() {
 }
 
 test_every_format_is_told_by_content() {
-    printf '#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n' >1
-    printf '!Name: Glider\n.O\n..O\nOOO\n' >2
-    printf '#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n' >3
-    printf '#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n' >4
-    printf '[M2] (golly 2.0)\n#R B3/S23\n$$..*$...*$.***$$$$\n4 0 0 0 1\n' >5
-    printf '.A$2.A$3A!' >6
-    printf '[M2]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n' >7
-    for file in 1 2 3 4 5 6 7; do
-        gzip -c $file >packed
-        { printf '\xEF\xBB\xBF\r\n' && sed 's/$/ \r/; s/B3.S23/b3s23/' $file && printf '\r\n\r\n'; } >windows
-        tr '\n' '\r' <$file >mac
-        iconv -t UTF-16 $file >wide
-        for variant in $file packed windows mac wide; do
+    printf '#N Glider\nx = 3, y = 3, rule = B3/S23\nbo$2bo$3o!\n' >file1
+    printf '!Name: Glider\n.O\n..O\nOOO\n' >file2
+    printf '#Life 1.05\n#D Glider\n#N\n#P -1 -1\n.*\n..*\n#P -1 1\n***\n' >file3
+    printf '#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n' >file4
+    printf '[M2] (golly 2.0)\n#R B3/S23\n$$..*$...*$.***$$$$\n4 0 0 0 1\n' >file5
+    printf '.A$2.A$3A!' >file6
+    printf '[M2]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n' >file7
+    for file in file?; do
+        gzip -c "$file" >packed
+        { printf '\xEF\xBB\xBF\r\n' && sed 's/$/ \r/; s/B3.S23/b3s23/' "$file" && printf '\r\n\r\n'; } >windows
+        tr '\n' '\r' <"$file" >mac
+        iconv -t UTF-16 "$file" >wide
+        for variant in "$file" packed windows mac wide; do
             expect_output "$GLIDER" board "$variant" 3x3
         done
-        expect_output "$GLIDER" board - 3x3 <$file
+        expect_output "$GLIDER" board - 3x3 <"$file"
     done
     expect_output "$GLIDER" board Glider 3x3
-    expect_output "$GLIDER" combsim run 1 --grid 3x3 --gens 0 --print board
+    expect_output "$GLIDER" combsim run file1 --grid 3x3 --gens 0 --print board
 }
 
 test_untidy_rle_is_read_as_golly_reads_it() {

@@ -129,7 +129,7 @@ test_run_until_stable() {
     said=$(combsim run life --pattern diehard --until stable 2>&1 >/dev/null)
     expect_contains "$said" "death: the board is empty from generation 130"
     expect_contains "$said" "generation 131, tick 262"
-    expect_failure 2 "stable" combsim run life --until done
+    expect_failure 2 "stable" combsim run life --until dawn
 }
 
 test_reverse_finds_a_predecessor() {
