@@ -11,9 +11,11 @@ packages_of() {
             libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev
         ;;
     demo) echo fonts-dejavu-core ;;
-    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq iverilog ;;
+    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq iverilog gtkwave ;;
     bench) echo golly lua5.4 ;;
     verilator) echo verilator ;;
+    fuzz) echo clang libclang-rt-dev ;;
+    deb) echo dpkg-dev ;;
     lint) echo clang clang-format clang-tidy libclang-rt-dev lua-check shellcheck ;;
     *)
         echo "packages.sh: no group named '$1'" >&2

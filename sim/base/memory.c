@@ -36,9 +36,12 @@ void cmb_out_of_memory(void)
     longjmp(*innermost_guard, 1);
 }
 
-void cmb_fail_allocation(size_t nth)
+size_t cmb_fail_allocation(size_t nth)
 {
+    size_t left = allocations_until_failure;
+
     allocations_until_failure = nth;
+    return left;
 }
 
 static bool may_allocate(size_t count, size_t size)

@@ -29,8 +29,9 @@ char *cmb_strndup(const char *text, size_t length);
 bool cmb_protect(void (*body)(void *), void *context);
 _Noreturn void cmb_out_of_memory(void);
 
-/* For tests: the nth allocation from now on this thread fails. 0 turns that off. */
-void cmb_fail_allocation(size_t nth);
+/* For tests: the nth allocation from now on this thread fails. 0 turns that off. Returns how far off
+ * the last one still was. */
+size_t cmb_fail_allocation(size_t nth);
 
 /* A growable array. All zeros is the empty list; free(list.items) releases it. */
 #define CMB_LIST(type)          \

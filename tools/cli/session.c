@@ -55,6 +55,15 @@ static FILE *script_output(const cli_args *args)
     return shares ? stdout : stderr;
 }
 
+static bool has_edited_hold_units(const cmb_world *world)
+{
+    CMB_EACH (const cmb_edit, edit, world->edits) {
+        if (world->circuit->units.items[edit->site.unit].held)
+            return true;
+    }
+    return false;
+}
+
 static bool run_scripts(cli_session *session, cli_args *args)
 {
     int64_t settle = CMB_CONSOLE_SETTLE, seconds = 0;
@@ -69,8 +78,14 @@ static bool run_scripts(cli_session *session, cli_args *args)
             session->console = cmb_console_new(session->sim, script_output(args), seconds);
         else if (cmb_sim_run(session->sim, settle, &args->diags) == CMB_FAILED)
             return false;
+        uint64_t revision = session->sim->revision;
+
         if (cmb_console_run_file(session->console, given->value, &args->diags) != CMB_RAN)
             return false;
+        /* A script that rewires the units of the hold form is doing the loading, so generations count from
+         * it. */
+        if (session->sim->revision != revision && has_edited_hold_units(&session->sim->world))
+            session->sim->generation_origin = session->sim->tick;
     }
     return true;
 }

@@ -1,0 +1,13 @@
+# The tests again under AddressSanitizer and UBSan, and the threaded ones under ThreadSanitizer.
+
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+
+.PHONY: sanitize sanitize-threads
+
+sanitize:
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' check
+
+sanitize-threads:
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
+		$(BUILD)/tsan/tests/unit/test_lattice_threads
+	@tests/run.sh $(BUILD)/tsan test_lattice_threads
