@@ -131,3 +131,13 @@ test_the_time_limit_cannot_be_got_round() {
             script $'a = 1\n'"$endless" --script-time 1
     done
 }
+
+test_writing_back_what_was_read_changes_nothing() {
+    need_shared
+    local name
+    for name in old-mod-string-sample vector-unit-with-selectors memory-cell-else-outputs-bench hex-keypad \
+        sixteen-segment-decimal-display feathernet-node scalar-cpu-fibonacci; do
+        local run=(combsim run "$SHARED/corpus/$name.txt" --ticks 50 --print json)
+        expect_equal "$("${run[@]}" --script "$ROOT/tests/console/write_back.lua" | cksum)" "$("${run[@]}" | cksum)"
+    done
+}

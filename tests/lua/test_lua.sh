@@ -52,7 +52,7 @@ test_script_passes_arguments_and_names_errors() {
 
 test_test_prints_tap_and_tells_failures_apart() {
     echo 'combsim.test("good # really", function() end)' >good.lua
-    echo 'combsim.test("bad", function() error("one\ntwo") end)' >bad.lua
+    printf '%s\n' 'combsim.test("bad", function() error("one\ntwo") end)' >bad.lua
     echo 'x =' >broken.lua
     touch empty.lua
     expect_output $'TAP version 13\nok 1 - good.lua: good \\# really\n1..1' combsim test good.lua

@@ -4,6 +4,7 @@
 #include <locale.h>
 #include <string.h>
 #include <unistd.h>
+#include <wchar.h>
 
 #include "cli/interpreter.h"
 #include "cli/session.h"
@@ -74,7 +75,7 @@ static const char *prompt_text(EditLine *editor)
     return prompt_of(editor)->statement.count ? ">> " : "> ";
 }
 
-static unsigned char complete(EditLine *editor, int key)
+static unsigned char complete(EditLine *editor, wint_t key)
 {
     lua_State *L = prompt_of(editor)->L;
     const LineInfo *line = el_line(editor);
@@ -91,7 +92,7 @@ static unsigned char complete(EditLine *editor, int key)
 }
 
 /* At the prompt Ctrl-C is a key, since a signal could come just before the wait for one, and be missed. */
-static unsigned char abandon_line(EditLine *editor, int key)
+static unsigned char abandon_line(EditLine *editor, wint_t key)
 {
     (void)editor;
     (void)key;
@@ -119,10 +120,11 @@ static void open_editor(prompt *self)
     el_set(self->editor, EL_SIGNAL, 1);
     el_set(self->editor, EL_PROMPT, prompt_text);
     el_set(self->editor, EL_HIST, history, self->history);
-    el_set(self->editor, EL_ADDFN, "complete", "Complete a name", complete);
+    /* The narrow form of EL_ADDFN leaks its strings. */
+    el_wset(self->editor, EL_ADDFN, L"complete", L"Complete a name", complete);
     el_set(self->editor, EL_BIND, "^I", "complete", NULL);
     el_set(self->editor, EL_BIND, "^R", "em-inc-search-prev", NULL);
-    el_set(self->editor, EL_ADDFN, "abandon", "Abandon the statement", abandon_line);
+    el_wset(self->editor, EL_ADDFN, L"abandon", L"Abandon the statement", abandon_line);
     el_set(self->editor, EL_SETTY, "-d", "-intr", NULL);
     el_set(self->editor, EL_BIND, "^C", "abandon", NULL);
     el_source(self->editor, NULL);
