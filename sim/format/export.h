@@ -1,0 +1,25 @@
+/* A circuit as a blueprint that the game can build; docs/export.md is the manual. */
+#ifndef CMB_FORMAT_EXPORT_H
+#define CMB_FORMAT_EXPORT_H
+
+#include "format/graphviz.h"
+#include "run/sim.h"
+
+/* All zeros gives a blueprint string of the whole grid, for the default game. */
+typedef struct cmb_export_options {
+    const char *game; /* "1.1", "2.0" or "2.1". NULL is 2.0, or the circuit's own if that is newer */
+    bool json;        /* the JSON instead of the string */
+    bool with_switch; /* even if the board is empty; any other board gets its switch anyway */
+    bool block;       /* of a tile, only the smallest block that repeats, whatever the grid and its cells */
+} cmb_export_options;
+
+/* Appends the blueprint of the simulation's world, with its edits and its present board. If `script` is
+ * not NULL, appends to it a console command that stops, loads and starts that board. The simulation is
+ * only read. */
+bool cmb_export_blueprint(cmb_sim *sim, const cmb_export_options *options, cmb_text *blueprint,
+                          cmb_text *script, cmb_diags *diags);
+/* Fills an empty graph with that blueprint's floor plan, to scale. */
+bool cmb_export_floor_plan(cmb_sim *sim, const cmb_export_options *options, cmb_graph *graph,
+                           cmb_diags *diags);
+
+#endif
