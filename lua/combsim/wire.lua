@@ -127,7 +127,8 @@ end
 ---@return table
 function wires.probes(sim, list)
     local probes = {}
-    for i, wire in ipairs(getmetatable(list) == class and { list } or argument.expect(list or {}, "table", "wires")) do
+    local given = getmetatable(list) == class and { list } or argument.expect(list or {}, "table", "wires")
+    for i, wire in ipairs(given --[[@as combsim.Probes]]) do
         if type(wire) == "string" then
             probes[i] = wire
         elseif getmetatable(wire) ~= class then

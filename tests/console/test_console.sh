@@ -21,7 +21,7 @@ lamps_to_cells() {
 test_the_seeds_setup_program_plays_the_gun() {
     need_shared
     local seed=$SHARED/seed engine generation generations
-    for engine in reference event; do
+    for engine in reference event lattice; do
         generations="0 1 30 100 1000"
         [ $engine != reference ] || generations="0 1 30"
         for generation in $generations; do

@@ -7,7 +7,7 @@ local function counter(options)
     return combsim.open("parts/counter.net", options)
 end
 
-for _, engine in ipairs { "reference", "event", "auto" } do
+for _, engine in ipairs { "reference", "event", "lattice" } do
     test("going back and forward again repeats every state, across edits, on " .. engine, function()
         local sim, states = combsim.open("life", { grid = "8x8", soup = 0.4, seed = 3, engine = engine }), {}
         local edits = {
