@@ -21,17 +21,26 @@ const cmb_engine_type *cmb_engine_type_find(const char *name)
     return *type;
 }
 
-/* Below this many tiles a kernel's vector lanes would be mostly empty. */
-enum { FEWEST_LATTICE_TILES = 16 };
+enum { FEWEST_LATTICE_TILES = 16, TILES_A_COMBINATOR = 2 };
+
+/* With few tiles a kernel's vector lanes would be mostly empty, and a large one is slow to compile. */
+static bool suits_lattice(const cmb_world *world)
+{
+    int64_t combinators = (int64_t)cmb_circuit_count_combinators(world->circuit);
+
+    return world->grid.width * world->grid.height >=
+           CMB_MAX(FEWEST_LATTICE_TILES, TILES_A_COMBINATOR * combinators);
+}
 
 cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *options,
                               const cmb_engine_type *excluded, cmb_diags *diags)
 {
     static const char *const for_tiles[] = {"lattice", "event", "reference", NULL};
+    static const char *const for_units[] = {"event", "reference", "lattice", NULL};
     static const char *const for_open[] = {"lattice", "hashlife", NULL};
-    cmb_grid grid = world->grid;
-    const char *const *names =
-        grid.edge == CMB_EDGE_OPEN ? for_open : for_tiles + (grid.width * grid.height < FEWEST_LATTICE_TILES);
+    const char *const *names = world->grid.edge == CMB_EDGE_OPEN ? for_open
+                               : suits_lattice(world)            ? for_tiles
+                                                                 : for_units;
     cmb_diags refusals = {0};
     cmb_engine *engine = NULL;
 

@@ -77,6 +77,9 @@ typedef struct cmb_engine_type {
     /* The number of tiles in which a local wire carries the signal. */
     bool (*count_present)(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count);
 
+    /* Optional: the fewest ticks that are worth a call of run(), when a long run is cut into slices. */
+    int64_t (*shortest_slice)(const cmb_engine *engine);
+
     /* Open boards only. Outside the chunks (see board.h) that `regions` appends, every tile is in one
      * background state, which output() gives at (CMB_FAR, CMB_FAR). `set_background` replaces a unit's
      * output in all those tiles. */

@@ -152,6 +152,8 @@ static int64_t first_slice(const cmb_sim *sim)
 static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     sim->slice = sim->slice ? sim->slice : first_slice(sim);
+    if (sim->engine->type->shortest_slice)
+        sim->slice = CMB_MAX(sim->slice, sim->engine->type->shortest_slice(sim->engine));
     if (sim->engine->type->jumps || run->until - run->tick <= sim->slice)
         return run_engine(sim, run, diags);
     double slice = (double)sim->slice, start = cmb_seconds();

@@ -1,8 +1,5 @@
 /* The lattice engine against `reference`, on random tiles. */
-#include <stdio.h>
-
-#include "engine/lattice/lattice.h"
-#include "support/random_circuit.h"
+#include "support/lattice_support.h"
 
 static const cmb_engine_options interpreted[] = {
     {.threads = 1, .tuning = "tier=interpreted"},
@@ -10,17 +7,9 @@ static const cmb_engine_options interpreted[] = {
     {.threads = 1, .tuning = "tier=interpreted,skip=off"},
 };
 
-/* LATTICE_SEEDS=100 runs a hundred times as many. */
-static uint64_t seeds(uint64_t count)
-{
-    const char *factor = getenv("LATTICE_SEEDS");
-
-    return count * (factor ? strtoull(factor, NULL, 10) : 1);
-}
-
 static void match_reference(circuit_shape shape, int64_t largest_side, uint64_t count)
 {
-    for (uint64_t seed = 1; seed <= seeds(count); seed++)
+    for (uint64_t seed = 1; seed <= lattice_seeds(count); seed++)
         expect_engine_matches_reference("lattice", &interpreted[seed % CMB_COUNT(interpreted)], &shape,
                                         largest_side, seed);
 }
@@ -28,39 +17,97 @@ static void match_reference(circuit_shape shape, int64_t largest_side, uint64_t 
 static void narrow_tiles_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 4, 3, 2, .stops = true}, 7, 60);
+    match_reference((circuit_shape){8, 4, 3, 2, .stops = true}, 7, 50);
 }
 
 static void wide_tiles_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 3, 3, 1, .wide_values = true}, 5, 40);
+    match_reference((circuit_shape){8, 3, 3, 1, .wide_values = true}, 5, 30);
 }
 
 static void selectors_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 3, 5, 1, .selectors = true, .tick_selectors = true}, 4, 40);
+    match_reference((circuit_shape){8, 3, 5, 1, .selectors = true, .tick_selectors = true}, 4, 30);
 }
 
 static void shared_wires_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){6, 4, 2, 2, .shared_wires = true, .stops = true}, 6, 60);
+    match_reference((circuit_shape){6, 4, 2, 2, .shared_wires = true, .stops = true}, 6, 120);
 }
 
 static void far_offsets_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){4, 2, 2, 64, .shared_wires = true, .stops = true}, 90, 4);
+    match_reference((circuit_shape){4, 2, 2, 64, .shared_wires = true, .stops = true}, 90, 3);
+}
+
+static void minimised_kernels_match_reference(void **state)
+{
+    static const cmb_engine_options options = {.threads = 1, .tuning = "tier=interpreted,minimise=always"};
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(20); seed++)
+        expect_engine_matches_reference("lattice", &options, &(circuit_shape){5, 3, 2, 1, .stops = true}, 5,
+                                        seed);
+}
+
+static void native_kernels_match_reference(void **state)
+{
+    static const cmb_engine_options native[] = {{.threads = 1, .tuning = "tier=native"},
+                                                {.threads = 1, .tuning = "tier=native,vector=portable"}};
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(4); seed++)
+        expect_engine_matches_reference("lattice", &native[seed % 2],
+                                        &(circuit_shape){4, 2, 2, 1, .stops = true}, 5, seed);
+}
+
+/* Boards of several blocks, most of which stay background or asleep. Sizes just past a block's make the
+ * last block a sliver. */
+static void sparse_boards_match_reference(void **state)
+{
+    static const cmb_rect grids[] = {{0, 0, 200, 5}, {0, 0, 3, 270}, {0, 0, 515, 2}, {0, 0, 66, 67}};
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(24); seed++) {
+        cmb_rect area = grids[seed % CMB_COUNT(grids)];
+        cmb_grid grid = {area.width, area.height, seed / 4 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD};
+        circuit_shape shape = {5, 3, 2, 2, .shared_wires = seed % 5 == 0, .stops = seed % 3 == 0};
+
+        expect_sparse_board_matches_reference(
+            &(sparse_trial){shape, interpreted[seed / 8 % 2], grid, grid, area, 4, 70, seed % 7 == 0}, seed);
+    }
+}
+
+/* A torus is an open board until the light cone has gone round it. */
+static void open_boards_match_reference(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(6); seed++) {
+        sparse_trial trial = {.shape = {5, 3, 2, 1, .stops = seed % 3 == 0},
+                              .options = interpreted[seed % CMB_COUNT(interpreted)],
+                              .grid = {.edge = CMB_EDGE_OPEN},
+                              .finite = {120, 120, CMB_EDGE_WRAP},
+                              .area = {58, 58, 8, 8},
+                              .rounds = 2,
+                              .longest = 13,
+                              .moves_state = seed % 2};
+
+        expect_sparse_board_matches_reference(&trial, seed);
+    }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(narrow_tiles_match_reference), cmocka_unit_test(wide_tiles_match_reference),
-        cmocka_unit_test(selectors_match_reference),    cmocka_unit_test(shared_wires_match_reference),
-        cmocka_unit_test(far_offsets_match_reference),
+        cmocka_unit_test(narrow_tiles_match_reference),   cmocka_unit_test(wide_tiles_match_reference),
+        cmocka_unit_test(selectors_match_reference),      cmocka_unit_test(shared_wires_match_reference),
+        cmocka_unit_test(far_offsets_match_reference),    cmocka_unit_test(minimised_kernels_match_reference),
+        cmocka_unit_test(native_kernels_match_reference), cmocka_unit_test(sparse_boards_match_reference),
+        cmocka_unit_test(open_boards_match_reference),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,11 +5,7 @@
 
 #include "engine/lattice/state.h"
 
-enum {
-    MOST_THREADS = 256,
-    /* Edits come in bursts, so variants are kept for this many ticks after the last one. */
-    SWEEP_DELAY = 32,
-};
+enum { MOST_THREADS = 256 };
 
 static const cmb_channel_key held_key = {.kind = CMB_CHANNEL_HELD};
 
@@ -34,7 +30,7 @@ static void edited(cmb_engine *engine, cmb_site site)
     cmb_lattice_write(lattice, key, tile, &number);
     if (added && drives_wires(&world->circuit->units.items[site.unit]))
         cmb_lattice_drop_routine(lattice);
-    lattice->sweep_at = lattice->age + SWEEP_DELAY;
+    cmb_lattice_note_edit(lattice);
     if (world->held && lattice->held[CMB_NOW])
         cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_get(world->held, site.x, site.y)});
 }
@@ -123,6 +119,8 @@ static void take_options(cmb_lattice *lattice, const cmb_engine_options *options
     if (options->memory == 0)
         lattice->options.memory = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
     lattice->avx2 = CMB_HAS_AVX2() && !cmb_engine_tuned(options, "vector=portable");
+    lattice->minimises_at_once =
+        cmb_engine_tuned(options, "tier=native") || cmb_engine_tuned(options, "minimise=always");
     lattice->skips = !cmb_engine_tuned(options, "skip=off");
     lattice->native.tier = cmb_engine_tuned(options, "tier=interpreted") ? CMB_TIER_INTERPRETED
                            : cmb_engine_tuned(options, "tier=native")    ? CMB_TIER_NATIVE
@@ -140,7 +138,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
     lattice->windows = cmb_alloc((size_t)lattice->options.threads, sizeof *lattice->windows);
     lattice->scratch.evaluator.signals = &world->circuit->signals;
     lattice->last_ticks = 1;
-    lattice->sweep_at = INT64_MAX;
+    lattice->tidy_at = INT64_MAX;
     cmb_store_init(&lattice->store, world->grid, survey_wires(lattice, world->circuit));
     cmb_edits_init(&lattice->edits, world->circuit);
     held_changed(&lattice->base);
@@ -175,6 +173,7 @@ const cmb_engine_type cmb_lattice_engine = {
     .write_planes = cmb_lattice_write_planes,
     .read_wire = cmb_lattice_read_wire,
     .read_wire_plane = cmb_lattice_read_wire_plane,
+    .shortest_slice = cmb_lattice_shortest_slice,
     .count_present = count_present,
     .regions = cmb_lattice_regions,
     .set_background = cmb_lattice_set_background,

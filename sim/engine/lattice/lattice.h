@@ -4,7 +4,7 @@
 
 #include "engine/engine.h"
 
-/* Its tuning: "tier=interpreted" or "tier=native", "vector=portable", and "skip=off". */
+/* Its tuning: "tier=interpreted" or "tier=native", "vector=portable", "skip=off" and "minimise=always". */
 extern const cmb_engine_type cmb_lattice_engine;
 
 /* What a lattice engine has done so far, so that tests can hold it to its costs without a clock. */

@@ -54,8 +54,8 @@ void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks)
     survey s = {.chunks = chunks};
 
     CMB_EACH (cmb_group *const, group, lattice->store.groups) {
-        CMB_EACH_BIT(block, (*group)->present | (*group)->kept)
-        list_block(&s, &lattice->store, *group, block, reach);
+        for (CMB_BITS_OF(block, (*group)->present | (*group)->kept))
+            list_block(&s, &lattice->store, *group, block, reach);
     }
     for (size_t i = 0; i < lattice->patches.patches.count; i++)
         list_chunks(&s, cmb_patch_block(&lattice->patches, i));
@@ -87,8 +87,8 @@ static void add_everywhere(cmb_lattice *lattice, cmb_channel_key key, int32_t am
     }
     cmb_block_fill(cmb_store_edit_background(store), cmb_layout_find(layout, key), value);
     for (size_t i = 0; i < store->groups.count; i++) {
-        CMB_EACH_BIT(block, store->groups.items[i]->present)
-        add_to_area(lattice, key, cmb_block_rect(store->groups.items[i], block), amount);
+        for (CMB_BITS_OF(block, store->groups.items[i]->present))
+            add_to_area(lattice, key, cmb_block_rect(store->groups.items[i], block), amount);
     }
     lattice->restless = true;
 }

@@ -6,12 +6,18 @@ enum {
     LARGE_PROGRAM = 20000,
     /* A halo is computed twice over, which a longer step must make up for by less copying. */
     GOOD_HALO = 16,
+    WIDEST_HALO = 32,
     WINDOW_BYTES = 320 << 10, /* to stay in the second-level cache */
 };
 
 static long round_up(long words, long multiple)
 {
     return (words + multiple - 1) / multiple * multiple;
+}
+
+static int widest(cmb_reach reach)
+{
+    return CMB_MAX(reach.x, reach.y);
 }
 
 static void note_reads(cmb_routine *routine, const cmb_circuit *circuit)
@@ -35,11 +41,7 @@ static int choose_stride(const cmb_routine *routine, int period, int most)
 
     for (int unit = CMB_MAX(period, 1); unit > 0; unit = unit > 1) {
         for (const int *multiple = multiples; multiple < multiples + CMB_COUNT(multiples); multiple++) {
-            if (unit > most / *multiple)
-                continue;
-            cmb_reach halo = routine->cone[unit * *multiple];
-
-            if (CMB_MAX(halo.x, halo.y) <= GOOD_HALO)
+            if (unit <= most / *multiple && widest(routine->cone[unit * *multiple]) <= GOOD_HALO)
                 return unit * *multiple;
         }
     }
@@ -48,7 +50,7 @@ static int choose_stride(const cmb_routine *routine, int period, int most)
 
 static cmb_strides shape_windows(cmb_routine *routine)
 {
-    cmb_reach halo = routine->cone[routine->stride];
+    cmb_reach halo = routine->cone[routine->long_stride];
     long planes = CMB_MAX(routine->plan.planes, 1);
 
     routine->first_row = round_up(halo.y + 1, 2 * CMB_VECTOR_WORDS);
@@ -81,12 +83,16 @@ cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides,
         return NULL;
     }
     note_reads(routine, request->circuit);
+    routine->minimised = request->minimise;
     routine->large = program->instructions.count > LARGE_PROGRAM;
-    strides = strides && !routine->large && !routine->reads_tick && !routine->reads_totals;
+    strides = strides && !routine->large && !routine->reads_tick;
     int known = cmb_program_light_cone(program, routine->plan.planes, strides ? CMB_MOST_STRIDE : 1,
-                                       GOOD_HALO, routine->cone);
+                                       WIDEST_HALO, routine->cone);
 
     routine->stride = choose_stride(routine, request->circuit->cell.period, known);
+    routine->long_stride = 2 * routine->stride;
+    if (routine->long_stride > known || widest(routine->cone[routine->long_stride]) > WIDEST_HALO)
+        routine->long_stride = routine->stride;
     cmb_kernel_init(&routine->kernel, program, shape_windows(routine), avx2);
     return routine;
 }

@@ -14,7 +14,8 @@ typedef struct cmb_routine {
     bool reads_tick;   /* or a random draw */
     bool reads_totals; /* of shared wires */
     bool reads_place;  /* something that differs from tile to tile, even where no block is stored */
-    int stride;        /* the most ticks of one step */
+    bool minimised;
+    int stride, long_stride; /* the ticks of a step; the second, a multiple, is for busy boards */
     cmb_reach cone[CMB_MOST_STRIDE + 1];
 
     /* A window holds this many blocks, and a halo. Offsets are in words. */

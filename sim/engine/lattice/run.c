@@ -2,6 +2,14 @@
 #include "base/limits.h"
 #include "engine/lattice/state.h"
 
+enum {
+    /* For each instruction, in the time that it takes to interpret one on a block. */
+    COMPILING_COST = 50,
+    MINIMISING_COST = 3000,
+
+    STEPS_A_SLICE = 8,
+};
+
 void cmb_lattice_drop_routine(cmb_lattice *lattice)
 {
     if (!lattice->routine)
@@ -20,10 +28,27 @@ void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes,
     cmb_store_change_layout(&lattice->store, changes, count);
 }
 
-/* Only while the tick before is at hand can another engine take over, so only then is there a limit. */
-static cmb_routine *compile(cmb_lattice *lattice, bool probe, cmb_diags *diags)
+static bool is_fed_back(const cmb_lattice *lattice, const cmb_channel *channel)
 {
-    bool initial = lattice->age < 0;
+    return channel->key.kind == CMB_CHANNEL_WIRE && lattice->feeds_back[channel->key.id];
+}
+
+/* A shared wire that matters to the next tick must be added up after every one. */
+static bool can_stride(const cmb_lattice *lattice)
+{
+    CMB_EACH (const cmb_channel, channel, cmb_lattice_layout(lattice)->channels) {
+        if (is_fed_back(lattice, channel))
+            return false;
+    }
+    return !lattice->has_shared_stops;
+}
+
+typedef enum purpose { PLAIN, MINIMISED, PROBE } purpose;
+
+/* Only while the tick before is at hand can another engine take over, so only then is there a limit. */
+static cmb_routine *compile(cmb_lattice *lattice, purpose wanted, cmb_diags *diags)
+{
+    bool initial = lattice->age < 0, probe = wanted == PROBE;
     cmb_tile_plan_request request = {
         .circuit = lattice->base.world->circuit,
         .grid = lattice->store.grid,
@@ -32,12 +57,16 @@ static cmb_routine *compile(cmb_lattice *lattice, bool probe, cmb_diags *diags)
         .held = lattice->held[CMB_NOW],
         .initial = initial,
         .probe = probe,
+        .minimise = wanted == MINIMISED,
         .most_gates = initial || lattice->store.has_before ? CMB_LIMIT_KERNEL_GATES : INT32_MAX};
     cmb_routine *routine =
-        cmb_routine_new(&request, !initial && !probe && !lattice->has_shared_stops, lattice->avx2);
+        cmb_routine_new(&request, !initial && !probe && can_stride(lattice), lattice->avx2);
 
     lattice->compilations++;
-    if (!routine)
+    lattice->block_ticks_at_compilation = lattice->block_ticks;
+    if (routine)
+        lattice->compiling_debt += COMPILING_COST * (double)routine->plan.program.instructions.count;
+    else
         cmb_fail(diags, "this tile would take the lattice engine more than its limit of %d gates",
                  CMB_LIMIT_KERNEL_GATES);
     return routine;
@@ -50,7 +79,7 @@ static void fit_totals(cmb_lattice *lattice)
     cmb_channels wider = {0};
 
     CMB_EACH (const cmb_channel, channel, layout->channels) {
-        if (channel->key.kind != CMB_CHANNEL_WIRE || !lattice->feeds_back[channel->key.id])
+        if (!is_fed_back(lattice, channel))
             continue;
         cmb_channel_key key = {CMB_CHANNEL_TOTAL, channel->key.id, channel->key.signal};
         const cmb_total *total = cmb_lattice_total(lattice, CMB_NOW, key.id, key.signal);
@@ -68,31 +97,29 @@ static void fit_totals(cmb_lattice *lattice)
     free(wider.items);
 }
 
-static void sweep_variants(cmb_lattice *lattice)
+/* A kernel is minimised once it has run, or is about to, for as long as that takes. */
+static bool wants_minimising(const cmb_lattice *lattice, int64_t ticks_left)
 {
-    cmb_channels unused = {0};
+    const cmb_routine *routine = lattice->routine;
+    uint64_t work = lattice->block_ticks - lattice->block_ticks_at_compilation +
+                    lattice->blocks_computed * (uint64_t)CMB_MIN(ticks_left, routine->stride);
 
-    lattice->sweep_at = INT64_MAX;
-    for (uint32_t unit = 0; unit < lattice->edits.unit_count; unit++) {
-        if (!cmb_edits_sweep(&lattice->edits, unit))
-            continue;
-        cmb_lattice_drop_routine(lattice);
-        if (lattice->edits.variants[unit].count == 0)
-            CMB_PUSH(unused, (cmb_channel){.key = {CMB_CHANNEL_VARIANT, unit, 0}});
-    }
-    if (unused.count > 0)
-        cmb_lattice_change_layout(lattice, unused.items, unused.count);
-    free(unused.items);
+    return !routine->minimised && !routine->large && lattice->age >= 0 &&
+           (lattice->minimises_at_once || work >= MINIMISING_COST);
 }
 
-static bool make_ready(cmb_lattice *lattice, cmb_diags *diags)
+static bool make_ready(cmb_lattice *lattice, int64_t ticks_left, cmb_diags *diags)
 {
-    if (lattice->age >= lattice->sweep_at)
-        sweep_variants(lattice);
+    if (lattice->age >= lattice->tidy_at)
+        cmb_lattice_tidy(lattice);
     if (lattice->has_shared_reads)
         fit_totals(lattice);
     if (!lattice->routine)
-        lattice->routine = compile(lattice, false, diags);
+        lattice->routine = compile(lattice, PLAIN, diags);
+    if (lattice->routine && wants_minimising(lattice, ticks_left)) {
+        cmb_lattice_drop_routine(lattice);
+        lattice->routine = compile(lattice, MINIMISED, diags);
+    }
     if (lattice->routine && lattice->routine->reads_place && lattice->store.grid.edge == CMB_EDGE_OPEN)
         return cmb_fail(diags, "a unit was set to pick at random, which an open board does not allow");
     return lattice->routine != NULL;
@@ -100,7 +127,7 @@ static bool make_ready(cmb_lattice *lattice, cmb_diags *diags)
 
 static bool widen(cmb_lattice *lattice, int64_t tick, cmb_diags *diags)
 {
-    cmb_routine *probe = compile(lattice, true, diags);
+    cmb_routine *probe = compile(lattice, PROBE, diags);
 
     if (!probe)
         return false;
@@ -119,7 +146,7 @@ static bool refuse_memory(const cmb_lattice *lattice, cmb_diags *diags)
 bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags)
 {
     for (lattice->age = -1; lattice->age < 0;) {
-        if (!make_ready(lattice, diags))
+        if (!make_ready(lattice, 0, diags))
             return false;
         if (!cmb_lattice_step(lattice, 0, 1, false).escaped)
             lattice->age = 0;
@@ -164,13 +191,20 @@ static uint32_t first_stop(cmb_lattice *lattice, uint32_t local)
  * every block, so it is only for a board that is mostly awake anyway. */
 static int step_length(const cmb_lattice *lattice, int64_t left)
 {
-    int stride = lattice->routine->stride;
+    int stride = lattice->busy ? lattice->routine->long_stride : lattice->routine->stride;
 
     if (lattice->single_steps > 0 || left == 1)
         return 1;
     if (left > stride)
         return stride;
     return left > 2 && 4 * lattice->blocks_computed >= lattice->store.present_count + 64 ? (int)left - 1 : 1;
+}
+
+int64_t cmb_lattice_shortest_slice(const cmb_engine *engine)
+{
+    const cmb_routine *routine = ((const cmb_lattice *)engine)->routine;
+
+    return routine && routine->long_stride > 1 ? STEPS_A_SLICE * routine->long_stride + 1 : 1;
 }
 
 static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
@@ -185,13 +219,19 @@ static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
 /* Takes one step, or else learns what the next attempt must do differently. */
 static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
 {
-    if (!make_ready(lattice, diags))
+    int64_t ticks_left = CMB_MAX(run->until, run->horizon) - run->tick;
+
+    if (!make_ready(lattice, ticks_left, diags))
         return CMB_FAILED;
     int ticks = step_length(lattice, run->until - run->tick);
+
+    if (lattice->routine->minimised)
+        cmb_native_tend(&lattice->native, &lattice->routine->kernel, (double)lattice->blocks_computed * ticks,
+                        (double)ticks_left / ticks);
     cmb_step_result result = cmb_lattice_step(lattice, run->tick, ticks, !run->ignore_stops);
 
     if (ticks > 1 && (result.escaped || result.flagged || result.too_big)) {
-        lattice->single_steps = ticks;
+        lattice->single_steps = CMB_MIN(ticks, lattice->routine->stride);
         return CMB_RAN;
     }
     if (result.too_big)
@@ -205,8 +245,6 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
     /* Every further step of this length would be idle too. */
     if (result.idle)
         pass_time(lattice, run, (run->until - run->tick - (ticks > 1)) / ticks * ticks);
-    cmb_native_tend(&lattice->native, &lattice->routine->kernel, (double)lattice->blocks_computed * ticks,
-                    (double)(CMB_MAX(run->until, run->horizon) - run->tick) / ticks);
     return CMB_RAN;
 }
 

@@ -2,6 +2,9 @@
 
 #define ALL_BLOCKS UINT32_MAX
 
+/* Smaller tasks would be mostly halo. */
+enum { FEWEST_SHARED_BLOCKS = 8 };
+
 typedef struct waker {
     cmb_store *store;
     cmb_reach halo;
@@ -78,8 +81,7 @@ static void wake_changes(const waker *w, const cmb_group *group)
         wake_around(w, group_rect(group));
         return;
     }
-    CMB_EACH_BIT(block, group->changed)
-    {
+    for (CMB_BITS_OF(block, group->changed)) {
         cmb_rect whole = cmb_block_rect(group, block);
         cmb_box box = group->changes[block];
 
@@ -93,8 +95,8 @@ static void wake_blocks(const waker *w, const cmb_group *group)
         wake_around(w, group_rect(group));
         return;
     }
-    CMB_EACH_BIT(block, group->present)
-    wake_around(w, cmb_block_rect(group, block));
+    for (CMB_BITS_OF(block, group->present))
+        wake_around(w, cmb_block_rect(group, block));
 }
 
 /* Tiles near a dead edge may look like the background, but do not behave like it. */
@@ -136,45 +138,53 @@ static cmb_rect bounds_of(const cmb_group *group, cmb_block_mask blocks)
                       (bottom - top + 1) * CMB_BLOCK};
 }
 
+typedef struct divider {
+    const cmb_store *store;
+    const cmb_routine *routine;
+    size_t most_blocks; /* so that every thread gets a task */
+    cmb_tasks *tasks;
+} divider;
+
 /* Halves the blocks until they fit a window and mostly fill it. */
-static void add_tasks(const cmb_store *store, const cmb_routine *routine, cmb_group *group,
-                      cmb_block_mask blocks, cmb_tasks *tasks)
+static void add_tasks(const divider *d, cmb_group *group, cmb_block_mask blocks)
 {
     cmb_rect bounds = bounds_of(group, blocks), half = bounds;
     int64_t columns = bounds.width / CMB_BLOCK, rows = bounds.height / CMB_BLOCK;
-    bool too_tall = rows > routine->block_rows;
+    int count = __builtin_popcount(blocks);
+    bool too_tall = rows > d->routine->block_rows || ((size_t)count > d->most_blocks && rows > 1);
 
-    if (!too_tall && columns <= routine->block_columns && 2 * __builtin_popcount(blocks) >= columns * rows) {
-        CMB_RESERVE(*tasks, tasks->count + 1);
-        cmb_task *task = &tasks->items[tasks->count++];
+    if (!too_tall && columns <= d->routine->block_columns && 2 * count >= columns * rows) {
+        CMB_RESERVE(*d->tasks, d->tasks->count + 1);
+        cmb_task *task = &d->tasks->items[d->tasks->count++];
 
         task->group = group;
         task->blocks = blocks;
-        task->area = cmb_rect_intersect(cmb_rect_intersect(bounds, group->awake_area), store->domain);
+        task->area = cmb_rect_intersect(cmb_rect_intersect(bounds, group->awake_area), d->store->domain);
         return;
     }
     if (too_tall || rows >= columns)
         half.height = rows / 2 * CMB_BLOCK;
     else
         half.width = columns / 2 * CMB_BLOCK;
-    add_tasks(store, routine, group, blocks & blocks_touched(half), tasks);
-    add_tasks(store, routine, group, blocks & ~blocks_touched(half), tasks);
+    add_tasks(d, group, blocks & blocks_touched(half));
+    add_tasks(d, group, blocks & ~blocks_touched(half));
 }
 
-size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking,
+size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking, int threads,
                     cmb_tasks *tasks)
 {
     size_t blocks = 0;
 
     wake(&(waker){store, routine->cone[ticks], waking != CMB_WAKE_CHANGES}, waking);
-    tasks->count = 0;
-    for (size_t i = 0; i < store->lively.count; i++) {
-        cmb_group *group = store->lively.items[i];
+    CMB_EACH (cmb_group *, group, store->lively)
+        blocks += (size_t)__builtin_popcount((*group)->awake);
+    divider d = {store, routine, CMB_MAX(blocks / (size_t)threads, FEWEST_SHARED_BLOCKS), tasks};
 
-        if (group->awake)
-            add_tasks(store, routine, group, group->awake, tasks);
-        blocks += (size_t)__builtin_popcount(group->awake);
-        group->awake = 0;
+    tasks->count = 0;
+    CMB_EACH (cmb_group *, group, store->lively) {
+        if ((*group)->awake)
+            add_tasks(&d, *group, (*group)->awake);
+        (*group)->awake = 0;
     }
     return blocks;
 }

@@ -17,7 +17,7 @@ typedef enum cmb_waking {
 typedef CMB_LIST(cmb_task) cmb_tasks;
 
 /* Fills `tasks`, short of room for their results, and returns how many blocks they cover. */
-size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking,
+size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking, int threads,
                     cmb_tasks *tasks);
 
 #endif

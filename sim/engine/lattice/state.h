@@ -21,7 +21,7 @@ typedef struct cmb_output_scratch {
 typedef struct cmb_lattice {
     cmb_engine base;
     cmb_engine_options options;
-    bool avx2, skips;
+    bool avx2, skips, minimises_at_once;
     bool *feeds_back;      /* by wire: it is shared, and a unit that drives a wire reads it */
     bool has_shared_stops; /* a stop condition tests a shared wire */
     bool has_shared_reads; /* some wire `feeds_back` */
@@ -34,7 +34,9 @@ typedef struct cmb_lattice {
     bool fresh;          /* no tick has run, so outputs are the initial ones */
     int64_t tick_before; /* that of CMB_BEFORE */
     int64_t age;         /* ticks that this engine has run */
-    int64_t sweep_at;    /* the age at which to drop variants that fell out of use, or INT64_MAX */
+    int64_t tidy_at;     /* the age at which to drop what edits have left behind, or INT64_MAX */
+    int64_t tidy_delay;
+    bool may_narrow; /* something from outside has widened a wire */
 
     cmb_routine *routine; /* NULL when the layout or the settings have outdated it */
     cmb_native native;
@@ -44,7 +46,10 @@ typedef struct cmb_lattice {
     int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */
     CMB_LIST(int32_t) last_totals; /* for each of the routine's reads, as the last step saw it */
     size_t blocks_computed;        /* by the last step */
+    bool busy;                     /* many blocks keep changing */
     uint64_t compilations, block_ticks;
+    uint64_t block_ticks_at_compilation;
+    double compiling_debt; /* the cost of compiling less that of running, in instructions times blocks */
 
     cmb_tasks tasks;
     CMB_LIST(const cmb_total *) totals_read;
@@ -72,6 +77,13 @@ cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
 bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags);
 void cmb_lattice_drop_routine(cmb_lattice *lattice);
 void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes, size_t count);
+
+int64_t cmb_lattice_shortest_slice(const cmb_engine *engine);
+
+/* tidy.c */
+/* Notes an edit, after which the layout may hold more than the circuit needs. */
+void cmb_lattice_note_edit(cmb_lattice *lattice);
+void cmb_lattice_tidy(cmb_lattice *lattice);
 
 /* outputs.c */
 void cmb_lattice_write(cmb_lattice *lattice, cmb_channel_key key, cmb_rect area, const int32_t *values);

@@ -5,8 +5,13 @@
 
 #include "engine/lattice/state.h"
 
-/* Below this many instructions times blocks times ticks, waking a thread costs more than it saves. */
-enum { WORTH_SHARING = 8000 };
+enum {
+    /* Work is counted in instructions times blocks times ticks. */
+    WORTH_SHARING = 8000, /* below this, waking a thread costs more than it saves */
+    TOLERATED_DEBT = 10000000,
+    BUSY_BLOCKS = 128,
+    CACHED_BYTES = 2 << 20,
+};
 
 typedef struct step {
     cmb_lattice *lattice;
@@ -61,7 +66,8 @@ static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int tic
                                     .tick = tick,
                                     .ticks = ticks};
     s->waking = choose_waking(lattice, routine, ticks, s->heeds_stops);
-    s->blocks = cmb_schedule(&lattice->store, routine, ticks, s->waking, &lattice->tasks);
+    s->blocks =
+        cmb_schedule(&lattice->store, routine, ticks, s->waking, lattice->options.threads, &lattice->tasks);
     s->background.blocks = s->waking == CMB_WAKE_BLOCKS;
     s->background.area = (cmb_rect){0, 0, 1, 1};
 }
@@ -71,14 +77,14 @@ static bool spoils(const step *s, const cmb_task *task)
     return task->escaped || (task->stop != CMB_NONE && s->heeds_stops && s->setting.ticks > 1);
 }
 
-static void run_task(step *s, cmb_task *task, int worker)
+static void run_task(step *s, cmb_task *task, const cmb_task *upcoming, int worker)
 {
     task->changed = task->blank = 0;
     task->escaped = false;
     task->stop = CMB_NONE;
     if (!task->blocks || s->abandoned)
         return;
-    cmb_window_run(&s->lattice->windows[worker], &s->setting, task);
+    cmb_window_run(&s->lattice->windows[worker], &s->setting, task, upcoming);
     if (spoils(s, task))
         s->abandoned = true;
 }
@@ -86,20 +92,29 @@ static void run_task(step *s, cmb_task *task, int worker)
 static void run_job(void *context, size_t job, int worker)
 {
     step *s = context;
+    cmb_tasks *tasks = &s->lattice->tasks;
+    size_t likely_next = job + (size_t)s->lattice->options.threads;
+    bool prefetches = s->setting.ticks > 1 && likely_next < tasks->count &&
+                      s->blocks * cmb_store_block_bytes(&s->lattice->store) > CACHED_BYTES;
 
-    run_task(s, &s->lattice->tasks.items[job], worker);
+    run_task(s, &tasks->items[job], prefetches ? &tasks->items[likely_next] : NULL, worker);
+}
+
+static size_t work_of(const step *s)
+{
+    return s->blocks * (size_t)s->setting.ticks * s->setting.routine->plan.program.instructions.count;
 }
 
 /* Returns how many windows were used. */
 static int run_tasks(step *s)
 {
     cmb_lattice *lattice = s->lattice;
-    size_t work = s->blocks * (size_t)s->setting.ticks * s->setting.routine->plan.program.instructions.count;
-    int threads = lattice->tasks.count > 1 && work >= WORTH_SHARING ? lattice->options.threads : 1;
+
+    int threads = lattice->tasks.count > 1 && work_of(s) >= WORTH_SHARING ? lattice->options.threads : 1;
 
     for (int i = 0; i < threads; i++)
         cmb_window_prepare(&lattice->windows[i], &s->setting);
-    run_task(s, &s->background, 0);
+    run_task(s, &s->background, NULL, 0);
     if (s->background.blocks && !s->setting.probe)
         s->setting.background = s->background.next[0];
     if (threads > 1 && !lattice->crew)
@@ -113,22 +128,21 @@ static int run_tasks(step *s)
 
 static void make_room(cmb_store *store, cmb_task *task)
 {
-    CMB_EACH_BIT(block, task->blocks)
-    task->next[block] = cmb_store_take_block(store);
+    for (CMB_BITS_OF(block, task->blocks))
+        task->next[block] = cmb_store_take_block(store);
 }
 
 static void discard(cmb_store *store, cmb_task *task)
 {
-    CMB_EACH_BIT(block, task->blocks)
-    cmb_store_recycle_block(store, task->next[block]);
+    for (CMB_BITS_OF(block, task->blocks))
+        cmb_store_recycle_block(store, task->next[block]);
 }
 
 static void commit_task(cmb_store *store, cmb_task *task)
 {
     cmb_group *group = task->group;
 
-    CMB_EACH_BIT(block, task->blocks)
-    {
+    for (CMB_BITS_OF(block, task->blocks)) {
         bool blank = task->blank >> block & 1;
         bool differs = task->changed >> block & 1 || blank == (group->now[block] != NULL);
 
@@ -163,6 +177,9 @@ static void commit(step *s)
     lattice->tick_before = s->setting.tick;
     lattice->last_ticks = s->setting.ticks;
     lattice->blocks_computed = s->blocks;
+    if (s->waking != CMB_WAKE_BLOCKS)
+        lattice->busy = s->blocks >= BUSY_BLOCKS;
+    lattice->compiling_debt -= (double)work_of(s);
     lattice->block_ticks += s->blocks * (size_t)s->setting.ticks;
     lattice->restless =
         s->background.changed || s->waking == CMB_WAKE_DOMAIN || s->setting.routine->reads_tick;
@@ -243,6 +260,9 @@ void cmb_lattice_widen(cmb_lattice *lattice, const cmb_routine *probe, int64_t t
 
         for (int window = 0; window < windows; window++)
             needed = cmb_range_union(needed, lattice->windows[window].ranges.items[i]);
+        /* When compiling has become the larger cost, a slower kernel is better than yet more of them. */
+        if (lattice->compiling_debt > TOLERATED_DEBT)
+            needed = probe->plan.possible.items[i];
         if (!cmb_layout_holds(layout, key, needed))
             CMB_PUSH(wider, cmb_layout_widened(layout, key, needed, probe->plan.possible.items[i]));
     }

@@ -55,8 +55,8 @@ static void fill_values(const cmb_step_setting *setting, size_t read, cmb_rect w
         if (row == 0 || by_y) {
             memset(words, 0, sizeof words);
             for (int64_t x = 0; x < (by_x ? word.width : 1); x++) {
-                CMB_EACH_BIT(digit, digits_at(setting, read, word.x + x, word.y + row))
-                words[digit] |= by_x ? (uint64_t)1 << x : UINT64_MAX;
+                for (CMB_BITS_OF(digit, digits_at(setting, read, word.x + x, word.y + row)))
+                    words[digit] |= by_x ? (uint64_t)1 << x : UINT64_MAX;
             }
         }
         for (uint32_t i = 0; i < channel->bits; i++)

@@ -13,6 +13,7 @@ typedef struct frame {
     const cmb_store *store;
     const cmb_tile_plan *plan;
     cmb_task *task;
+    const cmb_task *upcoming;
     cmb_strides strides;
     cmb_reach halo;
     cmb_rect outer; /* the area with its halo */
@@ -136,6 +137,22 @@ static long whole_vectors(long rows)
     return (rows + CMB_VECTOR_WORDS - 1) & -CMB_VECTOR_WORDS;
 }
 
+/* A share of the memory that this task will write and the next will read. Spread over the ticks, fetching it
+ * overlaps with the computing. */
+static void prefetch(const frame *f, int tick)
+{
+    size_t lines = (size_t)f->store->layouts[CMB_NOW].stored_planes * CMB_BLOCK / LINE_WORDS;
+
+    for (size_t line = (size_t)tick; line < lines * CMB_GROUP_BLOCKS; line += (size_t)f->setting->ticks) {
+        size_t block = line % CMB_GROUP_BLOCKS, word = line / CMB_GROUP_BLOCKS * LINE_WORDS;
+
+        if (f->task->blocks >> block & 1)
+            __builtin_prefetch(f->task->next[block] + word, 1, 2);
+        if ((f->upcoming->blocks & f->upcoming->group->present) >> block & 1)
+            __builtin_prefetch(f->upcoming->group->now[block] + word, 0, 2);
+    }
+}
+
 /* Each tick computes only what the ticks after it still need of the halo. */
 static void advance(frame *f)
 {
@@ -149,6 +166,8 @@ static void advance(frame *f)
              offset = first * f->strides.column - above;
         uint64_t *written = f->out;
 
+        if (f->upcoming)
+            prefetch(f, left);
         cmb_kernel_run(&routine->kernel, f->in + offset, written + offset,
                        above + whole_vectors(area.height + needed.y), last - first + 1, f->scratch);
         f->out = f->in;
@@ -281,8 +300,8 @@ CMB_INLINE void run(frame *f, cmb_range *ranges)
     read_flags(f);
     if (!f->task->group)
         spread_background(f);
-    CMB_EACH_BIT(number, f->task->group ? f->task->blocks : 0)
-    scatter_block(f, number);
+    for (CMB_BITS_OF(number, f->task->group ? f->task->blocks : 0))
+        scatter_block(f, number);
 }
 
 static void run_portable(frame *f, cmb_range *ranges)
@@ -295,7 +314,8 @@ CMB_AVX2 static void run_avx2(frame *f, cmb_range *ranges)
     run(f, ranges);
 }
 
-void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_task *task)
+void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_task *task,
+                    const cmb_task *upcoming)
 {
     const cmb_routine *routine = setting->routine;
     uint64_t *first =
@@ -306,6 +326,7 @@ void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_tas
                .store = setting->store,
                .plan = &routine->plan,
                .task = task,
+               .upcoming = upcoming,
                .strides = routine->kernel.strides,
                .halo = halo,
                .outer = {area.x - halo.x, area.y - halo.y, area.width + 2 * halo.x, area.height + 2 * halo.y},

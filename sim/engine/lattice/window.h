@@ -39,7 +39,9 @@ typedef struct cmb_window {
 
 /* Makes room, so that running allocates nothing. */
 void cmb_window_prepare(cmb_window *window, const cmb_step_setting *setting);
-void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_task *task);
+/* `upcoming`, if not NULL, is a task whose blocks are worth fetching from memory meanwhile. */
+void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_task *task,
+                    const cmb_task *upcoming);
 void cmb_window_free(cmb_window *window);
 
 /* Works out a channel that the board does not store, for `area`, into planes that start at `planes`.

@@ -168,8 +168,7 @@ static uint64_t count_background(const cmb_store *store)
     uint64_t count = (uint64_t)(store->grid.width * store->grid.height);
 
     CMB_EACH (cmb_group *const, group, store->groups) {
-        CMB_EACH_BIT(block, (*group)->present)
-        {
+        for (CMB_BITS_OF(block, (*group)->present)) {
             cmb_rect part = counted_part(store, *group, block);
 
             count -= (uint64_t)(part.width * part.height);
@@ -191,8 +190,7 @@ uint64_t cmb_store_count_nonzero(const cmb_store *store, const cmb_channel *chan
     if (store->grid.edge != CMB_EDGE_OPEN && cmb_block_get(store->backgrounds[CMB_NOW], channel, 0, 0) != 0)
         count = count_background(store);
     CMB_EACH (cmb_group *const, group, store->groups) {
-        CMB_EACH_BIT(block, (*group)->present)
-        {
+        for (CMB_BITS_OF(block, (*group)->present)) {
             cmb_rect part = counted_part(store, *group, block);
 
             for (int64_t y = part.y; part.width > 0 && y < part.y + part.height; y++) {
@@ -242,8 +240,7 @@ void cmb_store_sum(const cmb_store *store, cmb_epoch epoch, const cmb_channel *c
     CMB_EACH (cmb_group *const, group, store->groups) {
         const cmb_group *recent = *group;
 
-        CMB_EACH_BIT(block, (*group)->present | (*group)->kept)
-        {
+        for (CMB_BITS_OF(block, (*group)->present | (*group)->kept)) {
             cmb_rect part = cmb_rect_intersect(cmb_block_rect(*group, block), domain);
 
             add_excess(store, cmb_store_block(store, epoch, part.x, part.y, &recent), background, channel,
@@ -266,4 +263,20 @@ cmb_range cmb_word_range(const uint64_t *planes, long stride, const cmb_channel 
         greatest = greatest & set ? greatest & set : greatest;
     }
     return range;
+}
+
+cmb_range cmb_store_range(const cmb_store *store, const cmb_channel *channel)
+{
+    cmb_range range = cmb_word_range(store->backgrounds[CMB_NOW], CMB_BLOCK, channel, 1);
+
+    CMB_EACH (cmb_group *const, group, store->groups) {
+        for (CMB_BITS_OF(block, (*group)->present)) {
+            cmb_rect part = cmb_rect_intersect(cmb_block_rect(*group, block), store->domain);
+
+            for (int64_t y = part.y; y < part.y + part.height; y++)
+                range = cmb_range_union(range, cmb_word_range((*group)->now[block] + (y & 63), CMB_BLOCK,
+                                                              channel, cmb_bit_run(part.x, part.width)));
+        }
+    }
+    return cmb_range_union(range, (cmb_range){0, 0});
 }

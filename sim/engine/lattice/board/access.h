@@ -20,6 +20,8 @@ void cmb_block_fill(uint64_t *block, const cmb_channel *channel, int32_t value);
 
 /* How many tiles of the grid do not have 0; on an open board, only those that blocks hold. */
 uint64_t cmb_store_count_nonzero(const cmb_store *store, const cmb_channel *channel);
+/* The least and greatest values that there are, 0 included. */
+cmb_range cmb_store_range(const cmb_store *store, const cmb_channel *channel);
 /* Whether some tile of a bounded grid is in no block. */
 bool cmb_store_shows_background(const cmb_store *store);
 /* Sums a channel over each row of the domain, each column, or all of it. */

@@ -45,8 +45,7 @@ static void write_layer(cmb_patches *patches, layer *to, cmb_rect part, const in
 {
     for (int64_t y = part.y; y < part.y + part.height; y++) {
         for (int64_t x = part.x; x < part.x + part.width; x++, values++) {
-            CMB_EACH_BIT(digit, (uint32_t)*values << 1 ^ (uint32_t)(*values >> 31))
-            {
+            for (CMB_BITS_OF(digit, (uint32_t)*values << 1 ^ (uint32_t)(*values >> 31))) {
                 if (!to->planes[digit])
                     to->planes[digit] = cmb_arena_alloc(&patches->arena, CMB_BLOCK, sizeof(uint64_t));
                 to->digits_used |= 1u << digit;
@@ -70,8 +69,8 @@ void cmb_patches_write(cmb_patches *patches, uint32_t unit, cmb_rect part, const
     for (int64_t y = part.y; y < part.y + part.height; y++) {
         patch->covered[y & 63] |= mask;
         for (layer *old = patch->layers; old; old = old->next) {
-            CMB_EACH_BIT(digit, old->digits_used)
-            old->planes[digit][y & 63] &= ~mask;
+            for (CMB_BITS_OF(digit, old->digits_used))
+                old->planes[digit][y & 63] &= ~mask;
         }
     }
     for (size_t i = 0; i < planes->signals.count; i++)
@@ -83,8 +82,8 @@ static int32_t layer_value(const layer *from, int64_t x, int64_t y)
 {
     uint32_t digits = 0;
 
-    CMB_EACH_BIT(digit, from->digits_used)
-    digits |= (uint32_t)(from->planes[digit][y & 63] >> (x & 63) & 1) << digit;
+    for (CMB_BITS_OF(digit, from->digits_used))
+        digits |= (uint32_t)(from->planes[digit][y & 63] >> (x & 63) & 1) << digit;
     return (int32_t)(digits >> 1 ^ -(digits & 1));
 }
 

@@ -47,10 +47,10 @@ static void free_spare_blocks(cmb_store *store)
 void cmb_store_free(cmb_store *store)
 {
     CMB_EACH (cmb_group *, group, store->groups) {
-        CMB_EACH_BIT(block, (*group)->present)
-        free((*group)->now[block]);
-        CMB_EACH_BIT(block, (*group)->kept)
-        free((*group)->before[block]);
+        for (CMB_BITS_OF(block, (*group)->present))
+            free((*group)->now[block]);
+        for (CMB_BITS_OF(block, (*group)->kept))
+            free((*group)->before[block]);
         free(*group);
     }
     for (int epoch = 0; epoch < 2; epoch++) {
@@ -238,8 +238,7 @@ void cmb_store_turn_over(cmb_store *store, bool remember)
     bool same_size = store->layouts[CMB_BEFORE].stored_planes == layout->stored_planes;
 
     CMB_EACH (cmb_group *, lively, store->lively) {
-        CMB_EACH_BIT(block, (*lively)->kept)
-        {
+        for (CMB_BITS_OF(block, (*lively)->kept)) {
             if (same_size)
                 cmb_store_recycle_block(store, (*lively)->before[block]);
             else
@@ -298,8 +297,7 @@ void cmb_store_change_layout(cmb_store *store, const cmb_channel *changes, size_
     for (size_t i = 0; i < store->groups.count; i++) {
         cmb_group *group = store->groups.items[i];
 
-        CMB_EACH_BIT(block, group->present)
-        {
+        for (CMB_BITS_OF(block, group->present)) {
             free_spare_blocks(store);
             cmb_store_replace_block(store, group, block, converted(&layout, old, group->now[block]));
         }

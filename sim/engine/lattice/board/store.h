@@ -22,9 +22,11 @@ typedef enum cmb_epoch { CMB_NOW, CMB_BEFORE } cmb_epoch;
 /* A bit for each block of a group, row by row. */
 typedef uint32_t cmb_block_mask;
 
-#define CMB_EACH_BIT(block, mask)                                                              \
-    for (uint32_t rest_ = (mask), block; rest_ && (block = (uint32_t)__builtin_ctz(rest_), 1); \
-         rest_ &= rest_ - 1)
+/* The head of a `for` loop over the positions of the bits that are set. */
+#define CMB_BITS_OF(bit, mask)                            \
+    uint32_t rest_ = (mask), bit;                         \
+    rest_ && ((bit) = (uint32_t)__builtin_ctz(rest_), 1); \
+    rest_ &= rest_ - 1
 
 /* Tiles of one block. */
 typedef struct cmb_box {

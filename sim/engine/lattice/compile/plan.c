@@ -4,6 +4,9 @@
 
 #include "engine/lattice/compile/units.h"
 
+/* Larger graphs are mostly wide arithmetic, in which there is little to find. */
+enum { MOST_MINIMISED_GATES = 6000 };
+
 /* What one unit adds to one signal of this tile's copy of a wire. */
 typedef struct share {
     cmb_channel_key key;
@@ -322,6 +325,8 @@ bool cmb_tile_plan_init(cmb_tile_plan *plan, const cmb_tile_plan_request *reques
         store_wires(&p);
     bool fits = !p.graph.overflowed && p.stores.count <= request->most_gates;
 
+    if (fits && request->minimise && p.graph.gates.count <= MOST_MINIMISED_GATES)
+        cmb_gates_minimise(&p.graph, p.stores.items, p.stores.count);
     if (fits) {
         cmb_program_init(&plan->program, &p.graph, p.stores.items, p.stores.count);
         drop_unused_reads(plan);

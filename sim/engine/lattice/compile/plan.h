@@ -19,6 +19,7 @@ typedef struct cmb_tile_plan_request {
     /* Instead of the layout's wires, writes each wire at whatever width it could need. That is how to
      * learn, after an escape, what the layout must hold. */
     bool probe;
+    bool minimise; /* takes several times as long */
     size_t most_gates;
 } cmb_tile_plan_request;
 

@@ -32,7 +32,7 @@ typedef struct cmb_native {
     int library_file;
 } cmb_native;
 
-/* To be called between steps. Each computes about `block_ticks` of 64 x 64 tiles, and `steps_left` are
+/* To be called before each step. Each computes about `block_ticks` of 64 x 64 tiles, and `steps_left` are
  * to come. Sets the kernel's `native` once there is code for it. */
 void cmb_native_tend(cmb_native *native, cmb_kernel *kernel, double block_ticks, double steps_left);
 /* Gives a build that is under way a moment to reach the cache, for the next run's sake. */

@@ -1,0 +1,93 @@
+#include "support/lattice_support.h"
+
+#include <string.h>
+
+#include "run/setup.h"
+
+uint64_t lattice_seeds(uint64_t count)
+{
+    const char *factor = getenv("LATTICE_SEEDS");
+
+    return count * (factor ? strtoull(factor, NULL, 10) : 1);
+}
+
+cmb_sim *open_sim(const char *netlist, const char *options, const char *tuning)
+{
+    cmb_setup setup = {.quiet = true};
+    cmb_diags diags = {0};
+    char *words = cmb_strdup(options), *rest = NULL;
+
+    for (char *name = strtok_r(words, " ", &rest); name; name = strtok_r(NULL, " ", &rest)) {
+        char *value = strchr(name, '=');
+
+        assert_non_null(value);
+        *value++ = '\0';
+        if (strcmp(name, "circuit") == 0)
+            setup.circuit = value;
+        else
+            expect_ok(cmb_setup_set(&setup, name, value, &diags), &diags);
+    }
+    setup.engine_options.tuning = tuning;
+    cmb_sim *sim = netlist ? cmb_setup_open_circuit(&setup, parse_netlist(netlist), &diags)
+                           : cmb_setup_open(&setup, &diags);
+
+    expect_ok(sim != NULL, &diags);
+    cmb_setup_free(&setup);
+    free(words);
+    return sim;
+}
+
+void run_and_compare(cmb_sim *got, cmb_sim *want, int64_t ticks)
+{
+    run_ticks(got, ticks);
+    run_ticks(want, ticks);
+    expect_same_state(got, want, cmb_grid_rect(want->world.grid), 0);
+    assert_int_equal(got->stopped != NULL, want->stopped != NULL);
+}
+
+/* Both simulations draw the same numbers, so both intern the same signals. */
+static void disturb(cmb_sim *sim, rng *random, const sparse_trial *trial)
+{
+    cmb_circuit *circuit = sim->world.circuit;
+
+    for (uint32_t changes = rng_below(random, 4); changes > 0; changes--) {
+        cmb_site site = {.unit = rng_below(random, (uint32_t)circuit->units.count)};
+        cmb_kind kind = circuit->units.items[site.unit].settings->kind;
+
+        site.x = trial->area.x + rng_below(random, (uint32_t)trial->area.width);
+        site.y = trial->area.y + rng_below(random, (uint32_t)trial->area.height);
+        if (rng_chance(random, 50))
+            cmb_sim_edit(sim, site, random_settings(random, &trial->shape, circuit, kind));
+        else
+            sim->engine->type->set_output(
+                sim->engine, site,
+                &random_settings(random, &trial->shape, circuit, CMB_CONSTANT)->constant.total);
+    }
+    run_ticks(sim, rng_chance(random, 30) ? 1 : 1 + rng_below(random, (uint32_t)trial->longest));
+}
+
+void expect_sparse_board_matches_reference(const sparse_trial *trial, uint64_t seed)
+{
+    rng random = {cmb_hash_mix(seed)};
+    cmb_circuit *circuit = random_circuit(&random, &trial->shape);
+    cmb_diags diags = {0};
+    cmb_sim *got = cmb_sim_new(cmb_circuit_copy(circuit), trial->grid, &cmb_lattice_engine, &trial->options,
+                               seed, &diags);
+    cmb_sim *want = cmb_sim_new(circuit, trial->finite, &cmb_reference_engine, NULL, seed, &diags);
+
+    expect_ok(got && want, &diags);
+    for (int round = 0; round < trial->rounds; round++) {
+        rng same = random;
+
+        disturb(got, &same, trial);
+        disturb(want, &random, trial);
+        assert_int_equal(got->tick, want->tick);
+        assert_int_equal(got->stopped ? got->stopped - got->world.circuit->stops.items : -1,
+                         want->stopped ? want->stopped - circuit->stops.items : -1);
+        if (trial->moves_state)
+            expect_ok(cmb_sim_move_state(got, &cmb_lattice_engine, NULL, &diags), &diags);
+    }
+    expect_same_state(got, want, cmb_grid_rect(trial->finite), seed);
+    cmb_sim_free(got);
+    cmb_sim_free(want);
+}
