@@ -148,8 +148,19 @@ static bool read_all(FILE *file, const char *name, cmb_text *text, cmb_diags *di
     return text->count <= CMB_LIMIT_UNPACKED_BYTES || fail_too_large(name, diags);
 }
 
+static _Thread_local void (*observer)(void *context, const char *path);
+static _Thread_local void *observer_context;
+
+void cmb_source_observe(void (*note)(void *context, const char *path), void *context)
+{
+    observer = note;
+    observer_context = context;
+}
+
 bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
 {
+    if (observer)
+        observer(observer_context, path);
     bool is_stdin = strcmp(path, "-") == 0;
     const char *name = is_stdin ? "<stdin>" : path;
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");

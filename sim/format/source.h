@@ -11,6 +11,9 @@ bool cmb_source_decode(cmb_source *source, const char *name, const void *bytes, 
                        cmb_diags *diags);
 void cmb_source_free(cmb_source *source);
 
+/* Until this is called with NULL, `note` is told of each path that this thread is about to read. */
+void cmb_source_observe(void (*note)(void *context, const char *path), void *context);
+
 /* Borrows both strings, so it is not freed. */
 cmb_source cmb_source_of(const char *name, const char *text);
 

@@ -64,7 +64,7 @@ static bool has_edited_hold_units(const cmb_world *world)
     return false;
 }
 
-static bool run_scripts(cli_session *session, cli_args *args)
+bool cli_session_run_scripts(cli_session *session, cli_args *args, FILE *output)
 {
     int64_t settle = CMB_CONSOLE_SETTLE, seconds = 0;
 
@@ -75,7 +75,7 @@ static bool run_scripts(cli_session *session, cli_args *args)
         if (strcmp(given->name, "script") != 0)
             continue;
         if (!session->console)
-            session->console = cmb_console_new(session->sim, script_output(args), seconds);
+            session->console = cmb_console_new(session->sim, output, seconds);
         else if (cmb_sim_run(session->sim, settle, &args->diags) == CMB_FAILED)
             return false;
         uint64_t revision = session->sim->revision;
@@ -99,7 +99,7 @@ bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
         session->sim = cmb_setup_open(&setup, &args->diags);
     cmb_setup_free(&setup);
     cli_report(args);
-    return session->sim && run_scripts(session, args);
+    return session->sim && cli_session_run_scripts(session, args, script_output(args));
 }
 
 void cli_session_close(cli_session *session)

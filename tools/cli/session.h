@@ -2,6 +2,8 @@
 #ifndef COMBSIM_SESSION_H
 #define COMBSIM_SESSION_H
 
+#include <stdio.h>
+
 #include "cell/analyze.h"
 #include "cli/cli.h"
 #include "debug/probe.h"
@@ -22,6 +24,8 @@ cmb_circuit *cli_load_circuit(cli_args *args, const char *circuit);
 
 /* Loads the circuit and its pattern, and runs the scripts. Close the session on failure too. */
 bool cli_session_open(cli_session *session, cli_args *args, const char *circuit);
+/* The last part of that alone. `output` gets what the scripts print. */
+bool cli_session_run_scripts(cli_session *session, cli_args *args, FILE *output);
 void cli_session_close(cli_session *session);
 
 /* 100 generations of a cell, or else 100 ticks. */
