@@ -24,6 +24,9 @@
 #define CMB_LIMIT_PATTERN_CHUNKS ((size_t)1 << 17)
 #define CMB_LIMIT_PROOF_WORK ((size_t)40000000)
 #define CMB_LIMIT_PROOF_TICKS 1000
+#define CMB_LIMIT_IDLE_TICKS 1024
+#define CMB_LIMIT_LISTED_CHUNKS ((size_t)1 << 24)
+#define CMB_LIMIT_WATCHED_CHUNKS ((size_t)1 << 20)
 #define CMB_LIMIT_COORDINATE ((int64_t)1 << 60)
 #define CMB_LIMIT_TICK ((int64_t)1 << 60)
 #define CMB_LIMIT_DIAGRAM_BOXES 600

@@ -120,6 +120,13 @@ void cmb_text_put_json(cmb_text *text, const char *string)
     cmb_text_putc(text, '"');
 }
 
+void cmb_text_put_count(cmb_text *text, cmb_count count)
+{
+    if (count >= 10)
+        cmb_text_put_count(text, count / 10);
+    cmb_text_putc(text, (char)('0' + count % 10));
+}
+
 const char *cmb_text_string(const cmb_text *text)
 {
     return text->items ? text->items : "";

@@ -8,6 +8,8 @@ typedef struct cmb_rect {
     int64_t x, y, width, height;
 } cmb_rect;
 
+typedef CMB_LIST(cmb_rect) cmb_rects;
+
 enum { CMB_CHUNK = 64 };
 
 typedef struct cmb_chunk {
@@ -52,6 +54,12 @@ static inline cmb_rect cmb_rect_grow(cmb_rect rect, int64_t margin)
 static inline bool cmb_rect_contains(cmb_rect rect, int64_t x, int64_t y)
 {
     return x >= rect.x && x - rect.x < rect.width && y >= rect.y && y - rect.y < rect.height;
+}
+
+/* A board cannot hold an endless background other than 0, so that state and 0 change places. */
+static inline uint8_t cmb_state_against(uint8_t state, uint8_t background)
+{
+    return state == background ? 0 : state ? state : background;
 }
 
 static inline int64_t cmb_chunk_start(int64_t coordinate)

@@ -1,5 +1,7 @@
 #include "circuit/quadtree.h"
 
+#include <string.h>
+
 #include "base/limits.h"
 
 enum { CHUNK_LEVEL = 6 };
@@ -21,8 +23,7 @@ static void add_part(cmb_quadtree *tree, cmb_quad *quad, int corner)
     inner.bounds.x += corner % 2 * half_side(quad->level);
     inner.bounds.y += corner / 2 * half_side(quad->level);
     quad->bounds = cmb_rect_union(quad->bounds, inner.bounds);
-    if (__builtin_add_overflow(quad->population, inner.population, &quad->population))
-        quad->population = UINT64_MAX;
+    quad->population += inner.population;
 }
 
 uint32_t cmb_quadtree_join(cmb_quadtree *tree, uint32_t level, const uint32_t parts[4])
@@ -142,21 +143,72 @@ void cmb_quadtree_from_board(cmb_quadtree *tree, const cmb_board *board, int64_t
 }
 
 /* Counted on the shared nodes, so that a refusal costs nothing. */
-static bool fits_on_a_board(const cmb_quadtree *tree)
+double cmb_quadtree_count_chunks(const cmb_quadtree *tree)
 {
-    size_t *chunks = cmb_alloc(tree->root + 1, sizeof *chunks);
+    double *chunks = cmb_alloc(tree->root + (size_t)1, sizeof *chunks);
 
     for (uint32_t node = 1; node <= tree->root; node++) {
         const cmb_quad *quad = cmb_quadtree_node(tree, node);
 
         chunks[node] = quad->level <= CHUNK_LEVEL;
         for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
-            chunks[node] = CMB_MIN(chunks[node] + chunks[quad->parts[corner]], CMB_LIMIT_PATTERN_CHUNKS + 1);
+            chunks[node] += chunks[quad->parts[corner]];
     }
-    bool fits = chunks[tree->root] <= CMB_LIMIT_PATTERN_CHUNKS;
+    double count = chunks[tree->root];
 
     free(chunks);
-    return fits;
+    return count;
+}
+
+static void list_chunks(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y, cmb_rects *chunks)
+{
+    if (node == 0)
+        return;
+    const cmb_quad *quad = cmb_quadtree_node(tree, node);
+    cmb_rect used = {x + quad->bounds.x, y + quad->bounds.y, quad->bounds.width, quad->bounds.height};
+    int64_t half = half_side(quad->level);
+
+    for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
+        list_chunks(tree, quad->parts[corner], x + corner % 2 * half, y + corner / 2 * half, chunks);
+    for (cmb_rect part = {0}; quad->level <= CHUNK_LEVEL && cmb_rect_next_part(used, &part);)
+        CMB_PUSH(*chunks, (cmb_rect){cmb_chunk_start(part.x), cmb_chunk_start(part.y), CMB_CHUNK, CMB_CHUNK});
+}
+
+void cmb_quadtree_list_chunks(const cmb_quadtree *tree, cmb_rects *chunks)
+{
+    if (cmb_quadtree_count_chunks(tree) > (double)CMB_LIMIT_LISTED_CHUNKS)
+        cmb_out_of_memory();
+    list_chunks(tree, tree->root, tree->x, tree->y, chunks);
+}
+
+static void read_leaves(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y, cmb_rect area,
+                        uint32_t *leaves)
+{
+    const cmb_quad *quad = cmb_quadtree_node(tree, node);
+    int64_t half = half_side(quad->level);
+
+    for (int corner = 0; corner < 4; corner++) {
+        cmb_rect part = {x + corner % 2 * half, y + corner / 2 * half, half, half};
+
+        if (!quad->parts[corner] || cmb_rect_intersect(part, area).width == 0)
+            continue;
+        if (quad->level == 1)
+            leaves[(part.y - area.y) * area.width + (part.x - area.x)] = quad->parts[corner];
+        else
+            read_leaves(tree, quad->parts[corner], part.x, part.y, area, leaves);
+    }
+}
+
+void cmb_quadtree_read(const cmb_quadtree *tree, cmb_rect area, uint32_t *leaves)
+{
+    memset(leaves, 0, (size_t)(area.width * area.height) * sizeof *leaves);
+    if (tree->root)
+        read_leaves(tree, tree->root, tree->x, tree->y, area, leaves);
+}
+
+cmb_count cmb_quadtree_population(const cmb_quadtree *tree)
+{
+    return tree->root ? cmb_quadtree_node(tree, tree->root)->population : 0;
 }
 
 static void expand(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y, cmb_board *board)
@@ -179,7 +231,7 @@ static void expand(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y
 
 bool cmb_quadtree_to_board(const cmb_quadtree *tree, cmb_board *board)
 {
-    if (!fits_on_a_board(tree))
+    if (cmb_quadtree_count_chunks(tree) > (double)CMB_LIMIT_PATTERN_CHUNKS)
         return false;
     expand(tree, tree->root, tree->x, tree->y, board);
     return true;

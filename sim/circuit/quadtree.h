@@ -3,6 +3,7 @@
 #ifndef CMB_CIRCUIT_QUADTREE_H
 #define CMB_CIRCUIT_QUADTREE_H
 
+#include "base/text.h"
 #include "circuit/board.h"
 
 enum { CMB_QUADTREE_MAX_LEVEL = 60 };
@@ -10,9 +11,9 @@ enum { CMB_QUADTREE_MAX_LEVEL = 60 };
 /* A square of side 2^level. */
 typedef struct cmb_quad {
     uint32_t level;
-    uint32_t parts[4];   /* nw, ne, sw, se: cell states at level 1, and node numbers above it */
-    cmb_rect bounds;     /* of the cells that are not 0, from the square's corner */
-    uint64_t population; /* stops at UINT64_MAX */
+    uint32_t parts[4]; /* nw, ne, sw, se: cell states at level 1, and node numbers above it */
+    cmb_rect bounds;   /* of the cells that are not 0, from the square's corner */
+    cmb_count population;
 } cmb_quad;
 
 /* Nodes are numbered from 1, children first; 0 is an empty square of any size. All zeros is empty. */
@@ -35,6 +36,17 @@ void cmb_quadtree_paint(const cmb_quadtree *tree, uint32_t node, uint8_t *cells,
 void cmb_quadtree_from_board(cmb_quadtree *tree, const cmb_board *board, int64_t x, int64_t y);
 /* Fills an empty board. False if that would take more than CMB_LIMIT_PATTERN_CHUNKS. */
 bool cmb_quadtree_to_board(const cmb_quadtree *tree, cmb_board *board);
+/* Fills an empty tree with the cells of another, and gives its root (x, y) as the top-left cell of the
+ * south-east quarter. `states` renumbers them unless it is NULL, and must leave 0 as it is. */
+void cmb_quadtree_center(cmb_quadtree *to, const cmb_quadtree *from, int64_t x, int64_t y,
+                         const uint8_t *states);
+/* `leaves` is the area row by row. */
+void cmb_quadtree_read(const cmb_quadtree *tree, cmb_rect area, uint32_t *leaves);
+/* The squares of a chunk's size that are not empty. Past CMB_LIMIT_LISTED_CHUNKS, listing them runs out
+ * of memory. */
+double cmb_quadtree_count_chunks(const cmb_quadtree *tree);
+void cmb_quadtree_list_chunks(const cmb_quadtree *tree, cmb_rects *chunks);
+cmb_count cmb_quadtree_population(const cmb_quadtree *tree);
 cmb_rect cmb_quadtree_bounds(const cmb_quadtree *tree);
 void cmb_quadtree_free(cmb_quadtree *tree);
 

@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "base/diag.h"
+#include "circuit/quadtree.h"
 #include "circuit/world.h"
 
 typedef struct cmb_engine_options {
@@ -27,6 +28,7 @@ typedef struct cmb_run {
     int64_t until;     /* greater than `tick` */
     int64_t horizon;   /* where the caller expects to end, if this is one slice of a longer run */
     bool ignore_stops; /* otherwise they are tested after every tick */
+    bool may_decline;  /* the engine may fail where it finds that another would be quicker */
     uint32_t stop;     /* with CMB_STOPPED, the first one in the circuit that holds */
 } cmb_run;
 
@@ -36,7 +38,7 @@ typedef struct cmb_planes {
     CMB_LIST(int32_t) values;
 } cmb_planes;
 
-typedef CMB_LIST(cmb_rect) cmb_rects;
+typedef struct cmb_tile_tree cmb_tile_tree; /* see tile_tree.h */
 
 /* A coordinate that no pattern reaches. */
 #define CMB_FAR ((int64_t)3 << 61)
@@ -85,6 +87,15 @@ typedef struct cmb_engine_type {
      * output in all those tiles. */
     void (*regions)(cmb_engine *engine, cmb_rects *chunks);
     void (*set_background)(cmb_engine *engine, uint32_t unit, const cmb_set *output);
+
+    /* For an engine that keeps an open board as a tree, whose chunks may be too many to list. Both trees
+     * that are read start empty; cells come as cmb_state_against() the background. Writing needs a new
+     * engine. `hold_cells` takes a tree centred on (0, 0) in place of the world's held board, which must
+     * be empty, until the next held_changed(). */
+    void (*read_tree)(cmb_engine *engine, cmb_tile_tree *tiles);
+    void (*write_tree)(cmb_engine *engine, const cmb_tile_tree *tiles);
+    void (*read_cells)(cmb_engine *engine, bool shown_only, cmb_quadtree *cells);
+    void (*hold_cells)(cmb_engine *engine, const cmb_quadtree *cells);
 } cmb_engine_type;
 
 extern const cmb_engine_type cmb_reference_engine;
@@ -98,6 +109,13 @@ cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *
 
 /* Whether `tuning` holds the setting, such as "skip=off". */
 bool cmb_engine_tuned(const cmb_engine_options *options, const char *setting);
+/* The options' memory, or by default half of what the machine lets this process have. */
+size_t cmb_engine_memory(const cmb_engine_options *options);
+/* Refuses a world in which a tile's future depends on more than its neighbours: on shared wires, or on
+ * its place or the tick. */
+bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags);
+/* The engine for an open board's long runs and trees. */
+const cmb_engine_type *cmb_engine_for_jumps(void);
 /* For engines that keep every unit of every tile: refuses open and oversized worlds. */
 bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, cmb_diags *diags);
 

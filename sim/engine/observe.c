@@ -68,6 +68,14 @@ int32_t *cmb_planes_find(const cmb_planes *planes, cmb_signal signal, size_t siz
     return NULL;
 }
 
+void cmb_planes_get(const cmb_planes *planes, size_t size, size_t tile, cmb_set *out)
+{
+    out->count = 0;
+    for (size_t i = 0; i < planes->signals.count; i++)
+        CMB_PUSH(*out, (cmb_entry){planes->signals.items[i], planes->values.items[i * size + tile]});
+    cmb_set_normalize(out);
+}
+
 void cmb_planes_free(cmb_planes *planes)
 {
     free(planes->signals.items);
@@ -111,10 +119,7 @@ void cmb_engine_write_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, c
         return;
     }
     for (size_t tile = 0; tile < size; tile++) {
-        output.count = 0;
-        for (size_t i = 0; i < planes->signals.count; i++)
-            CMB_PUSH(output, (cmb_entry){planes->signals.items[i], planes->values.items[i * size + tile]});
-        cmb_set_normalize(&output);
+        cmb_planes_get(planes, size, tile, &output);
         engine->type->set_output(engine, site_in(area, unit, tile), &output);
     }
     cmb_set_free(&output);

@@ -8,6 +8,8 @@
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
 #define SLICE_SECONDS 0.1
+/* From this many generations at a stretch, `auto` takes an open board to the engine that jumps. */
+#define LONG_RUN_GENERATIONS 2048
 
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook)
 {
@@ -98,6 +100,21 @@ static bool stop_holds_in(cmb_sim *sim, const cmb_stop *stop, cmb_rect part)
     return false;
 }
 
+static bool stop_holds_on_open_board(cmb_sim *sim, const cmb_stop *stop)
+{
+    int margin = cmb_circuit_largest_offset(sim->world.circuit);
+    bool holds = stop_holds_in(sim, stop, (cmb_rect){CMB_FAR, CMB_FAR, 1, 1});
+    cmb_rects regions = {0};
+
+    cmb_observe_regions(sim->engine, &regions);
+    CMB_EACH (const cmb_rect, region, regions) {
+        for (cmb_rect part = {0}; !holds && cmb_rect_next_part(cmb_rect_grow(*region, margin), &part);)
+            holds = stop_holds_in(sim, stop, part);
+    }
+    free(regions.items);
+    return holds;
+}
+
 /* Engines test stop conditions after each tick they run. This is for the ticks that they cannot see:
  * tick 0, and one that a press has changed. */
 static const cmb_stop *find_stop(cmb_sim *sim)
@@ -105,6 +122,8 @@ static const cmb_stop *find_stop(cmb_sim *sim)
     cmb_grid grid = sim->world.grid;
 
     CMB_EACH (const cmb_stop, stop, sim->world.circuit->stops) {
+        if (grid.edge == CMB_EDGE_OPEN && !stop->outside && stop_holds_on_open_board(sim, stop))
+            return stop;
         for (cmb_rect part = {0}; cmb_rect_next_part(cmb_stop_area(&sim->world, stop), &part);) {
             bool all_inside = cmb_grid_contains(grid, part.x, part.y) &&
                               cmb_grid_contains(grid, part.x + part.width - 1, part.y + part.height - 1);
@@ -122,10 +141,17 @@ static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     cmb_diags said = {0};
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
 
-    if (outcome == CMB_FAILED && !sim->required_engine &&
-        cmb_sim_move_state(sim, NULL, sim->engine->type, NULL)) {
-        cmb_diags_free(&said);
-        outcome = run->tick < run->until ? sim->engine->type->run(sim->engine, run, &said) : CMB_RAN;
+    if (outcome == CMB_FAILED && !sim->required_engine) {
+        bool jumped = sim->engine->type->jumps;
+        bool moved = cmb_sim_move_state(sim, NULL, sim->engine->type, NULL);
+
+        if (jumped)
+            sim->no_jumps_before = run->horizon;
+        if (moved || run->may_decline) {
+            cmb_diags_free(&said);
+            run->may_decline = false;
+            outcome = run->tick < run->until ? sim->engine->type->run(sim->engine, run, &said) : CMB_RAN;
+        }
     }
     cmb_diags_move(diags, &said);
     return outcome;
@@ -149,8 +175,21 @@ static int64_t first_slice(const cmb_sim *sim)
     return (int64_t)CMB_MAX(1, CMB_MIN(FIRST_SLICE_UPDATES / (updates + 1), 64));
 }
 
+static void consider_jumping(cmb_sim *sim, cmb_run *run)
+{
+    int64_t generations = (run->until - run->tick) / CMB_MAX(sim->world.circuit->cell.period, 1);
+
+    if (sim->required_engine || sim->world.grid.edge != CMB_EDGE_OPEN || run->tick < sim->no_jumps_before)
+        return;
+    if (!sim->engine->type->jumps && generations >= LONG_RUN_GENERATIONS &&
+        !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, NULL))
+        sim->no_jumps_before = run->horizon;
+    run->may_decline = sim->engine->type->jumps;
+}
+
 static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
+    consider_jumping(sim, run);
     sim->slice = sim->slice ? sim->slice : first_slice(sim);
     if (sim->engine->type->shortest_slice)
         sim->slice = CMB_MAX(sim->slice, sim->engine->type->shortest_slice(sim->engine));

@@ -41,40 +41,6 @@ void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cel
     }
 }
 
-void cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board)
-{
-    /* On an open board, units may drive the wires of tiles that are themselves still background. */
-    int margin = sim->world.grid.edge == CMB_EDGE_OPEN ? cmb_circuit_largest_offset(sim->world.circuit) : 0;
-    uint8_t cells[CMB_CHUNK * CMB_CHUNK];
-    cmb_rects regions = {0};
-
-    cmb_board_free(board);
-    cmb_observe_regions(sim->engine, &regions);
-    CMB_EACH (const cmb_rect, region, regions) {
-        for (cmb_rect part = {0}; cmb_rect_next_part(cmb_rect_grow(*region, margin), &part);) {
-            cmb_sim_read_cells(sim, view, part, cells);
-            cmb_board_write(board, part, cells);
-        }
-    }
-    free(regions.items);
-}
-
-uint64_t cmb_sim_population(cmb_sim *sim)
-{
-    const cmb_field *shown = &sim->world.circuit->cell.fields[0];
-    cmb_engine *engine = sim->engine;
-    uint64_t population = 0;
-    cmb_board board = {0};
-
-    if (engine->type->count_present &&
-        engine->type->count_present(engine, shown->wire, shown->signal, &population))
-        return population;
-    cmb_sim_read_board(sim, CMB_VIEW_SHOWN, &board);
-    population = cmb_board_population(&board);
-    cmb_board_free(&board);
-    return population;
-}
-
 int64_t cmb_sim_generation(const cmb_sim *sim)
 {
     if (sim->world.held)
@@ -130,6 +96,25 @@ bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
     return cmb_sim_reload(sim, board, diags);
 }
 
+bool cmb_sim_load_tree(cmb_sim *sim, const cmb_quadtree *cells, cmb_diags *diags)
+{
+    static const cmb_board empty;
+
+    if (!cmb_require_hold_form(sim->world.circuit, cells->highest_state, diags) ||
+        (!sim->engine->type->hold_cells && !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, diags)))
+        return false;
+    cmb_run run = {.until = sim->world.circuit->cell.settle, .ignore_stops = true};
+
+    hold(sim, &empty);
+    sim->engine->type->hold_cells(sim->engine, cells);
+    /* Not cmb_sim_settle(): an engine that took over would know nothing of the tree. */
+    cmb_outcome outcome = sim->engine->type->run(sim->engine, &run, diags);
+
+    hold(sim, NULL);
+    return outcome == CMB_RAN ||
+           (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted while the cells settled"));
+}
+
 bool cmb_sim_finish_generation(cmb_sim *sim, cmb_diags *diags)
 {
     int period = sim->world.circuit->cell.period;
@@ -149,9 +134,13 @@ bool cmb_sim_stop_cells(cmb_sim *sim, cmb_diags *diags)
 {
     if (!cmb_require_hold_form(sim->world.circuit, 0, diags) || !cmb_sim_finish_generation(sim, diags))
         return false;
+    if (cmb_sim_background(sim, CMB_VIEW_STATE) != 0)
+        return cmb_fail(diags,
+                        "the cells of an open board can be stopped only while those far away are in state 0");
+    if (!sim->world.held && !cmb_sim_read_board(sim, CMB_VIEW_STATE, &sim->held))
+        return cmb_fail_too_many_cells(diags, "stopping the board");
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_STOP});
     if (!sim->world.held) {
-        cmb_sim_read_board(sim, CMB_VIEW_STATE, &sim->held);
         sim->held_generation = cmb_sim_generation(sim);
         hold(sim, &sim->held);
     }

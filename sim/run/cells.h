@@ -16,15 +16,29 @@ bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_di
 
 /* `cells` is the area row by row. */
 void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells);
-/* Replaces `board` with the whole grid. */
-void cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board);
+/* The state of an open board's cells far from any pattern; 0 on any other. Where a rule makes it another,
+ * boards, trees and populations are of cmb_state_against() it, which is how Golly shows such rules. */
+uint8_t cmb_sim_background(cmb_sim *sim, cmb_view view);
+void cmb_sim_copy_area(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t background, cmb_board *board);
+/* Replaces `board` with the whole grid. False if an open board has grown too large for that, which
+ * cmb_fail_too_many_cells() puts in words. A tree, which must start empty, always fits. */
+bool cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board);
+bool cmb_fail_too_many_cells(cmb_diags *diags, const char *what);
+void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree);
+cmb_count cmb_sim_count_cells(cmb_sim *sim);
+/* The same, but UINT64_MAX at most. */
 uint64_t cmb_sim_population(cmb_sim *sim);
+/* The grid; for an open one, the bounds of its cells, or tile (0, 0) if the circuit is no cell. */
+cmb_rect cmb_sim_extent(cmb_sim *sim);
 /* Whole generations since the board was loaded. */
 int64_t cmb_sim_generation(const cmb_sim *sim);
 
 /* Hold, settle, release. No time passes: a generation begins at the present tick. */
 bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
-/* The same without the checks, and counting generations on. Stopped cells stay stopped. */
+/* The same for a new simulation of an open board, whose engine is `auto` or keeps trees. The tree must be
+ * centred on (0, 0). */
+bool cmb_sim_load_tree(cmb_sim *sim, const cmb_quadtree *cells, cmb_diags *diags);
+/* cmb_sim_load() without the checks, and counting generations on. Stopped cells stay stopped. */
 bool cmb_sim_reload(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
 bool cmb_sim_finish_generation(cmb_sim *sim, cmb_diags *diags);
 /* Advances to a generation boundary, then gives the cells of `area` these states (row by row) and

@@ -10,6 +10,7 @@
 #include "format/source.h"
 #include "layout/tile.h"
 #include "run/cells.h"
+#include "run/idle.h"
 #include "run/setup_pattern.h"
 
 static bool repeats(const cmb_setup *setup)
@@ -116,16 +117,55 @@ static void place_start(cmb_board *board, const cmb_cell *cell, cmb_grid grid)
                                 cell->start_value * cmb_cell_weight(cell, cell->start_field)));
 }
 
-static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
+static bool tree_uses_field(const cmb_quadtree *tree, const cmb_cell *cell, int field)
+{
+    CMB_EACH (const cmb_quad, quad, tree->nodes) {
+        for (int i = 0; i < 4 && quad->level == 1; i++) {
+            if (cmb_cell_field_of(cell, (int)quad->parts[i], field))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool keeps_folded(const cmb_sim *sim, const cmb_setup *setup, const cmb_pattern *pattern)
+{
+    return pattern->tree.root && sim->world.grid.edge == CMB_EDGE_OPEN && !setup->has_soup &&
+           (!setup->engine || setup->engine->hold_cells);
+}
+
+static bool load_folded(cmb_sim *sim, const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_rect origin = {0, 0, 1, 1};
+    cmb_quadtree tree = {0};
+    bool loaded = cmb_setup_place_tree(setup, pattern, sim->world.circuit, &tree, diags) &&
+                  cmb_sim_load_tree(sim, &tree, diags);
+
+    if (loaded && cell->start_value && !tree_uses_field(&tree, cell, cell->start_field)) {
+        uint8_t state;
+
+        cmb_sim_read_cells(sim, CMB_VIEW_STATE, origin, &state);
+        state += (uint8_t)(cell->start_value * cmb_cell_weight(cell, cell->start_field));
+        loaded = cmb_sim_set_cells(sim, origin, &state, diags);
+    }
+    cmb_quadtree_free(&tree);
+    return loaded;
+}
+
+/* `grid` has a size even if it is open, which is that of a soup. */
+static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_grid grid, cmb_pattern *pattern,
+                       cmb_diags *diags)
 {
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_board board = {0};
 
+    if (keeps_folded(sim, setup, pattern))
+        return load_folded(sim, setup, pattern, diags);
     if (setup->has_soup) {
         if (!cmb_require_cell(circuit, "--soup", diags))
             return false;
-        make_soup(&board, setup->grid.width ? setup->grid : sim->world.grid, setup,
-                  circuit->cell.fields[0].states);
+        make_soup(&board, setup->grid.width ? setup->grid : grid, setup, circuit->cell.fields[0].states);
     } else if (circuit->cell.settle == 0 && !pattern->name) {
         return true;
     }
@@ -184,7 +224,8 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
 {
     cmb_grid grid;
 
-    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags)) {
+    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags) ||
+        (grid.edge == CMB_EDGE_OPEN && !cmb_check_open_board(circuit, diags))) {
         cmb_circuit_free(circuit);
         return NULL;
     }
@@ -195,7 +236,7 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
     if (!sim)
         return NULL;
     sim->world.origin = setup->origin;
-    if (load_cells(sim, setup, pattern, diags) && schedule_presses(sim, setup, diags))
+    if (load_cells(sim, setup, grid, pattern, diags) && schedule_presses(sim, setup, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;

@@ -178,13 +178,27 @@ bool cmb_setup_names_pattern(const char *name)
     return is_pattern;
 }
 
-static void renumber_ants(cmb_pattern *pattern, const cmb_rule *rule, cmb_diags *diags)
+/* False unless the cell plays an ant, which is the one family whose files number the states otherwise. */
+static bool find_ant_states(const cmb_circuit *circuit, cmb_rule *rule, uint8_t states[CMB_MAX_STATES])
 {
-    uint8_t states[CMB_MAX_STATES] = {0};
-    size_t ants = 0;
-
+    if (!cmb_claimed_rule(circuit, rule) || rule->family != CMB_ANT || rule->states != circuit->cell.states)
+        return false;
     for (int state = 0; state < rule->states; state++)
         states[cmb_rule_file_state(rule, state)] = (uint8_t)state;
+    return true;
+}
+
+static bool check_states(const cmb_pattern *pattern, const cmb_circuit *circuit, cmb_diags *diags)
+{
+    return pattern->highest_state < circuit->cell.states ||
+           cmb_fail(diags, "%s has the state %d, and this cell's states are 0 to %d", pattern->name,
+                    pattern->highest_state, circuit->cell.states - 1);
+}
+
+static void renumber_ants(cmb_pattern *pattern, const cmb_rule *rule, const uint8_t *states, cmb_diags *diags)
+{
+    size_t ants = 0;
+
     CMB_EACH (cmb_chunk, chunk, pattern->board.chunks) {
         for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++) {
             chunk->cells[i] = states[chunk->cells[i]];
@@ -199,18 +213,34 @@ static void renumber_ants(cmb_pattern *pattern, const cmb_rule *rule, cmb_diags 
 bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_circuit *circuit, cmb_grid grid,
                      cmb_board *board, cmb_diags *diags)
 {
+    uint8_t states[CMB_MAX_STATES] = {0};
     int64_t offset[2];
     cmb_rule rule;
 
     if (!pattern->name)
         return true;
-    if (pattern->highest_state >= circuit->cell.states)
-        return cmb_fail(diags, "%s has the state %d, and this cell's states are 0 to %d", pattern->name,
-                        pattern->highest_state, circuit->cell.states - 1);
-    if (!cmb_setup_offset(setup, pattern, grid, offset, diags) || !cmb_pattern_expand(pattern, diags))
+    if (!check_states(pattern, circuit, diags) || !cmb_setup_offset(setup, pattern, grid, offset, diags) ||
+        !cmb_pattern_expand(pattern, diags))
         return false;
-    if (cmb_claimed_rule(circuit, &rule) && rule.family == CMB_ANT && rule.states == circuit->cell.states)
-        renumber_ants(pattern, &rule, diags);
+    if (find_ant_states(circuit, &rule, states))
+        renumber_ants(pattern, &rule, states, diags);
     cmb_board_paste(board, &pattern->board, offset[0], offset[1]);
+    return true;
+}
+
+bool cmb_setup_place_tree(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
+                          cmb_quadtree *tree, cmb_diags *diags)
+{
+    uint8_t states[CMB_MAX_STATES] = {0};
+    int64_t offset[2];
+    cmb_rule rule;
+
+    if (!check_states(pattern, circuit, diags) ||
+        !cmb_setup_offset(setup, pattern, (cmb_grid){.edge = CMB_EDGE_OPEN}, offset, diags))
+        return false;
+    cmb_quadtree_center(tree, &pattern->tree, -offset[0], -offset[1],
+                        find_ant_states(circuit, &rule, states) ? states : NULL);
+    tree->x += offset[0];
+    tree->y += offset[1];
     return true;
 }

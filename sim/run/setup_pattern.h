@@ -21,4 +21,8 @@ bool cmb_setup_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_gr
 bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_circuit *circuit, cmb_grid grid,
                      cmb_board *board, cmb_diags *diags);
 
+/* Fills an empty tree with a macrocell pattern for an open board, likewise, and centres it on (0, 0). */
+bool cmb_setup_place_tree(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
+                          cmb_quadtree *tree, cmb_diags *diags);
+
 #endif

@@ -85,10 +85,17 @@ bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_eng
     if (!engine)
         return false;
     cmb_state_capture(&state, sim->engine);
-    replace_engine(sim, engine);
-    cmb_state_restore(&state, engine);
+    /* Only a tree can fail to fit, and an engine that keeps none frees its memory first. */
+    if (!cmb_state_is_tree(&state))
+        replace_engine(sim, NULL);
+    bool moved = cmb_state_restore(&state, engine, cmb_engine_memory(&sim->options), diags) || !sim->engine;
+
+    if (moved)
+        replace_engine(sim, engine);
+    else
+        engine->type->destroy(engine);
     cmb_state_free(&state);
-    return true;
+    return moved;
 }
 
 bool cmb_sim_use_engine(cmb_sim *sim, const cmb_engine_type *engine, cmb_diags *diags)
@@ -101,7 +108,9 @@ bool cmb_sim_use_engine(cmb_sim *sim, const cmb_engine_type *engine, cmb_diags *
 
 bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
 {
-    cmb_engine *engine = create_engine(sim, sim->required_engine, NULL, diags);
+    bool wants_tree = !sim->required_engine && cmb_state_is_tree(state);
+    cmb_engine *engine =
+        create_engine(sim, wants_tree ? cmb_engine_for_jumps() : sim->required_engine, NULL, diags);
 
     if (!engine)
         return false;
@@ -109,7 +118,8 @@ bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
     cmb_drivers_free(&sim->drivers);
     cmb_drivers_init(&sim->drivers, sim->world.circuit);
     sim->stopped = NULL;
-    return cmb_state_restore(state, engine) || cmb_fail(diags, "the saved state does not fit the circuit");
+    sim->no_jumps_before = 0;
+    return cmb_state_restore(state, engine, cmb_engine_memory(&sim->options), diags);
 }
 
 bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *context), void *context,

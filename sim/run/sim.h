@@ -40,6 +40,7 @@ struct cmb_sim {
     const cmb_engine_type *required_engine; /* NULL: `auto` */
     cmb_engine_options options;
     int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
+    int64_t no_jumps_before; /* the end of a run on which jumping was given up */
     cmb_drivers drivers;
     cmb_board held;              /* while the cells are stopped */
     int64_t held_generation;     /* and the generation at which they were */

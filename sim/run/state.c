@@ -4,6 +4,12 @@
 
 #include "base/limits.h"
 #include "base/varint.h"
+#include "engine/tile_tree.h"
+
+/* It reads as an area that nothing else can be. */
+static const char tree_mark[] = {0, 0, 0, 1};
+
+enum { HIGHEST_TREE_LEVEL = 62 };
 
 typedef struct capture {
     cmb_state *state;
@@ -81,18 +87,50 @@ static void put_area(capture *c, cmb_engine *engine, cmb_rect area)
     cmb_set_free(&background);
 }
 
+static void put_tree(capture *c, cmb_engine *engine)
+{
+    cmb_text *out = &c->state->bytes;
+    cmb_tile_tree tiles;
+
+    engine->type->read_tree(engine, &tiles);
+    cmb_text_append(out, tree_mark, sizeof tree_mark);
+    cmb_put_unsigned(out, tiles.kind_count);
+    for (size_t unit = 0; unit < tiles.unit_count; unit++) {
+        c->planes = tiles.outputs[unit];
+        put_unit(c, tiles.kind_count);
+    }
+    c->planes = (cmb_planes){0};
+    for (uint32_t node = 1; node <= tiles.tree.root; node++) {
+        const cmb_quad *quad = cmb_quadtree_node(&tiles.tree, node);
+
+        cmb_put_unsigned(out, quad->level);
+        for (int i = 0; i < 4; i++)
+            cmb_put_unsigned(out, quad->level > 1 && quad->parts[i] ? node - quad->parts[i] : quad->parts[i]);
+    }
+    cmb_tile_tree_free(&tiles);
+}
+
+static void put_areas(capture *c, cmb_engine *engine)
+{
+    cmb_rects areas = {0};
+
+    if (engine->world->grid.edge == CMB_EDGE_OPEN)
+        put_area(c, engine, (cmb_rect){0});
+    cmb_observe_regions(engine, &areas);
+    CMB_EACH (const cmb_rect, area, areas)
+        put_area(c, engine, *area);
+    free(areas.items);
+}
+
 void cmb_state_capture(cmb_state *state, cmb_engine *engine)
 {
     capture c = {.state = state};
-    cmb_rects areas = {0};
 
     *state = (cmb_state){.unit_count = engine->world->circuit->units.count};
-    if (engine->world->grid.edge == CMB_EDGE_OPEN)
-        put_area(&c, engine, (cmb_rect){0});
-    cmb_observe_regions(engine, &areas);
-    CMB_EACH (const cmb_rect, area, areas)
-        put_area(&c, engine, *area);
-    free(areas.items);
+    if (engine->world->grid.edge == CMB_EDGE_OPEN && engine->type->read_tree)
+        put_tree(&c, engine);
+    else
+        put_areas(&c, engine);
     cmb_index_free(&c.signal_places);
     cmb_planes_free(&c.planes);
     cmb_text_free(&c.unit);
@@ -151,34 +189,106 @@ static void set_background(cmb_engine *engine, uint32_t unit, const cmb_planes *
 {
     cmb_set output = {0};
 
-    for (size_t i = 0; i < planes->signals.count; i++)
-        cmb_set_add(&output, planes->signals.items[i], planes->values.items[i]);
+    cmb_planes_get(planes, 1, 0, &output);
     engine->type->set_background(engine, unit, &output);
     cmb_set_free(&output);
 }
 
-bool cmb_state_restore(const cmb_state *state, cmb_engine *engine)
+static void restore_areas(cmb_reader *reader, const cmb_state *state, cmb_engine *engine,
+                          const unsigned char **last_use)
 {
-    cmb_reader reader = cmb_reader_of(state->bytes.items, state->bytes.count);
-    const unsigned char **last_use = cmb_alloc(state->signals.count, sizeof *last_use);
     cmb_planes planes = {0};
 
-    reader.failed = state->unit_count > engine->world->circuit->units.count;
-    while (reader.at < reader.end && !reader.failed) {
-        cmb_rect area = read_area(&reader, engine->world->grid);
+    while (reader->at < reader->end && !reader->failed) {
+        cmb_rect area = read_area(reader, engine->world->grid);
 
         planes.signals.count = planes.values.count = 0;
-        for (uint32_t unit = 0; unit < state->unit_count && !reader.failed; unit++) {
-            read_unit(&reader, state, (size_t)CMB_MAX(area.width * area.height, 1), &planes, last_use);
-            if (!reader.failed && area.width)
+        for (uint32_t unit = 0; unit < state->unit_count && !reader->failed; unit++) {
+            read_unit(reader, state, (size_t)CMB_MAX(area.width * area.height, 1), &planes, last_use);
+            if (!reader->failed && area.width)
                 cmb_engine_write_planes(engine, unit, area, &planes);
-            else if (!reader.failed)
+            else if (!reader->failed)
                 set_background(engine, unit, &planes);
         }
     }
     cmb_planes_free(&planes);
+}
+
+static void read_kinds(cmb_reader *reader, const cmb_state *state, cmb_tile_tree *tiles,
+                       const unsigned char **last_use)
+{
+    size_t most_values = CMB_LIMIT_UNPACKED_BYTES / sizeof(int32_t), values = 0;
+    size_t kinds =
+        (size_t)cmb_read_unsigned(reader, CMB_MIN(state->bytes.count, most_values / (state->unit_count + 1)));
+    cmb_planes planes = {0};
+
+    tiles->kind_count = kinds;
+    reader->failed |= kinds == 0 || state->signals.count > most_values / kinds;
+    for (size_t unit = 0; unit < tiles->unit_count && !reader->failed; unit++) {
+        read_unit(reader, state, kinds, &planes, last_use);
+        values += planes.values.count;
+        reader->failed |= values > most_values;
+        for (size_t i = 0; i < planes.signals.count; i++)
+            memcpy(cmb_planes_add(&tiles->outputs[unit], planes.signals.items[i], kinds),
+                   planes.values.items + i * kinds, kinds * sizeof(int32_t));
+    }
+    cmb_planes_free(&planes);
+}
+
+static void read_nodes(cmb_reader *reader, cmb_tile_tree *tiles)
+{
+    cmb_quadtree *tree = &tiles->tree;
+
+    while (reader->at < reader->end && !reader->failed) {
+        uint32_t level = (uint32_t)cmb_read_unsigned(reader, HIGHEST_TREE_LEVEL), node = tree->root + 1,
+                 parts[4];
+
+        for (int i = 0; i < 4; i++) {
+            parts[i] = (uint32_t)cmb_read_unsigned(reader, level == 1 ? tiles->kind_count - 1 : tree->root);
+            if (level != 1 && parts[i]) {
+                parts[i] = node - parts[i];
+                reader->failed |= cmb_quadtree_node(tree, parts[i])->level + 1 != level;
+            }
+        }
+        if (reader->failed || cmb_quadtree_join(tree, level, parts) != node) {
+            reader->failed = true;
+            return;
+        }
+        tree->root = node;
+        tree->x = tree->y = -((int64_t)1 << (level - 1));
+    }
+}
+
+bool cmb_state_is_tree(const cmb_state *state)
+{
+    return state->bytes.count >= sizeof tree_mark &&
+           memcmp(state->bytes.items, tree_mark, sizeof tree_mark) == 0;
+}
+
+bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory, cmb_diags *diags)
+{
+    cmb_reader reader = cmb_reader_of(state->bytes.items, state->bytes.count);
+    const unsigned char **last_use = cmb_alloc(state->signals.count, sizeof *last_use);
+    bool fits = true;
+
+    reader.failed = state->unit_count > engine->world->circuit->units.count;
+    if (!reader.failed && cmb_state_is_tree(state) && engine->world->grid.edge == CMB_EDGE_OPEN) {
+        cmb_tile_tree tiles;
+
+        cmb_tile_tree_init(&tiles, state->unit_count);
+        cmb_read_bytes(&reader, sizeof tree_mark);
+        read_kinds(&reader, state, &tiles, last_use);
+        read_nodes(&reader, &tiles);
+        fits = reader.failed || cmb_engine_write_tree(engine, &tiles, memory);
+        cmb_tile_tree_free(&tiles);
+    } else {
+        restore_areas(&reader, state, engine, last_use);
+    }
     free(last_use);
-    return !reader.failed;
+    if (!fits)
+        return cmb_fail(diags, "this board is too large for the %s engine, which keeps every tile in use",
+                        engine->type->name);
+    return !reader.failed || cmb_fail(diags, "the saved state does not fit the circuit");
 }
 
 void cmb_state_free(cmb_state *state)

@@ -11,6 +11,11 @@
  *   unit:   0 for "as the unit before", else 1 + its number of planes, then those
  *   plane:  the signal's place in `signals`, the least value, a bit width, then each tile's excess
  *           over the least in that many bits, lowest first, padded to a byte
+ *
+ * An open board may instead be one tree (see engine/tile_tree.h):
+ *
+ *   tree:   0, 0, 0, 1, the number of kinds, `unit_count` units with a tile for each kind, then nodes
+ *   node:   its level and four parts: kinds at level 1, else 0 or how many nodes back. The last is the root
  */
 typedef struct cmb_state {
     size_t unit_count;
@@ -19,8 +24,10 @@ typedef struct cmb_state {
 } cmb_state;
 
 void cmb_state_capture(cmb_state *state, cmb_engine *engine);
-/* The engine must be new, and may have further units. False if the bytes do not fit its world. */
-bool cmb_state_restore(const cmb_state *state, cmb_engine *engine);
+/* The engine must be new, and may have further units. Fails if the bytes do not fit its world, or if they
+ * are a tree that it would need more than `memory` to spread out. */
+bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory, cmb_diags *diags);
+bool cmb_state_is_tree(const cmb_state *state);
 void cmb_state_free(cmb_state *state);
 
 #endif

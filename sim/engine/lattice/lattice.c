@@ -1,8 +1,6 @@
 /* The lattice engine's life, and the settings of single tiles. */
 #include "engine/lattice/lattice.h"
 
-#include <unistd.h>
-
 #include "engine/lattice/state.h"
 
 enum { MOST_THREADS = 256 };
@@ -116,8 +114,7 @@ static void take_options(cmb_lattice *lattice, const cmb_engine_options *options
     lattice->options.tuning = NULL;
     lattice->options.threads =
         CMB_MIN(options->threads > 0 ? options->threads : cmb_crew_cores(), MOST_THREADS);
-    if (options->memory == 0)
-        lattice->options.memory = (size_t)sysconf(_SC_PHYS_PAGES) / 2 * (size_t)sysconf(_SC_PAGESIZE);
+    lattice->options.memory = cmb_engine_memory(options);
     lattice->avx2 = CMB_HAS_AVX2() && !cmb_engine_tuned(options, "vector=portable");
     lattice->minimises_at_once =
         cmb_engine_tuned(options, "tier=native") || cmb_engine_tuned(options, "minimise=always");
@@ -129,7 +126,7 @@ static void take_options(cmb_lattice *lattice, const cmb_engine_options *options
 
 static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
 {
-    if (world->grid.edge == CMB_EDGE_OPEN && !cmb_lattice_check_open(world->circuit, diags))
+    if (world->grid.edge == CMB_EDGE_OPEN && !cmb_engine_check_uniform(world, diags))
         return NULL;
     cmb_lattice *lattice = cmb_alloc(1, sizeof *lattice);
 

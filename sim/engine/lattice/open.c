@@ -1,20 +1,6 @@
 /* What only open boards need: telling the tiles that differ from the endless background. */
 #include "engine/lattice/state.h"
 
-bool cmb_lattice_check_open(const cmb_circuit *circuit, cmb_diags *diags)
-{
-    CMB_EACH (const cmb_wire, wire, circuit->wires) {
-        if (wire->scope != CMB_LOCAL)
-            return cmb_fail(diags,
-                            "an open board cannot have a wire that spans a row, a column or the board");
-    }
-    CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (cmb_settings_depend_on_tick(unit->settings))
-            return cmb_fail(diags, "an open board cannot have a 'time' or 'random' selector");
-    }
-    return true;
-}
-
 typedef struct survey {
     cmb_rects *chunks;
     cmb_index listed;

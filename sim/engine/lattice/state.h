@@ -97,7 +97,6 @@ bool cmb_lattice_read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal s
 void cmb_output_scratch_free(cmb_output_scratch *scratch);
 
 /* open.c */
-bool cmb_lattice_check_open(const cmb_circuit *circuit, cmb_diags *diags);
 void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks);
 void cmb_lattice_set_background(cmb_engine *engine, uint32_t unit, const cmb_set *output);
 

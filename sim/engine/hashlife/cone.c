@@ -1,0 +1,143 @@
+#include "engine/hashlife/cone.h"
+
+#include <string.h>
+
+/* The offsets that a value can depend on. All zeros is the tile itself. */
+typedef struct extent {
+    int west, east, north, south;
+} extent;
+
+static void find_channels(cmb_cone *cone, const cmb_circuit *circuit)
+{
+    cmb_index ports = {0};
+
+    cone->unit_channels = cmb_alloc(circuit->units.count, sizeof *cone->unit_channels);
+    cone->wire_taps = cmb_alloc(circuit->wires.count, sizeof *cone->wire_taps);
+    for (size_t unit = 0; unit < circuit->units.count; unit++) {
+        for (int side = 0; side < 2; side++) {
+            cmb_port port = circuit->units.items[unit].out[side];
+            uint32_t channel = port.wire == CMB_NONE ? CMB_NONE : cmb_index_add(&ports, &port, sizeof port);
+
+            cone->unit_channels[unit][side] = channel;
+            if (channel == cone->channels.count) {
+                CMB_PUSH(cone->channels, port);
+                CMB_PUSH(cone->wire_taps[port.wire], (cmb_tap){channel, -port.dx, -port.dy});
+            }
+        }
+    }
+    cmb_index_free(&ports);
+}
+
+static void add_taps(cmb_cone *cone, cmb_query query, cmb_index *listed, cmb_port port)
+{
+    if (port.wire == CMB_NONE)
+        return;
+    CMB_EACH (const cmb_tap, own, cone->wire_taps[port.wire]) {
+        cmb_tap tap = {own->channel, own->dx + port.dx, own->dy + port.dy};
+
+        if (cmb_index_add(listed, &tap, sizeof tap) == cone->taps[query].count)
+            CMB_PUSH(cone->taps[query], tap);
+        while (cone->reach < CMB_MAX(abs(tap.dx), abs(tap.dy)))
+            cone->reach *= 2;
+    }
+}
+
+static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
+{
+    const cmb_circuit *circuit = world->circuit;
+    cmb_index listed = {0};
+
+    if (query >= CMB_QUERY_STATE) {
+        for (int field = 0; field < circuit->cell.field_count && (field == 0 || query == CMB_QUERY_STATE);
+             field++)
+            add_taps(cone, query, &listed, (cmb_port){circuit->cell.fields[field].wire, 0, 0});
+    } else {
+        CMB_EACH (const cmb_unit, unit, circuit->units) {
+            for (int side = 0; side < 2 && (query == CMB_QUERY_OUTPUTS || cmb_unit_drives(unit)); side++)
+                add_taps(cone, query, &listed, unit->in[side]);
+        }
+        CMB_EACH (const cmb_stop, stop, circuit->stops) {
+            if (cmb_stop_can_hold(world, stop))
+                add_taps(cone, query, &listed, (cmb_port){stop->wire, 0, 0});
+        }
+    }
+    cmb_index_free(&listed);
+}
+
+static void include_port(extent *total, const cmb_cone *cone, const extent *channels, cmb_port port)
+{
+    if (port.wire == CMB_NONE)
+        return;
+    CMB_EACH (const cmb_tap, tap, cone->wire_taps[port.wire]) {
+        extent far = channels[tap->channel];
+        int dx = tap->dx + port.dx, dy = tap->dy + port.dy;
+
+        *total = (extent){CMB_MAX(total->west, far.west - dx), CMB_MAX(total->east, far.east + dx),
+                          CMB_MAX(total->north, far.north - dy), CMB_MAX(total->south, far.south + dy)};
+    }
+}
+
+/* Follows the dependencies back by one more tick. The extent after the channels' is the stop tests'. */
+static int spread_further(const cmb_cone *cone, const cmb_world *world, const extent *before, extent *after)
+{
+    const cmb_circuit *circuit = world->circuit;
+    int furthest = 0;
+
+    for (size_t unit = 0; unit < circuit->units.count; unit++) {
+        for (int side = 0; side < 2; side++) {
+            uint32_t channel = cone->unit_channels[unit][side];
+
+            for (int input = 0; input < 2 && channel != CMB_NONE; input++)
+                include_port(&after[channel], cone, before, circuit->units.items[unit].in[input]);
+        }
+    }
+    CMB_EACH (const cmb_stop, stop, circuit->stops) {
+        if (cmb_stop_can_hold(world, stop))
+            include_port(&after[cone->channels.count], cone, before, (cmb_port){stop->wire, 0, 0});
+    }
+    for (const extent *e = after; e <= after + cone->channels.count; e++)
+        furthest = CMB_MAX(furthest, CMB_MAX(CMB_MAX(e->west, e->east), CMB_MAX(e->north, e->south)));
+    return furthest;
+}
+
+/* A signal that takes several ticks to cross a tile lets one step be that many ticks long. */
+static void find_stride(cmb_cone *cone, const cmb_world *world)
+{
+    size_t count = cone->channels.count + 1;
+    extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
+
+    for (int ticks = 1; ticks <= CMB_MOST_STRIDE_TICKS; ticks++) {
+        cone->spread[ticks] = spread_further(cone, world, before, after);
+        if (cone->spread[ticks] > cone->reach)
+            break;
+        cone->stride = ticks;
+        memcpy(before, after, count * sizeof *before);
+    }
+    /* Whole generations keep every step in one phase, so that more squares are met again. */
+    if (world->circuit->cell.period > 0 && cone->stride > world->circuit->cell.period)
+        cone->stride -= cone->stride % world->circuit->cell.period;
+    free(before);
+    free(after);
+}
+
+void cmb_cone_init(cmb_cone *cone, const cmb_world *world)
+{
+    *cone = (cmb_cone){.reach = 1};
+    find_channels(cone, world->circuit);
+    for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
+        find_taps(cone, world, query);
+    find_stride(cone, world);
+}
+
+void cmb_cone_free(cmb_cone *cone)
+{
+    CMB_EACH (const cmb_port, channel, cone->channels) {
+        free(cone->wire_taps[channel->wire].items);
+        cone->wire_taps[channel->wire].items = NULL;
+    }
+    for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
+        free(cone->taps[query].items);
+    free(cone->wire_taps);
+    free(cone->unit_channels);
+    free(cone->channels.items);
+}

@@ -1,0 +1,208 @@
+/* Between the engine's numbered tiles and the forms that the rest of the library uses: planes and trees. */
+#include "engine/hashlife/state.h"
+
+void cmb_jump_read_outputs(cmb_jump *jump, uint32_t unit, const cmb_tile *tiles, size_t count,
+                           cmb_planes *planes)
+{
+    planes->signals.count = planes->values.count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        cmb_set output =
+            cmb_tiles_set(&jump->nodes.tiles, cmb_tile_output(&jump->nodes.tiles, tiles[first], unit));
+
+        while (end < count && tiles[end] == tiles[first])
+            end++;
+        CMB_EACH (const cmb_entry, entry, output) {
+            int32_t *plane = cmb_planes_find(planes, entry->signal, count);
+
+            plane = plane ? plane : cmb_planes_add(planes, entry->signal, count);
+            for (size_t i = first; i < end; i++)
+                plane[i] = entry->value;
+        }
+    }
+}
+
+static bool repeats_previous(const cmb_planes *planes, size_t count, size_t tile)
+{
+    for (size_t at = tile; at < planes->signals.count * count; at += count) {
+        if (planes->values.items[at] != planes->values.items[at - 1])
+            return false;
+    }
+    return true;
+}
+
+void cmb_jump_add_sets(cmb_jump *jump, const cmb_planes *planes, size_t count, uint32_t *sets, size_t pitch)
+{
+    cmb_set output = {0};
+    uint32_t set = 0;
+
+    for (size_t tile = 0; tile < count; tile++) {
+        if (tile == 0 || !repeats_previous(planes, count, tile)) {
+            cmb_planes_get(planes, count, tile, &output);
+            set = cmb_tiles_add_set(&jump->nodes.tiles, &output);
+        }
+        sets[tile * pitch] = set;
+    }
+    cmb_set_free(&output);
+}
+
+/* Copies a plane into a tree, with the number that `leaf` gives each tile. The background's must be 0. */
+typedef struct export
+{
+    const cmb_nodes *nodes;
+    cmb_quadtree *tree;
+    uint32_t (*leaf)(struct export * e, cmb_tile tile);
+    uint32_t *copies; /* by node: 1 + its number in the tree */
+    cmb_tile background;
+    cmb_index kinds;
+    CMB_LIST(cmb_tile) examples; /* a tile of each kind */
+}
+export;
+
+static uint32_t export_node(export *e, uint32_t number)
+{
+    const cmb_node *node = cmb_node_at(e->nodes, number);
+    uint32_t parts[4];
+
+    if (!e->copies[number]) {
+        for (int i = 0; i < 4; i++)
+            parts[i] = node->level == 1 ? e->leaf(e, node->parts[i]) : export_node(e, node->parts[i]);
+        e->copies[number] = 1 + cmb_quadtree_join(e->tree, node->level, parts);
+    }
+    return e->copies[number] - 1;
+}
+
+static void export_plane(export *e, cmb_plane plane)
+{
+    e->background = plane.background;
+    e->copies = cmb_alloc(plane.root + (size_t)1, sizeof *e->copies);
+    e->tree->root = export_node(e, plane.root);
+    e->tree->x = e->tree->y = -((int64_t)1 << (cmb_plane_level(e->nodes, plane) - 1));
+    free(e->copies);
+}
+
+static uint32_t leaf_differs(export *e, cmb_tile tile)
+{
+    return tile != e->background;
+}
+
+static uint32_t leaf_state(export *e, cmb_tile tile)
+{
+    return cmb_state_against((uint8_t)cmb_tile_get(&e->nodes->tiles, tile, CMB_TILE_NOTE),
+                             (uint8_t)cmb_tile_get(&e->nodes->tiles, e->background, CMB_TILE_NOTE));
+}
+
+static uint32_t leaf_kind(export *e, cmb_tile tile)
+{
+    uint32_t outputs = cmb_tile_get(&e->nodes->tiles, tile, CMB_TILE_OUTPUTS);
+    uint32_t kind = cmb_index_add(&e->kinds, &outputs, sizeof outputs);
+
+    if (kind == e->examples.count)
+        CMB_PUSH(e->examples, tile);
+    return kind;
+}
+
+void cmb_jump_regions(cmb_engine *engine, cmb_rects *chunks)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_quadtree tree = {0};
+
+    export_plane(&(export){.nodes = &jump->nodes, .tree = &tree, .leaf = leaf_differs}, jump->plane);
+    cmb_quadtree_list_chunks(&tree, chunks);
+    cmb_quadtree_free(&tree);
+}
+
+double cmb_jump_count_chunks(cmb_jump *jump, cmb_plane plane)
+{
+    cmb_quadtree tree = {0};
+
+    export_plane(&(export){.nodes = &jump->nodes, .tree = &tree, .leaf = leaf_differs}, plane);
+    double count = cmb_quadtree_count_chunks(&tree);
+
+    cmb_quadtree_free(&tree);
+    return count;
+}
+
+void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+    export e = {.nodes = &jump->nodes, .tree = &tiles->tree, .leaf = leaf_kind};
+
+    cmb_tile_tree_init(tiles, jump->nodes.tiles.unit_count);
+    leaf_kind(&e, jump->plane.background);
+    export_plane(&e, jump->plane);
+    tiles->kind_count = e.examples.count;
+    for (uint32_t unit = 0; unit < tiles->unit_count; unit++)
+        cmb_jump_read_outputs(jump, unit, e.examples.items, e.examples.count, &tiles->outputs[unit]);
+    cmb_index_free(&e.kinds);
+    free(e.examples.items);
+}
+
+void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+
+    if (cmb_nodes_bytes(&jump->nodes) > CMB_MAX(jump->budget / 2, 2 * jump->kept))
+        cmb_jump_collect(jump, NULL);
+    cmb_plane plane = jump->plane;
+
+    jump->mover.budget = SIZE_MAX;
+    jump->mover.interrupt = NULL;
+    cmb_move(&jump->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
+    export_plane(&(export){.nodes = &jump->nodes, .tree = cells, .leaf = leaf_state}, plane);
+}
+
+/* `tiles` has a tile for each value of a leaf. The tree's root must be centred on (0, 0). */
+static cmb_plane import_tree(cmb_nodes *nodes, const cmb_quadtree *tree, const cmb_tile *tiles)
+{
+    if (tree->root == 0)
+        return cmb_plane_uniform(nodes, tiles[0]);
+    uint32_t uniform[CMB_LEVELS], *copies = cmb_alloc(tree->root + (size_t)1, sizeof *copies);
+
+    cmb_nodes_uniform(nodes, tiles[0], CMB_HIGHEST_ROOT, uniform);
+    for (uint32_t number = 1; number <= tree->root; number++) {
+        const cmb_quad *quad = cmb_quadtree_node(tree, number);
+        uint32_t parts[4];
+
+        for (int i = 0; i < 4; i++)
+            parts[i] = !quad->parts[i] ? uniform[quad->level - 1]
+                                       : (quad->level == 1 ? tiles : copies)[quad->parts[i]];
+        copies[number] = cmb_nodes_join_parts(nodes, (int)quad->level, parts);
+    }
+    cmb_plane plane = {copies[tree->root], tiles[0]};
+
+    free(copies);
+    return cmb_plane_trim(nodes, cmb_plane_pad(nodes, plane, CMB_LOWEST_ROOT));
+}
+
+void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *from)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_tiles *tiles = &jump->nodes.tiles;
+    size_t units = tiles->unit_count;
+    uint32_t *sets = cmb_alloc(from->kind_count * units, sizeof *sets);
+    cmb_tile *kinds = cmb_alloc(from->kind_count, sizeof *kinds);
+
+    for (uint32_t unit = 0; unit < from->unit_count; unit++)
+        cmb_jump_add_sets(jump, &from->outputs[unit], from->kind_count, sets + unit, units);
+    for (size_t kind = 0; kind < from->kind_count; kind++) {
+        for (size_t unit = from->unit_count; unit < units; unit++)
+            sets[kind * units + unit] = cmb_tile_output(tiles, jump->plane.background, (uint32_t)unit);
+        kinds[kind] = cmb_tile_with_outputs(tiles, jump->plane.background, sets + kind * units);
+    }
+    jump->plane = import_tree(&jump->nodes, &from->tree, kinds);
+    cmb_jump_refresh_settings(engine);
+    free(sets);
+    free(kinds);
+}
+
+void cmb_jump_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_tiles *tiles = &jump->nodes.tiles;
+    cmb_tile by_state[CMB_MAX_STATES] = {0};
+
+    for (int state = 0; state < engine->world->circuit->cell.states; state++)
+        by_state[state] = cmb_tile_with(tiles, jump->plane.background, CMB_TILE_VARIANT,
+                                        cmb_tiles_plain_variant(tiles, state));
+    jump->plane = import_tree(&jump->nodes, cells, by_state);
+}

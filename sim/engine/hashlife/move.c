@@ -1,0 +1,211 @@
+#include "engine/hashlife/move.h"
+
+#include <string.h>
+
+void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes)
+{
+    size_t reach = (size_t)nodes->tiles.cone.reach;
+
+    *mover = (cmb_mover){.nodes = nodes, .base_level = 2 + __builtin_ctzl(reach), .pitch = 6 * reach};
+    for (int i = 0; i < 2; i++)
+        mover->sheets[i] = cmb_alloc(mover->pitch * mover->pitch, sizeof(cmb_tile));
+}
+
+void cmb_mover_free(cmb_mover *mover)
+{
+    free(mover->sheets[0]);
+    free(mover->sheets[1]);
+}
+
+/* Within a stride, tiles near the rim read the margin, or tiles that were left behind. What they make of
+ * it is wrong, but by the light cone it cannot reach the centre in time. */
+static uint32_t move_base(cmb_mover *mover, uint32_t node, int move)
+{
+    cmb_tiles *tiles = &mover->nodes->tiles;
+    size_t reach = (size_t)tiles->cone.reach, pitch = mover->pitch;
+    cmb_query query = move < CMB_MOVE_STRIDES ? (cmb_query)move : CMB_QUERY_CHANNELS;
+    cmb_tile *now = mover->sheets[0], *next = mover->sheets[1];
+
+    cmb_square_read(mover->nodes, node, now + reach * (pitch + 1), pitch);
+    for (int left = move < CMB_MOVE_STRIDES ? 0 : tiles->cone.stride - 1; left >= 0; left--) {
+        size_t first = 2 * reach - (size_t)tiles->cone.spread[left], end = pitch - first;
+        cmb_tile *done = now;
+
+        for (size_t y = first; y < end; y++) {
+            for (size_t at = y * pitch + first; at < y * pitch + end; at++)
+                next[at] = cmb_tile_answer(tiles, query, now + at, (ptrdiff_t)pitch);
+        }
+        now = next;
+        next = done;
+    }
+    return cmb_square_make(mover->nodes, mover->base_level - 1, now + 2 * reach * (pitch + 1), pitch);
+}
+
+static uint32_t compute_longest(cmb_mover *mover, uint32_t node);
+
+static inline uint32_t move_longest(cmb_mover *mover, uint32_t node)
+{
+    uint32_t known = cmb_node_at(mover->nodes, node)->longest;
+
+    return known ? known : compute_longest(mover, node);
+}
+
+static void check_limits(cmb_mover *mover)
+{
+    if (cmb_nodes_bytes(mover->nodes) > mover->budget)
+        longjmp(mover->escape, CMB_MOVE_FULL);
+    if (mover->interrupt && *mover->interrupt)
+        longjmp(mover->escape, CMB_MOVE_INTERRUPTED);
+}
+
+/* The sixteen squares two levels down, row by row. */
+static void split(const cmb_nodes *nodes, uint32_t node, uint32_t grid[16])
+{
+    for (size_t corner = 0; corner < 4; corner++) {
+        const uint32_t *parts = cmb_node_at(nodes, cmb_node_at(nodes, node)->parts[corner])->parts;
+        uint32_t *first = grid + corner / 2 * 8 + corner % 2 * 2;
+
+        memcpy(first, parts, 2 * sizeof *parts);
+        memcpy(first + 4, parts + 2, 2 * sizeof *parts);
+    }
+}
+
+/* One of the four overlapping squares that nine make, row by row. */
+static uint32_t join_of_nine(cmb_nodes *nodes, int level, const uint32_t nine[9], size_t corner)
+{
+    const uint32_t *first = nine + corner / 2 * 3 + corner % 2;
+
+    return cmb_nodes_join(nodes, level, first[0], first[1], first[3], first[4]);
+}
+
+/* Nine overlapping squares go half the way, and four made of their results go the rest. Each stage joins
+ * all its squares before it moves any, so that the processor can wait for several at once. */
+static uint32_t move_in_halves(cmb_mover *mover, uint32_t node, int level)
+{
+    cmb_nodes *nodes = mover->nodes;
+    uint32_t grid[16], nine[9], four[4];
+
+    split(nodes, node, grid);
+    for (size_t i = 0; i < 9; i++) {
+        const uint32_t *first = grid + i / 3 * 4 + i % 3;
+
+        nine[i] = i % 2 == 0 && i != 4
+                      ? cmb_node_at(nodes, node)->parts[i / 6 * 2 + i % 3 / 2]
+                      : cmb_nodes_join(nodes, level - 1, first[0], first[1], first[4], first[5]);
+    }
+    for (size_t i = 0; i < 9; i++)
+        nine[i] = move_longest(mover, nine[i]);
+    for (size_t i = 0; i < 4; i++)
+        four[i] = join_of_nine(nodes, level - 1, nine, i);
+    for (size_t i = 0; i < 4; i++)
+        four[i] = move_longest(mover, four[i]);
+    return cmb_nodes_join_parts(nodes, level - 1, four);
+}
+
+static uint32_t compute_longest(cmb_mover *mover, uint32_t node)
+{
+    int level = cmb_node_at(mover->nodes, node)->level;
+
+    check_limits(mover);
+    uint32_t result = level == mover->base_level ? move_base(mover, node, CMB_MOVE_STRIDES)
+                                                 : move_in_halves(mover, node, level);
+
+    return cmb_node_at(mover->nodes, node)->longest = result;
+}
+
+static uint32_t move_node(cmb_mover *mover, uint32_t node, int move);
+
+static uint32_t move_quarters(cmb_mover *mover, uint32_t node, int level, int move)
+{
+    uint32_t grid[16], nine[9], four[4];
+
+    split(mover->nodes, node, grid);
+    for (size_t i = 0; i < 9; i++) {
+        const uint32_t *first = grid + i / 3 * 4 + i % 3;
+
+        nine[i] = cmb_nodes_middle(mover->nodes, level - 2, first[0], first[1], first[4], first[5]);
+    }
+    for (size_t i = 0; i < 4; i++)
+        four[i] = move_node(mover, join_of_nine(mover->nodes, level - 1, nine, i), move);
+    return cmb_nodes_join_parts(mover->nodes, level - 1, four);
+}
+
+static uint32_t move_node(cmb_mover *mover, uint32_t node, int move)
+{
+    cmb_node *known = cmb_node_at(mover->nodes, node);
+    int level = known->level;
+
+    if (move == CMB_MOVE_STRIDES + level - mover->base_level)
+        return move_longest(mover, node);
+    if (known->recent && known->recent_move == move)
+        return known->recent;
+    check_limits(mover);
+    uint32_t result =
+        level == mover->base_level ? move_base(mover, node, move) : move_quarters(mover, node, level, move);
+
+    known = cmb_node_at(mover->nodes, node);
+    known->recent_move = (uint8_t)move;
+    return known->recent = result;
+}
+
+/* The level of the smallest square that decides the move. */
+static int level_for(const cmb_mover *mover, int move)
+{
+    return mover->base_level + CMB_MAX(move - CMB_MOVE_STRIDES, 0);
+}
+
+static cmb_tile move_background(cmb_mover *mover, cmb_tile background, int move)
+{
+    int level = level_for(mover, move);
+    uint32_t uniform[CMB_LEVELS];
+
+    cmb_nodes_uniform(mover->nodes, background, level, uniform);
+    uint32_t moved = move_node(mover, uniform[level], move);
+
+    while (--level > 0)
+        moved = cmb_node_at(mover->nodes, moved)->parts[0];
+    return moved;
+}
+
+static cmb_plane move_plane(cmb_mover *mover, cmb_plane plane, int move)
+{
+    cmb_nodes *nodes = mover->nodes;
+    cmb_grid grid = nodes->tiles.world->grid;
+    int own = cmb_plane_level(nodes, plane);
+
+    /* Tile numbers change with a collection, so the margins cannot be filled once and for all. */
+    for (size_t at = 0; at < mover->pitch * mover->pitch; at++)
+        mover->sheets[0][at] = mover->sheets[1][at] = plane.background;
+    if (grid.edge == CMB_EDGE_WRAP) {
+        uint32_t copies = cmb_plane_repeat(nodes, plane, grid, CMB_MAX(own + 1, level_for(mover, move)));
+
+        plane.root = move_node(mover, copies, move);
+        return cmb_plane_crop(nodes, plane, grid, plane.background);
+    }
+    /* The centre must hold all that the pattern can grow to. */
+    plane = cmb_plane_pad(nodes, plane, CMB_MAX(own + 1, level_for(mover, move)) + 1);
+    plane.root = move_node(mover, plane.root, move);
+    plane.background = move_background(mover, plane.background, move);
+    return cmb_plane_trim(nodes, plane);
+}
+
+cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move)
+{
+    switch (setjmp(mover->escape)) {
+    case CMB_MOVE_FULL: return CMB_MOVE_FULL;
+    case CMB_MOVE_INTERRUPTED: return CMB_MOVE_INTERRUPTED;
+    default: break;
+    }
+    cmb_plane moved = move_plane(mover, *plane, move);
+
+    if (cmb_plane_level(mover->nodes, moved) > CMB_HIGHEST_ROOT) {
+        const uint32_t *parts = cmb_node_at(mover->nodes, moved.root)->parts;
+
+        if (move != CMB_QUERY_STATE && move != CMB_QUERY_SHOWN)
+            return CMB_MOVE_TOO_FAR;
+        /* Wires driven past the last coordinates belong to no cell. */
+        moved.root = cmb_nodes_middle(mover->nodes, CMB_HIGHEST_ROOT, parts[0], parts[1], parts[2], parts[3]);
+    }
+    *plane = moved;
+    return CMB_MOVED;
+}

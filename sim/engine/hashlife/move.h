@@ -1,0 +1,44 @@
+/* Moving a plane on in time, by Gosper's recursion: a square decides its own centre for as long as news
+ * from outside cannot reach it, and each node remembers that result. */
+#ifndef CMB_JUMP_MOVE_H
+#define CMB_JUMP_MOVE_H
+
+#include <setjmp.h>
+#include <signal.h>
+
+#include "engine/hashlife/plane.h"
+
+/* A move is a query (cone.h) put to every tile, or CMB_MOVE_STRIDES + n for 2^n strides. */
+enum { CMB_MOVE_STRIDES = CMB_QUERY_COUNT };
+
+typedef enum cmb_move_result {
+    CMB_MOVED,
+    CMB_MOVE_FULL,
+    CMB_MOVE_INTERRUPTED,
+    CMB_MOVE_TOO_FAR
+} cmb_move_result;
+
+typedef struct cmb_mover {
+    cmb_nodes *nodes;
+    int base_level; /* of the squares that decide one stride, and are computed tile by tile */
+    size_t pitch;
+    cmb_tile *sheets[2]; /* such a square before and after a tick, with a margin */
+
+    /* A move is given up once the nodes take more than `budget` bytes, or `interrupt` is set. */
+    size_t budget;
+    const volatile sig_atomic_t *interrupt;
+    jmp_buf escape;
+} cmb_mover;
+
+void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes);
+void cmb_mover_free(cmb_mover *mover);
+/* Changes the plane only if it gives CMB_MOVED. */
+cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move);
+
+/* The greatest n for which a move of 2^n strides is allowed. */
+static inline int cmb_mover_longest(const cmb_mover *mover)
+{
+    return CMB_HIGHEST_ROOT - 1 - mover->base_level;
+}
+
+#endif

@@ -1,0 +1,228 @@
+/* A run as a series of moves. All ticks but the last keep only the channels, and go in powers of two of
+ * strides; the last works out every unit's output. */
+#include <inttypes.h>
+
+#include "engine/hashlife/state.h"
+
+enum {
+    /* A move may be followed by a longer one if it took less than this share of the budget. */
+    ROOMY_SHARE = 8,
+    /* A pattern that takes more than this share leaves too little room to remember anything. */
+    CROWDED_SHARE = 4,
+    /* For the choice of engine: a new node takes about as long as this many ticks of a chunk on a flat
+     * board, and so few nodes are not worth a change. */
+    CHUNK_TICKS_A_NODE = 1,
+    FEW_NODES = 1 << 21,
+};
+
+typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, OUTPACED } ending;
+
+typedef struct journey {
+    cmb_jump *jump;
+    const cmb_run *run;
+    cmb_plane plane;
+    int64_t ticks; /* that the plane is ahead of the engine's */
+    int longest;   /* the next move is of 2^longest strides at most, or one tick if this is negative */
+    bool watches;
+    uint32_t stop;
+    uint64_t made_before, next_review;
+} journey;
+
+void cmb_jump_collect(cmb_jump *jump, cmb_plane *other)
+{
+    cmb_nodes_collect(&jump->nodes, (cmb_plane *const[]){&jump->plane, other}, other ? 2 : 1);
+    jump->kept = cmb_nodes_bytes(&jump->nodes);
+    jump->seen_plane.root = 0;
+}
+
+/* Tries again after a collection, unless the move had most of the room already. */
+static ending try_move(journey *j, int move, cmb_plane *moved)
+{
+    static const ending endings[] = {[CMB_MOVED] = GOING,
+                                     [CMB_MOVE_FULL] = FULL,
+                                     [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
+                                     [CMB_MOVE_TOO_FAR] = TOO_FAR};
+    cmb_jump *jump = j->jump;
+
+    jump->mover.budget = jump->budget;
+    jump->mover.interrupt = move == CMB_QUERY_OUTPUTS ? NULL : jump->interrupt;
+    for (;;) {
+        size_t before = cmb_nodes_bytes(&jump->nodes);
+        bool had_room = before <= jump->kept + (move > CMB_MOVE_STRIDES ? jump->budget / 2 : 0);
+
+        *moved = j->plane;
+        cmb_move_result result = cmb_move(&jump->mover, moved, move);
+
+        if (result == CMB_MOVED && cmb_nodes_bytes(&jump->nodes) - before < jump->budget / ROOMY_SHARE)
+            j->longest += j->longest < cmb_mover_longest(&jump->mover) && j->stop == CMB_NONE;
+        if (result != CMB_MOVE_FULL)
+            return endings[result];
+        cmb_jump_collect(jump, &j->plane);
+        if (had_room)
+            return FULL;
+    }
+}
+
+static cmb_tile start_watching(cmb_tiles *tiles, cmb_tile tile, void *context)
+{
+    (void)context;
+    return cmb_tile_with(tiles, tile, CMB_TILE_NOTE, CMB_WATCHING);
+}
+
+static cmb_tile note_stop(cmb_tiles *tiles, cmb_tile tile, void *context)
+{
+    uint32_t note = cmb_tile_get(tiles, tile, CMB_TILE_NOTE), *first = context;
+
+    if (note >= CMB_FIRST_STOP)
+        *first = CMB_MIN(*first, note - CMB_FIRST_STOP);
+    return tile;
+}
+
+/* Whether a stop condition held during the move that gave this plane. */
+static bool met_stop(journey *j, cmb_plane moved)
+{
+    uint32_t first = CMB_NONE;
+
+    if (j->watches)
+        cmb_plane_map(&j->jump->nodes, moved, note_stop, &first);
+    if (first != CMB_NONE)
+        j->stop = first;
+    return first != CMB_NONE;
+}
+
+/* Where little repeats, a flat board is quicker. Giving up once the work so far would have paid for the
+ * rest of the run on one costs at most about twice what the better choice would have. */
+static bool is_outpaced(journey *j)
+{
+    uint64_t made = j->jump->nodes.made - j->made_before;
+
+    if (!j->run->may_decline || made < j->next_review)
+        return false;
+    j->next_review = made + made / 4;
+    return (double)made * CHUNK_TICKS_A_NODE >
+           cmb_jump_count_chunks(j->jump, j->plane) * (double)(j->run->until - j->run->tick - j->ticks);
+}
+
+/* Short moves go first, while a growing pattern is still small. */
+static ending travel(journey *j, int64_t ticks)
+{
+    int64_t stride = j->jump->nodes.tiles.cone.stride;
+
+    while (j->ticks < ticks) {
+        int64_t strides = (ticks - j->ticks) / stride;
+        int power = strides ? CMB_MIN(__builtin_ctzll((uint64_t)strides), j->longest) : -1;
+        cmb_plane moved;
+        ending end = try_move(j, power < 0 ? CMB_QUERY_CHANNELS : CMB_MOVE_STRIDES + power, &moved);
+
+        if (end == GOING && met_stop(j, moved))
+            end = AT_STOP;
+        if (end == GOING) {
+            j->plane = moved;
+            j->ticks += power < 0 ? 1 : stride << power;
+            if (is_outpaced(j))
+                return OUTPACED;
+        } else if (power < 0 || end == INTERRUPTED ||
+                   (end == FULL && j->jump->kept > j->jump->budget / CROWDED_SHARE)) {
+            return end;
+        } else {
+            j->longest = power - 1;
+        }
+    }
+    return GOING;
+}
+
+static journey set_out(cmb_jump *jump, const cmb_run *run)
+{
+    return (journey){.jump = jump,
+                     .run = run,
+                     .plane = jump->plane,
+                     .stop = CMB_NONE,
+                     .made_before = jump->nodes.made,
+                     .next_review = FEW_NODES};
+}
+
+static bool has_stops(const cmb_world *world)
+{
+    CMB_EACH (const cmb_stop, stop, world->circuit->stops) {
+        if (cmb_stop_can_hold(world, stop))
+            return true;
+    }
+    return false;
+}
+
+/* Goes ahead with watching tiles to learn how long the run is. A tile tests the wires that it moves on
+ * from, so the watch starts one tick in and ends one tick after the run. */
+static ending scout(cmb_jump *jump, cmb_run *run, int64_t *ticks)
+{
+    journey j = set_out(jump, run);
+    ending end = travel(&j, 1);
+
+    if (end == GOING) {
+        j.plane = cmb_plane_map(&jump->nodes, j.plane, start_watching, NULL);
+        j.watches = true;
+        end = travel(&j, *ticks + 1);
+    }
+    run->stop = j.stop;
+    *ticks = end == AT_STOP ? j.ticks : end == INTERRUPTED || end == OUTPACED ? 0 : CMB_MAX(j.ticks - 1, 0);
+    return end;
+}
+
+/* A run that is cut short still takes its last tick, so that it ends in a whole state. */
+static ending advance(cmb_jump *jump, cmb_run *run, int64_t ticks)
+{
+    journey j = set_out(jump, run);
+    ending end = travel(&j, ticks - 1);
+    cmb_plane whole;
+    ending last = try_move(&j, CMB_QUERY_OUTPUTS, &whole);
+
+    if (last != GOING) {
+        /* There is no room for that tick here, so make for a nearer one, where the board was smaller. */
+        if (last == FULL && j.ticks > 1)
+            advance(jump, run, j.ticks / 2);
+        return last;
+    }
+    jump->plane = whole;
+    run->tick += j.ticks + 1;
+    return j.ticks + 1 == ticks ? GOING : end;
+}
+
+static cmb_outcome report(const cmb_jump *jump, const cmb_run *run, ending end, cmb_diags *diags)
+{
+    switch (end) {
+    case GOING: return CMB_RAN;
+    case AT_STOP: return CMB_STOPPED;
+    case INTERRUPTED: return CMB_INTERRUPTED;
+    case FULL:
+        cmb_fail(diags, "after tick %" PRId64 " the board outgrows its %.3g MB of memory", run->tick,
+                 (double)jump->memory / (1 << 20));
+        cmb_hint(diags, "--memory raises the limit");
+        break;
+    case TOO_FAR:
+        cmb_fail(diags, "after tick %" PRId64 " the pattern leaves the coordinates, which end at 2^%d",
+                 run->tick, CMB_HIGHEST_ROOT - 1);
+        break;
+    case OUTPACED: cmb_fail(diags, "too little repeats on this board for jumping to pay"); break;
+    }
+    return CMB_FAILED;
+}
+
+static bool check_edits(cmb_jump *jump, cmb_diags *diags)
+{
+    if (jump->timed_edits && !cmb_engine_check_uniform(jump->base.world, diags))
+        return false;
+    jump->timed_edits = false;
+    return true;
+}
+
+cmb_outcome cmb_jump_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
+{
+    cmb_jump *jump = (cmb_jump *)engine;
+    int64_t ticks = run->until - run->tick;
+
+    if (!check_edits(jump, diags))
+        return CMB_FAILED;
+    ending scouted = !run->ignore_stops && has_stops(engine->world) ? scout(jump, run, &ticks) : GOING;
+    ending end = ticks > 0 ? advance(jump, run, ticks) : GOING;
+
+    return report(jump, run, end == GOING ? scouted : end, diags);
+}

@@ -1,0 +1,140 @@
+/* Reading a whole board of cells: as chunks, as a tree, or as its population and bounds. */
+#include "base/limits.h"
+#include "run/cells.h"
+
+static bool is_open(const cmb_sim *sim)
+{
+    return sim->world.grid.edge == CMB_EDGE_OPEN;
+}
+
+static bool has_tree(const cmb_sim *sim)
+{
+    return is_open(sim) && sim->engine->type->read_cells;
+}
+
+uint8_t cmb_sim_background(cmb_sim *sim, cmb_view view)
+{
+    uint8_t state = 0;
+
+    if (is_open(sim))
+        cmb_sim_read_cells(sim, view, (cmb_rect){CMB_FAR, CMB_FAR, 1, 1}, &state);
+    return state;
+}
+
+void cmb_sim_copy_area(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t background, cmb_board *board)
+{
+    uint8_t cells[CMB_CHUNK * CMB_CHUNK];
+
+    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
+        cmb_sim_read_cells(sim, view, part, cells);
+        for (int64_t i = 0; background && i < part.width * part.height; i++)
+            cells[i] = cmb_state_against(cells[i], background);
+        cmb_board_write(board, part, cells);
+    }
+}
+
+/* Units may drive a field's wire in tiles that are themselves still background. */
+static int field_margin(const cmb_sim *sim)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    int margin = 0;
+
+    for (const cmb_field *field = cell->fields; field < cell->fields + cell->field_count; field++) {
+        for (size_t i = sim->drivers.first[field->wire]; i < sim->drivers.first[field->wire + 1]; i++)
+            margin = CMB_MAX(margin, CMB_MAX(abs(sim->drivers.items[i].dx), abs(sim->drivers.items[i].dy)));
+    }
+    return margin;
+}
+
+static void read_regions(cmb_sim *sim, cmb_view view, cmb_board *board)
+{
+    int margin = is_open(sim) ? field_margin(sim) : 0;
+    uint8_t background = cmb_sim_background(sim, view);
+    cmb_rects regions = {0};
+
+    cmb_observe_regions(sim->engine, &regions);
+    CMB_EACH (const cmb_rect, region, regions)
+        cmb_sim_copy_area(sim, view, cmb_rect_grow(*region, margin), background, board);
+    free(regions.items);
+}
+
+bool cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board)
+{
+    cmb_quadtree tree = {0};
+
+    cmb_board_free(board);
+    if (!has_tree(sim)) {
+        read_regions(sim, view, board);
+        return true;
+    }
+    cmb_sim_read_tree(sim, view, &tree);
+    bool fits = cmb_quadtree_to_board(&tree, board);
+
+    cmb_quadtree_free(&tree);
+    return fits;
+}
+
+bool cmb_fail_too_many_cells(cmb_diags *diags, const char *what)
+{
+    return cmb_fail(
+        diags,
+        "%s needs every cell written out, and these fill more than the limit of %zu squares of %d x %d", what,
+        CMB_LIMIT_PATTERN_CHUNKS, CMB_CHUNK, CMB_CHUNK);
+}
+
+void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree)
+{
+    cmb_board board = {0};
+
+    if (has_tree(sim)) {
+        sim->engine->type->read_cells(sim->engine, view == CMB_VIEW_SHOWN, tree);
+        return;
+    }
+    read_regions(sim, view, &board);
+    cmb_quadtree_from_board(tree, &board, 0, 0);
+    cmb_board_free(&board);
+}
+
+cmb_count cmb_sim_count_cells(cmb_sim *sim)
+{
+    const cmb_field *shown = &sim->world.circuit->cell.fields[0];
+    cmb_engine *engine = sim->engine;
+    cmb_quadtree tree = {0};
+    cmb_board board = {0};
+    uint64_t present = 0;
+
+    if (engine->type->count_present && cmb_sim_background(sim, CMB_VIEW_SHOWN) == 0 &&
+        engine->type->count_present(engine, shown->wire, shown->signal, &present))
+        return present;
+    if (has_tree(sim))
+        cmb_sim_read_tree(sim, CMB_VIEW_SHOWN, &tree);
+    else
+        read_regions(sim, CMB_VIEW_SHOWN, &board);
+    cmb_count count = cmb_quadtree_population(&tree) + cmb_board_population(&board);
+
+    cmb_quadtree_free(&tree);
+    cmb_board_free(&board);
+    return count;
+}
+
+uint64_t cmb_sim_population(cmb_sim *sim)
+{
+    cmb_count count = cmb_sim_count_cells(sim);
+
+    return (uint64_t)CMB_MIN(count, UINT64_MAX);
+}
+
+cmb_rect cmb_sim_extent(cmb_sim *sim)
+{
+    cmb_quadtree tree = {0};
+
+    if (!is_open(sim))
+        return cmb_grid_rect(sim->world.grid);
+    if (!cmb_circuit_is_cell(sim->world.circuit))
+        return (cmb_rect){0, 0, 1, 1};
+    cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);
+    cmb_rect bounds = cmb_quadtree_bounds(&tree);
+
+    cmb_quadtree_free(&tree);
+    return bounds;
+}
