@@ -31,6 +31,9 @@
 #define CMB_LIMIT_TICK ((int64_t)1 << 60)
 #define CMB_LIMIT_DIAGRAM_BOXES 600
 #define CMB_LIMIT_DIAGRAM_SPAN 5000
+#define CMB_LIMIT_FLOOR_TILES (1 << 26)
+#define CMB_LIMIT_SWITCHED_COMBINATORS 1000
+#define CMB_LIMIT_PLAN_ENTITIES 20000
 #define CMB_LIMIT_PICTURE_SIDE 16384
 
 /* Console scripts. The time is that of one script, or of one tick's handlers; --script-time sets another.

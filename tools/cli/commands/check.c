@@ -220,6 +220,7 @@ static bool fill_report(report *r, cli_args *args)
     if (r->circuit) {
         r->census = cmb_circuit_census(r->circuit);
         cmb_check_fidelity(r->circuit, &r->findings);
+        cmb_check_colors(r->circuit, &r->findings);
         cmb_check_design(r->circuit, &r->findings);
     }
     cmb_setup_free(&setup);
@@ -262,7 +263,8 @@ const cli_command cli_command_check = {
     .summary = "say what is in a circuit, and what looks wrong",
     .details = "Counts the entities, lists a book's entries, and warns of invalid settings, wires too long "
                "to build, "
-               "what is not simulated, values doubled by red plus green, signals read but never written, and "
+               "wires that cannot be coloured, what is not simulated, values doubled by red plus green, "
+               "signals read but never written, and "
                "outputs wired to nothing.",
     .example = "combsim check blueprint.txt",
     .most_operands = 1,

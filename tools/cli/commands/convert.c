@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/output.h"
-#include "cli/session.h"
+#include "cli/export.h"
 #include "format/netlist.h"
 #include "format/verilog.h"
 
@@ -34,23 +34,56 @@ static bool write_verilog(cli_args *args, const char *path)
     return written;
 }
 
+static bool write_blueprint(cli_args *args, const char *path)
+{
+    const char *script_path = cli_value(args, "setup-script");
+    cli_session session = {0};
+    cmb_export_options options;
+    cmb_text blueprint = {0}, script = {0};
+    bool written = cli_export_open(&session, &options, args);
+
+    options.json = cmb_path_has_extension(path, ".json");
+    written =
+        written &&
+        cmb_export_blueprint(session.sim, &options, &blueprint, script_path ? &script : NULL, &args->diags) &&
+        cmb_write_file(path, blueprint.items, blueprint.count, &args->diags) &&
+        (!script_path || cmb_write_file(script_path, script.items, script.count, &args->diags));
+    cmb_text_free(&blueprint);
+    cmb_text_free(&script);
+    cli_session_close(&session);
+    return written;
+}
+
 static const struct target {
     const char *extension;
     bool (*write)(cli_args *args, const char *path);
 } targets[] = {
     {".net", write_netlist},
+    {".txt", write_blueprint},
+    {".json", write_blueprint},
     {".v", write_verilog},
 };
 
 static cli_status convert(cli_args *args)
 {
-    const char *path = cli_required(args, "output");
+    const char *path = cli_required(args, "output"), *script = cli_value(args, "setup-script");
+    bool for_game = script || cli_value(args, "game");
 
     if (!path)
         return CLI_BAD_INPUT;
+    if (script && strcmp(script, path) == 0) {
+        cmb_fail(&args->diags, "the blueprint and its --setup-script need different files");
+        return CLI_BAD_INPUT;
+    }
     for (size_t i = 0; i < CMB_COUNT(targets); i++) {
-        if (cmb_path_has_extension(path, targets[i].extension) || strcmp(path, "-") == 0)
-            return targets[i].write(args, path) ? CLI_DONE : CLI_BAD_INPUT;
+        bool fits = !for_game || targets[i].write == write_blueprint;
+
+        if (strcmp(path, "-") == 0 ? !fits : !cmb_path_has_extension(path, targets[i].extension))
+            continue;
+        if (!fits)
+            cmb_fail(&args->diags,
+                     "--game and --setup-script are for blueprints: end the name in .txt or .json");
+        return fits && targets[i].write(args, path) ? CLI_DONE : CLI_BAD_INPUT;
     }
     cmb_fail(&args->diags, "cannot tell what to write from the name '%s'", path);
     cmb_hint(&args->diags,
@@ -64,13 +97,16 @@ const cli_command cli_command_convert = {
     .summary = "write a circuit as a netlist, a blueprint or Verilog",
     .details =
         "Writes a circuit in the form that the file's name asks for: .net is a netlist, .txt a blueprint "
-        "string, .json its JSON, and .v Verilog. With -o - the netlist goes to standard output.",
+        "string, .json its JSON, and .v Verilog. With -o - the netlist goes to standard output, or with "
+        "--game the blueprint string.",
     .example = "combsim convert life -o life-copy.net",
     .most_operands = 1,
     .groups = CLI_SETUP,
     .options =
         (const cmb_option[]){
             {"output", "FILE", "where to write"},
+            {"game", "1.1|2.0|2.1", "the blueprint's game version (2.0, or the circuit's own if newer)"},
+            {"setup-script", "FILE", "also write a console command that stops, loads and starts the board"},
             {0},
         },
     .run = convert,

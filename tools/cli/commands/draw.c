@@ -2,11 +2,13 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "cli/session.h"
+#include "cli/export.h"
 #include "format/diagram.h"
 
 static const cmb_option options[] = {
     {"output", "FILE", "a .svg, .png, .pdf or .dot file; - is DOT on standard output"},
+    {"layout", NULL, "draw the exported blueprint's floor plan, to scale"},
+    {"game", "1.1|2.0|2.1", "with --layout, the game version to lay out for"},
     {"neighbours", NULL, "draw the cell among its eight neighbours"},
     {"collapse", NULL, "draw each module as one box"},
     {"open", "MODULE", "collapse all modules but this one; repeatable"},
@@ -87,6 +89,20 @@ static cli_status draw_circuit(cli_args *args, const cmb_diagram_options *diagra
     return ok ? CLI_DONE : CLI_BAD_INPUT;
 }
 
+static cli_status draw_layout(cli_args *args, const char *path)
+{
+    cli_session session = {0};
+    cmb_export_options wanted;
+    cmb_graph graph = {0};
+    bool ok = cli_export_open(&session, &wanted, args) &&
+              cmb_export_floor_plan(session.sim, &wanted, &graph, &args->diags) &&
+              cmb_graph_write(&graph, path, &args->diags);
+
+    cmb_graph_free(&graph);
+    cli_session_close(&session);
+    return ok ? CLI_DONE : CLI_BAD_INPUT;
+}
+
 static cli_status draw(cli_args *args)
 {
     const char **opened = cmb_alloc(args->options.count + 1, sizeof *opened);
@@ -96,8 +112,9 @@ static cli_status draw(cli_args *args)
     cmb_graph_format format;
 
     if (path && cmb_graph_format_of(path, &format, &args->diags) && read_options(args, &diagram, opened))
-        status =
-            wants_values(args) ? draw_with_values(args, &diagram, path) : draw_circuit(args, &diagram, path);
+        status = cli_value(args, "layout") ? draw_layout(args, path)
+                 : wants_values(args)      ? draw_with_values(args, &diagram, path)
+                                           : draw_circuit(args, &diagram, path);
     free(opened);
     return status;
 }
