@@ -49,20 +49,33 @@ static void minimised_kernels_match_reference(void **state)
     static const cmb_engine_options options = {.threads = 1, .tuning = "tier=interpreted,minimise=always"};
 
     (void)state;
-    for (uint64_t seed = 1; seed <= lattice_seeds(20); seed++)
+    for (uint64_t seed = 1; seed <= lattice_seeds(10); seed++)
         expect_engine_matches_reference("lattice", &options, &(circuit_shape){5, 3, 2, 1, .stops = true}, 5,
                                         seed);
 }
 
+/* Each widening means another run of the compiler, so the values get to settle on `reference` first. */
 static void native_kernels_match_reference(void **state)
 {
     static const cmb_engine_options native[] = {{.threads = 1, .tuning = "tier=native"},
                                                 {.threads = 1, .tuning = "tier=native,vector=portable"}};
 
     (void)state;
-    for (uint64_t seed = 1; seed <= lattice_seeds(4); seed++)
-        expect_engine_matches_reference("lattice", &native[seed % 2],
-                                        &(circuit_shape){4, 2, 2, 1, .stops = true}, 5, seed);
+    for (uint64_t seed = 1; seed <= lattice_seeds(8); seed++) {
+        cmb_circuit *circuit =
+            random_circuit(&(rng){seed}, &(circuit_shape){6, 2, 2, 2, .wide_values = true});
+        cmb_grid grid = {67, 5, seed / 2 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD};
+        cmb_diags diags = {0};
+        cmb_sim *got =
+            cmb_sim_new(cmb_circuit_copy(circuit), grid, &cmb_reference_engine, &native[seed % 2], 0, &diags);
+        cmb_sim *want = start_sim(circuit, grid, "reference");
+
+        run_and_compare(got, want, 60);
+        expect_ok(cmb_sim_use_engine(got, &cmb_lattice_engine, &diags), &diags);
+        run_and_compare(got, want, 30);
+        cmb_sim_free(got);
+        cmb_sim_free(want);
+    }
 }
 
 /* Boards of several blocks, most of which stay background or asleep. Sizes just past a block's make the

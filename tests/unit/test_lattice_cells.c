@@ -1,5 +1,6 @@
 /* The lattice engine on cells: hold forms, edits, stops and refusals, and the costs that it promises. */
 #include <stdio.h>
+#include <string.h>
 
 #include "support/lattice_support.h"
 
@@ -155,6 +156,7 @@ static void lanes_work_on_every_tier(void **state)
         pair sims = open_pair(divider, "grid=9x9", tunings[i]);
 
         run_and_compare(sims.got, sims.want, 12);
+        assert_int_equal(costs(sims.got).native, strstr(tunings[i], "native") != NULL);
         free_pair(sims);
     }
 }
