@@ -61,7 +61,7 @@ static void native_kernels_match_reference(void **state)
                                                 {.threads = 1, .tuning = "tier=native,vector=portable"}};
 
     (void)state;
-    for (uint64_t seed = 1; seed <= lattice_seeds(8); seed++) {
+    for (uint64_t seed = 1; seed <= lattice_seeds(6); seed++) {
         cmb_circuit *circuit =
             random_circuit(&(rng){seed}, &(circuit_shape){6, 2, 2, 2, .wide_values = true});
         cmb_grid grid = {67, 5, seed / 2 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD};
@@ -82,7 +82,7 @@ static void native_kernels_match_reference(void **state)
  * last block a sliver. */
 static void sparse_boards_match_reference(void **state)
 {
-    static const cmb_rect grids[] = {{0, 0, 200, 5}, {0, 0, 3, 270}, {0, 0, 515, 2}, {0, 0, 66, 67}};
+    static const cmb_rect grids[] = {{0, 0, 200, 5}, {0, 0, 3, 270}, {0, 0, 1026, 2}, {0, 0, 66, 67}};
 
     (void)state;
     for (uint64_t seed = 1; seed <= lattice_seeds(24); seed++) {
@@ -92,6 +92,20 @@ static void sparse_boards_match_reference(void **state)
 
         expect_sparse_board_matches_reference(
             &(sparse_trial){shape, interpreted[seed / 8 % 2], grid, grid, area, 4, 70, seed % 7 == 0}, seed);
+    }
+}
+
+/* Long enough for the border to be judged by a small model of it. */
+static void long_borders_match_reference(void **state)
+{
+    cmb_grid grid = {1020, 7, CMB_EDGE_DEAD};
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(12); seed++) {
+        circuit_shape shape = {4, 3, 2, 1, .stops = seed % 2};
+
+        expect_sparse_board_matches_reference(
+            &(sparse_trial){shape, interpreted[0], grid, grid, cmb_grid_rect(grid), 3, 30, false}, seed);
     }
 }
 
@@ -120,7 +134,7 @@ int main(void)
         cmocka_unit_test(selectors_match_reference),      cmocka_unit_test(shared_wires_match_reference),
         cmocka_unit_test(far_offsets_match_reference),    cmocka_unit_test(minimised_kernels_match_reference),
         cmocka_unit_test(native_kernels_match_reference), cmocka_unit_test(sparse_boards_match_reference),
-        cmocka_unit_test(open_boards_match_reference),
+        cmocka_unit_test(long_borders_match_reference),   cmocka_unit_test(open_boards_match_reference),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -57,7 +57,7 @@ static cmb_strides shape_windows(cmb_routine *routine)
     routine->block_columns = CMB_GROUP_COLUMNS;
     routine->block_rows = CMB_GROUP_ROWS;
     for (;;) {
-        long rows = 2 * routine->first_row + routine->block_rows * CMB_BLOCK + 2 * CMB_VECTOR_WORDS;
+        long rows = 2 * routine->first_row + routine->block_rows * CMB_BLOCK + CMB_MOST_EXTRA_ROWS;
         long columns = routine->block_columns + round_up(2 * halo.x, CMB_BLOCK) / CMB_BLOCK;
         bool fits = 2 * columns * planes * rows * (long)sizeof(uint64_t) <= WINDOW_BYTES;
 
@@ -93,6 +93,8 @@ cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides,
     routine->long_stride = 2 * routine->stride;
     if (routine->long_stride > known || widest(routine->cone[routine->long_stride]) > WIDEST_HALO)
         routine->long_stride = routine->stride;
+    if (request->minimise)
+        cmb_program_share_rows(&routine->plan.program);
     cmb_kernel_init(&routine->kernel, program, shape_windows(routine), avx2);
     return routine;
 }

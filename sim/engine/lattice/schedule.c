@@ -99,7 +99,6 @@ static void wake_blocks(const waker *w, const cmb_group *group)
         wake_around(w, cmb_block_rect(group, block));
 }
 
-/* Tiles near a dead edge may look like the background, but do not behave like it. */
 static void wake_border(const waker *w)
 {
     cmb_rect all = w->store->domain;
@@ -117,9 +116,9 @@ static void wake(const waker *w, cmb_waking waking)
 
     if (waking == CMB_WAKE_DOMAIN)
         wake_within_domain(w, store->domain);
-    if (waking == CMB_WAKE_BLOCKS && store->grid.edge == CMB_EDGE_DEAD)
+    if (waking == CMB_WAKE_BLOCKS_AND_BORDER)
         wake_border(w);
-    for (size_t i = 0, count = store->groups.count; waking == CMB_WAKE_BLOCKS && i < count; i++)
+    for (size_t i = 0, count = store->groups.count; cmb_waking_steps_background(waking) && i < count; i++)
         wake_blocks(w, store->groups.items[i]);
     for (size_t i = 0, count = store->lively.count; waking == CMB_WAKE_CHANGES && i < count; i++)
         wake_changes(w, store->lively.items[i]);
@@ -159,6 +158,9 @@ static void add_tasks(const divider *d, cmb_group *group, cmb_block_mask blocks)
 
         task->group = group;
         task->blocks = blocks;
+        task->changed = task->blank = 0;
+        task->escaped = false;
+        task->stop = CMB_NONE;
         task->area = cmb_rect_intersect(cmb_rect_intersect(bounds, group->awake_area), d->store->domain);
         return;
     }

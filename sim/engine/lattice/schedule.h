@@ -10,9 +10,15 @@
 
 typedef enum cmb_waking {
     CMB_WAKE_CHANGES, /* around what changed */
-    CMB_WAKE_BLOCKS,  /* wherever the result may differ from the background's */
-    CMB_WAKE_DOMAIN,  /* everywhere */
+    CMB_WAKE_BLOCKS,  /* around every block, while the background takes its own course */
+    CMB_WAKE_BLOCKS_AND_BORDER,
+    CMB_WAKE_DOMAIN, /* everywhere */
 } cmb_waking;
+
+static inline bool cmb_waking_steps_background(cmb_waking waking)
+{
+    return waking == CMB_WAKE_BLOCKS || waking == CMB_WAKE_BLOCKS_AND_BORDER;
+}
 
 typedef CMB_LIST(cmb_task) cmb_tasks;
 

@@ -71,6 +71,9 @@ cmb_step_result cmb_lattice_step(cmb_lattice *lattice, int64_t tick, int ticks, 
 /* Runs a probe over the tiles that the next tick would compute, and widens the layout for what it finds. */
 void cmb_lattice_widen(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick);
 
+/* border.c */
+bool cmb_lattice_border_needs_waking(cmb_lattice *lattice);
+
 /* run.c */
 cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
 /* Puts the initial outputs on the wires. */

@@ -42,14 +42,13 @@ static void find_totals(cmb_lattice *lattice, const cmb_routine *routine)
     }
 }
 
-static cmb_waking choose_waking(const cmb_lattice *lattice, const cmb_routine *routine, int ticks,
-                                bool heeds_stops)
+static cmb_waking choose_waking(cmb_lattice *lattice, const cmb_routine *routine, int ticks, bool heeds_stops)
 {
     if (routine->reads_place || (!lattice->skips && lattice->store.grid.edge != CMB_EDGE_OPEN))
         return CMB_WAKE_DOMAIN;
     if (!lattice->skips || lattice->restless || routine->reads_tick || ticks % lattice->last_ticks != 0 ||
         (heeds_stops && lattice->stops_unchecked))
-        return CMB_WAKE_BLOCKS;
+        return cmb_lattice_border_needs_waking(lattice) ? CMB_WAKE_BLOCKS_AND_BORDER : CMB_WAKE_BLOCKS;
     return CMB_WAKE_CHANGES;
 }
 
@@ -68,7 +67,8 @@ static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int tic
     s->waking = choose_waking(lattice, routine, ticks, s->heeds_stops);
     s->blocks =
         cmb_schedule(&lattice->store, routine, ticks, s->waking, lattice->options.threads, &lattice->tasks);
-    s->background.blocks = s->waking == CMB_WAKE_BLOCKS;
+    s->background.blocks = cmb_waking_steps_background(s->waking);
+    s->background.stop = CMB_NONE;
     s->background.area = (cmb_rect){0, 0, 1, 1};
 }
 
@@ -79,9 +79,6 @@ static bool spoils(const step *s, const cmb_task *task)
 
 static void run_task(step *s, cmb_task *task, const cmb_task *upcoming, int worker)
 {
-    task->changed = task->blank = 0;
-    task->escaped = false;
-    task->stop = CMB_NONE;
     if (!task->blocks || s->abandoned)
         return;
     cmb_window_run(&s->lattice->windows[worker], &s->setting, task, upcoming);
@@ -177,7 +174,7 @@ static void commit(step *s)
     lattice->tick_before = s->setting.tick;
     lattice->last_ticks = s->setting.ticks;
     lattice->blocks_computed = s->blocks;
-    if (s->waking != CMB_WAKE_BLOCKS)
+    if (!cmb_waking_steps_background(s->waking))
         lattice->busy = s->blocks >= BUSY_BLOCKS;
     lattice->compiling_debt -= (double)work_of(s);
     lattice->block_ticks += s->blocks * (size_t)s->setting.ticks;

@@ -132,11 +132,6 @@ static void prepare_other_planes(const frame *f)
     }
 }
 
-static long whole_vectors(long rows)
-{
-    return (rows + CMB_VECTOR_WORDS - 1) & -CMB_VECTOR_WORDS;
-}
-
 /* A share of the memory that this task will write and the next will read. Spread over the ticks, fetching it
  * overlaps with the computing. */
 static void prefetch(const frame *f, int tick)
@@ -161,7 +156,7 @@ static void advance(frame *f)
 
     for (int left = f->setting->ticks; left-- > 0;) {
         cmb_reach needed = routine->cone[left];
-        long above = whole_vectors(needed.y), first = (f->halo.x - needed.x) / CMB_BLOCK;
+        long above = cmb_whole_vectors(needed.y), first = (f->halo.x - needed.x) / CMB_BLOCK;
         long last = (f->halo.x + area.width + needed.x - 1) / CMB_BLOCK,
              offset = first * f->strides.column - above;
         uint64_t *written = f->out;
@@ -169,7 +164,7 @@ static void advance(frame *f)
         if (f->upcoming)
             prefetch(f, left);
         cmb_kernel_run(&routine->kernel, f->in + offset, written + offset,
-                       above + whole_vectors(area.height + needed.y), last - first + 1, f->scratch);
+                       above + cmb_whole_vectors(area.height + needed.y), last - first + 1, f->scratch);
         f->out = f->in;
         f->in = written;
     }

@@ -1,5 +1,5 @@
 /* Boards of cells on the lattice engine, against Golly and against ourselves. */
-#include <spawn.h>
+#include <malloc.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -162,13 +162,18 @@ static void update_rate(void)
 /* Of a shell command and what it runs. */
 static long peak_kilobytes(const char *command)
 {
-    const char *arguments[] = {"sh", "-c", command, NULL};
     struct rusage usage;
-    pid_t process;
     int status;
 
-    if (posix_spawnp(&process, "sh", NULL, NULL, (char *const *)arguments, environ) != 0 ||
-        wait4(process, &status, 0, &usage) < 0 || status != 0)
+    /* A child's peak starts at what its parent holds. */
+    malloc_trim(0);
+    pid_t process = fork();
+
+    if (process == 0) {
+        execlp("sh", "sh", "-c", command, (char *)NULL);
+        _exit(1);
+    }
+    if (process < 0 || wait4(process, &status, 0, &usage) < 0 || status != 0)
         bench_fail("this failed: %s", command);
     return usage.ru_maxrss;
 }

@@ -232,6 +232,15 @@ uint64_t *cmb_store_edit_background(cmb_store *store)
     return store->backgrounds[CMB_NOW];
 }
 
+void cmb_store_copy_background(cmb_store *store, cmb_epoch epoch, const cmb_store *from)
+{
+    const cmb_layout *layout = &from->layouts[CMB_NOW];
+
+    cmb_layout_merge(&store->layouts[epoch], layout, NULL, 0);
+    set_block(&store->backgrounds[epoch], copy_block(layout, from->backgrounds[CMB_NOW]));
+    set_block(&store->zeros[epoch], copy_block(layout, from->zeros[CMB_NOW]));
+}
+
 void cmb_store_turn_over(cmb_store *store, bool remember)
 {
     const cmb_layout *layout = &store->layouts[CMB_NOW];
@@ -248,9 +257,7 @@ void cmb_store_turn_over(cmb_store *store, bool remember)
     }
     store->has_before = remember;
     if (remember && store->before_is_stale) {
-        cmb_layout_merge(&store->layouts[CMB_BEFORE], layout, NULL, 0);
-        set_block(&store->backgrounds[CMB_BEFORE], copy_block(layout, store->backgrounds[CMB_NOW]));
-        set_block(&store->zeros[CMB_BEFORE], copy_block(layout, store->zeros[CMB_NOW]));
+        cmb_store_copy_background(store, CMB_BEFORE, store);
         store->before_is_stale = false;
     }
 }

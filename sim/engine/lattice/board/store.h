@@ -75,6 +75,8 @@ typedef struct cmb_stretch {
 /* `margin` is how far beyond a dead edge wires are driven. */
 void cmb_store_init(cmb_store *store, cmb_grid grid, int margin);
 void cmb_store_free(cmb_store *store);
+/* Gives an epoch the present layout and background of `from`. */
+void cmb_store_copy_background(cmb_store *store, cmb_epoch epoch, const cmb_store *from);
 /* Merges the changes into the layout. Values stay as they are, so they must fit. */
 void cmb_store_change_layout(cmb_store *store, const cmb_channel *changes, size_t count);
 

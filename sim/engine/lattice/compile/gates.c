@@ -8,6 +8,7 @@ enum { MOST_PROOF_INPUTS = 12, MOST_PROOF_GATES = 160 };
 
 typedef struct cmb_gate_facts {
     uint64_t signature[CMB_SIGNATURE_WORDS];
+    cmb_whereabouts whereabouts;
     cmb_bit same_as;       /* itself, unless an earlier gate does its job */
     uint32_t visit, place; /* its place in the cone, during the proof numbered `visit` */
 } cmb_gate_facts;
@@ -155,10 +156,24 @@ static cmb_bit find_equivalent(cmb_gates *graph, uint32_t number)
     return proved_equal(graph, number * 2, candidate) ? candidate : number * 2;
 }
 
+cmb_whereabouts cmb_gates_whereabouts(const cmb_gates *graph, cmb_bit bit)
+{
+    return graph->facts.items[bit >> 1].whereabouts;
+}
+
+static cmb_whereabouts locate(const cmb_gates *graph, const cmb_gate *gate)
+{
+    if (!cmb_gate_is_binary(gate))
+        return (cmb_whereabouts){gate->dx, gate->dy};
+    cmb_whereabouts a = cmb_gates_whereabouts(graph, gate->a), b = cmb_gates_whereabouts(graph, gate->b);
+
+    return (cmb_whereabouts){a.dx == b.dx ? a.dx : CMB_SCATTERED, a.dy == b.dy ? a.dy : CMB_SCATTERED};
+}
+
 static cmb_bit add_gate(cmb_gates *graph, cmb_gate gate)
 {
     uint32_t number = (uint32_t)graph->gates.count;
-    cmb_gate_facts facts = {0};
+    cmb_gate_facts facts = {.whereabouts = locate(graph, &gate)};
 
     if (number >= graph->most_gates) {
         graph->overflowed = true;

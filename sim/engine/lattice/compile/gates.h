@@ -70,6 +70,15 @@ cmb_bit cmb_gates_select(cmb_gates *graph, cmb_bit condition, cmb_bit then, cmb_
 /* Unused bits of the operands must be zero. */
 cmb_word cmb_gates_call(cmb_gates *graph, const cmb_lane_call *call);
 
+/* Where the inputs that a bit depends on lie. CMB_SCATTERED along an axis on which they differ. */
+typedef struct cmb_whereabouts {
+    int16_t dx, dy;
+} cmb_whereabouts;
+
+enum { CMB_SCATTERED = INT16_MAX };
+
+cmb_whereabouts cmb_gates_whereabouts(const cmb_gates *graph, cmb_bit bit);
+
 /* Word `word` of the truth table of input number `variable`. */
 uint64_t cmb_variable_truth(size_t variable, size_t word);
 

@@ -62,6 +62,41 @@ static cmb_bit full_adder(cmb_gates *graph, cmb_bit a, cmb_bit b, cmb_bit c, cmb
     return cmb_gates_xor(graph, differ, c);
 }
 
+/* By row, and within a row the tile's own column last, since that is the one that a row may lack. */
+static int64_t rank_of(const cmb_gates *graph, cmb_bit bit)
+{
+    cmb_whereabouts at = cmb_gates_whereabouts(graph, bit);
+
+    return (int64_t)at.dy * 4 * CMB_SCATTERED + (at.dx == 0 ? CMB_SCATTERED + 1 : at.dx);
+}
+
+/* Puts threes from one row first. Then each row is added up in the same way, which rows.c can share. */
+static void group_by_row(const cmb_gates *graph, cmb_bit *bits, size_t count)
+{
+    cmb_bit rest[2 * MOST_TERMS + 4];
+    size_t grouped = 0, rest_count = 0;
+
+    for (size_t i = 1; i < count; i++) {
+        cmb_bit bit = bits[i];
+        size_t at = i;
+
+        for (; at > 0 && rank_of(graph, bits[at - 1]) > rank_of(graph, bit); at--)
+            bits[at] = bits[at - 1];
+        bits[at] = bit;
+    }
+    for (size_t i = 0; i < count;) {
+        if (i + 2 >= count ||
+            cmb_gates_whereabouts(graph, bits[i]).dy != cmb_gates_whereabouts(graph, bits[i + 2]).dy) {
+            rest[rest_count++] = bits[i++];
+            continue;
+        }
+        for (int n = 0; n < 3; n++)
+            bits[grouped++] = bits[i++];
+    }
+    for (size_t i = 0; i < rest_count; i++)
+        bits[grouped++] = rest[i];
+}
+
 cmb_word cmb_number_digits(cmb_gates *graph, cmb_number number, int64_t origin, uint32_t count)
 {
     /* A column of n bits sends on at most n / 2 carries, and its queue grows by as many sums. */
@@ -80,6 +115,8 @@ cmb_word cmb_number_digits(cmb_gates *graph, cmb_number number, int64_t origin, 
         }
         for (size_t i = 0; i < carry_count; i++)
             column[tail++] = carries[i];
+        if (tail > 3)
+            group_by_row(graph, column, tail);
         for (carry_count = 0; tail - head + one > 1;) {
             cmb_bit a = column[head++], b = head < tail ? column[head++] : CMB_FALSE, c, carry = CMB_FALSE;
 

@@ -4,7 +4,7 @@
 
 enum { MOST_STRIP_ROWS = 128, FEWEST_STRIP_ROWS = 32, REGISTER_WORDS = 3072 };
 
-typedef enum space { IN, OUT, REGISTERS, SPACES } space;
+typedef enum space { IN, OUT, KEPT, REGISTERS, SPACES } space;
 
 typedef struct cmb_place {
     space space;
@@ -17,6 +17,10 @@ typedef struct cmb_step {
     uint32_t detail; /* the shift, or the call's number */
     cmb_place to, a, b;
 } cmb_step;
+
+typedef struct step_span {
+    size_t first, end;
+} step_span;
 
 typedef struct allocator {
     cmb_kernel *kernel;
@@ -45,7 +49,7 @@ static void release_operands(allocator *a, size_t position)
 
 static cmb_place stored_at(const allocator *a, const cmb_instruction *store)
 {
-    return (cmb_place){OUT, store->b * a->kernel->strides.plane};
+    return (cmb_place){store->code == CMB_CODE_KEEP ? KEPT : OUT, store->b * a->kernel->strides.plane};
 }
 
 /* A value that is about to be stored is computed straight into its plane. */
@@ -53,9 +57,10 @@ static cmb_place result_place(allocator *a, size_t position)
 {
     const cmb_instruction *next = &a->kernel->program->instructions.items[position + 1];
 
+    bool stored = (next->code == CMB_CODE_STORE || next->code == CMB_CODE_KEEP) && next->a == position;
+
     release_operands(a, position);
-    return a->places[position] =
-               next->code == CMB_CODE_STORE && next->a == position ? stored_at(a, next) : take_register(a);
+    return a->places[position] = stored ? stored_at(a, next) : take_register(a);
 }
 
 static void add_call(allocator *a, size_t position)
@@ -88,6 +93,9 @@ static void add_step(allocator *a, size_t position)
     case CMB_CODE_CALL: add_call(a, position); return;
     case CMB_CODE_RESULT: return;
     case CMB_CODE_ZERO: break;
+    case CMB_CODE_RECALL:
+        a->places[position] = (cmb_place){KEPT, cmb_load_place_of(instruction, a->kernel->strides).offset};
+        return;
     case CMB_CODE_LOAD: {
         cmb_load_place from = cmb_load_place_of(instruction, a->kernel->strides);
 
@@ -99,10 +107,12 @@ static void add_step(allocator *a, size_t position)
         break;
     }
     case CMB_CODE_STORE:
+    case CMB_CODE_KEEP:
+        step.code = CMB_CODE_STORE;
         step.to = stored_at(a, instruction);
         step.a = a->places[instruction->a];
         release_operands(a, position);
-        if (step.a.space != OUT || step.a.offset != step.to.offset)
+        if (step.a.space != step.to.space || step.a.offset != step.to.offset)
             CMB_PUSH(a->kernel->steps, step);
         return;
     case CMB_CODE_NOT: step.a = a->places[instruction->a]; break;
@@ -130,11 +140,14 @@ void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides
         for (size_t n = cmb_program_operands(program, i, operands); n-- > 0;)
             a.last_use[operands[n]] = (uint32_t)i;
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        if (i == program->prelude_length)
+            kernel->prelude_steps = kernel->steps.count;
         add_step(&a, i);
+    }
     while (kernel->strip_rows > FEWEST_STRIP_ROWS && kernel->strip_rows * a.registers > REGISTER_WORDS)
         kernel->strip_rows /= 2;
-    kernel->scratch_words = (size_t)(kernel->strip_rows * a.registers);
+    kernel->scratch_words = (size_t)(program->kept_planes * strides.plane + kernel->strip_rows * a.registers);
     CMB_EACH (cmb_step, step, kernel->steps) {
         locate_register(kernel, &step->to);
         locate_register(kernel, &step->a);
@@ -175,12 +188,12 @@ CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_step *step, uint64_
 
 #define EACH_VECTOR(result) _Pragma("GCC unroll 4") for (long i = 0; i < count; i++) to[i] = (result)
 
-CMB_INLINE void run_strip(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
 {
-    const cmb_step *end = kernel->steps.items + kernel->steps.count;
+    const cmb_step *end = kernel->steps.items + steps.end;
     long count = rows / CMB_VECTOR_WORDS;
 
-    for (const cmb_step *step = kernel->steps.items; step < end; step++) {
+    for (const cmb_step *step = kernel->steps.items + steps.first; step < end; step++) {
         if (step->code == CMB_CODE_CALL) {
             run_call(kernel, step, bases, rows);
             continue;
@@ -203,31 +216,43 @@ CMB_INLINE void run_strip(const cmb_kernel *kernel, uint64_t *const *bases, long
     }
 }
 
-static void run_strip_portable(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+static void run_strip_portable(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
 {
-    run_strip(kernel, bases, rows);
+    run_strip(kernel, steps, bases, rows);
 }
 
-CMB_AVX2 static void run_strip_avx2(const cmb_kernel *kernel, uint64_t *const *bases, long rows)
+CMB_AVX2 static void run_strip_avx2(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases,
+                                    long rows)
 {
-    run_strip(kernel, bases, rows);
+    run_strip(kernel, steps, bases, rows);
+}
+
+static void run_column(const cmb_kernel *kernel, step_span steps, uint64_t *const *tops, long rows)
+{
+    for (long row = 0; steps.first < steps.end && row < rows; row += kernel->strip_rows) {
+        uint64_t *bases[SPACES] = {tops[IN] + row, tops[OUT] + row, tops[KEPT] + row, tops[REGISTERS]};
+
+        (kernel->avx2 ? run_strip_avx2 : run_strip_portable)(kernel, steps, bases,
+                                                             CMB_MIN(kernel->strip_rows, rows - row));
+    }
 }
 
 void cmb_kernel_run(const cmb_kernel *kernel, const uint64_t *in, uint64_t *out, long rows, long columns,
                     uint64_t *scratch)
 {
+    const cmb_program *program = kernel->program;
+
     if (kernel->native) {
-        kernel->native(in, out, rows, columns, cmb_lane_function_for(kernel->avx2),
-                       kernel->program->calls.items);
+        kernel->native(in, out, scratch, rows, columns, cmb_lane_function_for(kernel->avx2),
+                       program->calls.items);
         return;
     }
-    for (long column = 0; column < columns && kernel->steps.count > 0; column++) {
-        for (long row = 0; row < rows; row += kernel->strip_rows) {
-            long offset = column * kernel->strides.column + row;
-            uint64_t *bases[SPACES] = {(uint64_t *)in + offset, out + offset, scratch};
+    for (long offset = 0; columns > 0; columns--, offset += kernel->strides.column) {
+        uint64_t *tops[SPACES] = {(uint64_t *)in + offset, out + offset, scratch,
+                                  scratch + program->kept_planes * kernel->strides.plane};
 
-            (kernel->avx2 ? run_strip_avx2 : run_strip_portable)(kernel, bases,
-                                                                 CMB_MIN(kernel->strip_rows, rows - row));
-        }
+        run_column(kernel, (step_span){0, kernel->prelude_steps}, tops,
+                   rows + cmb_whole_vectors(program->extra_rows));
+        run_column(kernel, (step_span){kernel->prelude_steps, kernel->steps.count}, tops, rows);
     }
 }

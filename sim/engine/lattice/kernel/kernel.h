@@ -22,7 +22,7 @@ typedef struct cmb_load_place {
 typedef void cmb_lane_function(const cmb_lane_call *call, cmb_vector *planes);
 cmb_lane_function *cmb_lane_function_for(bool avx2);
 
-typedef void cmb_native_function(const uint64_t *in, uint64_t *out, long rows, long columns,
+typedef void cmb_native_function(const uint64_t *in, uint64_t *out, uint64_t *kept, long rows, long columns,
                                  cmb_lane_function *lanes, const cmb_lane_call *calls);
 
 typedef struct cmb_kernel {
@@ -31,6 +31,7 @@ typedef struct cmb_kernel {
     bool avx2;
     CMB_LIST(struct cmb_step) steps;
     CMB_LIST(struct cmb_place) call_places;
+    size_t prelude_steps;
     long strip_rows;
     size_t scratch_words;
     cmb_native_function *native; /* used instead of the steps once it is set */
@@ -39,10 +40,16 @@ typedef struct cmb_kernel {
 /* The program must outlive the kernel. */
 void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides strides, bool avx2);
 void cmb_kernel_free(cmb_kernel *kernel);
-/* Computes one tick. `rows` is a multiple of CMB_VECTOR_WORDS, and `in` must be readable as far around
- * the area as the program reaches. Each thread needs its own `scratch_words` of scratch space. */
+/* Computes one tick. `rows` is a multiple of CMB_VECTOR_WORDS, CMB_MOST_EXTRA_ROWS short of a plane at least,
+ * and `in` must be readable as far around the area as the program reaches. Each thread needs its own
+ * `scratch_words` of scratch space. */
 void cmb_kernel_run(const cmb_kernel *kernel, const uint64_t *in, uint64_t *out, long rows, long columns,
                     uint64_t *scratch);
+
+static inline long cmb_whole_vectors(long rows)
+{
+    return (rows + CMB_VECTOR_WORDS - 1) & -CMB_VECTOR_WORDS;
+}
 
 static inline cmb_load_place cmb_load_place_of(const cmb_instruction *load, cmb_strides strides)
 {
