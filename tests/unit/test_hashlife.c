@@ -161,6 +161,34 @@ static void jumps_of_random_lengths_keep_every_wire(void **state)
     }
 }
 
+/* An edit that makes one cell's state flicker within a generation spoils the short cut through the core, but
+ * only once the soup has come near it. */
+static void a_cell_that_does_not_settle_is_still_exact(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= seeds(6); seed++) {
+        cmb_sim *sims[] = {start_with(from_library("life"), open_grid, "hashlife", NULL),
+                           start_with(from_library("life"), open_grid, "lattice", &interpreted)};
+
+        for (int i = 0; i < 2; i++) {
+            cmb_site site = {cmb_circuit_find_unit(sims[i]->world.circuit, "stay"), 8, 0};
+            cmb_settings flicker = *cmb_world_settings(&sims[i]->world, site);
+            cmb_decider_output output = flicker.decider.outputs.items[0];
+
+            output.copy = false;
+            output.constant = 1;
+            flicker.decider.outputs.items = &output;
+            load_soup(sims[i], 12, seed);
+            cmb_sim_edit(sims[i], site, &flicker);
+            run_ticks(sims[i], 300);
+        }
+        expect_same_state(sims[0], sims[1], (cmb_rect){0, -8, 16, 16}, seed);
+        expect_same_boards(sims[0], sims[1]);
+        cmb_sim_free(sims[0]);
+        cmb_sim_free(sims[1]);
+    }
+}
+
 static void scarce_memory_changes_no_result(void **state)
 {
     (void)state;
@@ -306,6 +334,7 @@ int main(void)
         cmocka_unit_test(random_tiles_match_reference_on_bounded_boards),
         cmocka_unit_test(random_tiles_match_lattice_on_open_boards),
         cmocka_unit_test(jumps_of_random_lengths_keep_every_wire),
+        cmocka_unit_test(a_cell_that_does_not_settle_is_still_exact),
         cmocka_unit_test(scarce_memory_changes_no_result),
         cmocka_unit_test(a_board_that_outgrows_its_memory_stops_in_a_whole_state),
         cmocka_unit_test(an_interrupted_jump_ends_in_a_whole_state),

@@ -28,18 +28,29 @@ static void find_channels(cmb_cone *cone, const cmb_circuit *circuit)
     cmb_index_free(&ports);
 }
 
+static void find_core(cmb_cone *cone, const cmb_cell *cell)
+{
+    cone->in_core = cmb_alloc(cone->channels.count, sizeof *cone->in_core);
+    for (int field = 0; field < cell->field_count; field++) {
+        CMB_EACH (const cmb_tap, tap, cone->wire_taps[cell->fields[field].wire])
+            cone->in_core[tap->channel] = true;
+    }
+}
+
+static void add_tap(cmb_cone *cone, cmb_query query, cmb_index *listed, cmb_tap tap)
+{
+    if (cmb_index_add(listed, &tap, sizeof tap) == cone->taps[query].count)
+        CMB_PUSH(cone->taps[query], tap);
+    while (cone->reach < CMB_MAX(abs(tap.dx), abs(tap.dy)))
+        cone->reach *= 2;
+}
+
 static void add_taps(cmb_cone *cone, cmb_query query, cmb_index *listed, cmb_port port)
 {
     if (port.wire == CMB_NONE)
         return;
-    CMB_EACH (const cmb_tap, own, cone->wire_taps[port.wire]) {
-        cmb_tap tap = {own->channel, own->dx + port.dx, own->dy + port.dy};
-
-        if (cmb_index_add(listed, &tap, sizeof tap) == cone->taps[query].count)
-            CMB_PUSH(cone->taps[query], tap);
-        while (cone->reach < CMB_MAX(abs(tap.dx), abs(tap.dy)))
-            cone->reach *= 2;
-    }
+    CMB_EACH (const cmb_tap, own, cone->wire_taps[port.wire])
+        add_tap(cone, query, listed, (cmb_tap){own->channel, own->dx + port.dx, own->dy + port.dy});
 }
 
 static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
@@ -61,7 +72,16 @@ static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
                 add_taps(cone, query, &listed, (cmb_port){stop->wire, 0, 0});
         }
     }
+    for (uint32_t channel = 0; query == CMB_QUERY_DERIVED && channel < cone->channels.count; channel++) {
+        if (cone->in_core[channel])
+            add_tap(cone, query, &listed, (cmb_tap){.channel = channel});
+    }
     cmb_index_free(&listed);
+}
+
+static int radius_of(extent e)
+{
+    return CMB_MAX(CMB_MAX(e.west, e.east), CMB_MAX(e.north, e.south));
 }
 
 static void include_port(extent *total, const cmb_cone *cone, const extent *channels, cmb_port port)
@@ -96,7 +116,7 @@ static int spread_further(const cmb_cone *cone, const cmb_world *world, const ex
             include_port(&after[cone->channels.count], cone, before, (cmb_port){stop->wire, 0, 0});
     }
     for (const extent *e = after; e <= after + cone->channels.count; e++)
-        furthest = CMB_MAX(furthest, CMB_MAX(CMB_MAX(e->west, e->east), CMB_MAX(e->north, e->south)));
+        furthest = CMB_MAX(furthest, radius_of(*e));
     return furthest;
 }
 
@@ -120,13 +140,76 @@ static void find_stride(cmb_cone *cone, const cmb_world *world)
     free(after);
 }
 
+static bool reads_any(const cmb_cone *cone, const cmb_unit *unit, const bool *channels)
+{
+    for (int side = 0; side < 2; side++) {
+        if (unit->in[side].wire == CMB_NONE)
+            continue;
+        CMB_EACH (const cmb_tap, tap, cone->wire_taps[unit->in[side].wire]) {
+            if (channels[tap->channel])
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The ticks after which no channel outside the core remembers its own past; 0 if a stride is too few. */
+static int find_depth(const cmb_cone *cone, const cmb_circuit *circuit)
+{
+    size_t count = cone->channels.count;
+    bool *remembers = cmb_alloc(count, sizeof *remembers), *still = cmb_alloc(count, sizeof *still);
+    int depth = 0;
+
+    for (size_t channel = 0; channel < count; channel++)
+        remembers[channel] = !cone->in_core[channel];
+    for (; depth < cone->stride && memchr(remembers, true, count); depth++) {
+        for (size_t i = 0; i < 2 * circuit->units.count; i++) {
+            uint32_t channel = cone->unit_channels[i / 2][i % 2];
+
+            if (channel != CMB_NONE && !cone->in_core[channel])
+                still[channel] |= reads_any(cone, &circuit->units.items[i / 2], remembers);
+        }
+        memcpy(remembers, still, count);
+        memset(still, 0, count);
+    }
+    free(remembers);
+    free(still);
+    return depth < cone->stride ? depth : 0;
+}
+
+/* Deriving the other channels first must not widen the core's light cone. */
+static bool core_stays_in_reach(const cmb_cone *cone, const cmb_world *world)
+{
+    size_t count = cone->channels.count + 1;
+    extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
+    int furthest = 0;
+
+    for (int tick = -cone->depth; tick < cone->stride; tick++) {
+        spread_further(cone, world, before, after);
+        for (size_t channel = 0; channel < cone->channels.count; channel++) {
+            if (cone->in_core[channel] && tick < 0)
+                after[channel] = (extent){0};
+            else if (cone->in_core[channel])
+                furthest = CMB_MAX(furthest, radius_of(after[channel]));
+        }
+        memcpy(before, after, count * sizeof *before);
+    }
+    free(before);
+    free(after);
+    return furthest <= cone->reach;
+}
+
 void cmb_cone_init(cmb_cone *cone, const cmb_world *world)
 {
     *cone = (cmb_cone){.reach = 1};
     find_channels(cone, world->circuit);
+    find_core(cone, &world->circuit->cell);
     for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
         find_taps(cone, world, query);
     find_stride(cone, world);
+    cone->depth = find_depth(cone, world->circuit);
+    if (!core_stays_in_reach(cone, world))
+        cone->depth = 0;
 }
 
 void cmb_cone_free(cmb_cone *cone)
@@ -137,6 +220,7 @@ void cmb_cone_free(cmb_cone *cone)
     }
     for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
         free(cone->taps[query].items);
+    free(cone->in_core);
     free(cone->wire_taps);
     free(cone->unit_channels);
     free(cone->channels.items);

@@ -1,7 +1,10 @@
 /* What a tile's next state depends on, and how fast news can spread, worked out from the ports alone.
  *
  * A channel is the sum of what one tile's units put on one wire at one offset. The channels of all tiles
- * decide every wire, and so the future: they are usually far fewer than the units. */
+ * decide every wire, and so the future: they are usually far fewer than the units.
+ *
+ * The core is the channels of the wires that carry a cell's state. If the others form no loop, then once
+ * the core has stood still for `depth` ticks they all follow from it, and need not be kept. */
 #ifndef CMB_JUMP_CONE_H
 #define CMB_JUMP_CONE_H
 
@@ -11,6 +14,7 @@
 typedef enum cmb_query {
     CMB_QUERY_CHANNELS, /* its channels at the next tick */
     CMB_QUERY_OUTPUTS,  /* those, and every unit's output */
+    CMB_QUERY_DERIVED,  /* the same channels, if the core stood still */
     CMB_QUERY_STATE,    /* its cell's state now */
     CMB_QUERY_SHOWN,    /* the first field of that */
     CMB_QUERY_COUNT
@@ -34,6 +38,8 @@ typedef struct cmb_cone {
     int reach;                             /* of the furthest tap, rounded up to a power of two */
     int stride;                            /* ticks in which the channels' news travels `reach` at most */
     int spread[CMB_MOST_STRIDE_TICKS + 1]; /* how far it travels in each number of ticks up to that */
+    bool *in_core;                         /* by channel */
+    int depth;                             /* 0 if the core cannot stand for the whole over a stride */
 } cmb_cone;
 
 void cmb_cone_init(cmb_cone *cone, const cmb_world *world);

@@ -17,28 +17,66 @@ void cmb_mover_free(cmb_mover *mover)
     free(mover->sheets[1]);
 }
 
-/* Within a stride, tiles near the rim read the margin, or tiles that were left behind. What they make of
- * it is wrong, but by the light cone it cannot reach the centre in time. */
-static uint32_t move_base(cmb_mover *mover, uint32_t node, int move)
+/* Puts the query to the tiles of the centre and those within `spread` of it. Within a stride, tiles near
+ * the rim read the margin, or tiles that were left behind. What they make of it is wrong, but by the light
+ * cone it cannot reach the centre in time. */
+static void ask_sheet(cmb_mover *mover, cmb_query query, int spread)
 {
     cmb_tiles *tiles = &mover->nodes->tiles;
-    size_t reach = (size_t)tiles->cone.reach, pitch = mover->pitch;
-    cmb_query query = move < CMB_MOVE_STRIDES ? (cmb_query)move : CMB_QUERY_CHANNELS;
+    size_t pitch = mover->pitch, first = (size_t)(2 * tiles->cone.reach - spread), end = pitch - first;
     cmb_tile *now = mover->sheets[0], *next = mover->sheets[1];
 
-    cmb_square_read(mover->nodes, node, now + reach * (pitch + 1), pitch);
-    for (int left = move < CMB_MOVE_STRIDES ? 0 : tiles->cone.stride - 1; left >= 0; left--) {
-        size_t first = 2 * reach - (size_t)tiles->cone.spread[left], end = pitch - first;
-        cmb_tile *done = now;
-
-        for (size_t y = first; y < end; y++) {
-            for (size_t at = y * pitch + first; at < y * pitch + end; at++)
-                next[at] = cmb_tile_answer(tiles, query, now + at, (ptrdiff_t)pitch);
-        }
-        now = next;
-        next = done;
+    for (size_t y = first; y < end; y++) {
+        for (size_t at = y * pitch + first; at < y * pitch + end; at++)
+            next[at] = cmb_tile_answer(tiles, query, now + at, (ptrdiff_t)pitch);
     }
-    return cmb_square_make(mover->nodes, mover->base_level - 1, now + 2 * reach * (pitch + 1), pitch);
+    mover->sheets[0] = next;
+    mover->sheets[1] = now;
+}
+
+/* The check that makes the core alone exact: in no tile of the centre did the last tick change it. With
+ * `strips`, those tiles are then left with nothing else. */
+static void expect_core_unchanged(cmb_mover *mover, bool strips)
+{
+    cmb_tiles *tiles = &mover->nodes->tiles;
+    size_t pitch = mover->pitch, first = 2 * (size_t)tiles->cone.reach, end = pitch - first;
+
+    for (size_t y = first; y < end; y++) {
+        for (size_t at = y * pitch + first; at < y * pitch + end; at++) {
+            cmb_tile core = cmb_tile_stripped(tiles, mover->sheets[0][at], true);
+
+            if (core != cmb_tile_stripped(tiles, mover->sheets[1][at], true))
+                longjmp(mover->escape, CMB_MOVE_UNSETTLED);
+            if (strips)
+                mover->sheets[0][at] = core;
+        }
+    }
+}
+
+static void stride_sheet(cmb_mover *mover, bool core_only)
+{
+    const cmb_cone *cone = &mover->nodes->tiles.cone;
+
+    for (int i = 0; core_only && i < cone->depth; i++)
+        ask_sheet(mover, CMB_QUERY_DERIVED, cone->reach);
+    for (int left = cone->stride - 1; left >= 0; left--) {
+        ask_sheet(mover, CMB_QUERY_CHANNELS, cone->spread[left]);
+        if (core_only && left < cone->depth)
+            expect_core_unchanged(mover, left == 0);
+    }
+}
+
+static uint32_t move_base(cmb_mover *mover, uint32_t node, int move)
+{
+    const cmb_tiles *tiles = &mover->nodes->tiles;
+    size_t corner = (size_t)tiles->cone.reach * (mover->pitch + 1);
+
+    cmb_square_read(mover->nodes, node, mover->sheets[0] + corner, mover->pitch);
+    if (move < CMB_MOVE_STRIDES)
+        ask_sheet(mover, (cmb_query)move, 0);
+    else
+        stride_sheet(mover, cmb_tile_get(tiles, mover->sheets[0][corner], CMB_TILE_NOTE) == CMB_CORE_ONLY);
+    return cmb_square_make(mover->nodes, mover->base_level - 1, mover->sheets[0] + 2 * corner, mover->pitch);
 }
 
 static uint32_t compute_longest(cmb_mover *mover, uint32_t node);
@@ -180,7 +218,7 @@ static cmb_plane move_plane(cmb_mover *mover, cmb_plane plane, int move)
         uint32_t copies = cmb_plane_repeat(nodes, plane, grid, CMB_MAX(own + 1, level_for(mover, move)));
 
         plane.root = move_node(mover, copies, move);
-        return cmb_plane_crop(nodes, plane, grid, plane.background);
+        return cmb_plane_crop(nodes, plane, grid, move_background(mover, plane.background, move));
     }
     /* The centre must hold all that the pattern can grow to. */
     plane = cmb_plane_pad(nodes, plane, CMB_MAX(own + 1, level_for(mover, move)) + 1);
@@ -194,6 +232,7 @@ cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move)
     switch (setjmp(mover->escape)) {
     case CMB_MOVE_FULL: return CMB_MOVE_FULL;
     case CMB_MOVE_INTERRUPTED: return CMB_MOVE_INTERRUPTED;
+    case CMB_MOVE_UNSETTLED: return CMB_MOVE_UNSETTLED;
     default: break;
     }
     cmb_plane moved = move_plane(mover, *plane, move);

@@ -15,7 +15,8 @@ typedef enum cmb_move_result {
     CMB_MOVED,
     CMB_MOVE_FULL,
     CMB_MOVE_INTERRUPTED,
-    CMB_MOVE_TOO_FAR
+    CMB_MOVE_TOO_FAR,
+    CMB_MOVE_UNSETTLED, /* the tiles keep only their cores, and somewhere that is not enough */
 } cmb_move_result;
 
 typedef struct cmb_mover {

@@ -1,5 +1,5 @@
 /* A run as a series of moves. All ticks but the last keep only the channels, and go in powers of two of
- * strides; the last works out every unit's output. */
+ * strides; the last works out every unit's output. Where it can, a long run keeps only the core (cone.h). */
 #include <inttypes.h>
 
 #include "engine/hashlife/state.h"
@@ -9,13 +9,15 @@ enum {
     ROOMY_SHARE = 8,
     /* A pattern that takes more than this share leaves too little room to remember anything. */
     CROWDED_SHARE = 4,
+    /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
+    FEWEST_CORE_STRIDES = 16,
     /* For the choice of engine: a new node takes about as long as this many ticks of a chunk on a flat
      * board, and so few nodes are not worth a change. */
     CHUNK_TICKS_A_NODE = 1,
     FEW_NODES = 1 << 21,
 };
 
-typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, OUTPACED } ending;
+typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
 
 typedef struct journey {
     cmb_jump *jump;
@@ -23,7 +25,7 @@ typedef struct journey {
     cmb_plane plane;
     int64_t ticks; /* that the plane is ahead of the engine's */
     int longest;   /* the next move is of 2^longest strides at most, or one tick if this is negative */
-    bool watches;
+    bool watches, core_only;
     uint32_t stop;
     uint64_t made_before, next_review;
 } journey;
@@ -41,11 +43,12 @@ static ending try_move(journey *j, int move, cmb_plane *moved)
     static const ending endings[] = {[CMB_MOVED] = GOING,
                                      [CMB_MOVE_FULL] = FULL,
                                      [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
-                                     [CMB_MOVE_TOO_FAR] = TOO_FAR};
+                                     [CMB_MOVE_TOO_FAR] = TOO_FAR,
+                                     [CMB_MOVE_UNSETTLED] = UNSETTLED};
     cmb_jump *jump = j->jump;
 
     jump->mover.budget = jump->budget;
-    jump->mover.interrupt = move == CMB_QUERY_OUTPUTS ? NULL : jump->interrupt;
+    jump->mover.interrupt = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED ? NULL : jump->interrupt;
     for (;;) {
         size_t before = cmb_nodes_bytes(&jump->nodes);
         bool had_room = before <= jump->kept + (move > CMB_MOVE_STRIDES ? jump->budget / 2 : 0);
@@ -121,7 +124,7 @@ static ending travel(journey *j, int64_t ticks)
             j->ticks += power < 0 ? 1 : stride << power;
             if (is_outpaced(j))
                 return OUTPACED;
-        } else if (power < 0 || end == INTERRUPTED ||
+        } else if (power < 0 || end == INTERRUPTED || end == UNSETTLED || (power == 0 && j->core_only) ||
                    (end == FULL && j->jump->kept > j->jump->budget / CROWDED_SHARE)) {
             return end;
         } else {
@@ -129,6 +132,62 @@ static ending travel(journey *j, int64_t ticks)
         }
     }
     return GOING;
+}
+
+static cmb_tile strip(cmb_tiles *tiles, cmb_tile tile, void *core_only)
+{
+    return cmb_tile_stripped(tiles, tile, *(bool *)core_only);
+}
+
+/* Strips the plane to its cores, if deriving the rest from them gives back exactly this plane. */
+static bool try_core(journey *j)
+{
+    cmb_nodes *nodes = &j->jump->nodes;
+    cmb_plane whole = cmb_plane_trim(nodes, cmb_plane_map(nodes, j->plane, strip, &(bool){false}));
+    cmb_plane core = cmb_plane_map(nodes, j->plane, strip, &(bool){true}), derived = core;
+
+    j->jump->mover.budget = j->jump->budget;
+    for (int i = 0; i < nodes->tiles.cone.depth; i++) {
+        if (cmb_move(&j->jump->mover, &derived, CMB_QUERY_DERIVED) != CMB_MOVED)
+            return false;
+    }
+    j->core_only = derived.root == whole.root && derived.background == whole.background;
+    if (j->core_only)
+        j->plane = core;
+    return j->core_only;
+}
+
+static ending leave_core(journey *j)
+{
+    for (int i = 0; i < j->jump->nodes.tiles.cone.depth; i++) {
+        cmb_plane derived;
+        ending end = try_move(j, CMB_QUERY_DERIVED, &derived);
+
+        if (end != GOING)
+            return end;
+        j->plane = derived;
+    }
+    j->core_only = false;
+    return GOING;
+}
+
+/* The core is enough at one tick of each stride, if at all, so each is tried in turn. */
+static ending travel_light(journey *j, int64_t ticks)
+{
+    const cmb_cone *cone = &j->jump->nodes.tiles.cone;
+    ending end = GOING;
+
+    if (cone->depth == 0 || ticks / cone->stride < FEWEST_CORE_STRIDES)
+        return travel(j, ticks);
+    while (end == GOING && j->ticks < 2 * (int64_t)cone->stride && !try_core(j))
+        end = travel(j, j->ticks + 1);
+    if (j->core_only) {
+        end = travel(j, ticks - (ticks - j->ticks) % cone->stride);
+        ending left = leave_core(j);
+
+        end = left == GOING ? end : left;
+    }
+    return end == GOING || end == UNSETTLED ? travel(j, ticks) : end;
 }
 
 static journey set_out(cmb_jump *jump, const cmb_run *run)
@@ -171,9 +230,9 @@ static ending scout(cmb_jump *jump, cmb_run *run, int64_t *ticks)
 static ending advance(cmb_jump *jump, cmb_run *run, int64_t ticks)
 {
     journey j = set_out(jump, run);
-    ending end = travel(&j, ticks - 1);
-    cmb_plane whole;
-    ending last = try_move(&j, CMB_QUERY_OUTPUTS, &whole);
+    ending end = travel_light(&j, ticks - 1);
+    cmb_plane whole = {0};
+    ending last = j.core_only ? FULL : try_move(&j, CMB_QUERY_OUTPUTS, &whole);
 
     if (last != GOING) {
         /* There is no room for that tick here, so make for a nearer one, where the board was smaller. */
@@ -201,6 +260,7 @@ static cmb_outcome report(const cmb_jump *jump, const cmb_run *run, ending end, 
         cmb_fail(diags, "after tick %" PRId64 " the pattern leaves the coordinates, which end at 2^%d",
                  run->tick, CMB_HIGHEST_ROOT - 1);
         break;
+    case UNSETTLED: /* never ends a run */
     case OUTPACED: cmb_fail(diags, "too little repeats on this board for jumping to pay"); break;
     }
     return CMB_FAILED;

@@ -165,6 +165,18 @@ cmb_tile cmb_tile_with(cmb_tiles *tiles, cmb_tile tile, cmb_tile_word word, uint
     return cmb_tuples_add(&tiles->tables.tiles, tiles->words, tiles->length);
 }
 
+cmb_tile cmb_tile_stripped(cmb_tiles *tiles, cmb_tile tile, bool core_only)
+{
+    memcpy(tiles->words, cmb_tuple_words(&tiles->tables.tiles, tile), tiles->length * sizeof *tiles->words);
+    tiles->words[CMB_TILE_NOTE] = core_only ? CMB_CORE_ONLY : CMB_UNWATCHED;
+    tiles->words[CMB_TILE_OUTPUTS] = 0;
+    for (size_t channel = 0; core_only && channel < tiles->cone.channels.count; channel++) {
+        if (!tiles->cone.in_core[channel])
+            tiles->words[CMB_TILE_CHANNELS + channel] = 0;
+    }
+    return cmb_tuples_add(&tiles->tables.tiles, tiles->words, tiles->length);
+}
+
 cmb_tile cmb_tile_with_outputs(cmb_tiles *tiles, cmb_tile tile, const uint32_t *sets)
 {
     for (size_t unit = 0; unit < tiles->unit_count; unit++) {
@@ -225,14 +237,27 @@ static uint32_t test_stops(surroundings around, bool outside)
     return CMB_WATCHING;
 }
 
-static cmb_tile compute_tick(surroundings around, bool keeps_outputs)
+static void restore_core(cmb_tiles *tiles, cmb_tile tile)
 {
+    for (size_t channel = 0; channel < tiles->cone.channels.count; channel++) {
+        cmb_set before = cmb_tiles_set(tiles, cmb_tile_get(tiles, tile, CMB_TILE_CHANNELS + channel));
+
+        if (tiles->cone.in_core[channel])
+            cmb_set_copy(&tiles->channels[channel], &before);
+    }
+}
+
+static cmb_tile compute_tick(surroundings around, cmb_query query)
+{
+    bool keeps_outputs = query == CMB_QUERY_OUTPUTS;
     cmb_tiles *tiles = around.tiles;
     uint32_t variant = cmb_tile_get(tiles, *around.tile, CMB_TILE_VARIANT);
     uint32_t note = cmb_tile_get(tiles, *around.tile, CMB_TILE_NOTE);
 
     if (note == CMB_WATCHING)
         note = test_stops(around, variant == CMB_WALL);
+    else if (note == CMB_CORE_ONLY)
+        note = CMB_UNWATCHED;
     if (variant == CMB_WALL)
         return finish_tile(tiles, variant, note, NULL);
     load_variant(tiles, variant);
@@ -250,6 +275,8 @@ static cmb_tile compute_tick(surroundings around, bool keeps_outputs)
         if (keeps_outputs)
             tiles->outputs[i] = cmb_tiles_add_set(tiles, &tiles->output);
     }
+    if (query == CMB_QUERY_DERIVED)
+        restore_core(tiles, *around.tile);
     return finish_tile(tiles, variant, note, keeps_outputs ? tiles->outputs : NULL);
 }
 
@@ -287,7 +314,7 @@ cmb_tile cmb_tile_answer(cmb_tiles *tiles, cmb_query query, const cmb_tile *tile
     if (*answer)
         return *answer;
     if (query < CMB_QUERY_STATE)
-        return *answer = compute_tick(around, query == CMB_QUERY_OUTPUTS);
+        return *answer = compute_tick(around, query);
     return *answer =
                compute_state(around, query == CMB_QUERY_SHOWN ? 1 : tiles->world->circuit->cell.field_count);
 }

@@ -21,7 +21,7 @@ typedef enum cmb_tile_word {
 
 enum { CMB_WALL = 0 };
 /* A watching tile tests the stop conditions at each tick, and once one holds, keeps its number for good. */
-enum { CMB_UNWATCHED, CMB_WATCHING, CMB_FIRST_STOP };
+enum { CMB_UNWATCHED, CMB_CORE_ONLY, CMB_WATCHING, CMB_FIRST_STOP };
 
 /* What a collection starts afresh. Set 0 is the empty one. */
 typedef struct cmb_tile_tables {
@@ -63,6 +63,8 @@ uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, int state);
 cmb_tile cmb_tile_initial(cmb_tiles *tiles, uint32_t variant);
 /* For the variant or the note. */
 cmb_tile cmb_tile_with(cmb_tiles *tiles, cmb_tile tile, cmb_tile_word word, uint32_t value);
+/* Without its outputs, and if `core_only`, without the channels outside the core. */
+cmb_tile cmb_tile_stripped(cmb_tiles *tiles, cmb_tile tile, bool core_only);
 /* `sets` has one for each unit. */
 cmb_tile cmb_tile_with_outputs(cmb_tiles *tiles, cmb_tile tile, const uint32_t *sets);
 cmb_tile cmb_tile_with_output(cmb_tiles *tiles, cmb_tile tile, uint32_t unit, uint32_t set);
