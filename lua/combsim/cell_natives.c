@@ -90,7 +90,8 @@ static int native_board(cmb_lua_call *call)
     cmb_pattern_box *pattern = cmb_module_new_pattern(call->L);
     const char *rule = sim->world.circuit->cell.rule;
 
-    cmb_sim_read_board(sim, CMB_VIEW_STATE, &pattern->board);
+    cmb_lua_check(call, cmb_sim_read_board(sim, CMB_VIEW_STATE, &pattern->board) ||
+                            cmb_fail_too_many_cells(&call->diags, "board()"));
     pattern->frame = cmb_board_bounds(&pattern->board);
     pattern->rule = rule ? cmb_strdup(rule) : NULL;
     return 1;
@@ -98,7 +99,12 @@ static int native_board(cmb_lua_call *call)
 
 static int native_population(cmb_lua_call *call)
 {
-    lua_pushinteger(call->L, (lua_Integer)cmb_sim_population(board_argument(call, "population()")));
+    cmb_count population = cmb_sim_count_cells(board_argument(call, "population()"));
+
+    if (population <= LUA_MAXINTEGER)
+        lua_pushinteger(call->L, (lua_Integer)population);
+    else
+        lua_pushnumber(call->L, (lua_Number)population);
     return 1;
 }
 

@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/limits.h"
+#include "cell/outflow.h"
 #include "cell/trail.h"
 
 typedef struct sighting {
@@ -18,6 +20,8 @@ typedef struct sightings {
 typedef struct history {
     sightings boards, shapes;
     int64_t last_at_edge;
+    cmb_outflow outflow;
+    size_t chunks; /* looked at on an open board */
 } history;
 
 /* Records `now`, and gives the sighting before it if there was one. */
@@ -81,16 +85,17 @@ static void conclude(cmb_analysis *analysis, cmb_fate fate, sighting before, sig
     analysis->dy = now.y - before.y;
 }
 
-static void look_at_board(cmb_sim *sim, history *past, cmb_analysis *analysis)
+static bool look_at_board(cmb_sim *sim, history *past, cmb_analysis *analysis, cmb_diags *diags)
 {
     cmb_board board = {0};
 
-    cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
+    if (!cmb_sim_read_board(sim, CMB_VIEW_STATE, &board))
+        return cmb_fail_too_many_cells(diags, "analysing a pattern");
     cmb_rect bounds = cmb_board_bounds(&board);
-    uint64_t key[] = {hash_shape(&board, bounds), (uint64_t)bounds.x, (uint64_t)bounds.y};
+    uint64_t key[] = {hash_shape(&board, bounds) + cmb_sim_background(sim, CMB_VIEW_STATE),
+                      (uint64_t)bounds.x, (uint64_t)bounds.y};
     sighting now = {analysis->generation, bounds.x, bounds.y}, before;
 
-    cmb_board_free(&board);
     if (seen_before(&past->boards, key, sizeof key, now, &before)) {
         cmb_fate at_rest = bounds.width ? CMB_FATE_STILL_LIFE : CMB_FATE_DEATH;
 
@@ -104,7 +109,12 @@ static void look_at_board(cmb_sim *sim, history *past, cmb_analysis *analysis)
         past->last_at_edge = now.generation;
         if (analysis->first_at_edge < 0)
             analysis->first_at_edge = now.generation;
+    } else if (sim->world.grid.edge == CMB_EDGE_OPEN) {
+        cmb_outflow_watch(&past->outflow, &board, analysis);
+        past->chunks += board.chunks.count;
     }
+    cmb_board_free(&board);
+    return true;
 }
 
 static cmb_outcome advance(cmb_sim *sim, cmb_analysis *analysis, cmb_diags *diags)
@@ -117,17 +127,20 @@ static cmb_outcome advance(cmb_sim *sim, cmb_analysis *analysis, cmb_diags *diag
 
 static cmb_outcome watch_boards(cmb_sim *sim, int64_t last, cmb_analysis *analysis, cmb_diags *diags)
 {
-    history past = {.last_at_edge = -1};
+    history past = {.last_at_edge = -1, .outflow.sim = sim};
     cmb_outcome outcome = CMB_RAN;
 
     while (outcome == CMB_RAN) {
-        look_at_board(sim, &past, analysis);
-        if (analysis->fate || analysis->generation >= last)
+        if (!look_at_board(sim, &past, analysis, diags))
+            outcome = CMB_FAILED;
+        else if (analysis->fate || analysis->generation >= last || past.chunks > CMB_LIMIT_WATCHED_CHUNKS)
             break;
-        outcome = advance(sim, analysis, diags);
+        else
+            outcome = advance(sim, analysis, diags);
     }
     forget(&past.boards);
     forget(&past.shapes);
+    cmb_outflow_free(&past.outflow);
     return outcome;
 }
 
@@ -170,8 +183,8 @@ cmb_outcome cmb_analyze(cmb_sim *sim, int64_t generations, cmb_analysis *analysi
 
 const char *cmb_fate_name(cmb_fate fate)
 {
-    static const char *const names[] = {"unknown",    "death",     "still life",
-                                        "oscillator", "spaceship", "highway"};
+    static const char *const names[] = {"unknown",   "death",   "still life", "oscillator",
+                                        "spaceship", "highway", "gun",        "settled"};
 
     return names[fate];
 }
@@ -214,6 +227,10 @@ void cmb_analysis_describe(cmb_text *out, const cmb_analysis *analysis)
     }
     if (analysis->fate == CMB_FATE_DEATH || analysis->fate == CMB_FATE_STILL_LIFE)
         cmb_text_put(out, analysis->fate == CMB_FATE_DEATH ? "the board is empty" : "unchanged");
+    else if (analysis->fate == CMB_FATE_SETTLED && analysis->period == 1)
+        cmb_text_put(out, "spaceships fly off, and the population is constant");
+    else if (analysis->fate == CMB_FATE_SETTLED)
+        cmb_text_printf(out, "spaceships fly off, and the population has period %" PRId64, analysis->period);
     else
         cmb_text_printf(out, "period %" PRId64, analysis->period);
     cmb_text_printf(out, " from generation %" PRId64, analysis->start);

@@ -11,6 +11,8 @@ typedef enum cmb_fate {
     CMB_FATE_OSCILLATOR,
     CMB_FATE_SPACESHIP,
     CMB_FATE_HIGHWAY,
+    CMB_FATE_GUN,
+    CMB_FATE_SETTLED, /* but for spaceships that fly off; the period is that of the population */
 } cmb_fate;
 
 typedef struct cmb_analysis {
@@ -21,7 +23,8 @@ typedef struct cmb_analysis {
     int64_t first_at_edge; /* the first generation that a dead edge may have changed the future of, or -1 */
 } cmb_analysis;
 
-/* Runs until the fate is known, a stop condition holds, or `generations` have passed. */
+/* Runs until the fate is known, a stop condition holds, or `generations` have passed. On an open board
+ * it also gives up after looking at CMB_LIMIT_WATCHED_CHUNKS. */
 cmb_outcome cmb_analyze(cmb_sim *sim, int64_t generations, cmb_analysis *analysis, cmb_diags *diags);
 /* One line, without its end: "oscillator: period 60 from generation 37". */
 void cmb_analysis_describe(cmb_text *out, const cmb_analysis *analysis);

@@ -9,12 +9,12 @@
 enum {
     OPEN_MARGIN = 16,
     STRIP_CELLS = 1 << 20,  /* read at a time */
-    SPARSE_CELLS = 1 << 24, /* of an open board; a larger area is read as the chunks in use */
+    SPARSE_CELLS = 1 << 24, /* of an open board; a larger area is read as a tree */
 };
 
 /* What has fallen in one pixel of a shrunken frame. */
 typedef struct tally {
-    uint32_t count, lead;
+    double count, lead;
     bool has_ant;
 } tally;
 
@@ -43,7 +43,7 @@ static size_t pixel_at(const canvas *c, int64_t x, int64_t y)
 }
 
 /* A shrunken pixel takes the majority's colour, found by letting unlike colours cancel out. */
-static void plot(canvas *c, size_t at, uint32_t color, bool is_ant)
+static void plot_many(canvas *c, size_t at, uint32_t color, bool is_ant, double count)
 {
     uint32_t *pixel = &c->frame->pixels.items[at];
 
@@ -53,22 +53,29 @@ static void plot(canvas *c, size_t at, uint32_t color, bool is_ant)
     }
     tally *votes = &c->tallies[at];
 
-    votes->count += votes->count < UINT32_MAX;
+    votes->count += count;
     votes->has_ant |= is_ant;
-    if (votes->lead == 0)
+    votes->lead += *pixel == color ? count : -count;
+    if (votes->lead < 0) {
         *pixel = color;
-    votes->lead += *pixel == color ? 1 : UINT32_MAX;
+        votes->lead = -votes->lead;
+    }
+}
+
+static void plot(canvas *c, size_t at, uint32_t color, bool is_ant)
+{
+    plot_many(c, at, color, is_ant, 1);
 }
 
 static void shade_pixels(canvas *c)
 {
     for (size_t i = 0; i < c->frame->pixels.count; i++) {
         uint32_t *pixel = &c->frame->pixels.items[i];
-        double fullness = c->tallies[i].count / ((double)c->shrink * (double)c->shrink);
+        double fullness = CMB_MIN(c->tallies[i].count / ((double)c->shrink * (double)c->shrink), 1);
 
         if (c->tallies[i].has_ant)
             *pixel = c->palette->ant;
-        else if (c->tallies[i].count)
+        else if (c->tallies[i].count > 0)
             *pixel = cmb_frame_shade(c->palette->states[0], *pixel, (int)ceil(fullness * CMB_FRAME_SHADES));
     }
 }
@@ -123,14 +130,69 @@ static void plot_cells(canvas *c, const look *looks, cmb_rect block, const uint8
     }
 }
 
-static void plot_chunks(canvas *c, cmb_sim *sim, const look *looks)
-{
-    cmb_board board = {0};
+typedef struct tree_view {
+    cmb_quadtree tree;
+    const look *looks; /* by state */
+    look *node_looks;  /* the colour of a node's fullest part, and whether it has an ant anywhere */
+} tree_view;
 
-    cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
-    CMB_EACH (const cmb_chunk, chunk, board.chunks)
-        plot_cells(c, looks, (cmb_rect){chunk->x, chunk->y, CMB_CHUNK, CMB_CHUNK}, chunk->cells);
-    cmb_board_free(&board);
+static void choose_node_looks(tree_view *view)
+{
+    view->node_looks = cmb_alloc(view->tree.root + (size_t)1, sizeof(look));
+    for (uint32_t node = 1; node <= view->tree.root; node++) {
+        const cmb_quad *quad = cmb_quadtree_node(&view->tree, node);
+        look *own = &view->node_looks[node];
+        cmb_count most = 0;
+
+        for (const uint32_t *part = quad->parts; part < quad->parts + 4; part++) {
+            if (!*part)
+                continue;
+            look inner = (quad->level == 1 ? view->looks : view->node_looks)[*part];
+            cmb_count population = quad->level == 1 ? 1 : cmb_quadtree_node(&view->tree, *part)->population;
+
+            own->color = population > most ? inner.color : own->color;
+            own->is_ant |= inner.is_ant;
+            most = CMB_MAX(most, population);
+        }
+    }
+}
+
+/* A square well below a pixel's size counts whole towards the pixel at its centre, so that the work
+ * follows the pixels and not the cells. */
+static void plot_node(canvas *c, const tree_view *view, uint32_t node, int64_t x, int64_t y)
+{
+    const cmb_quad *quad = cmb_quadtree_node(&view->tree, node);
+    cmb_rect used = cmb_rect_intersect(
+        (cmb_rect){x + quad->bounds.x, y + quad->bounds.y, quad->bounds.width, quad->bounds.height}, c->area);
+    int64_t half = (int64_t)1 << (quad->level - 1);
+
+    if (used.width == 0)
+        return;
+    if (2 * half <= c->shrink / 2) {
+        plot_many(c, pixel_at(c, used.x + used.width / 2, used.y + used.height / 2),
+                  view->node_looks[node].color, view->node_looks[node].is_ant, (double)quad->population);
+        return;
+    }
+    for (int corner = 0; corner < 4; corner++) {
+        cmb_rect part = {x + corner % 2 * half, y + corner / 2 * half, 1, 1};
+
+        if (quad->level == 1)
+            plot_cells(c, view->looks, part, &(uint8_t){(uint8_t)quad->parts[corner]});
+        else if (quad->parts[corner])
+            plot_node(c, view, quad->parts[corner], part.x, part.y);
+    }
+}
+
+static void plot_tree(canvas *c, cmb_sim *sim, const look *looks)
+{
+    tree_view view = {.looks = looks};
+
+    cmb_sim_read_tree(sim, CMB_VIEW_STATE, &view.tree);
+    choose_node_looks(&view);
+    if (view.tree.root)
+        plot_node(c, &view, view.tree.root, view.tree.x, view.tree.y);
+    cmb_quadtree_free(&view.tree);
+    free(view.node_looks);
 }
 
 static void plot_strips(canvas *c, cmb_sim *sim, const look *looks, cmb_rect part)
@@ -158,7 +220,7 @@ static void plot_board(canvas *c, cmb_sim *sim)
     choose_looks(&sim->world.circuit->cell, c->palette, looks);
     paint_ground(c, part);
     if (open && part.width > SPARSE_CELLS / part.height)
-        plot_chunks(c, sim, looks);
+        plot_tree(c, sim, looks);
     else
         plot_strips(c, sim, looks, part);
 }
@@ -278,17 +340,11 @@ void cmb_sampler_free(cmb_sampler *sampler)
 
 cmb_rect cmb_sampler_extent(const cmb_sampler *sampler)
 {
-    cmb_board board = {0};
-    cmb_rect bounds;
-
     if (sampler->subject == CMB_SUBJECT_LAMPS)
         return (cmb_rect){0, 0, sampler->lamps.width, sampler->lamps.height};
     if (sampler->sim->world.grid.edge != CMB_EDGE_OPEN)
         return cmb_grid_rect(sampler->sim->world.grid);
-    cmb_sim_read_board(sampler->sim, CMB_VIEW_STATE, &board);
-    bounds = cmb_board_bounds(&board);
-    cmb_board_free(&board);
-    return cmb_rect_grow(bounds, OPEN_MARGIN);
+    return cmb_rect_grow(cmb_sim_extent(sampler->sim), OPEN_MARGIN);
 }
 
 int64_t cmb_sampler_step(const cmb_sampler *sampler)

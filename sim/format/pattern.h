@@ -45,6 +45,8 @@ cmb_pattern_format cmb_pattern_format_of(const char *path);
  * may be NULL. Plaintext holds only what boards show: a character a cell, and no rule. */
 void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board *board, cmb_grid grid,
                        const cmb_rule *rule);
+/* The macrocell file of an open board. */
+void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, const cmb_rule *rule);
 /* The tree has the file's states, and the top-left cell of its south-east quarter is (0, 1). */
 void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, cmb_grid grid, const cmb_rule *rule);
 

@@ -167,6 +167,18 @@ void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board
     cmb_board_free(&renumbered);
 }
 
+void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, const cmb_rule *rule)
+{
+    uint8_t states[CMB_MAX_STATES];
+    cmb_quadtree centered = {0};
+
+    for (int state = 0; state < CMB_MAX_STATES; state++)
+        states[state] = (uint8_t)(rule && state < rule->states ? cmb_rule_file_state(rule, state) : state);
+    cmb_quadtree_center(&centered, tree, 0, 1, states);
+    cmb_macrocell_write(out, &centered, (cmb_grid){.edge = CMB_EDGE_OPEN}, rule);
+    cmb_quadtree_free(&centered);
+}
+
 cmb_pattern_format cmb_pattern_format_of(const char *path)
 {
     if (cmb_path_has_extension(path, ".mc"))

@@ -29,13 +29,25 @@ static bool check_picture_size(int64_t width, int64_t height, cmb_diags *diags)
 {
     if (width == 0 || height <= CMB_LIMIT_GRID_TILES / width)
         return true;
-    return cmb_fail(diags, "a picture of %" PRId64 " x %" PRId64 " characters is past the limit of %" PRId64,
-                    width, height, CMB_LIMIT_GRID_TILES);
+    cmb_fail(diags, "a picture of %" PRId64 " x %" PRId64 " characters is past the limit of %" PRId64, width,
+             height, CMB_LIMIT_GRID_TILES);
+    return cmb_hint(diags, "--window X,Y,WxH shows a part");
+}
+
+bool cmb_report_area(cmb_sim *sim, cmb_rect *area, cmb_diags *diags)
+{
+    if (area->width == 0)
+        *area = cmb_sim_extent(sim);
+    if (area->width == 0 || area->height <= CMB_LIMIT_GRID_TILES / area->width)
+        return true;
+    cmb_fail(diags, "%" PRId64 " x %" PRId64 " cells are past the limit of %" PRId64 " that can be printed",
+             area->width, area->height, CMB_LIMIT_GRID_TILES);
+    return cmb_hint(diags, "--window X,Y,WxH shows a part, and --print macrocell a board of any size");
 }
 
 static bool write_board(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
-    if (!check_picture_size(area.width, area.height, diags))
+    if (!cmb_report_area(sim, &area, diags))
         return false;
     uint8_t *cells = cmb_alloc((size_t)area.width, (size_t)CMB_MIN(area.height, CMB_CHUNK));
 
@@ -53,39 +65,61 @@ static bool write_board(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
 
 static bool write_population(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
+    cmb_text digits = {0};
+
     (void)area;
     (void)diags;
-    fprintf(out, "%" PRIu64 "\n", cmb_sim_population(sim));
+    cmb_text_put_count(&digits, cmb_sim_count_cells(sim));
+    fprintf(out, "%s\n", digits.items);
+    cmb_text_free(&digits);
     return true;
 }
 
-static bool write_pattern(FILE *out, cmb_sim *sim, cmb_pattern_format format)
+/* A bounded board is written whole, since the file names its grid. */
+static bool read_part(cmb_sim *sim, cmb_rect area, cmb_board *board, cmb_diags *diags)
+{
+    if (sim->world.grid.edge == CMB_EDGE_OPEN && area.width > 0) {
+        if (!cmb_report_area(sim, &area, diags))
+            return false;
+        cmb_sim_copy_area(sim, CMB_VIEW_STATE, area, cmb_sim_background(sim, CMB_VIEW_STATE), board);
+    } else if (!cmb_sim_read_board(sim, CMB_VIEW_STATE, board)) {
+        cmb_fail_too_many_cells(diags, "RLE");
+        return cmb_hint(diags, "--print macrocell writes a board of any size, and --window X,Y,WxH a part");
+    }
+    return true;
+}
+
+static bool write_pattern(FILE *out, cmb_sim *sim, cmb_rect area, cmb_pattern_format format, cmb_diags *diags)
 {
     cmb_board board = {0};
+    cmb_quadtree tree = {0};
     cmb_text text = {0};
-    cmb_rule rule;
+    cmb_rule claimed;
+    const cmb_rule *rule = cmb_claimed_rule(sim->world.circuit, &claimed) ? &claimed : NULL;
 
-    cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
-    cmb_pattern_write(&text, format, &board, sim->world.grid,
-                      cmb_claimed_rule(sim->world.circuit, &rule) ? &rule : NULL);
+    if (format == CMB_MACROCELL && sim->world.grid.edge == CMB_EDGE_OPEN && area.width == 0) {
+        cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);
+        cmb_pattern_write_tree(&text, &tree, rule);
+    } else if (read_part(sim, area, &board, diags)) {
+        cmb_pattern_write(&text, format, &board, sim->world.grid, rule);
+    } else {
+        return false;
+    }
     fwrite(text.items, 1, text.count, out);
     cmb_text_free(&text);
+    cmb_quadtree_free(&tree);
     cmb_board_free(&board);
     return true;
 }
 
 static bool write_rle(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
-    (void)area;
-    (void)diags;
-    return write_pattern(out, sim, CMB_RLE);
+    return write_pattern(out, sim, area, CMB_RLE, diags);
 }
 
 static bool write_macrocell(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
-    (void)area;
-    (void)diags;
-    return write_pattern(out, sim, CMB_MACROCELL);
+    return write_pattern(out, sim, area, CMB_MACROCELL, diags);
 }
 
 static void paint_lamp(char *picture, cmb_sim *sim, cmb_rect area, const cmb_lamp_map *map,
@@ -112,6 +146,8 @@ static bool write_lamps(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
 {
     cmb_lamp_map map;
 
+    if (!cmb_report_area(sim, &area, diags))
+        return false;
     cmb_lamp_map_init(&map, sim->world.circuit, area);
     bool fits = check_picture_size(map.width, map.height, diags);
 
@@ -149,7 +185,8 @@ static bool write_wires(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
     cmb_text line = {0};
     cmb_set value = {0};
 
-    (void)diags;
+    if (!cmb_report_area(sim, &area, diags))
+        return false;
     for (int64_t tile = 0; tile < area.width * area.height && !ferror(out); tile++) {
         int64_t x = area.x + tile % area.width, y = area.y + tile / area.width;
 
@@ -159,7 +196,7 @@ static bool write_wires(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
                 continue;
             cmb_text_clear(&line);
             cmb_netlist_put_port(&line, circuit, (cmb_port){wire, 0, 0});
-            if (area.width * area.height > 1)
+            if (area.width * area.height > 1 || sim->world.grid.edge == CMB_EDGE_OPEN)
                 cmb_text_printf(&line, "@%" PRId64 ",%" PRId64, x, y);
             cmb_text_put(&line, ": ");
             cmb_set_put_text(&line, &circuit->signals, &value);

@@ -9,12 +9,16 @@
 typedef struct cmb_report {
     const char *name;
     bool needs_cell;
-    /* `area` is the tiles to show. Errors of the stream itself are left for the caller to notice. */
+    /* `area` is the tiles to show, or all zeros for all. Errors of the stream itself are left for the caller
+     * to notice. */
     bool (*write)(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags);
 } cmb_report;
 
 /* The named report, if the circuit allows it. */
 const cmb_report *cmb_report_find(const char *name, const cmb_circuit *circuit, cmb_diags *diags);
+
+/* Turns an area of all zeros into cmb_sim_extent(). Fails if it is too large to print. */
+bool cmb_report_area(cmb_sim *sim, cmb_rect *area, cmb_diags *diags);
 
 /* '.' for 0, 'O' for 1, then '2' to '9' and 'a' to 'z'; '#' for any higher state. */
 char cmb_state_character(int state);

@@ -69,7 +69,7 @@ static void put_panel_text(json_report *report, cmb_site site, const cmb_unit *u
     cmb_text_put_json(&report->text, text ? text : "");
 }
 
-static void write_entity(json_report *report, cmb_site site)
+static void write_entity(json_report *report, cmb_site site, uint64_t id)
 {
     const cmb_world *world = &report->sim->world;
     const cmb_unit *unit = &world->circuit->units.items[site.unit];
@@ -77,7 +77,7 @@ static void write_entity(json_report *report, cmb_site site)
     cmb_text *text = &report->text;
 
     cmb_text_clear(text);
-    cmb_text_printf(text, "\n{\"id\": %" PRIu64 ", \"name\": ", cmb_world_entity_id(world, site));
+    cmb_text_printf(text, "\n{\"id\": %" PRIu64 ", \"name\": ", id);
     cmb_text_put_json(text, unit->prototype);
     for (int side = 0; side < 2; side++) {
         cmb_text_put(text, side ? ", \"green\": " : ", \"red\": ");
@@ -100,13 +100,15 @@ static void write_entity(json_report *report, cmb_site site)
 
 bool cmb_report_json(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
+    if (!cmb_report_area(sim, &area, diags))
+        return false;
     const cmb_circuit *circuit = sim->world.circuit;
+    bool open = sim->world.grid.edge == CMB_EDGE_OPEN;
     json_report report = {
         .out = out, .sim = sim, .wires = cmb_alloc(circuit->wires.count, sizeof *report.wires)};
     const char *separator = "";
     cmb_entities entities;
 
-    (void)diags;
     cmb_entities_init(&entities, &sim->world);
     fprintf(out, "{\"tick\": %" PRId64 ", \"entities\": [", sim->tick);
     for (int64_t tile = 0; tile < area.width * area.height && !ferror(out); tile++) {
@@ -116,7 +118,9 @@ bool cmb_report_json(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
             if (!cmb_entities_exists(&entities, site))
                 continue;
             fputs(separator, out);
-            write_entity(&report, site);
+            /* An endless board has no first row, so its copies are numbered within the area. */
+            write_entity(&report, site,
+                         cmb_world_entity_id(&sim->world, open ? (cmb_site){unit, tile, 0} : site));
             separator = ",";
         }
     }

@@ -65,7 +65,8 @@ const cli_command cli_command_analyze = {
     .summary = "tell a pattern's period and motion",
     .details =
         "Runs the cell until the pattern dies, settles, oscillates, flies, or as an ant builds a highway,\n"
-        "and says when that began. It gives up after --gens generations (100000).",
+        "and says when that began. With --edge open it also knows a gun.\n"
+        "It gives up after --gens generations (100000).",
     .example = "combsim analyze --pattern glider",
     .most_operands = 1,
     .groups = CLI_SETUP | CLI_DURATION,

@@ -10,7 +10,7 @@
 #include "format/snapshot.h"
 #include "run/cells.h"
 
-enum { WIDEST_UNASKED_BOARD = 400 };
+enum { WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
 
 static const char *default_report(const cmb_circuit *circuit)
 {
@@ -47,6 +47,23 @@ static void print_ending(const cmb_sim *sim, cmb_outcome outcome)
     cmb_text_free(&why);
 }
 
+static void print_open_summary(cmb_sim *sim)
+{
+    cmb_rect bounds = cmb_sim_extent(sim);
+    cmb_text line = {0};
+
+    if (cmb_circuit_is_cell(sim->world.circuit)) {
+        cmb_text_put(&line, ": population ");
+        cmb_text_put_count(&line, cmb_sim_count_cells(sim));
+        if (bounds.width)
+            cmb_text_printf(&line, " within %" PRId64 ",%" PRId64 ",%" PRId64 "x%" PRId64, bounds.x, bounds.y,
+                            bounds.width, bounds.height);
+    }
+    fprintf(stderr, "%s; an open board of %zu combinators a cell on the %s engine\n", cmb_text_string(&line),
+            cmb_circuit_count_combinators(sim->world.circuit), sim->engine->type->name);
+    cmb_text_free(&line);
+}
+
 static void print_summary(cmb_sim *sim)
 {
     const cmb_circuit *circuit = sim->world.circuit;
@@ -54,6 +71,10 @@ static void print_summary(cmb_sim *sim)
 
     fflush(stdout);
     print_moment(sim);
+    if (grid.edge == CMB_EDGE_OPEN) {
+        print_open_summary(sim);
+        return;
+    }
     if (cmb_circuit_is_cell(circuit))
         fprintf(stderr, ": population %" PRIu64 " on %" PRId64 " x %" PRId64, cmb_sim_population(sim),
                 grid.width, grid.height);
@@ -70,16 +91,47 @@ static bool takes_stdout(const cli_args *args)
            (snapshot && strcmp(snapshot, "-") == 0);
 }
 
-static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report)
+/* The tiles to print: all zeros for all. A window on lamps is in game tiles, so it is for pictures alone. */
+static bool read_area(const cmb_sim *sim, cli_args *args, cmb_rect *area)
 {
-    cmb_rect area = cmb_grid_rect(sim->world.grid);
+    cmb_recorder_options view;
+
+    if (!cli_read_pictures(args, &view))
+        return false;
+    *area = view.area;
+    if (sim->world.grid.edge == CMB_EDGE_OPEN || area->width == 0)
+        return true;
+    if (!cmb_circuit_is_cell(sim->world.circuit) || view.subject == CMB_SUBJECT_LAMPS) {
+        *area = (cmb_rect){0};
+        return true;
+    }
+    *area = cmb_rect_intersect(*area, cmb_grid_rect(sim->world.grid));
+    return area->width > 0 ||
+           cmb_fail(&args->diags, "--window lies outside the %" PRId64 " x %" PRId64 " board",
+                    sim->world.grid.width, sim->world.grid.height);
+}
+
+static bool is_too_large_unasked(cmb_sim *sim, cmb_rect area)
+{
+    cmb_rect shown = area.width ? area : cmb_sim_extent(sim);
+    int64_t side = CMB_MAX(shown.width, shown.height);
+
+    if (isatty(STDOUT_FILENO))
+        return side > WIDEST_UNASKED_BOARD;
+    return sim->world.grid.edge == CMB_EDGE_OPEN && side > WIDEST_UNASKED_OPEN_BOARD;
+}
+
+static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report, cmb_rect area)
+{
     bool asked = cli_value(args, "print") != NULL;
 
     if (!asked && takes_stdout(args))
         return true;
-    if (!asked && isatty(STDOUT_FILENO) && CMB_MAX(area.width, area.height) > WIDEST_UNASKED_BOARD)
-        fprintf(stderr, "The board is too large for a terminal; use --png, or --print %s to see it anyway.\n",
-                report->name);
+    if (!asked && is_too_large_unasked(sim, area))
+        fprintf(
+            stderr,
+            "The board is too large for a terminal; use --png, --window, or --print %s to see it anyway.\n",
+            sim->world.grid.edge == CMB_EDGE_OPEN ? "macrocell" : report->name);
     else if (!report->write(stdout, sim, area, &args->diags))
         return false;
     if (!asked)
@@ -117,8 +169,10 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
     const cmb_report *report =
         cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
     int64_t ticks = cli_default_ticks(circuit);
+    cmb_rect area;
 
-    if (!report || !read_until(session, args, analysis, &ticks) || !cli_duration(args, circuit, &ticks))
+    if (!report || !read_area(sim, args, &area) || !read_until(session, args, analysis, &ticks) ||
+        !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
     cli_waveforms waveforms;
     cmb_outcome outcome =
@@ -135,7 +189,7 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
         print_ending(sim, outcome);
     if (outcome == CMB_INTERRUPTED)
         return CLI_INTERRUPTED;
-    return print_result(sim, args, report) ? CLI_DONE : CLI_BAD_INPUT;
+    return print_result(sim, args, report, area) ? CLI_DONE : CLI_BAD_INPUT;
 }
 
 static cli_status run(cli_args *args)

@@ -101,9 +101,11 @@ static void pan(viewer *v, int dx, int dy)
 
 static void put_moment(cmb_text *out, cmb_sim *sim)
 {
-    if (cmb_circuit_is_cell(sim->world.circuit))
-        cmb_text_printf(out, "generation %" PRId64 ", population %" PRIu64 ", ", cmb_sim_generation(sim),
-                        cmb_sim_population(sim));
+    if (cmb_circuit_is_cell(sim->world.circuit)) {
+        cmb_text_printf(out, "generation %" PRId64 ", population ", cmb_sim_generation(sim));
+        cmb_text_put_count(out, cmb_sim_count_cells(sim));
+        cmb_text_put(out, ", ");
+    }
     cmb_text_printf(out, "tick %" PRId64, sim->tick);
 }
 
