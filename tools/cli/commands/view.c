@@ -1,0 +1,58 @@
+/* combsim view: the workbench in a browser. */
+#include <signal.h>
+#include <stdio.h>
+
+#include "workbench/server.h"
+
+static void serve(wb_server *server, wb_bench *bench)
+{
+    cmb_text address = {0};
+
+    wb_server_put_address(&address, server);
+    cli_catch_interrupt();
+    fputs("Open this address in a browser. Ctrl-C ends the workbench.\n", stderr);
+    puts(cmb_text_string(&address));
+    fflush(stdout);
+    cmb_text_free(&address);
+    signal(SIGPIPE, SIG_IGN); /* a browser may go away at any time */
+    while (!cli_interrupted)
+        wb_server_serve(server, wb_bench_work(bench));
+    cli_release_interrupt();
+}
+
+static cli_status view(cli_args *args)
+{
+    wb_bench bench = {0};
+    wb_server *server = NULL;
+    int64_t port = 0;
+
+    if (cli_integer(args, "port", 0, UINT16_MAX, &port) && wb_bench_open(&bench, args))
+        server = wb_server_start(&bench, (uint16_t)port, &args->diags);
+    cli_status status = server ? CLI_DONE : CLI_BAD_INPUT;
+
+    cli_report(args);
+    if (server)
+        serve(server, &bench);
+    wb_server_stop(server);
+    wb_bench_close(&bench);
+    return status;
+}
+
+const cli_command cli_command_view = {
+    .name = "view",
+    .operands = "[CIRCUIT]",
+    .summary = "open the workbench in a browser",
+    .details =
+        "Prints an address, which only this machine can reach, and serves the workbench there until Ctrl-C. "
+        "The circuit starts paused, after any --ticks or --gens, and reloads when one of its files is saved. "
+        "Without a circuit there is an empty board of Life cells.",
+    .example = "combsim view life --pattern glider-gun",
+    .most_operands = 1,
+    .groups = CLI_SETUP | CLI_DURATION,
+    .options =
+        (const cmb_option[]){
+            {"port", "N", "the port of 127.0.0.1 to listen on (a free one)"},
+            {0},
+        },
+    .run = view,
+};

@@ -1,0 +1,128 @@
+/* Requests that play the puzzle. Each is answered with the whole game. */
+#include "format/source.h"
+#include "puzzle/search.h"
+#include "workbench/api.h"
+
+static void put_rows(wb_call *call, const char *name, const puzzle_cells *cells)
+{
+    cmb_text *out = wb_put_name(call, name);
+
+    for (int y = 0; y < call->bench->game->level.height; y++)
+        cmb_text_printf(out, "%c%u", y ? ',' : '[', (unsigned)cells->rows[y]);
+    cmb_text_putc(out, ']');
+}
+
+static bool put_game(wb_call *call)
+{
+    static const char *const verdicts[] = {"playing", "won", "lost"};
+    const puzzle_game *game = call->bench->game;
+    const puzzle_level *level = &game->level;
+    puzzle_position next = puzzle_forecast(level, &game->now);
+
+    wb_put_integer(call, "number", level->number);
+    wb_put_string(call, "name", level->name);
+    wb_put_string(call, "text", level->text);
+    wb_put_integer(call, "width", level->width);
+    wb_put_rect(call, "target", (cmb_rect){level->target_x, level->target_y, 1, 1});
+    put_rows(call, "alive", &game->now.alive);
+    put_rows(call, "marks", &game->now.marks);
+    put_rows(call, "hinted", &game->hinted);
+    put_rows(call, "next", &next.alive);
+    wb_put_integer(call, "streak", game->now.streak);
+    wb_put_integer(call, "goal", PUZZLE_STREAK);
+    wb_put_string(call, "verdict", verdicts[puzzle_judge(level, &game->now)]);
+    wb_put_string(call, "remark", cmb_text_string(&game->remark));
+    puzzle_put_status(&call->scratch, game);
+    wb_put_scratch(call, "status");
+    return true;
+}
+
+static bool list_levels(wb_call *call)
+{
+    cmb_text *out = wb_put_name(call, "names");
+    bool read = true;
+
+    for (int number = 1; read && number <= puzzle_level_count(); number++) {
+        puzzle_level level;
+
+        read = puzzle_level_built_in(&level, number, &call->diags);
+        cmb_text_putc(out, number == 1 ? '[' : ',');
+        cmb_text_put_json(out, read ? level.name : "");
+        puzzle_level_free(&level);
+    }
+    cmb_text_putc(out, ']');
+    return read;
+}
+
+static bool read_level(wb_call *call, puzzle_level *level)
+{
+    const char *text;
+    int64_t number;
+
+    if (wb_has(call, "number"))
+        return wb_integer(call, "number", 1, INT32_MAX, &number) &&
+               puzzle_level_built_in(level, number, &call->diags);
+    if (!wb_string(call, "text", &text))
+        return false;
+    cmb_source source = cmb_source_of("level", text);
+
+    return puzzle_level_parse(level, &source, &call->diags);
+}
+
+static bool start(wb_call *call)
+{
+    puzzle_level level = {0};
+    puzzle_game *game = read_level(call, &level) ? puzzle_game_new(&level, &call->diags) : NULL;
+
+    puzzle_level_free(&level);
+    if (!game)
+        return false;
+    puzzle_game_free(call->bench->game);
+    call->bench->game = game;
+    return put_game(call);
+}
+
+static bool has_game(wb_call *call)
+{
+    return call->bench->game || cmb_fail(&call->diags, "no level has been started");
+}
+
+static bool toggle(wb_call *call)
+{
+    int64_t x, y;
+
+    if (!has_game(call) || !wb_point(call, &x, &y))
+        return false;
+    puzzle_toggle(call->bench->game, x, y);
+    return put_game(call);
+}
+
+static bool end_turn(wb_call *call)
+{
+    return has_game(call) && puzzle_end_turn(call->bench->game, &call->diags) && put_game(call);
+}
+
+static bool undo(wb_call *call)
+{
+    return has_game(call) && puzzle_undo(call->bench->game, &call->diags) && put_game(call);
+}
+
+static bool restart(wb_call *call)
+{
+    return has_game(call) && puzzle_restart(call->bench->game, &call->diags) && put_game(call);
+}
+
+static bool hint(wb_call *call)
+{
+    if (!has_game(call))
+        return false;
+    puzzle_hint(call->bench->game);
+    return put_game(call);
+}
+
+const wb_route wb_puzzle_routes[] = {
+    {"puzzle/levels", list_levels, false}, {"puzzle/start", start, false},
+    {"puzzle/toggle", toggle, false},      {"puzzle/end-turn", end_turn, false},
+    {"puzzle/undo", undo, false},          {"puzzle/restart", restart, false},
+    {"puzzle/hint", hint, false},          {0},
+};

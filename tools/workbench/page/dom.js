@@ -1,0 +1,111 @@
+// Helpers for the page's elements. Text only ever goes in as text.
+
+/**
+ * @template {Element} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+export function typed(id, type) {
+    const found = document.getElementById(id);
+    if (!(found instanceof type)) throw new Error(`the page lacks #${id}`);
+    return found;
+}
+
+/** @param {string} id */
+export function byId(id) {
+    return typed(id, HTMLElement);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} [className]
+ * @param {string} [text]
+ */
+export function make(tag, className = "", text = "") {
+    return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+/**
+ * Leaves equal text alone, so that the user's selection of it survives.
+ * @param {string} id
+ * @param {string} text
+ */
+export function setText(id, text) {
+    const element = byId(id);
+    if (element.textContent !== text) element.textContent = text;
+}
+
+/**
+ * @param {string} id
+ * @param {() => unknown} action
+ */
+export function onClick(id, action) {
+    byId(id).addEventListener("click", () => action());
+}
+
+/**
+ * @param {string} id
+ * @param {boolean} pressed
+ */
+export function setPressed(id, pressed) {
+    byId(id).setAttribute("aria-pressed", String(pressed));
+}
+
+/**
+ * Clears a canvas, and gives a context that draws in CSS pixels.
+ * @param {HTMLCanvasElement} canvas
+ */
+export function freshContext(canvas) {
+    const width = Math.round(canvas.clientWidth * devicePixelRatio);
+    const height = Math.round(canvas.clientHeight * devicePixelRatio);
+    if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+    const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+    context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+    context.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+    return context;
+}
+
+/** @param {number} value */
+export function grouped(value) {
+    return value.toLocaleString("en-US");
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+    return error instanceof Error ? error.message : String(error);
+}
+
+const TOAST_MS = 8000;
+let toastTimer = 0;
+
+/** @param {unknown} error */
+export function showError(error) {
+    const toast = byId("toast");
+    toast.textContent = messageOf(error);
+    toast.hidden = false;
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(() => (toast.hidden = true), TOAST_MS);
+}
+
+/**
+ * Wraps a job so that calls made while it runs become one further run.
+ * @param {() => Promise<unknown>} job
+ */
+export function coalesced(job) {
+    let wanted = false;
+    /** @type {?Promise<void>} */
+    let running = null;
+    async function drain() {
+        while (wanted) {
+            wanted = false;
+            await job().catch(showError);
+        }
+        running = null;
+    }
+    return () => {
+        wanted = true;
+        return (running ??= drain());
+    };
+}

@@ -1,0 +1,169 @@
+// The board or the floor plan. Only the part in view is fetched, and the last picture stands in, moved and
+// scaled, until the next one comes.
+
+import { ask } from "./api.js";
+import { Camera } from "./camera.js";
+import { byId, freshContext, onClick, setPressed, setText, showError, typed } from "./dom.js";
+import { drawGrid, drawOutlines, onScreen, OUTLINE_SCALE } from "./outlines.js";
+import { hurry, listen, run } from "./run.js";
+
+/** @import {Cell, Frame, Outlines, Rect, Window} from "./types.js" */
+
+const MARGIN = 0.1; // of the view, fetched on each side
+const LARGEST_SIDE = 4096;
+
+const canvases = {
+    picture: typed("picture", HTMLCanvasElement),
+    outlines: typed("outlines", HTMLCanvasElement),
+    cursor: typed("cursor", HTMLCanvasElement),
+};
+const image = document.createElement("canvas");
+
+export const camera = new Camera(canvases.cursor, () => {
+    redraw("picture", "outlines", "cursor");
+    hurry();
+});
+
+/** @type {{plan: boolean, chosen: ?Rect, ghost: Cell[], changedView: () => void}} */
+export const stage = { plan: false, chosen: null, ghost: [], changedView() {} };
+
+/** @type {?Rect} */
+let imageArea = null;
+/** @type {?Outlines} */
+let outlines = null;
+/** @type {?Rect} */
+let extent = null;
+let lastLook = "";
+/** @type {Set<keyof canvases>} */
+const stale = new Set();
+
+/** @type {Record<keyof canvases, (context: CanvasRenderingContext2D, view: Rect) => void>} */
+const painters = {
+    picture(context, view) {
+        if (!imageArea) return;
+        context.imageSmoothingEnabled = camera.scale * devicePixelRatio < 2;
+        context.drawImage(image, ...onScreen(imageArea, view, camera.scale));
+    },
+    outlines(context, view) {
+        if (stage.plan && outlines) drawOutlines(context, outlines, view, camera.scale);
+        if (!stage.plan) drawGrid(context, view, camera.scale);
+    },
+    cursor(context, view) {
+        context.fillStyle = "#6cb8ffaa";
+        for (const [x, y] of stage.ghost) context.fillRect(...onScreen({ x, y, width: 1, height: 1 }, view, camera.scale));
+        if (!stage.chosen) return;
+        const [x, y, width, height] = onScreen(stage.chosen, view, camera.scale);
+        context.strokeStyle = stage.plan ? "#ffffff" : "#6cb8ff";
+        context.lineWidth = 2;
+        context.strokeRect(x - 2, y - 2, width + 4, height + 4);
+    },
+};
+
+function paint() {
+    const view = camera.visible();
+    for (const layer of stale) painters[layer](freshContext(canvases[layer]), view);
+    stale.clear();
+}
+
+/** @param {...keyof canvases} layers */
+export function redraw(...layers) {
+    if (stale.size === 0) requestAnimationFrame(paint);
+    for (const layer of layers) stale.add(layer);
+}
+
+/**
+ * The pixels that cover a stretch of the view and its margin, without what lies beyond a board.
+ * @param {number} start
+ * @param {number} length
+ * @param {number} shrink
+ * @param {number} limit the board's size, or 0
+ */
+function cover(start, length, shrink, limit) {
+    let from = start - length * MARGIN;
+    let to = start + length * (1 + MARGIN);
+    if (limit) [from, to] = [Math.max(from, 0), Math.min(to, limit)];
+    const first = Math.floor(from / shrink);
+    return [first * shrink, Math.max(Math.min(Math.ceil(to / shrink) - first, LARGEST_SIDE), 1)];
+}
+
+/** What to fetch next. */
+export function look() {
+    const view = camera.visible();
+    const longest = Math.max(view.width, view.height) * (1 + 3 * MARGIN);
+    const shrink = Math.max(Math.round(1 / camera.scale), Math.ceil(longest / LARGEST_SIDE), 1);
+    const grid = stage.plan ? undefined : run.circuit?.grid;
+    const [x, width] = cover(view.x, view.width, shrink, grid?.width ?? 0);
+    const [y, height] = cover(view.y, view.height, shrink, grid?.height ?? 0);
+    const outlined = stage.plan && camera.scale >= OUTLINE_SCALE;
+    const key = [x, y, width, height, shrink, stage.plan, outlined, run.status?.loads, outlined && run.status?.revision];
+    const moved = key.join() !== lastLook;
+    lastLook = key.join();
+    return { window: { x, y, width, height, shrink, plan: stage.plan, outlines: moved && outlined }, moved };
+}
+
+/**
+ * @param {Frame} frame
+ * @param {Window} window
+ */
+function takePicture(frame, { x, y, width, height, shrink, plan }) {
+    if (!frame.pixels || plan !== stage.plan) return;
+    if (image.width !== width || image.height !== height) Object.assign(image, { width, height });
+    image.getContext("2d")?.putImageData(new ImageData(frame.pixels, width, height), 0, 0);
+    imageArea = { x, y, width: width * shrink, height: height * shrink };
+    if (frame.outlines !== undefined) {
+        outlines = frame.outlines;
+        redraw("outlines");
+    }
+    if (frame.crowded) setText("pointer", "Too many entities to draw: zoom in");
+    redraw("picture");
+    paint();
+}
+
+function fitExtent() {
+    if (!extent) return;
+    const bounded = stage.plan || !run.circuit?.open;
+    camera.fit(extent, 20, 40);
+    camera.smallest = bounded ? Math.min(camera.scale / 8, 1) : 2 ** -36;
+}
+
+export async function fit() {
+    ({ extent } = await ask("extent", { plan: stage.plan }));
+    camera.smallest = 2 ** -36;
+    fitExtent();
+}
+
+/** @param {boolean} plan */
+export function showPlan(plan) {
+    stage.plan = plan || !run.circuit?.isCell;
+    imageArea = outlines = stage.chosen = null;
+    setPressed("view-board", !stage.plan);
+    setPressed("view-plan", stage.plan);
+    byId("legend").hidden = !stage.plan;
+    stage.changedView();
+    return fit().catch(showError);
+}
+
+/** @param {?string} problem */
+function showProblem(problem) {
+    byId("problem").hidden = !problem;
+    setText("problem", problem ?? "");
+}
+
+export function startStage() {
+    onClick("fit", () => fit().catch(showError));
+    onClick("view-board", () => showPlan(false));
+    onClick("view-plan", () => showPlan(true));
+    new ResizeObserver(([{ contentRect }]) => {
+        if (contentRect.width > 0 && !camera.moved) fitExtent();
+        camera.changed();
+    }).observe(canvases.cursor);
+    listen({
+        circuit(circuit, isNew) {
+            byId("views").hidden = !circuit.isCell;
+            return isNew && showPlan(false);
+        },
+        picture: takePicture,
+        status: ({ problem }) => showProblem(problem && `${problem}\nThe circuit from before is still running.`),
+        ended: showProblem,
+    });
+}

@@ -1,0 +1,182 @@
+// What the pointer does on the stage: inspect, draw or stamp.
+
+import { ask } from "./api.js";
+import { byId, coalesced, onClick, setPressed, setText, showError, typed } from "./dom.js";
+import { inspect, markChosen } from "./inspector.js";
+import { act, change, listen, run } from "./run.js";
+import { camera, redraw, stage } from "./stage.js";
+
+/** @import {Cell, Circuit, Point} from "./types.js" */
+/** @typedef {"inspect" | "draw" | "stamp"} Tool */
+
+const TOOLS = /** @type {const} */ (["inspect", "draw", "stamp"]);
+const LONGEST_LINE = 1 << 14;
+
+const ink = typed("ink", HTMLSelectElement);
+const classic = typed("classic", HTMLSelectElement);
+
+/** @type {Tool} */
+let tool = "inspect";
+/** @type {Cell[]} */
+let stamp = [];
+/** @type {?Point} */
+let hovered = null;
+/** @type {?{last: Point, state: number, unsent: Point[], started: boolean, resumes: boolean}} */
+let stroke = null;
+
+function canDraw() {
+    return Boolean(run.circuit?.drawable) && !stage.plan;
+}
+
+/** @param {MouseEvent} event */
+function cellOf(event) {
+    const { x, y } = camera.pointOf(event);
+    return { x: Math.floor(x), y: Math.floor(y) };
+}
+
+/**
+ * @param {Point} at
+ * @returns {Cell[]}
+ */
+function stampAt(at) {
+    return stamp.map(([x, y, state]) => [at.x + x, at.y + y, state]);
+}
+
+function showGhost() {
+    stage.ghost = !hovered || tool === "inspect" ? [] : tool === "stamp" ? stampAt(hovered) : [[hovered.x, hovered.y, 1]];
+    redraw("cursor");
+}
+
+/** @param {Tool} wanted */
+export function chooseTool(wanted) {
+    tool = canDraw() ? wanted : "inspect";
+    for (const each of TOOLS) setPressed(`tool-${each}`, each === tool);
+    byId("tools").hidden = !canDraw();
+    ink.hidden = tool !== "draw" || ink.length < 2;
+    classic.hidden = tool !== "stamp";
+    if (tool === "stamp" && stamp.length === 0) loadStamp(classic.value).catch(showError);
+    showGhost();
+}
+
+/** @param {string} text a classic's name, or a pattern */
+export async function loadStamp(text) {
+    ({ cells: stamp } = await ask("stamp", { text }));
+    if (stamp.length) chooseTool("stamp");
+}
+
+/** @param {boolean} mirror or else turn it clockwise */
+export function turnStamp(mirror) {
+    stamp = stamp.map(([x, y, state]) => (mirror ? [-x, y, state] : [-y, x, state]));
+    showGhost();
+}
+
+/** The first cell decides whether the stroke draws or erases. */
+const sendStroke = coalesced(async () => {
+    const sending = stroke;
+    if (!sending?.unsent.length) return;
+    const cells = sending.unsent.splice(0).map(({ x, y }) => [x, y, sending.state]);
+    const toggle = !sending.started;
+    sending.started = true;
+    if ((await change("draw", { cells, toggle })).erased) sending.state = 0;
+});
+
+/** @param {Point} at */
+function startStroke(at) {
+    stroke = { last: at, state: Number(ink.value), unsent: [at], started: false, resumes: Boolean(run.status?.playing) };
+    if (stroke.resumes) act("play", { playing: false });
+    sendStroke();
+}
+
+/** @param {Point} to */
+function extendStroke(to) {
+    if (!stroke) return;
+    const from = stroke.last;
+    const steps = Math.min(Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)), LONGEST_LINE);
+    for (let i = 1; i <= steps; i++) {
+        stroke.unsent.push({
+            x: from.x + Math.round(((to.x - from.x) * i) / steps),
+            y: from.y + Math.round(((to.y - from.y) * i) / steps),
+        });
+    }
+    stroke.last = to;
+    sendStroke();
+}
+
+async function endStroke() {
+    const ended = stroke;
+    await sendStroke();
+    if (ended?.resumes) act("play", { playing: true });
+}
+
+/**
+ * @param {Point} at
+ * @returns {Promise<import("./types.js").Site | undefined>}
+ */
+async function siteAt(at) {
+    if (stage.plan) {
+        const { x = 0, y = 0, id } = await ask("pick", at);
+        return id === undefined ? undefined : { x, y, id };
+    }
+    const { width, height } = run.circuit?.grid ?? { width: 0, height: 0 };
+    return run.circuit?.open || (at.x >= 0 && at.y >= 0 && at.x < width && at.y < height) ? at : undefined;
+}
+
+/** @param {PointerEvent} event */
+async function click(event) {
+    if (tool === "stamp") return act("draw", { cells: stampAt(cellOf(event)) });
+    const site = await siteAt(cellOf(event));
+    return site && inspect(site);
+}
+
+/** @param {MouseEvent} event */
+async function operate(event) {
+    const site = stage.plan && (await siteAt(cellOf(event)));
+    return site && act("operate", site);
+}
+
+/** @param {Circuit} circuit */
+function offerChoices(circuit) {
+    ink.replaceChildren(...circuit.colors.slice(1).map((_, i) => new Option(`state ${i + 1}`, String(i + 1))));
+    if (classic.length === 0) classic.append(...circuit.classics.map((name) => new Option(name, name, false, name === "glider")));
+    chooseTool(tool);
+}
+
+export function startTools() {
+    const surface = camera.element;
+    const draws = (/** @type {PointerEvent} */ event) => tool === "draw" && event.button === 0 && !event.shiftKey;
+
+    camera.takeGestures((event) => !draws(event), (event) => click(event).catch(showError));
+    surface.addEventListener("dblclick", (event) => operate(event).catch(showError));
+    surface.addEventListener("pointerdown", (event) => {
+        if (!draws(event)) return;
+        const gesture = new AbortController();
+        const { signal } = gesture;
+        surface.setPointerCapture(event.pointerId);
+        startStroke(cellOf(event));
+        surface.addEventListener("pointermove", (moved) => extendStroke(cellOf(moved)), { signal });
+        surface.addEventListener("lostpointercapture", () => {
+            gesture.abort();
+            endStroke();
+        }, { signal });
+    });
+    surface.addEventListener("pointermove", (event) => {
+        hovered = cellOf(event);
+        setText("pointer", stage.plan ? "" : `${hovered.x}, ${hovered.y}`);
+        showGhost();
+    });
+    surface.addEventListener("pointerleave", () => {
+        hovered = null;
+        setText("pointer", "");
+        showGhost();
+    });
+    for (const each of TOOLS) onClick(`tool-${each}`, () => chooseTool(each));
+    classic.addEventListener("change", () => {
+        classic.blur();
+        loadStamp(classic.value).catch(showError);
+    });
+    stage.changedView = () => {
+        chooseTool(tool);
+        markChosen();
+    };
+    listen({ circuit: offerChoices });
+}

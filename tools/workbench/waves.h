@@ -1,0 +1,24 @@
+/* The recent values of the wires in the waveform panel. What was not seen as it ran is replayed from the
+ * simulation's history, so a wire has a past as soon as it is added. */
+#ifndef COMBSIM_WORKBENCH_WAVES_H
+#define COMBSIM_WORKBENCH_WAVES_H
+
+#include "debug/probe.h"
+#include "run/sim.h"
+
+/* All zeros is empty. It must not move once it is attached. */
+typedef struct wb_waves {
+    cmb_sim *sim;
+    CMB_LIST(struct wb_wave *) list;
+    int64_t first, end; /* the ticks that have samples */
+} wb_waves;
+
+/* Moves to another simulation, and keeps the wires that it has too. The old one must still be there. */
+void wb_waves_attach(wb_waves *waves, cmb_sim *sim);
+bool wb_waves_add(wb_waves *waves, cmb_probe probe, cmb_diags *diags);
+void wb_waves_remove(wb_waves *waves, size_t number);
+/* Appends {"first": TICK, "span": TICKS, "wires": [{"name", "hidden", "signals": [{"name", "values"}]}]}. */
+bool wb_waves_put_json(cmb_text *out, wb_waves *waves, cmb_diags *diags);
+void wb_waves_free(wb_waves *waves);
+
+#endif
