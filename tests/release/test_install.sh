@@ -15,7 +15,7 @@ expect_example_works() {
 
 test_an_installation_works_and_uninstalls() {
     install_here
-    expect_output 5 "$prefix/bin/combsim" run life --pattern glider --print population
+    expect_output 5 "$prefix/bin/combsim" run life --pattern glider --gens 4 --print population
 
     # shellcheck disable=SC2046 # lists of flags
     {
