@@ -7,7 +7,7 @@
 # Building, testing and measuring from inside the tests would never end, so those targets are only planned.
 make() {
     case " $* " in
-    *" demo "* | *" install "* | *" uninstall "*) command make -s -C "$ROOT" BUILD="$BUILD" DESTDIR="$PWD/root" "$@" ;;
+    *" demo "* | *" install "* | *" uninstall "*) command make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" DESTDIR="$PWD/root" "$@" ;;
     *) command make -n -C "$ROOT" BUILD="$PWD/planned" "$@" >/dev/null ;;
     esac
 }
@@ -55,9 +55,9 @@ run_block() {
 
 check_links() {
     local page=$1 target
-    for target in $(grep -oE '\]\([^)#:]+[)#]' "$page" | sed -E 's/^\]\(|[)#]$//g'); do
+    while read -r target; do
         [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target, which is not there"
-    done
+    done < <(grep -oE '\]\([^)#:]+[)#]' "$page" | sed -E 's/^\]\(|[)#]$//g')
 }
 
 run_page() {
@@ -81,3 +81,10 @@ run_page() {
 for page in "$ROOT"/README.md "$ROOT"/docs/*.md; do
     eval "test_$(basename "$page" .md | tr -c '[:alnum:]\n' _)() { run_page $(printf %q "$page"); }"
 done
+
+test_every_limit_is_stated() {
+    local name
+    while read -r name; do
+        expect_contains "$(cat "$ROOT/docs/limits.md")" "\`$name\`"
+    done < <(sed -nE 's/^#define CMB_LIMIT_([A-Z_]+) .*/\1/p' "$ROOT/sim/base/limits.h")
+}

@@ -63,7 +63,7 @@ test_running_out_of_memory_is_an_error() {
 
 test_a_full_disk_keeps_the_old_file() {
     local options
-    for options in '--save out' '--vcd out --probe @1,1' '--png out' '--gif out' '--html out'; do
+    for options in '--save out' '--vcd out --probe @1,1 --probe @5,5 --probe @9,9 --probe @20,20 --probe @30,30' '--png out' '--gif out' '--html out'; do
         echo good >out
         (
             ulimit -f 1

@@ -36,7 +36,7 @@ static void read_children(cmb_book *book, cmb_cursor *cursor, node *parent)
         node child = {.slot = NO_SLOT, .order = parent->children.count};
 
         if (parent->entry.depth >= CMB_LIMIT_NESTING)
-            cmb_cursor_fail(cursor, "books are nested more than %d deep", CMB_LIMIT_NESTING);
+            cmb_cursor_fail(cursor, "books nest past the limit of %d", CMB_LIMIT_NESTING);
         read_wrapper(book, cursor, &child, parent->entry.depth + 1);
         if (child.filled)
             CMB_PUSH(parent->children, child);

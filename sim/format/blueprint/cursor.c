@@ -117,7 +117,7 @@ void cmb_cursor_skip(cmb_cursor *cursor)
             continue;
         }
         if ((c == '{' || c == '[') && depth == CMB_LIMIT_NESTING)
-            cmb_cursor_fail(cursor, "the JSON is nested more than %d deep", CMB_LIMIT_NESTING);
+            cmb_cursor_fail(cursor, "the JSON nests past the limit of %d", CMB_LIMIT_NESTING);
         else if (c == '{' || c == '[')
             open[depth++] = c;
         else if (depth == 0 || c == '\0')

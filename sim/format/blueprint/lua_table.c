@@ -159,7 +159,7 @@ static json_t *parse_table(parser *p)
 {
     if (p->depth == CMB_LIMIT_NESTING) {
         cmb_fail_at(p->diags, p->source, (size_t)(p->at - p->source->text),
-                    "tables are nested more than %d deep", CMB_LIMIT_NESTING);
+                    "tables nest past the limit of %d", CMB_LIMIT_NESTING);
         return NULL;
     }
     json_t *items = json_array(), *members = json_object(), *table = NULL;
