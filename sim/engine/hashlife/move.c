@@ -108,33 +108,41 @@ static void split(const cmb_nodes *nodes, uint32_t node, uint32_t grid[16])
     }
 }
 
-/* One of the four overlapping squares that nine make, row by row. */
-static uint32_t join_of_nine(cmb_nodes *nodes, int level, const uint32_t nine[9], size_t corner)
+/* The square of four that starts at `first`, in rows of `pitch`. */
+static void take_four(uint32_t parts[4], const uint32_t *first, size_t pitch)
 {
-    const uint32_t *first = nine + corner / 2 * 3 + corner % 2;
-
-    return cmb_nodes_join(nodes, level, first[0], first[1], first[3], first[4]);
+    memcpy(parts, first, 2 * sizeof *parts);
+    memcpy(parts + 2, first + pitch, 2 * sizeof *parts);
 }
 
-/* Nine overlapping squares go half the way, and four made of their results go the rest. Each stage joins
- * all its squares before it moves any, so that the processor can wait for several at once. */
+/* The four overlapping squares that nine make. */
+static void join_nine(cmb_nodes *nodes, int level, const uint32_t nine[9], uint32_t four[4])
+{
+    uint32_t parts[4][4];
+
+    for (size_t i = 0; i < 4; i++)
+        take_four(parts[i], nine + i / 2 * 3 + i % 2, 3);
+    cmb_nodes_join_all(nodes, level, 4, parts, four);
+}
+
+/* Nine overlapping squares go half the way, and four made of their results go the rest. */
 static uint32_t move_in_halves(cmb_mover *mover, uint32_t node, int level)
 {
+    static const size_t between_corners[] = {1, 4, 5, 6, 9};
     cmb_nodes *nodes = mover->nodes;
-    uint32_t grid[16], nine[9], four[4];
+    uint32_t grid[16], parts[5][4], five[5], four[4];
 
     split(nodes, node, grid);
-    for (size_t i = 0; i < 9; i++) {
-        const uint32_t *first = grid + i / 3 * 4 + i % 3;
+    for (size_t i = 0; i < 5; i++)
+        take_four(parts[i], grid + between_corners[i], 4);
+    cmb_nodes_join_all(nodes, level - 1, 5, parts, five);
+    const uint32_t *corners = cmb_node_at(nodes, node)->parts;
+    uint32_t nine[] = {corners[0], five[0],    corners[1], five[1],   five[2],
+                       five[3],    corners[2], five[4],    corners[3]};
 
-        nine[i] = i % 2 == 0 && i != 4
-                      ? cmb_node_at(nodes, node)->parts[i / 6 * 2 + i % 3 / 2]
-                      : cmb_nodes_join(nodes, level - 1, first[0], first[1], first[4], first[5]);
-    }
     for (size_t i = 0; i < 9; i++)
         nine[i] = move_longest(mover, nine[i]);
-    for (size_t i = 0; i < 4; i++)
-        four[i] = join_of_nine(nodes, level - 1, nine, i);
+    join_nine(nodes, level - 1, nine, four);
     for (size_t i = 0; i < 4; i++)
         four[i] = move_longest(mover, four[i]);
     return cmb_nodes_join_parts(nodes, level - 1, four);
@@ -163,8 +171,9 @@ static uint32_t move_quarters(cmb_mover *mover, uint32_t node, int level, int mo
 
         nine[i] = cmb_nodes_middle(mover->nodes, level - 2, first[0], first[1], first[4], first[5]);
     }
+    join_nine(mover->nodes, level - 1, nine, four);
     for (size_t i = 0; i < 4; i++)
-        four[i] = move_node(mover, join_of_nine(mover->nodes, level - 1, nine, i), move);
+        four[i] = move_node(mover, four[i], move);
     return cmb_nodes_join_parts(mover->nodes, level - 1, four);
 }
 

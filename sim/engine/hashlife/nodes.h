@@ -13,11 +13,18 @@ typedef struct cmb_node {
     uint8_t level, recent_move;
 } cmb_node;
 
+typedef struct cmb_buckets {
+    uint32_t *heads;
+    size_t size, used;
+} cmb_buckets;
+
+/* Small squares are few and in constant use, so they have buckets of their own, which stay in the cache. */
+enum { CMB_SMALL_LEVEL = 2 };
+
 /* Nodes are numbered from 1, parts first. */
 typedef struct cmb_nodes {
     CMB_LIST(cmb_node) list;
-    uint32_t *buckets;
-    size_t bucket_count;
+    cmb_buckets buckets[2]; /* for small squares, and for the others */
     cmb_tiles tiles;
     uint64_t made; /* in all, as a measure of work */
 } cmb_nodes;
@@ -38,6 +45,8 @@ size_t cmb_nodes_bytes(const cmb_nodes *nodes);
 void cmb_nodes_collect(cmb_nodes *nodes, cmb_plane *const planes[], size_t count);
 
 uint32_t cmb_nodes_join(cmb_nodes *nodes, int level, uint32_t nw, uint32_t ne, uint32_t sw, uint32_t se);
+/* Joins several squares of one level. It is quicker, since the processor can wait for all at once. */
+void cmb_nodes_join_all(cmb_nodes *nodes, int level, size_t count, uint32_t (*parts)[4], uint32_t *joined);
 /* Fills `squares`, from level 0 up to `level`, with squares of that one tile. */
 void cmb_nodes_uniform(cmb_nodes *nodes, cmb_tile tile, int level, uint32_t squares[CMB_LEVELS]);
 /* The square of `level` around the point where four such squares meet. */
