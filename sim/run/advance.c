@@ -8,8 +8,6 @@
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
 #define SLICE_SECONDS 0.1
-/* From this many generations at a stretch, `auto` takes an open board to the engine that jumps. */
-#define LONG_RUN_GENERATIONS 2048
 
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook)
 {
@@ -181,7 +179,7 @@ static void consider_jumping(cmb_sim *sim, cmb_run *run)
 
     if (sim->required_engine || sim->world.grid.edge != CMB_EDGE_OPEN || run->tick < sim->no_jumps_before)
         return;
-    if (!sim->engine->type->jumps && generations >= LONG_RUN_GENERATIONS &&
+    if (!sim->engine->type->jumps && generations >= CMB_LONG_RUN_GENERATIONS &&
         !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, NULL))
         sim->no_jumps_before = run->horizon;
     run->may_decline = sim->engine->type->jumps;

@@ -231,10 +231,14 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
     }
     if (circuit->flat)
         grid = (cmb_grid){1, 1, CMB_EDGE_DEAD};
-    cmb_sim *sim = cmb_sim_new(circuit, grid, setup->engine, &setup->engine_options, setup->seed, diags);
+    bool jumps = !setup->engine && grid.edge == CMB_EDGE_OPEN && !setup->has_soup &&
+                 setup->first_run >= CMB_LONG_RUN_GENERATIONS;
+    cmb_sim *sim = cmb_sim_new(circuit, grid, jumps ? cmb_engine_for_jumps() : setup->engine,
+                               &setup->engine_options, setup->seed, diags);
 
     if (!sim)
         return NULL;
+    sim->required_engine = setup->engine;
     sim->world.origin = setup->origin;
     if (load_cells(sim, setup, grid, pattern, diags) && schedule_presses(sim, setup, diags))
         return sim;

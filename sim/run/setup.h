@@ -27,7 +27,8 @@ typedef struct cmb_setup {
     int64_t at_x, at_y;
     double soup;
     bool has_edge, has_at, has_soup;
-    bool quiet; /* leave out the warnings of check/check.h */
+    bool quiet;        /* leave out the warnings of check/check.h */
+    int64_t first_run; /* its generations, if known. It only saves `auto` a change of engine */
     uint64_t seed;
     const cmb_engine_type *engine;
     cmb_engine_options engine_options;

@@ -8,6 +8,8 @@
 typedef struct cmb_sim cmb_sim;
 
 #define CMB_NEVER INT64_MAX
+/* From this many generations at a stretch, `auto` takes an open board to the engine that jumps. */
+#define CMB_LONG_RUN_GENERATIONS 2048
 
 /* A script handler is called with the wires of tick t just before that tick is computed, and may edit.
  * An observer is called on arriving at tick t, and only reads. */

@@ -90,13 +90,29 @@ bool cli_session_run_scripts(cli_session *session, cli_args *args, FILE *output)
     return true;
 }
 
+/* The generations of a `run` that nothing watches on the way; otherwise 0. */
+static int64_t unwatched_generations(const cli_args *args)
+{
+    static const char *const watchers[] = {"gif", "html", "vcd", "until", "script"};
+    const char *text = cli_value(args, "gens");
+    int64_t generations = 0;
+
+    for (size_t i = 0; i < CMB_COUNT(watchers); i++)
+        text = cli_value(args, watchers[i]) ? NULL : text;
+    if (text && strcmp(args->command->name, "run") == 0)
+        cmb_parse_integer("", text, 0, CMB_LIMIT_TICK, &generations, NULL);
+    return generations;
+}
+
 bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
 {
     cmb_setup setup;
 
     *session = (cli_session){0};
-    if (cli_read_setup(args, circuit, &setup))
+    if (cli_read_setup(args, circuit, &setup)) {
+        setup.first_run = unwatched_generations(args);
         session->sim = cmb_setup_open(&setup, &args->diags);
+    }
     cmb_setup_free(&setup);
     cli_report(args);
     return session->sim && cli_session_run_scripts(session, args, script_output(args));
