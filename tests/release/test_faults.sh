@@ -85,7 +85,10 @@ test_ctrl_c_ends_a_run_and_saves_it() {
     local status=0
     printf 'wire w\nA + 1 -> A in w out w\n' >counter.net
     combsim run counter.net --ticks 1e15 --vcd waves.vcd --probe w:B --save kept 2>said &
-    until compgen -G 'waves.vcd.*' >/dev/null; do kill -0 $! && sleep 0.05 || fail "$(cat said)"; done
+    until compgen -G 'waves.vcd.*' >/dev/null; do
+        kill -0 $! || fail "$(cat said)"
+        sleep 0.05
+    done
     sleep 0.2
     kill -INT $!
     wait $! || status=$?

@@ -275,7 +275,7 @@ static void deep_nesting_is_refused(void **state)
         for (int depth = 0; depth < 50000; depth++)
             cmb_text_put(&text, rows[i][1]);
         assert_null(try_blueprint(text.items, NULL, &diags));
-        expect_error(&diags, "nested more than");
+        expect_error(&diags, "past the limit of 100");
         cmb_text_free(&text);
     }
 }

@@ -21,7 +21,7 @@ lint-shell:
 
 types-lua:
 	@mkdir -p $(BUILD)/luals
-	@$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --logpath $(BUILD)/luals --metapath $(BUILD)/luals/meta \
+	@$(LUA_LANGUAGE_SERVER) --check . --checklevel Warning --logpath $(BUILD)/luals \
 		> $(BUILD)/luals/said || { tr '\r' '\n' < $(BUILD)/luals/said; false; }
 	@grep -q 'no problems found' $(BUILD)/luals/said
 
