@@ -6,16 +6,33 @@
 #include <stdint.h>
 
 /* INVALID stands for a spelling in a blueprint that the game does not have. */
-#define CMB_OPERATIONS(X)                                                                               \
-    X(ADD, "+")                                                                                         \
-    X(SUB, "-") X(MUL, "*") X(DIV, "/") X(MOD, "%") X(POW, "^") X(SHL, "<<") X(SHR, ">>") X(AND, "AND") \
-        X(OR, "OR") X(XOR, "XOR") X(INVALID, "?")
+/* clang-format off */
+#define CMB_OPERATIONS(X) \
+    X(ADD, "+") \
+    X(SUB, "-") \
+    X(MUL, "*") \
+    X(DIV, "/") \
+    X(MOD, "%") \
+    X(POW, "^") \
+    X(SHL, "<<") \
+    X(SHR, ">>") \
+    X(AND, "AND") \
+    X(OR, "OR") \
+    X(XOR, "XOR") \
+    X(INVALID, "?")
+/* clang-format on */
 
 /* The netlist's spelling, then the game's. */
-#define CMB_COMPARATORS(X)                                                              \
-    X(LT, "<", "<")                                                                     \
-    X(GT, ">", ">") X(EQ, "==", "=") X(GE, ">=", "≥") X(LE, "<=", "≤") X(NE, "!=", "≠") \
-        X(INVALID, "??", "??")
+/* clang-format off */
+#define CMB_COMPARATORS(X) \
+    X(LT, "<", "<") \
+    X(GT, ">", ">") \
+    X(EQ, "==", "=") \
+    X(GE, ">=", "≥") \
+    X(LE, "<=", "≤") \
+    X(NE, "!=", "≠") \
+    X(INVALID, "??", "??")
+/* clang-format on */
 
 typedef enum cmb_op {
 #define X(id, spelling) CMB_OP_##id,

@@ -54,7 +54,7 @@ typedef struct cmb_decider_output {
 
 #define CMB_SPAN(type)     \
     struct {               \
-        const type *items; \
+        type const *items; \
         size_t count;      \
     }
 
@@ -67,11 +67,19 @@ typedef struct cmb_decider {
 } cmb_decider;
 
 /* With the `operation` of the game's JSON. */
-#define CMB_SELECTOR_MODES(X)                                                                               \
-    X(INDEX, "select")                                                                                      \
-    X(COUNT, "count") X(RANDOM, "random") X(STACK_SIZE, "stack-size") X(ROCKET_CAPACITY, "rocket-capacity") \
-        X(QUALITY_FILTER, "quality-filter") X(QUALITY_TRANSFER, "quality-transfer")                         \
-            X(QUALITY_SELECT, "quality-select") X(TIME, "time") X(INVALID, "?")
+/* clang-format off */
+#define CMB_SELECTOR_MODES(X) \
+    X(INDEX, "select") \
+    X(COUNT, "count") \
+    X(RANDOM, "random") \
+    X(STACK_SIZE, "stack-size") \
+    X(ROCKET_CAPACITY, "rocket-capacity") \
+    X(QUALITY_FILTER, "quality-filter") \
+    X(QUALITY_TRANSFER, "quality-transfer") \
+    X(QUALITY_SELECT, "quality-select") \
+    X(TIME, "time") \
+    X(INVALID, "?")
+/* clang-format on */
 
 typedef enum cmb_selector_mode {
 #define X(id, name) CMB_SELECT_##id,

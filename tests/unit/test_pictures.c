@@ -91,7 +91,8 @@ static gif_reader open_gif(const void *bytes)
     const uint8_t *header = bytes;
 
     assert_memory_equal(header, "GIF89a", 6);
-    return (gif_reader){header + 13 + (6 << (header[10] & 7)), header + 13, blank_frame(word(header + 6), word(header + 8)), 0};
+    return (gif_reader){header + 13 + (6 << (header[10] & 7)), header + 13,
+                        blank_frame(word(header + 6), word(header + 8)), 0};
 }
 
 static void read_blocks(gif_reader *gif, cmb_text *data)
@@ -159,7 +160,8 @@ static bool next_gif_frame(gif_reader *gif)
         unpack(&data, bits, numbers);
         for (int i = 0; i < width * height; i++) {
             if (numbers[i] != transparent)
-                gif->screen.pixels.items[(top + i / width) * gif->screen.width + left + i % width] = rgb(colors + (size_t)3 * numbers[i]);
+                gif->screen.pixels.items[(top + i / width) * gif->screen.width + left + i % width] =
+                    rgb(colors + (size_t)3 * numbers[i]);
         }
         free(numbers);
     }
@@ -257,7 +259,8 @@ static void expect_board(const cmb_frame *picture, cmb_sim *sim, cmb_rect area, 
 static void a_recording_has_every_nth_generation_and_the_last(void **state)
 {
     char path[] = "/tmp/combsim-gif-XXXXXX";
-    cmb_recorder_options options = {.gif = path, .palette = "000,fff", .area = {2, 1, 11, 8}, .scale = 3, .every = 3};
+    cmb_recorder_options options = {
+        .gif = path, .palette = "000,fff", .area = {2, 1, 11, 8}, .scale = 3, .every = 3};
     cmb_sim *sim = OPEN_SIM("circuit", "life", "grid", "15x10", "soup", "0.4");
     cmb_sim *twin = OPEN_SIM("circuit", "life", "grid", "15x10", "soup", "0.4");
     static const int generations[] = {0, 3, 6, 7};
@@ -371,7 +374,8 @@ static void every_state_has_a_color_of_its_own(void **state)
     for (size_t i = 0; i < CMB_COUNT(cells) * CMB_COUNT(choices); i++) {
         cmb_palette palette;
 
-        assert_true(cmb_palette_choose(&palette, choices[i / CMB_COUNT(cells)], &cells[i % CMB_COUNT(cells)], NULL));
+        assert_true(
+            cmb_palette_choose(&palette, choices[i / CMB_COUNT(cells)], &cells[i % CMB_COUNT(cells)], NULL));
         for (int a = 0; a < palette.state_count; a++) {
             for (int b = 0; b < a; b++)
                 assert_int_not_equal(palette.states[a], palette.states[b]);

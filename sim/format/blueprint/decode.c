@@ -76,12 +76,19 @@ static encoding opening_encoding(const char *text)
     return *text == '0' ? PACKED_JSON : starts_with(text, "H4sI") ? PACKED_LUA : NOT_A_BLUEPRINT;
 }
 
+static const char *next_line(const char *line)
+{
+    const char *end = strchr(line, '\n');
+
+    return end ? end + 1 : NULL;
+}
+
 /* A packed string may also stand below a title. */
 static encoding find_start(const cmb_source *source, size_t *offset)
 {
     bool opening = true;
 
-    for (const char *line = source->text; line; line = strchr(line, '\n'), line += line != NULL) {
+    for (const char *line = source->text; line; line = next_line(line)) {
         line = skip_wrapping(line);
         encoding found = opening ? opening_encoding(line) : packed_encoding(line);
 
