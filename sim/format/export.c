@@ -120,7 +120,7 @@ static void add_switch(cmb_exporter *e, uint32_t bus)
         wire++;
     if (wire == e->whole->wires.count)
         cmb_circuit_add_wire(e->whole, name, CMB_LOCAL, CMB_RED);
-    e->switch_unit = cmb_switch_add_to_board(e->whole, wire);
+    e->switch_unit = cmb_switch_add_to_board(e->whole, wire, &e->world.circuit->cell);
 }
 
 static bool make_layout(cmb_exporter *e, bool with_switch)

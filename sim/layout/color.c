@@ -233,6 +233,7 @@ static bool color_grid(cmb_coloring *coloring, cmb_grid grid, cmb_findings *conf
     visit_connectors(&s, require_connector);
     if (s.conflict_count == 0) {
         visit_connectors(&s, prefer_written_order);
+        free(coloring->colors);
         coloring->colors = cmb_alloc(coloring->nets.count, 1);
         for (size_t net = 0; net < coloring->nets.count; net++)
             coloring->colors[net] = are_alike(&s, net, s.green) ? CMB_GREEN : CMB_RED;
@@ -267,11 +268,13 @@ bool cmb_coloring_find(cmb_coloring *coloring, cmb_circuit *circuit, cmb_grid gr
     *coloring = (cmb_coloring){.block.circuit = circuit};
     if (reach == 0)
         return color_grid(coloring, (cmb_grid){1, 1, CMB_EDGE_WRAP}, conflicts);
-    if (color_block(coloring, tile_size))
-        return true;
     while (side > 1 && side * side * tile_size > CMB_LIMIT_ENTITIES)
         side /= 2;
-    return color_grid(coloring, grid.width ? grid : (cmb_grid){side, side, CMB_EDGE_DEAD}, conflicts);
+    cmb_grid sample = {side, side, CMB_EDGE_DEAD};
+
+    /* What fails on a sample fails on every block, so the search is spared. */
+    return (color_grid(coloring, sample, NULL) && color_block(coloring, tile_size)) ||
+           color_grid(coloring, grid.width ? grid : sample, conflicts);
 }
 
 void cmb_coloring_free(cmb_coloring *coloring)

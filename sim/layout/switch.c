@@ -5,11 +5,13 @@
 #include "layout/gate.h"
 #include "run/cells.h"
 
-/* The signals on the bus, each 1 or absent. */
+/* The signals on the bus. All but AGE are 1 or absent. */
 #define ON "S"         /* the switch is on */
-#define RUNNING "R"    /* it was on a tick ago */
-#define HELD "H"       /* it was off a tick ago */
-#define CORRECTING "T" /* it was off two ticks ago */
+#define AGE "K"        /* ticks since the board was built, until it has settled */
+#define YOUNG "W"      /* it has not settled yet, so the switch must wait */
+#define RUNNING "R"    /* the gates are to open */
+#define HELD "H"       /* they are to close */
+#define CORRECTING "T" /* HELD, a tick later */
 
 /* What one unit of every cell adds to a wire while the board is held. */
 typedef struct correction {
@@ -173,24 +175,40 @@ static cmb_unit *add_on_bus(cmb_circuit *board, uint32_t bus, cmb_settings setti
     return unit;
 }
 
-uint32_t cmb_switch_add_to_board(cmb_circuit *board, uint32_t bus)
+static cmb_operand operand(cmb_circuit *board, const char *signal, int32_t constant)
+{
+    return (cmb_operand){cmb_signal_parse(&board->signals, signal), constant, CMB_BOTH_WIRES};
+}
+
+static void add_test(cmb_circuit *board, uint32_t bus, cmb_condition condition, const char *result,
+                     const char *name, cmb_point at)
+{
+    cmb_decider_output output = {cmb_signal_parse(&board->signals, result), false, 1, CMB_BOTH_WIRES};
+
+    add_on_bus(
+        board, bus,
+        (cmb_settings){CMB_DECIDER, .decider = {.conditions = {&condition, 1}, .outputs = {&output, 1}}},
+        name, at);
+}
+
+uint32_t cmb_switch_add_to_board(cmb_circuit *board, uint32_t bus, const cmb_cell *cell)
 {
     cmb_rect all = cmb_circuit_footprint(board);
     double x = (double)all.x + 0.5, y = (double)all.y - 2;
-    cmb_signals *signals = &board->signals;
-    cmb_slot slot = {cmb_signal_parse(signals, ON), 1, 1};
+    cmb_operand on = operand(board, ON, 0), young = operand(board, YOUNG, 0), age = operand(board, AGE, 0);
+    cmb_operand settled = operand(board, "", cell->settle + cell->period + 2);
+    cmb_slot slot = {on.signal, 1, 1};
     cmb_section section = {{&slot, 1}, .multiplier = 1, .active = true};
-    cmb_condition is_off = {
-        {slot.signal, 0, CMB_BOTH_WIRES}, {.wires = CMB_BOTH_WIRES}, .comparator = CMB_CMP_EQ};
-    cmb_decider_output held = {cmb_signal_parse(signals, HELD), false, 1, CMB_BOTH_WIRES};
 
-    add_on_bus(board, bus,
-               (cmb_settings){CMB_DECIDER, .decider = {.conditions = {&is_off, 1}, .outputs = {&held, 1}}},
-               "the board is held", (cmb_point){x + 2, y});
-    add_on_bus(board, bus, product(board, HELD, 1, cmb_signal_parse(signals, CORRECTING)),
-               "the board was held", (cmb_point){x + 3, y});
-    add_on_bus(board, bus, product(board, ON, 1, cmb_signal_parse(signals, RUNNING)), "the board runs",
+    add_test(board, bus, (cmb_condition){on, young, CMB_CMP_LE, false}, HELD, "held", (cmb_point){x + 2, y});
+    add_test(board, bus, (cmb_condition){on, young, CMB_CMP_GT, false}, RUNNING, "running",
+             (cmb_point){x + 3, y});
+    add_on_bus(board, bus, product(board, HELD, 1, cmb_signal_parse(&board->signals, CORRECTING)), "was held",
                (cmb_point){x + 4, y});
+    add_test(board, bus, (cmb_condition){age, settled, CMB_CMP_LT, false}, YOUNG, "just built",
+             (cmb_point){x + 5, y});
+    add_on_bus(board, bus, (cmb_settings){CMB_ARITHMETIC, .arithmetic = {age, young, CMB_OP_ADD, age.signal}},
+               "age", (cmb_point){x + 6, y});
     add_on_bus(board, bus, (cmb_settings){CMB_CONSTANT, .constant = {.sections = {&section, 1}}},
                CMB_SWITCH_NAME, (cmb_point){x, y - 0.5})
         ->description = "Off holds the pattern. On runs it.";

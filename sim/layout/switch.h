@@ -20,6 +20,6 @@ bool cmb_switch_add_to_cell(cmb_world *world, const cmb_board *board, bool moder
                             cmb_diags *diags);
 /* Adds the switch itself, beside the top left of the repeated board. `bus` is a wire of that circuit.
  * Returns the switch's unit. */
-uint32_t cmb_switch_add_to_board(cmb_circuit *board, uint32_t bus);
+uint32_t cmb_switch_add_to_board(cmb_circuit *board, uint32_t bus, const cmb_cell *cell);
 
 #endif

@@ -16,6 +16,8 @@ typedef struct translator {
     CMB_LIST(const cmb_settings *) pieces; /* units that together do what it did */
     cmb_reach reach;
     bool reach_tried;
+    cmb_index groups;
+    CMB_LIST(const cmb_section *) group_sections; /* the first of each */
     cmb_arena arena;
 } translator;
 
@@ -238,12 +240,28 @@ static bool has_valid_slots(const translator *t, const cmb_section *section)
     return valid;
 }
 
+/* The game gives all sections of one group the same slots. */
+static bool agrees_with_group(translator *t, const cmb_section *section)
+{
+    if (!section->group)
+        return true;
+    uint32_t group = cmb_index_add(&t->groups, section->group, strlen(section->group));
+
+    if (group >= t->group_sections.count)
+        CMB_PUSH(t->group_sections, section);
+    const cmb_section *first = t->group_sections.items[group];
+
+    return first->slots.count == section->slots.count &&
+           (first->slots.count == 0 ||
+            memcmp(first->slots.items, section->slots.items, first->slots.count * sizeof(cmb_slot)) == 0);
+}
+
 static bool constant_fits(translator *t, const cmb_settings *settings)
 {
     cmb_settings wrapping = *settings;
 
     CMB_EACH (const cmb_section, section, settings->constant.sections) {
-        if (!has_valid_slots(t, section))
+        if (!has_valid_slots(t, section) || !agrees_with_group(t, section))
             return false;
     }
     wrapping.constant.saturates = false;
@@ -425,6 +443,8 @@ bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags)
     if (chests && !lack)
         cmb_note(diags, "a blueprint holds no items, so full chests have become constant combinators");
     free(t.pieces.items);
+    free(t.group_sections.items);
+    cmb_index_free(&t.groups);
     cmb_reach_free(&t.reach);
     cmb_arena_free(&t.arena);
     return !lack;
