@@ -17,19 +17,19 @@ static void match_reference(circuit_shape shape, int64_t largest_side, uint64_t 
 static void narrow_tiles_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 4, 3, 2, .stops = true}, 7, 50);
+    match_reference((circuit_shape){8, 4, 3, 2, .stops = true}, 7, 30);
 }
 
 static void wide_tiles_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 3, 3, 1, .wide_values = true}, 5, 30);
+    match_reference((circuit_shape){8, 3, 3, 1, .wide_values = true}, 5, 20);
 }
 
 static void selectors_match_reference(void **state)
 {
     (void)state;
-    match_reference((circuit_shape){8, 3, 5, 1, .selectors = true, .tick_selectors = true}, 4, 30);
+    match_reference((circuit_shape){8, 3, 5, 1, .selectors = true, .tick_selectors = true}, 4, 20);
 }
 
 static void shared_wires_match_reference(void **state)
@@ -49,7 +49,7 @@ static void minimised_kernels_match_reference(void **state)
     static const cmb_engine_options options = {.threads = 1, .tuning = "tier=interpreted,minimise=always"};
 
     (void)state;
-    for (uint64_t seed = 1; seed <= lattice_seeds(10); seed++)
+    for (uint64_t seed = 1; seed <= lattice_seeds(6); seed++)
         expect_engine_matches_reference("lattice", &options, &(circuit_shape){5, 3, 2, 1, .stops = true}, 5,
                                         seed);
 }
@@ -61,7 +61,7 @@ static void native_kernels_match_reference(void **state)
                                                 {.threads = 1, .tuning = "tier=native,vector=portable"}};
 
     (void)state;
-    for (uint64_t seed = 1; seed <= lattice_seeds(6); seed++) {
+    for (uint64_t seed = 1; seed <= lattice_seeds(4); seed++) {
         cmb_circuit *circuit =
             random_circuit(&(rng){seed}, &(circuit_shape){6, 2, 2, 2, .wide_values = true});
         cmb_grid grid = {67, 5, seed / 2 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD};

@@ -161,6 +161,41 @@ static void lanes_work_on_every_tier(void **state)
     }
 }
 
+/* Every pair of some awkward values, one pair to a tile. */
+static void lanes_keep_the_games_arithmetic(void **state)
+{
+    static const int32_t values[] = {INT32_MIN, INT32_MIN + 1, -65537,   -7, -1, 0, 1, 2, 31,
+                                     33,        46341,         INT32_MAX};
+    static const char netlist[] = "circuit\n"
+                                  "  wire x, y\n"
+                                  "  source: constant A = 1  out x\n"
+                                  "  A * B -> C   in x  out y\n"
+                                  "  A / B -> D   in x  out y\n"
+                                  "  A % B -> E   in x  out y\n"
+                                  "  A ^ B -> F   in x  out y\n"
+                                  "  A << B -> G  in x  out y\n"
+                                  "  A >> B -> H  in x  out y\n"
+                                  "end\n";
+
+    (void)state;
+    for (int portable = 0; portable < 2; portable++) {
+        pair sims = open_pair(netlist, "grid=12x12", portable ? "vector=portable" : NULL);
+
+        for (size_t i = 0; i < 2 * CMB_COUNT(values) * CMB_COUNT(values); i++) {
+            cmb_sim *sim = i % 2 ? sims.got : sims.want;
+            cmb_site site = {0, (int64_t)(i / 2 % CMB_COUNT(values)), (int64_t)(i / 2 / CMB_COUNT(values))};
+            cmb_set pair_of_values = {0};
+
+            cmb_set_add(&pair_of_values, cmb_signal_parse(&sim->world.circuit->signals, "A"), values[site.x]);
+            cmb_set_add(&pair_of_values, cmb_signal_parse(&sim->world.circuit->signals, "B"), values[site.y]);
+            sim->engine->type->set_output(sim->engine, site, &pair_of_values);
+            cmb_set_free(&pair_of_values);
+        }
+        run_and_compare(sims.got, sims.want, 1);
+        free_pair(sims);
+    }
+}
+
 static uint64_t cost_of_ant(const char *options)
 {
     cmb_sim *sim = open_sim(NULL, options, "tier=interpreted");
@@ -294,6 +329,7 @@ int main(void)
         cmocka_unit_test(every_tile_may_have_its_own_constant),
         cmocka_unit_test(a_constant_may_change_on_every_tick),
         cmocka_unit_test(lanes_work_on_every_tier),
+        cmocka_unit_test(lanes_keep_the_games_arithmetic),
         cmocka_unit_test(an_ant_costs_the_same_on_a_larger_board),
         cmocka_unit_test(what_repeats_costs_nothing),
         cmocka_unit_test(an_open_board_frees_what_a_glider_leaves),

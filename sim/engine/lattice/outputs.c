@@ -52,13 +52,31 @@ static void set_of_tile(const cmb_planes *planes, size_t size, size_t tile, cmb_
         cmb_set_add(set, planes->signals.items[i], planes->values.items[i * size + tile]);
 }
 
-static bool like_previous_tile(const cmb_planes *planes, size_t size, size_t tile)
+static bool tiles_alike(const cmb_output_scratch *scratch, size_t size, size_t a, size_t b)
 {
-    for (size_t i = 0; i < planes->signals.count; i++) {
-        if (planes->values.items[i * size + tile] != planes->values.items[i * size + tile - 1])
-            return false;
+    for (const cmb_planes *planes = scratch->inputs; planes < scratch->inputs + 2; planes++) {
+        for (size_t start = 0; start < planes->values.count; start += size) {
+            if (planes->values.items[start + a] != planes->values.items[start + b])
+                return false;
+        }
     }
-    return true;
+    return scratch->values[a] == scratch->values[b];
+}
+
+/* Most tiles have the settings and inputs of some earlier one. Returns that one, if it is remembered. */
+static size_t find_twin(cmb_output_scratch *scratch, size_t size, size_t tile)
+{
+    uint32_t hash = (uint32_t)scratch->values[tile];
+
+    for (const cmb_planes *planes = scratch->inputs; planes < scratch->inputs + 2; planes++) {
+        for (size_t start = 0; start < planes->values.count; start += size)
+            hash = hash * 37 + (uint32_t)planes->values.items[start + tile];
+    }
+    uint16_t *twin = &scratch->twins[hash % CMB_COUNT(scratch->twins)];
+
+    if (*twin >= tile || !tiles_alike(scratch, size, *twin, tile))
+        *twin = (uint16_t)tile;
+    return *twin;
 }
 
 /* Leaves in the scratch `values` each tile's index into the table that it returns. */
@@ -92,34 +110,49 @@ static void evaluate(cmb_lattice *lattice, cmb_site site, const cmb_settings *se
         cmb_evaluate(&scratch->evaluator, settings, &inputs, &scratch->output);
 }
 
-/* Leaves the outputs of a part of one block in the scratch `part`. */
-static void read_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part)
+static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cmb_planes *outputs)
 {
     cmb_output_scratch *scratch = &lattice->scratch;
     const cmb_port *ports = lattice->base.world->circuit->units.items[unit].in;
-    const cmb_settings *const *table = settings_before(lattice, unit, part), *previous = NULL;
+    const cmb_settings *const *table = settings_before(lattice, unit, part);
     size_t size = size_of(part);
 
     for (int side = 0; side < 2; side++)
         read_port(lattice, CMB_BEFORE, ports[side], part, &scratch->inputs[side]);
-    clear_planes(&scratch->part);
+    clear_planes(outputs);
     for (size_t tile = 0; tile < size; tile++) {
         const cmb_settings *settings = table[scratch->values[tile]];
+        size_t twin = settings->kind == CMB_SELECTOR && cmb_settings_depend_on_tick(settings)
+                          ? tile
+                          : find_twin(scratch, size, tile);
 
-        if (settings != previous || !like_previous_tile(&scratch->inputs[0], size, tile) ||
-            !like_previous_tile(&scratch->inputs[1], size, tile)) {
-            for (int side = 0; side < 2; side++)
-                set_of_tile(&scratch->inputs[side], size, tile, &scratch->wires[side]);
-            evaluate(
-                lattice,
-                (cmb_site){unit, part.x + (int64_t)tile % part.width, part.y + (int64_t)tile / part.width},
-                settings);
-            previous = cmb_settings_depend_on_tick(settings) ? NULL : settings;
-        }
+        for (size_t start = 0; twin != tile && start < outputs->values.count; start += size)
+            outputs->values.items[start + tile] = outputs->values.items[start + twin];
+        if (twin != tile)
+            continue;
+        for (int side = 0; side < 2; side++)
+            set_of_tile(&scratch->inputs[side], size, tile, &scratch->wires[side]);
+        evaluate(lattice,
+                 (cmb_site){unit, part.x + (int64_t)tile % part.width, part.y + (int64_t)tile / part.width},
+                 settings);
         CMB_EACH (const cmb_entry, entry, scratch->output)
-            cmb_planes_entry(&scratch->part, entry->signal, size)[tile] = entry->value;
+            cmb_planes_entry(outputs, entry->signal, size)[tile] = entry->value;
     }
-    cmb_patches_apply(&lattice->patches, unit, part, &scratch->part);
+}
+
+/* Units that are alike in every tile, such as a block of lamps, have the same outputs. */
+static bool same_as_last_read(const cmb_lattice *lattice, uint32_t number, cmb_rect part)
+{
+    const cmb_output_scratch *scratch = &lattice->scratch;
+    const cmb_unit *units = lattice->base.world->circuit->units.items;
+
+    if (scratch->last_age != lattice->age || memcmp(&scratch->last_part, &part, sizeof part) != 0)
+        return false;
+    const cmb_unit *a = &units[number], *b = &units[scratch->last_unit];
+
+    return a->settings == b->settings && !a->held && !b->held && memcmp(a->in, b->in, sizeof a->in) == 0 &&
+           !cmb_settings_depend_on_tick(a->settings) && lattice->edits.variants[number].count == 0 &&
+           lattice->edits.variants[scratch->last_unit].count == 0;
 }
 
 /* Copies the tiles of `part` between two sets of planes that both cover it. */
@@ -135,6 +168,23 @@ static void copy_part(cmb_planes *to, cmb_rect to_area, const cmb_planes *from, 
                    source + (y - from_area.y) * from_area.width + (part.x - from_area.x),
                    (size_t)part.width * sizeof *target);
     }
+}
+
+/* Leaves the outputs of a part of one block in the scratch `part`. */
+static void read_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part)
+{
+    cmb_output_scratch *scratch = &lattice->scratch;
+
+    if (!same_as_last_read(lattice, unit, part)) {
+        scratch->last_part = (cmb_rect){0};
+        evaluate_part(lattice, unit, part, &scratch->last);
+        scratch->last_unit = unit;
+        scratch->last_part = part;
+        scratch->last_age = lattice->age;
+    }
+    clear_planes(&scratch->part);
+    copy_part(&scratch->part, part, &scratch->last, part, part);
+    cmb_patches_apply(&lattice->patches, unit, part, &scratch->part);
 }
 
 void cmb_lattice_read_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes)
@@ -255,5 +305,6 @@ void cmb_output_scratch_free(cmb_output_scratch *scratch)
     }
     cmb_planes_free(&scratch->part);
     cmb_planes_free(&scratch->given);
+    cmb_planes_free(&scratch->last);
     cmb_set_free(&scratch->output);
 }

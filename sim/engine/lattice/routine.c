@@ -8,6 +8,10 @@ enum {
     GOOD_HALO = 16,
     WIDEST_HALO = 32,
     WINDOW_BYTES = 320 << 10, /* to stay in the second-level cache */
+    /* A kernel that does this much for each plane does not wait for memory, so less halo is worth more. */
+    HEAVY_WORK = 24,
+    HEAVY_WINDOW_BYTES = 4 << 20,
+    LANE_CALL_WORK = 1500,
 };
 
 static long round_up(long words, long multiple)
@@ -52,6 +56,9 @@ static cmb_strides shape_windows(cmb_routine *routine)
 {
     cmb_reach halo = routine->cone[routine->long_stride];
     long planes = CMB_MAX(routine->plan.planes, 1);
+    const cmb_program *program = &routine->plan.program;
+    size_t work = program->instructions.count + LANE_CALL_WORK * program->calls.count;
+    long most_bytes = work > HEAVY_WORK * (size_t)planes ? HEAVY_WINDOW_BYTES : WINDOW_BYTES;
 
     routine->first_row = round_up(halo.y + 1, 2 * CMB_VECTOR_WORDS);
     routine->block_columns = CMB_GROUP_COLUMNS;
@@ -59,7 +66,7 @@ static cmb_strides shape_windows(cmb_routine *routine)
     for (;;) {
         long rows = 2 * routine->first_row + routine->block_rows * CMB_BLOCK + CMB_MOST_EXTRA_ROWS;
         long columns = routine->block_columns + round_up(2 * halo.x, CMB_BLOCK) / CMB_BLOCK;
-        bool fits = 2 * columns * planes * rows * (long)sizeof(uint64_t) <= WINDOW_BYTES;
+        bool fits = 2 * columns * planes * rows * (long)sizeof(uint64_t) <= most_bytes;
 
         if (fits || (routine->block_rows == 1 && routine->block_columns == CMB_GROUP_COLUMNS / 2)) {
             routine->guard = (routine->cone[1].x / CMB_BLOCK + 2) * planes * rows;

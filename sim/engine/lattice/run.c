@@ -7,6 +7,7 @@ enum {
     COMPILING_COST = 50,
     MINIMISING_COST = 3000,
 
+    BUSY_BLOCKS = 64,
     STEPS_A_SLICE = 8,
 };
 
@@ -191,13 +192,14 @@ static uint32_t first_stop(cmb_lattice *lattice, uint32_t local)
  * every block, so it is only for a board that is mostly awake anyway. */
 static int step_length(const cmb_lattice *lattice, int64_t left)
 {
-    int stride = lattice->busy ? lattice->routine->long_stride : lattice->routine->stride;
+    int stride =
+        lattice->blocks_changed >= BUSY_BLOCKS ? lattice->routine->long_stride : lattice->routine->stride;
 
     if (lattice->single_steps > 0 || left == 1)
         return 1;
     if (left > stride)
         return stride;
-    return left > 2 && 4 * lattice->blocks_computed >= lattice->store.present_count + 64 ? (int)left - 1 : 1;
+    return 4 * lattice->blocks_changed > lattice->store.present_count ? (int)left - 1 : 1;
 }
 
 int64_t cmb_lattice_shortest_slice(const cmb_engine *engine)

@@ -16,6 +16,12 @@ typedef struct cmb_output_scratch {
     cmb_planes inputs[2], part, given;
     cmb_set wires[2], output;
     int32_t values[CMB_BLOCK * CMB_BLOCK];
+    uint16_t twins[1024]; /* tiles, by a hash of their inputs */
+
+    cmb_planes last; /* the outputs that were last worked out, without patches */
+    uint32_t last_unit;
+    cmb_rect last_part;
+    int64_t last_age;
 } cmb_output_scratch;
 
 typedef struct cmb_lattice {
@@ -44,9 +50,8 @@ typedef struct cmb_lattice {
     bool restless;        /* the background may change, or the last step says nothing about the next */
     bool stops_unchecked; /* a stop condition may hold where nothing is changing */
     int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */
-    CMB_LIST(int32_t) last_totals; /* for each of the routine's reads, as the last step saw it */
-    size_t blocks_computed;        /* by the last step */
-    bool busy;                     /* many blocks keep changing */
+    CMB_LIST(int32_t) last_totals;          /* for each of the routine's reads, as the last step saw it */
+    size_t blocks_computed, blocks_changed; /* by the last step */
     uint64_t compilations, block_ticks;
     uint64_t block_ticks_at_compilation;
     double compiling_debt; /* the cost of compiling less that of running, in instructions times blocks */

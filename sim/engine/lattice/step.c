@@ -9,7 +9,7 @@ enum {
     /* Work is counted in instructions times blocks times ticks. */
     WORTH_SHARING = 8000, /* below this, waking a thread costs more than it saves */
     TOLERATED_DEBT = 10000000,
-    BUSY_BLOCKS = 128,
+
     CACHED_BYTES = 2 << 20,
 };
 
@@ -174,8 +174,9 @@ static void commit(step *s)
     lattice->tick_before = s->setting.tick;
     lattice->last_ticks = s->setting.ticks;
     lattice->blocks_computed = s->blocks;
-    if (!cmb_waking_steps_background(s->waking))
-        lattice->busy = s->blocks >= BUSY_BLOCKS;
+    lattice->blocks_changed = 0;
+    CMB_EACH (const cmb_task, task, lattice->tasks)
+        lattice->blocks_changed += (size_t)__builtin_popcount(task->changed);
     lattice->compiling_debt -= (double)work_of(s);
     lattice->block_ticks += s->blocks * (size_t)s->setting.ticks;
     lattice->restless =

@@ -6,6 +6,9 @@ enum { VECTOR_LANES = 8, LANES = CMB_WORD_BITS * VECTOR_LANES };
 
 typedef uint32_t lane_vector __attribute__((vector_size(32), aligned(8), may_alias));
 
+typedef int32_t signed_vector __attribute__((vector_size(32)));
+typedef double real_vector __attribute__((vector_size(64)));
+
 CMB_INLINE void transpose(lane_vector *rows)
 {
     uint32_t mask = 0xFFFF;
@@ -26,32 +29,48 @@ CMB_INLINE void transpose(lane_vector *rows)
 
 CMB_INLINE void to_lanes(const cmb_word *operand, lane_vector *rows)
 {
+    lane_vector origin = (lane_vector){0} + (uint32_t)operand->origin;
+
     for (uint32_t i = operand->count; i < CMB_WORD_BITS; i++)
-        rows[i] = (lane_vector){0};
-    if (operand->count > 0)
-        transpose(rows);
+        rows[i] = operand->count == 0 ? origin : (lane_vector){0};
+    if (operand->count == 0)
+        return;
+    transpose(rows);
     for (int i = 0; i < CMB_WORD_BITS; i++)
-        rows[i] += (uint32_t)operand->origin;
+        rows[i] += origin;
 }
 
-#define EACH_LANE(op)               \
-    for (int i = 0; i < LANES; i++) \
-    a[i] = cmb_op_apply(op, a[i], b[i])
-
-CMB_INLINE void calculate(const cmb_lane_call *call, int32_t *restrict a, const int32_t *restrict b)
+/* A double is precise enough to divide two int32 exactly, and unlike them divides in vectors. */
+CMB_INLINE void divide(lane_vector *left, const lane_vector *right, bool remainder)
 {
-    if (call->table) {
-        for (int i = 0; i < LANES; i++)
-            a[i] = call->table[CMB_MIN((uint32_t)a[i], call->table_size - 1)];
-        return;
-    }
-    switch (call->op) {
-    case CMB_OP_MUL: EACH_LANE(CMB_OP_MUL); break;
-    case CMB_OP_DIV: EACH_LANE(CMB_OP_DIV); break;
-    case CMB_OP_MOD: EACH_LANE(CMB_OP_MOD); break;
-    case CMB_OP_SHL: EACH_LANE(CMB_OP_SHL); break;
-    case CMB_OP_SHR: EACH_LANE(CMB_OP_SHR); break;
-    default: EACH_LANE(call->op);
+    signed_vector a = (signed_vector)*left, b = (signed_vector)*right;
+    signed_vector undefined = (b == 0) | ((a == INT32_MIN) & (b == -1));
+
+    b = (b & ~undefined) - undefined;
+    signed_vector quotient = __builtin_convertvector(
+        __builtin_convertvector(a, real_vector) / __builtin_convertvector(b, real_vector), signed_vector);
+
+    *left = (lane_vector)((remainder ? a - quotient * b : quotient) & ~undefined);
+}
+
+CMB_INLINE void look_up(const cmb_lane_call *call, uint32_t *lanes)
+{
+    for (int i = 0; i < LANES; i++)
+        lanes[i] = (uint32_t)call->table[CMB_MIN(lanes[i], call->table_size - 1)];
+}
+
+/* As cmb_op_apply() does. */
+CMB_INLINE void calculate(cmb_op op, lane_vector *a, const lane_vector *b)
+{
+    switch (op) {
+    case CMB_OP_MUL: *a *= *b; break;
+    case CMB_OP_DIV: divide(a, b, false); break;
+    case CMB_OP_MOD: divide(a, b, true); break;
+    case CMB_OP_SHL: *a <<= *b & 31; break;
+    case CMB_OP_SHR: *a = (lane_vector)((signed_vector)*a >> (signed_vector)(*b & 31)); break;
+    default:
+        for (int i = 0; i < VECTOR_LANES; i++)
+            (*a)[i] = (uint32_t)cmb_op_apply(op, (int32_t)(*a)[i], (int32_t)(*b)[i]);
     }
 }
 
@@ -61,7 +80,10 @@ CMB_INLINE void apply(const cmb_lane_call *call, cmb_vector *planes)
 
     to_lanes(&call->operands[0], left);
     to_lanes(&call->operands[1], right);
-    calculate(call, (int32_t *)left, (const int32_t *)right);
+    if (call->table)
+        look_up(call, (uint32_t *)left);
+    for (int i = 0; !call->table && i < CMB_WORD_BITS; i++)
+        calculate(call->op, &left[i], &right[i]);
     for (int i = 0; i < CMB_WORD_BITS; i++)
         left[i] -= (uint32_t)call->result_origin;
     transpose(left);
