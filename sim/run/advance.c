@@ -51,32 +51,27 @@ static cmb_outcome call_hooks(cmb_sim *sim, cmb_hook_kind kind, cmb_diags *diags
 
 static void apply_presses(cmb_sim *sim)
 {
-    size_t kept = 0;
+    while (sim->presses.count > 0 && sim->presses.items[0].tick <= sim->tick) {
+        cmb_site site = cmb_presses_take(&sim->presses).site;
 
-    CMB_EACH (const cmb_press, press, sim->presses) {
-        if (press->tick > sim->tick)
-            sim->presses.items[kept++] = *press;
-        else
-            sim->engine->type->set_output(sim->engine, press->site,
-                                          &cmb_world_settings(&sim->world, press->site)->constant.total);
+        sim->engine->type->set_output(sim->engine, site,
+                                      &cmb_world_settings(&sim->world, site)->constant.total);
     }
-    sim->presses.count = kept;
 }
 
 void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick)
 {
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_PRESS, .site = site, .press_tick = tick});
-    CMB_PUSH(sim->presses, (cmb_press){site, tick});
-    if (tick <= sim->tick)
-        apply_presses(sim);
+    cmb_presses_add(&sim->presses, (cmb_press){site, tick});
+    apply_presses(sim);
     sim->revision++;
 }
 
 static int64_t next_event(const cmb_sim *sim, int64_t until)
 {
     until = CMB_MIN(until, cmb_history_next(sim));
-    CMB_EACH (const cmb_press, press, sim->presses)
-        until = CMB_MIN(until, press->tick);
+    if (sim->presses.count > 0)
+        until = CMB_MIN(until, sim->presses.items[0].tick);
     CMB_EACH (const cmb_hook, hook, sim->hooks) {
         int64_t wanted = next_call(sim, hook, sim->tick + 1);
 

@@ -69,7 +69,9 @@ bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_
     cmb_world_clear_edits(&sim->world);
     CMB_EACH (const cmb_edit, edit, checkpoint->edits)
         cmb_world_edit(&sim->world, edit->site, edit->settings);
-    COPY_LIST(sim->presses, checkpoint->presses);
+    sim->presses.count = 0;
+    CMB_EACH (const cmb_press, press, checkpoint->presses)
+        cmb_presses_add(&sim->presses, *press);
     cmb_board_free(&sim->held);
     cmb_board_paste(&sim->held, &checkpoint->held, 0, 0);
     sim->world.held = checkpoint->is_held ? &sim->held : NULL;

@@ -178,45 +178,78 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_grid grid, cmb_
     return loaded;
 }
 
-static bool find_pressed(const cmb_world *world, const char *name, cmb_site *site, cmb_diags *diags)
+/* Every unit by its entity number and by its name, so that thousands of presses need no search each. */
+typedef struct directory {
+    cmb_index ids, names;
+    CMB_LIST(uint32_t) named; /* the unit of each name */
+} directory;
+
+static void fill_directory(directory *units, const cmb_circuit *circuit)
 {
-    int64_t id;
+    for (uint32_t i = 0; i < circuit->units.count; i++) {
+        const cmb_unit *unit = &circuit->units.items[i];
 
-    *site = (cmb_site){cmb_circuit_find_unit(world->circuit, name), 0, 0};
-    if (site->unit == CMB_NONE && !(cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
-                                    cmb_world_find_entity(world, (uint64_t)id, site)))
-        return cmb_fail(diags, "--press: there is no entity '%s'", name);
-    const cmb_unit *unit = &world->circuit->units.items[site->unit];
+        /* Entity numbers are unique, so each gets its unit's place. */
+        cmb_index_add(&units->ids, &unit->id, sizeof unit->id);
+        if (unit->name && cmb_index_add(&units->names, unit->name, strlen(unit->name)) == units->named.count)
+            CMB_PUSH(units->named, i);
+    }
+}
 
-    if (!cmb_kind_is_source(unit->settings->kind))
-        return cmb_fail(diags, "--press: entity %s is a %s, not a constant combinator or pushbutton", name,
-                        unit->prototype);
+static cmb_site find_entity(const cmb_world *world, const directory *units, const char *name)
+{
+    int64_t number, last_id = world->circuit->last_id, width = CMB_MAX(world->grid.width, 1);
+
+    if (last_id > 0 && cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &number, NULL)) {
+        int64_t copy = (number - 1) / last_id;
+        uint32_t id = (uint32_t)(number - copy * last_id), unit = cmb_index_find(&units->ids, &id, sizeof id);
+
+        if (unit != CMB_NONE && copy < width * CMB_MAX(world->grid.height, 1))
+            return (cmb_site){unit, copy % width, copy / width};
+    }
+    uint32_t named = cmb_index_find(&units->names, name, strlen(name));
+
+    return (cmb_site){named == CMB_NONE ? CMB_NONE : units->named.items[named], 0, 0};
+}
+
+/* One that was saved switched on would be on the wire at every other tick too. */
+static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site, cmb_diags *diags)
+{
+    if (site.unit == CMB_NONE)
+        return cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
+    cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
+
+    if (!cmb_kind_is_source(off.kind))
+        return cmb_fail(diags, "--press: entity %s (%s) is not a constant combinator or pushbutton",
+                        press->unit, sim->world.circuit->units.items[site.unit].prototype);
+    if (press->tick < sim->tick)
+        return cmb_fail(diags, "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
+                        sim->tick, press->tick);
+    if (off.constant.on) {
+        off.constant.on = false;
+        cmb_sim_edit(sim, site, &off);
+    }
+    sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
     return true;
 }
 
 static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
 {
-    cmb_site site;
+    directory units = {0};
+    bool valid = true;
 
-    /* One that was saved switched on would be on the wire at every other tick too. */
+    if (setup->presses.count > 0)
+        fill_directory(&units, sim->world.circuit);
+    CMB_EACH (const cmb_setup_press, press, setup->presses)
+        valid = valid && switch_off(sim, press, find_entity(&sim->world, &units, press->unit), diags);
     CMB_EACH (const cmb_setup_press, press, setup->presses) {
-        if (!find_pressed(&sim->world, press->unit, &site, diags))
-            return false;
-        cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
-
-        if (press->tick < sim->tick)
-            return cmb_fail(diags,
-                            "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
-                            sim->tick, press->tick);
-        off.constant.on = false;
-        cmb_sim_edit(sim, site, &off);
-        sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
+        if (valid)
+            cmb_sim_press(sim, find_entity(&sim->world, &units, press->unit), press->tick);
     }
-    CMB_EACH (const cmb_setup_press, press, setup->presses) {
-        find_pressed(&sim->world, press->unit, &site, diags);
-        cmb_sim_press(sim, site, press->tick);
-    }
-    return true;
+    cmb_index_free(&units.ids);
+    cmb_index_free(&units.names);
+    free(units.named.items);
+    return valid;
 }
 
 static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_pattern *pattern,

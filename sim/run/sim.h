@@ -3,6 +3,7 @@
 #ifndef CMB_RUN_SIM_H
 #define CMB_RUN_SIM_H
 
+#include "run/presses.h"
 #include "run/state.h"
 
 typedef struct cmb_sim cmb_sim;
@@ -25,11 +26,6 @@ typedef struct cmb_hook {
 } cmb_hook;
 
 /* A source's signals are on its wires at this one tick. */
-typedef struct cmb_press {
-    cmb_site site;
-    int64_t tick;
-} cmb_press;
-
 /* Read the fields freely; change them through the functions. */
 struct cmb_sim {
     cmb_world world; /* owns its circuit */
@@ -44,9 +40,9 @@ struct cmb_sim {
     int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
     int64_t no_jumps_before; /* the end of a run on which jumping was given up */
     cmb_drivers drivers;
-    cmb_board held;              /* while the cells are stopped */
-    int64_t held_generation;     /* and the generation at which they were */
-    CMB_LIST(cmb_press) presses; /* those still to come */
+    cmb_board held;          /* while the cells are stopped */
+    int64_t held_generation; /* and the generation at which they were */
+    cmb_presses presses;
     CMB_LIST(cmb_hook) hooks;
     struct cmb_history *history; /* NULL unless kept; see history.h */
     bool travelling;             /* to a given tick, past observers and stop conditions */

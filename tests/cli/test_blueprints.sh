@@ -98,3 +98,20 @@ test_check_lists_a_nested_book() {
     need_shared
     expect_contains "$(combsim check - <"$SHARED/corpus/nested-book-with-planners.txt")" "(planner)"
 }
+
+test_presses_come_in_any_order() {
+    local tick presses=()
+    printf '%s\n' 'wire sum' 'key: button A = 1 out sum id 7' 'A * 2 -> A in sum out sum' >bits.net
+    for tick in 9 2 11 0 5 5 12 7 3; do
+        presses+=(--press "key@$tick" --press "#15@$((12 - tick))")
+    done
+    expect_equal "$(combsim run bits.net --grid 2x1 "${presses[@]}" --ticks 12 --print wires | sed 's/.* //' | xargs)" \
+        "$((2#1011010101011)) $((2#1101010101101))"
+    expect_failure 2 "no entity '23'" combsim run bits.net --grid 2x1 --press 23@1
+}
+
+test_many_constants_stay_within_the_limits() {
+    awk 'BEGIN { print "wire sum"; for (i = 1; i <= 12000; i++) print "const k" i " = " i
+                 for (i = 1; i <= 12000; i++) print "constant A = (k" i ") out sum" }' >many.net
+    expect_output "sum: A = $((12000 * 12001 / 2))" combsim run many.net --ticks 0 --print wires
+}

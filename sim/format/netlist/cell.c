@@ -104,12 +104,12 @@ void cmb_nl_hold_statement(cmb_nl_parser *p)
         cell->settle = -1; /* from the period, which may come later */
     for (int state = 0; state < cell->states && p->error_count == errors; state++) {
         for (int field = 0; field < cell->field_count; field++)
-            CMB_PUSH(p->bindings, (cmb_nl_binding){cell->fields[field].name,
-                                                   {.number = cmb_cell_field_of(cell, state, field)}});
+            cmb_nl_bind(p, cell->fields[field].name,
+                        (cmb_nl_value){.number = cmb_cell_field_of(cell, state, field)});
         p->held_state = state;
         cmb_nl_body(p, opener + opener->partner);
         p->held_state = -1;
-        p->bindings.count = bindings;
+        cmb_nl_unbind(p, bindings);
     }
     cmb_nl_leave_block(p, opener);
 }

@@ -74,16 +74,15 @@ static const char *bind_parameters(cmb_nl_parser *p, instance *call)
     if (!cmb_nl_accept(p, "(") || cmb_nl_accept(p, ")"))
         return NULL;
     do {
-        cmb_nl_binding binding = {.name = cmb_nl_name(p, "a parameter's name")};
-        const argument *given = take_argument(p, &call->parameters, binding.name, position++);
+        const char *name = cmb_nl_name(p, "a parameter's name");
+        const argument *given = take_argument(p, &call->parameters, name, position++);
+        cmb_nl_value usual = {0};
 
         if (cmb_nl_accept(p, "="))
-            binding.value = cmb_nl_expression(p);
+            usual = cmb_nl_expression(p);
         else if (!given)
-            return binding.name;
-        if (given)
-            binding.value = given->value;
-        CMB_PUSH(p->bindings, binding);
+            return name;
+        cmb_nl_bind(p, name, given ? given->value : usual);
     } while (cmb_nl_accept(p, ","));
     cmb_nl_expect(p, ")");
     return NULL;
@@ -156,7 +155,7 @@ static void instantiate(cmb_nl_parser *p, instance *call, cmb_nl_place module, c
     p->scope = (cmb_nl_scope){prefix, offset, bindings};
     expand(p, call, module);
     p->scope = outer;
-    p->bindings.count = bindings;
+    cmb_nl_unbind(p, bindings);
     p->shared_bindings = shared;
     free(prefix);
 }

@@ -16,10 +16,12 @@ static void free_parser(cmb_nl_parser *p)
         if ((*file)->owns_source)
             cmb_source_free(&(*file)->source);
     }
-    cmb_index *indexes[] = {&p->built_names, &p->wire_names, &p->unit_names, &p->module_names, &p->ids};
+    cmb_index *indexes[] = {&p->built_names,  &p->wire_names,    &p->unit_names,
+                            &p->module_names, &p->binding_names, &p->ids};
     for (size_t i = 0; i < CMB_COUNT(indexes); i++)
         cmb_index_free(indexes[i]);
     free(p->bindings.items);
+    free(p->latest_bindings.items);
     free(p->wires.items);
     free(p->units.items);
     free(p->modules.items);

@@ -29,7 +29,8 @@ typedef struct cmb_nl_value {
 } cmb_nl_value;
 
 typedef struct cmb_nl_binding {
-    const char *name;
+    uint32_t name;   /* in binding_names */
+    uint32_t hidden; /* the earlier binding of that name, or CMB_NONE */
     cmb_nl_value value;
 } cmb_nl_binding;
 
@@ -54,14 +55,21 @@ typedef struct cmb_nl_parser {
     int held_state;         /* while reading a hold form, else -1 */
     bool has_main_block;
 
-    cmb_index built_names, wire_names, unit_names, module_names, ids;
-    CMB_LIST(cmb_port) wires;       /* by name: a module's port is another name for a wire */
-    CMB_LIST(uint32_t) units;       /* by name; CMB_NONE for a module instance */
-    CMB_LIST(cmb_nl_place) modules; /* by name */
-    CMB_LIST(cmb_link) links;       /* with entity numbers, until all units are known */
+    cmb_index built_names, wire_names, unit_names, module_names, binding_names, ids;
+    CMB_LIST(uint32_t) latest_bindings; /* by name */
+    CMB_LIST(cmb_port) wires;           /* by name: a module's port is another name for a wire */
+    CMB_LIST(uint32_t) units;           /* by name; CMB_NONE for a module instance */
+    CMB_LIST(cmb_nl_place) modules;     /* by name */
+    CMB_LIST(cmb_link) links;           /* with entity numbers, until all units are known */
     CMB_LIST(cmb_nl_file *) files;
     cmb_arena arena;
 } cmb_nl_parser;
+
+/* binding.c */
+void cmb_nl_bind(cmb_nl_parser *p, const char *name, cmb_nl_value value);
+/* Drops all bindings but the first `kept`. */
+void cmb_nl_unbind(cmb_nl_parser *p, size_t kept);
+const cmb_nl_value *cmb_nl_find_binding(cmb_nl_parser *p, const char *name);
 
 /* cursor.c */
 const cmb_token *cmb_nl_next(cmb_nl_parser *p);
@@ -83,7 +91,6 @@ bool cmb_nl_descend(cmb_nl_parser *p, const cmb_token *token);
 bool cmb_nl_gave_up(const cmb_nl_parser *p);
 
 /* value.c */
-const cmb_nl_value *cmb_nl_find_binding(cmb_nl_parser *p, const char *name);
 /* A number, a signal, a constant, or an expression in parentheses. */
 cmb_nl_value cmb_nl_atom(cmb_nl_parser *p);
 cmb_nl_value cmb_nl_expression(cmb_nl_parser *p);

@@ -61,9 +61,9 @@ static void for_statement(cmb_nl_parser *p)
     int64_t last = cmb_nl_to_int32(p, opener, cmb_nl_expression(p));
 
     for (int64_t i = first; i <= last && p->error_count == errors && !p->failed; i++) {
-        CMB_PUSH(p->bindings, (cmb_nl_binding){name, {.number = (double)i}});
+        cmb_nl_bind(p, name, (cmb_nl_value){.number = (double)i});
         cmb_nl_body(p, opener + opener->partner);
-        p->bindings.count = bindings;
+        cmb_nl_unbind(p, bindings);
     }
     cmb_nl_leave_block(p, opener);
 }
@@ -88,11 +88,10 @@ static void if_statement(cmb_nl_parser *p)
 static void const_statement(cmb_nl_parser *p)
 {
     do {
-        cmb_nl_binding binding = {.name = cmb_nl_name(p, "the constant's name")};
+        const char *name = cmb_nl_name(p, "the constant's name");
 
         cmb_nl_expect(p, "=");
-        binding.value = cmb_nl_expression(p);
-        CMB_PUSH(p->bindings, binding);
+        cmb_nl_bind(p, name, cmb_nl_expression(p));
     } while (cmb_nl_accept(p, ","));
 }
 

@@ -14,17 +14,6 @@ static cmb_nl_value signal_value(cmb_signal signal)
     return (cmb_nl_value){.is_signal = true, .signal = signal};
 }
 
-const cmb_nl_value *cmb_nl_find_binding(cmb_nl_parser *p, const char *name)
-{
-    for (size_t i = p->bindings.count; i-- > 0; p->work++) {
-        bool visible = i >= p->scope.first_binding || i < p->shared_bindings;
-
-        if (visible && strcmp(p->bindings.items[i].name, name) == 0)
-            return &p->bindings.items[i].value;
-    }
-    return NULL;
-}
-
 static double literal(cmb_nl_parser *p)
 {
     const cmb_token *token = cmb_nl_next(p);
@@ -77,7 +66,7 @@ static void report_unknown_name(cmb_nl_parser *p, const cmb_token *token, const 
             cmb_suggestion_offer(&suggestion, module->bytes);
     }
     CMB_EACH (const cmb_nl_binding, binding, p->bindings)
-        cmb_suggestion_offer(&suggestion, binding->name);
+        cmb_suggestion_offer(&suggestion, p->binding_names.keys.items[binding->name].bytes);
     for (size_t i = 0; i < CMB_COUNT(wildcards); i++)
         cmb_suggestion_offer(&suggestion, wildcards[i]);
     CMB_EACH (const cmb_prototype, known, p->circuit->signals.known_prototypes)
