@@ -9,7 +9,7 @@
 /* clang-format off */
 #define CLI_VIEW_OPTIONS                                                                       \
     {"show", "board|lamps", "what pictures show (a cell's board, any other circuit's lamps)"}, \
-    {"window", "X,Y,WxH", "the part to show, from its top left cell (all of it)"},             \
+    {"window", "X,Y,WxH", "the part to show or print, from its top left cell (all)"},          \
     {"palette", "COLOURS", "dark, light, or a colour a state, such as 000000,ff8800 (dark)"}
 
 #define CLI_PICTURE_OPTIONS                                                                    \

@@ -111,17 +111,6 @@ void cmb_jump_regions(cmb_engine *engine, cmb_rects *chunks)
     cmb_quadtree_free(&tree);
 }
 
-double cmb_jump_count_chunks(cmb_jump *jump, cmb_plane plane)
-{
-    cmb_quadtree tree = {0};
-
-    export_plane(&(export){.nodes = &jump->nodes, .tree = &tree, .leaf = leaf_differs}, plane);
-    double count = cmb_quadtree_count_chunks(&tree);
-
-    cmb_quadtree_free(&tree);
-    return count;
-}
-
 void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles)
 {
     cmb_jump *jump = (cmb_jump *)engine;
@@ -146,6 +135,7 @@ void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cell
     cmb_plane plane = jump->plane;
 
     jump->mover.budget = SIZE_MAX;
+    jump->mover.most_work = UINT64_MAX;
     jump->mover.interrupt = NULL;
     cmb_move(&jump->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
     export_plane(&(export){.nodes = &jump->nodes, .tree = cells, .leaf = leaf_state}, plane);

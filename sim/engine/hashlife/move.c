@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+/* Looking up this many tiles takes about as long as making a node. */
+enum { TILES_A_NODE = 4 };
+
 void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes)
 {
     size_t reach = (size_t)nodes->tiles.cone.reach;
@@ -30,6 +33,7 @@ static void ask_sheet(cmb_mover *mover, cmb_query query, int spread)
         for (size_t at = y * pitch + first; at < y * pitch + end; at++)
             next[at] = cmb_tile_answer(tiles, query, now + at, (ptrdiff_t)pitch);
     }
+    mover->nodes->work += (end - first) * (end - first) / TILES_A_NODE;
     mover->sheets[0] = next;
     mover->sheets[1] = now;
 }
@@ -92,6 +96,8 @@ static void check_limits(cmb_mover *mover)
 {
     if (cmb_nodes_bytes(mover->nodes) > mover->budget)
         longjmp(mover->escape, CMB_MOVE_FULL);
+    if (mover->nodes->work > mover->most_work)
+        longjmp(mover->escape, CMB_MOVE_OVERDUE);
     if (mover->interrupt && *mover->interrupt)
         longjmp(mover->escape, CMB_MOVE_INTERRUPTED);
 }
@@ -242,6 +248,7 @@ cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move)
     case CMB_MOVE_FULL: return CMB_MOVE_FULL;
     case CMB_MOVE_INTERRUPTED: return CMB_MOVE_INTERRUPTED;
     case CMB_MOVE_UNSETTLED: return CMB_MOVE_UNSETTLED;
+    case CMB_MOVE_OVERDUE: return CMB_MOVE_OVERDUE;
     default: break;
     }
     cmb_plane moved = move_plane(mover, *plane, move);

@@ -16,6 +16,7 @@ typedef enum cmb_move_result {
     CMB_MOVE_FULL,
     CMB_MOVE_INTERRUPTED,
     CMB_MOVE_TOO_FAR,
+    CMB_MOVE_OVERDUE,
     CMB_MOVE_UNSETTLED, /* the tiles keep only their cores, and somewhere that is not enough */
 } cmb_move_result;
 
@@ -25,8 +26,10 @@ typedef struct cmb_mover {
     size_t pitch;
     cmb_tile *sheets[2]; /* such a square before and after a tick, with a margin */
 
-    /* A move is given up once the nodes take more than `budget` bytes, or `interrupt` is set. */
+    /* A move is given up once the nodes take more than `budget` bytes, their work passes `most_work`, or
+     * `interrupt` is set. What it has learnt stays, so trying again goes on from there. */
     size_t budget;
+    uint64_t most_work;
     const volatile sig_atomic_t *interrupt;
     jmp_buf escape;
 } cmb_mover;

@@ -93,7 +93,7 @@ static uint32_t add_node(cmb_nodes *nodes, cmb_node node, uint32_t *bucket)
     node.next = *bucket;
     nodes->list.items[nodes->list.count++] = node;
     *bucket = number;
-    nodes->made++;
+    nodes->work++;
     if (2 * ++buckets->used >= buckets->size)
         rebuild_buckets(nodes, node.level > CMB_SMALL_LEVEL);
     return number;

@@ -26,7 +26,7 @@ typedef struct cmb_nodes {
     CMB_LIST(cmb_node) list;
     cmb_buckets buckets[2]; /* for small squares, and for the others */
     cmb_tiles tiles;
-    uint64_t made; /* in all, as a measure of work */
+    uint64_t work; /* so far, in units of the time that a new node takes */
 } cmb_nodes;
 
 /* An endless board: a square whose south-east quarter starts at (0, 0), and one tile everywhere else. */

@@ -26,6 +26,9 @@ cmb_plane cmb_plane_crop(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, cmb_t
 /* A root of that level, filled with copies of the grid. */
 uint32_t cmb_plane_repeat(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, int level);
 
+/* In how many chunks two planes differ, up to UINT32_MAX. */
+uint32_t cmb_plane_count_changes(cmb_nodes *nodes, cmb_plane a, cmb_plane b);
+
 static inline int cmb_plane_level(const cmb_nodes *nodes, cmb_plane plane)
 {
     return cmb_node_at(nodes, plane.root)->level;

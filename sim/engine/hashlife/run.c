@@ -1,6 +1,7 @@
 /* A run as a series of moves. All ticks but the last keep only the channels, and go in powers of two of
  * strides; the last works out every unit's output. Where it can, a long run keeps only the core (cone.h). */
 #include <inttypes.h>
+#include <math.h>
 
 #include "engine/hashlife/state.h"
 
@@ -11,9 +12,9 @@ enum {
     CROWDED_SHARE = 4,
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
-    /* For the choice of engine: a new node takes about as long as this many ticks of a chunk on a flat
-     * board, and so few nodes are not worth a change. */
-    CHUNK_TICKS_A_NODE = 1,
+    /* For the choice of engine: what a tick of a chunk costs on a flat board, and work too little to weigh.
+     */
+    NODES_A_CHUNK_TICK = 2,
     FEW_NODES = 1 << 21,
 };
 
@@ -27,7 +28,7 @@ typedef struct journey {
     int longest;   /* the next move is of 2^longest strides at most, or one tick if this is negative */
     bool watches, core_only;
     uint32_t stop;
-    uint64_t made_before, next_review;
+    uint64_t work_before, next_review;
 } journey;
 
 void cmb_jump_collect(cmb_jump *jump, cmb_plane *other)
@@ -37,27 +38,52 @@ void cmb_jump_collect(cmb_jump *jump, cmb_plane *other)
     jump->seen_plane.root = 0;
 }
 
+/* What the rest of the run would cost on a flat board, which computes the chunks that change. */
+static double flat_work(journey *j)
+{
+    cmb_plane later = j->plane;
+
+    j->jump->mover.most_work = UINT64_MAX;
+    if (cmb_move(&j->jump->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
+        return INFINITY;
+    return NODES_A_CHUNK_TICK * (1.0 + cmb_plane_count_changes(&j->jump->nodes, j->plane, later)) *
+           (double)(j->run->until - j->run->tick - j->ticks);
+}
+
+/* Where little repeats, a flat board is quicker. Giving up once the work so far would have paid for the
+ * rest of the run on one costs about twice what the better choice would have. */
+static bool is_outpaced(journey *j)
+{
+    uint64_t done = j->jump->nodes.work - j->work_before;
+    double flat = flat_work(j);
+
+    j->next_review = j->work_before + (uint64_t)CMB_MIN(flat + (double)done / 4, (double)done * 8);
+    return (double)done > flat;
+}
+
 /* Tries again after a collection, unless the move had most of the room already. */
 static ending try_move(journey *j, int move, cmb_plane *moved)
 {
-    static const ending endings[] = {[CMB_MOVED] = GOING,
-                                     [CMB_MOVE_FULL] = FULL,
-                                     [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
-                                     [CMB_MOVE_TOO_FAR] = TOO_FAR,
-                                     [CMB_MOVE_UNSETTLED] = UNSETTLED};
+    static const ending endings[] = {
+        [CMB_MOVED] = GOING,          [CMB_MOVE_FULL] = FULL,        [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
+        [CMB_MOVE_TOO_FAR] = TOO_FAR, [CMB_MOVE_OVERDUE] = OUTPACED, [CMB_MOVE_UNSETTLED] = UNSETTLED};
     cmb_jump *jump = j->jump;
+    bool must_finish = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED;
 
     jump->mover.budget = jump->budget;
-    jump->mover.interrupt = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED ? NULL : jump->interrupt;
+    jump->mover.interrupt = must_finish ? NULL : jump->interrupt;
     for (;;) {
         size_t before = cmb_nodes_bytes(&jump->nodes);
         bool had_room = before <= jump->kept + (move > CMB_MOVE_STRIDES ? jump->budget / 2 : 0);
 
         *moved = j->plane;
+        jump->mover.most_work = must_finish ? UINT64_MAX : j->next_review;
         cmb_move_result result = cmb_move(&jump->mover, moved, move);
 
         if (result == CMB_MOVED && cmb_nodes_bytes(&jump->nodes) - before < jump->budget / ROOMY_SHARE)
             j->longest += j->longest < cmb_mover_longest(&jump->mover) && j->stop == CMB_NONE;
+        if (result == CMB_MOVE_OVERDUE && !is_outpaced(j))
+            continue;
         if (result != CMB_MOVE_FULL)
             return endings[result];
         cmb_jump_collect(jump, &j->plane);
@@ -93,19 +119,6 @@ static bool met_stop(journey *j, cmb_plane moved)
     return first != CMB_NONE;
 }
 
-/* Where little repeats, a flat board is quicker. Giving up once the work so far would have paid for the
- * rest of the run on one costs at most about twice what the better choice would have. */
-static bool is_outpaced(journey *j)
-{
-    uint64_t made = j->jump->nodes.made - j->made_before;
-
-    if (!j->run->may_decline || made < j->next_review)
-        return false;
-    j->next_review = made + made / 4;
-    return (double)made * CHUNK_TICKS_A_NODE >
-           cmb_jump_count_chunks(j->jump, j->plane) * (double)(j->run->until - j->run->tick - j->ticks);
-}
-
 /* Short moves go first, while a growing pattern is still small. */
 static ending travel(journey *j, int64_t ticks)
 {
@@ -122,9 +135,8 @@ static ending travel(journey *j, int64_t ticks)
         if (end == GOING) {
             j->plane = moved;
             j->ticks += power < 0 ? 1 : stride << power;
-            if (is_outpaced(j))
-                return OUTPACED;
-        } else if (power < 0 || end == INTERRUPTED || end == UNSETTLED || (power == 0 && j->core_only) ||
+        } else if (power < 0 || end == INTERRUPTED || end == UNSETTLED || end == OUTPACED ||
+                   (power == 0 && j->core_only) ||
                    (end == FULL && j->jump->kept > j->jump->budget / CROWDED_SHARE)) {
             return end;
         } else {
@@ -147,6 +159,7 @@ static bool try_core(journey *j)
     cmb_plane core = cmb_plane_map(nodes, j->plane, strip, &(bool){true}), derived = core;
 
     j->jump->mover.budget = j->jump->budget;
+    j->jump->mover.most_work = UINT64_MAX;
     for (int i = 0; i < nodes->tiles.cone.depth; i++) {
         if (cmb_move(&j->jump->mover, &derived, CMB_QUERY_DERIVED) != CMB_MOVED)
             return false;
@@ -196,8 +209,8 @@ static journey set_out(cmb_jump *jump, const cmb_run *run)
                      .run = run,
                      .plane = jump->plane,
                      .stop = CMB_NONE,
-                     .made_before = jump->nodes.made,
-                     .next_review = FEW_NODES};
+                     .work_before = jump->nodes.work,
+                     .next_review = run->may_decline ? jump->nodes.work + FEW_NODES : UINT64_MAX};
 }
 
 static bool has_stops(const cmb_world *world)

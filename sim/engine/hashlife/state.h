@@ -41,7 +41,5 @@ void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles);
 void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles);
 void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells);
 void cmb_jump_hold_cells(cmb_engine *engine, const cmb_quadtree *cells);
-/* How many chunks hold something other than the background. */
-double cmb_jump_count_chunks(cmb_jump *jump, cmb_plane plane);
 
 #endif
