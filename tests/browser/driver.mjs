@@ -9,7 +9,7 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 
-const PATIENCE_MS = 60000;
+const PATIENCE_MS = 30000;
 const KEY_CODES = { Enter: 13, Escape: 27, End: 35, Home: 36 };
 
 export const program = resolve(process.env.BUILD ?? "build", "combsim");

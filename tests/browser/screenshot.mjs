@@ -12,10 +12,8 @@ for (const wire of ["state@22,9", "count@22,9", "state@27,14", "count@27,14"]) {
     await browser.press("Enter");
     await browser.expect("#waves", wire);
 }
-await browser.fill("#command", '/c game.print(#game.surfaces[1].find_entities_filtered{name = "small-lamp"} .. " lamps")');
-await browser.press("Enter", "Escape");
-await browser.expect("#log .output", "lamps");
-await browser.click("#schematic .node.wire-0.at_0_0");
+await browser.press("Escape");
+await browser.click("#schematic .node.wire-1.at_0_0");
 await browser.click("#ask-why");
 await browser.expect("#why", "gives");
 await browser.screenshot(process.argv[2]);

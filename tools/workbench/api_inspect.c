@@ -82,7 +82,7 @@ static bool inspect(wb_call *call)
 {
     const cmb_circuit *circuit = call->sim->world.circuit;
     bool has_unit = wb_has(call, "id");
-    cmb_diagram_options options = {.sim = call->sim, .no_legend = true};
+    cmb_diagram_options options = {.sim = call->sim, .no_caption = true};
     cmb_site site = {0};
     int64_t depth;
     char feeds[16];

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "cell/generate.h"
+#include "format/export.h"
 #include "format/netlist.h"
 #include "format/source.h"
 #include "run/cells.h"
@@ -128,6 +129,19 @@ static bool stamp(wb_call *call)
     return read;
 }
 
+static bool export_blueprint(wb_call *call)
+{
+    cmb_export_options options = {.block = wb_flag(call, "block")};
+
+    if ((wb_has(call, "game") && !wb_string(call, "game", &options.game)) ||
+        !cmb_export_blueprint(call->sim, &options, &call->scratch, NULL, &call->diags))
+        return false;
+    wb_put_scratch(call, "text");
+    cmb_diags_render(&call->diags, &call->scratch);
+    wb_put_scratch(call, "notes");
+    return true;
+}
+
 static bool export_rle(wb_call *call)
 {
     cmb_board board = {0};
@@ -169,6 +183,7 @@ const wb_route wb_transfer_routes[] = {
     {"paste", paste, true},
     {"reload", reload, true},
     {"stamp", stamp, false},
+    {"export-blueprint", export_blueprint, false},
     {"export-rle", export_rle, false},
     {"export-netlist", export_netlist, false},
     {0},

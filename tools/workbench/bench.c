@@ -53,12 +53,14 @@ static bool load(wb_bench *bench)
     cli_args *args = bench->args;
     const char *name = circuit_name(args);
     cli_session session = {0};
+    int64_t ticks = 0;
     cmb_setup setup;
 
     cmb_source_observe(wb_watchlist_add, &bench->files);
     if (cli_read_setup(args, name, &setup))
         session.sim = cmb_setup_open(&setup, &args->diags);
-    bool loaded = session.sim && cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
+    bool loaded = session.sim && cli_duration(args, session.sim->world.circuit, &ticks) &&
+ cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
 
     cmb_source_observe(NULL, NULL);
     name = name ? name : setup.pattern ? setup.pattern : setup.rule;
@@ -67,16 +69,15 @@ static bool load(wb_bench *bench)
     else
         cli_session_close(&session);
     cmb_setup_free(&setup);
+    if (loaded)
+        wb_bench_run(bench, ticks);
     return loaded;
 }
 
 bool wb_bench_open(wb_bench *bench, cli_args *args)
 {
-    int64_t ticks = 0;
-
     *bench = (wb_bench){.args = args};
-    if (!load(bench) || !cli_duration(args, bench->session.sim->world.circuit, &ticks) ||
-        cli_session_run(&bench->session, args, ticks) == CMB_FAILED)
+    if (!load(bench))
         return false;
     wb_log_diags(&bench->log, &args->diags);
     return true;

@@ -1,7 +1,8 @@
 // The game's console, and the log of what the program has to say.
 
-import { byId, make, typed } from "./dom.js";
+import { byId, make, onClick, setPressed, typed } from "./dom.js";
 import { act, listen } from "./run.js";
+import { expand } from "./stage.js";
 
 const KEPT_ENTRIES = 500;
 
@@ -17,6 +18,7 @@ function append(entries) {
     if (entries.length === 0) return;
     log.append(...entries.map(({ kind, text }) => make("pre", kind, text)));
     while (log.childElementCount > KEPT_ENTRIES) log.firstElementChild?.remove();
+    if (entries.some(({ kind }) => kind === "error" || kind === "warning")) setExplaining(false);
     log.scrollTop = log.scrollHeight;
 }
 
@@ -37,7 +39,27 @@ function onKey(event) {
     }
 }
 
+/** The console shares its panel with the answers of `why`. */
+export function isExplaining() {
+    return byId("console-panel").classList.contains("explaining");
+}
+
+/** @param {boolean} explaining */
+export function setExplaining(explaining) {
+    byId("console-panel").classList.toggle("explaining", explaining);
+    setPressed("show-why", explaining);
+    setPressed("show-console", !explaining);
+    log.scrollTop = log.scrollHeight;
+}
+
+export function focusConsole() {
+    expand(false);
+    setExplaining(false);
+    command.focus();
+}
+
 export function startConsole() {
+    onClick("show-console", focusConsole);
     command.addEventListener("keydown", onKey);
     listen({ log: append });
 }

@@ -1,10 +1,11 @@
 // The chosen cell or entity: its schematic with live values, its settings, and the chosen wire.
 
 import { ask } from "./api.js";
+import { isExplaining, setExplaining } from "./console.js";
 import { byId, coalesced, messageOf, onClick, setText, typed } from "./dom.js";
 import { act, listen, run } from "./run.js";
 import { highlight, showDiagram, showNote, startSchematic } from "./schematic.js";
-import { redraw, stage } from "./stage.js";
+import { expand, redraw, stage } from "./stage.js";
 
 /** @import {Part} from "./schematic.js" */
 /** @import {Site, Status, Unit} from "./types.js" */
@@ -12,6 +13,7 @@ import { redraw, stage } from "./stage.js";
 const REST = 5; // times as long as a diagram took, so that a run keeps its pace
 const SHORTEST_REST_MS = 120;
 const DEEPEST = 40;
+const NO_WIRE = "Click a wire in the schematic to ask why it has its value.";
 
 const formula = typed("formula", HTMLInputElement);
 const depth = typed("depth", HTMLInputElement);
@@ -22,8 +24,8 @@ let site = null;
 let unit = null;
 /** @type {?Part} */
 let wire = null;
-/** Units that `why` goes back through: 0 is its default, and null that it was not asked. @type {?number} */
-let whyDepth = null;
+/** Units that `why` goes back through: 0 is its default. */
+let whyDepth = 0;
 let drawnSubject = "";
 let drawnMoment = "";
 let endRest = () => {};
@@ -55,16 +57,17 @@ function showUnit(fresh) {
 
 async function showWire() {
     const request = wireRequest();
-    const asked = whyDepth !== null && !run.status?.playing;
+    let why = request ? "Pause, and this says why the wire has its value." : NO_WIRE;
     if (request) {
         const { name, signals } = await ask("wire", request);
-        const why = asked ? await ask("why", { ...request, depth: whyDepth }) : null;
         setText("wire-name", name);
         setText("wire-signals", signals || "no signal");
-        setText("why", why?.text || "Nothing drives this wire.");
+    }
+    if (request && isExplaining() && !run.status?.playing) {
+        why = (await ask("why", { ...request, depth: whyDepth })).text || "Nothing drives this wire.";
     }
     byId("wire").hidden = !request;
-    byId("why").hidden = byId("deeper").hidden = !asked;
+    setText("why", why);
 }
 
 /** @param {Site} shown */
@@ -104,17 +107,19 @@ function refreshNow() {
 
 /** @param {string} note */
 function clear(note) {
-    site = wire = whyDepth = null;
+    site = wire = null;
     showNote(note);
     showUnit(null);
     setText("subject", "Schematic");
+    setText("why", NO_WIRE);
     byId("wire").hidden = byId("depth-label").hidden = true;
 }
 
 /** @param {Site} chosen */
 export function inspect(chosen) {
-    if (chosen.id !== undefined) wire = whyDepth = null;
+    if (chosen.id !== undefined) wire = null;
     site = chosen;
+    expand(false);
     markChosen();
     refreshNow();
 }
@@ -126,6 +131,7 @@ export function addWave() {
 
 /** @param {boolean} deeper */
 export function askWhy(deeper) {
+    setExplaining(true);
     if (!wire) return;
     whyDepth = deeper ? Math.min((whyDepth || (run.circuit?.isCell ? 2 : 6)) + 2, DEEPEST) : 0;
     if (run.status?.playing) act("play", { playing: false });
@@ -153,6 +159,7 @@ export function startInspector() {
     startSchematic(choosePart);
     onClick("add-wave", addWave);
     onClick("ask-why", () => askWhy(false));
+    onClick("show-why", () => askWhy(false));
     onClick("deeper", () => askWhy(true));
     onClick("switch", () => act("operate", { ...site }));
     onClick("press", () => act("operate", { ...site, press: true }));
@@ -163,7 +170,7 @@ export function startInspector() {
     });
     listen({
         circuit(circuit, isNew) {
-            wire = whyDepth = null;
+            wire = null;
             if (isNew) clear(`Click ${circuit.isCell ? "a cell" : "an entity"} to see its schematic, with the values on its wires.`);
         },
         status: followStatus,

@@ -1,10 +1,11 @@
 // The keyboard, and the dialog that lists it.
 
+import { focusConsole } from "./console.js";
 import { byId, make, onClick, showError, typed } from "./dom.js";
 import { addWave, askWhy } from "./inspector.js";
 import { puzzleKeys } from "./puzzle.js";
 import { run } from "./run.js";
-import { camera, fit, showPlan, stage } from "./stage.js";
+import { camera, expand, fit, showPlan, stage } from "./stage.js";
 import { chooseTool, turnStamp } from "./tools.js";
 import { openExport } from "./transfer.js";
 import { changeSpeed, goTo, skip, step, togglePlay } from "./transport.js";
@@ -38,10 +39,11 @@ const BINDINGS = [
     }],
     ["R X", "turn or mirror the stamp", { r: () => turnStamp(false), x: () => turnStamp(true) }],
     ["V", "board or floor plan", { v: () => showPlan(!stage.plan) }],
+    ["Z", "expand it to the window", { z: () => expand() }],
     ["W Y", "the wire's waveform, or why", { w: addWave, y: () => askWhy(false) }],
     ["Ctrl-V", "paste", {}],
     ["E", "export", { e: openExport }],
-    ["/", "the console", { "/": () => byId("command").focus() }],
+    ["/", "the console", { "/": focusConsole }],
     ["?", "this list", { "?": showKeys }],
     ["Shift-drag", "pan while drawing", {}],
     ["Double-click", "flip a switch, press a button", {}],

@@ -41,7 +41,7 @@ const stale = new Set();
 const painters = {
     picture(context, view) {
         if (!imageArea) return;
-        context.imageSmoothingEnabled = camera.scale * devicePixelRatio < 2;
+        context.imageSmoothingEnabled = camera.scale * devicePixelRatio < 1.5;
         context.drawImage(image, ...onScreen(imageArea, view, camera.scale));
     },
     outlines(context, view) {
@@ -122,7 +122,7 @@ function takePicture(frame, { x, y, width, height, shrink, plan }) {
 function fitExtent() {
     if (!extent) return;
     const bounded = stage.plan || !run.circuit?.open;
-    camera.fit(extent, 20, 40);
+    camera.fit(extent, 30, 40);
     camera.smallest = bounded ? Math.min(camera.scale / 8, 1) : 2 ** -36;
 }
 
@@ -143,6 +143,11 @@ export function showPlan(plan) {
     return fit().catch(showError);
 }
 
+/** @param {boolean} [expanded] the opposite of now, if not given */
+export function expand(expanded) {
+    setPressed("expand", byId("bench").classList.toggle("expanded", expanded));
+}
+
 /** @param {?string} problem */
 function showProblem(problem) {
     byId("problem").hidden = !problem;
@@ -151,6 +156,7 @@ function showProblem(problem) {
 
 export function startStage() {
     onClick("fit", () => fit().catch(showError));
+    onClick("expand", expand);
     onClick("view-board", () => showPlan(false));
     onClick("view-plan", () => showPlan(true));
     new ResizeObserver(([{ contentRect }]) => {

@@ -1,16 +1,16 @@
 // What the pointer does on the stage: inspect, draw or stamp.
 
 import { ask } from "./api.js";
-import { byId, coalesced, onClick, setPressed, setText, showError, typed } from "./dom.js";
+import { byId, onClick, setPressed, setText, showError, typed } from "./dom.js";
 import { inspect, markChosen } from "./inspector.js";
-import { act, change, listen, run } from "./run.js";
+import { act, listen, run } from "./run.js";
 import { camera, redraw, stage } from "./stage.js";
+import { startStroke } from "./stroke.js";
 
 /** @import {Cell, Circuit, Point} from "./types.js" */
 /** @typedef {"inspect" | "draw" | "stamp"} Tool */
 
 const TOOLS = /** @type {const} */ (["inspect", "draw", "stamp"]);
-const LONGEST_LINE = 1 << 14;
 
 const ink = typed("ink", HTMLSelectElement);
 const classic = typed("classic", HTMLSelectElement);
@@ -21,8 +21,6 @@ let tool = "inspect";
 let stamp = [];
 /** @type {?Point} */
 let hovered = null;
-/** @type {?{last: Point, state: number, unsent: Point[], started: boolean, resumes: boolean}} */
-let stroke = null;
 
 function canDraw() {
     return Boolean(run.circuit?.drawable) && !stage.plan;
@@ -70,44 +68,6 @@ export function turnStamp(mirror) {
     showGhost();
 }
 
-/** The first cell decides whether the stroke draws or erases. */
-const sendStroke = coalesced(async () => {
-    const sending = stroke;
-    if (!sending?.unsent.length) return;
-    const cells = sending.unsent.splice(0).map(({ x, y }) => [x, y, sending.state]);
-    const toggle = !sending.started;
-    sending.started = true;
-    if ((await change("draw", { cells, toggle })).erased) sending.state = 0;
-});
-
-/** @param {Point} at */
-function startStroke(at) {
-    stroke = { last: at, state: Number(ink.value), unsent: [at], started: false, resumes: Boolean(run.status?.playing) };
-    if (stroke.resumes) act("play", { playing: false });
-    sendStroke();
-}
-
-/** @param {Point} to */
-function extendStroke(to) {
-    if (!stroke) return;
-    const from = stroke.last;
-    const steps = Math.min(Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)), LONGEST_LINE);
-    for (let i = 1; i <= steps; i++) {
-        stroke.unsent.push({
-            x: from.x + Math.round(((to.x - from.x) * i) / steps),
-            y: from.y + Math.round(((to.y - from.y) * i) / steps),
-        });
-    }
-    stroke.last = to;
-    sendStroke();
-}
-
-async function endStroke() {
-    const ended = stroke;
-    await sendStroke();
-    if (ended?.resumes) act("play", { playing: true });
-}
-
 /**
  * @param {Point} at
  * @returns {Promise<import("./types.js").Site | undefined>}
@@ -151,12 +111,12 @@ export function startTools() {
         if (!draws(event)) return;
         const gesture = new AbortController();
         const { signal } = gesture;
+        const stroke = startStroke(cellOf(event), Number(ink.value));
         surface.setPointerCapture(event.pointerId);
-        startStroke(cellOf(event));
-        surface.addEventListener("pointermove", (moved) => extendStroke(cellOf(moved)), { signal });
+        surface.addEventListener("pointermove", (moved) => stroke.extend(cellOf(moved)), { signal });
         surface.addEventListener("lostpointercapture", () => {
             gesture.abort();
-            endStroke();
+            stroke.end();
         }, { signal });
     });
     surface.addEventListener("pointermove", (event) => {

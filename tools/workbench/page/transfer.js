@@ -11,6 +11,7 @@ const pasteText = typed("paste-text", HTMLTextAreaElement);
 const pick = typed("paste-pick", HTMLInputElement);
 const exportText = typed("export-text", HTMLTextAreaElement);
 const format = typed("export-format", HTMLSelectElement);
+const game = typed("export-game", HTMLSelectElement);
 
 /** @param {string} [text] */
 export function openPaste(text) {
@@ -46,12 +47,14 @@ async function stamp(text) {
 }
 
 async function showExport() {
-    const request = /** @type {import("./types.js").ExportRequest} */ (`export-${format.value}`);
+    const block = format.value === "block";
+    const request = /** @type {import("./types.js").ExportRequest} */ (`export-${block ? "blueprint" : format.value}`);
     const note = byId("export-note");
+    game.hidden = request !== "export-blueprint";
     exportText.value = "";
     Object.assign(note, { className: "faint", textContent: "Working…" });
     try {
-        const { text, notes = "" } = await askInTurn(request);
+        const { text, notes = "" } = await askInTurn(request, { block, game: game.value || undefined });
         exportText.value = text;
         note.textContent = notes;
     } catch (error) {
@@ -79,7 +82,7 @@ export function startTransfer() {
     onClick("open-export", openExport);
     onClick("copy", copy);
     onClick("reload", () => act("reload"));
-    format.addEventListener("change", showExport);
+    for (const choice of [format, game]) choice.addEventListener("change", showExport);
     pick.addEventListener("keydown", (event) => {
         if (event.key !== "Enter") return;
         event.preventDefault();
