@@ -11,7 +11,7 @@ packages_of() {
             libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev
         ;;
     demo) echo fonts-dejavu-core ;;
-    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq iverilog gtkwave ;;
+    test) echo fonts-dejavu-core libcmocka-dev lua5.4 golly jq iverilog gtkwave chromium nodejs ;;
     bench) echo golly lua5.4 ;;
     verilator) echo verilator ;;
     fuzz) echo clang libclang-rt-dev ;;

@@ -22,6 +22,7 @@ typedef struct cmb_diagram_options {
     int depth;         /* and through at most so many units; 0 is any number */
     int readers;       /* a wire with more is drawn as labels; 0 is CMB_DIAGRAM_READERS */
     bool no_legend;
+    bool no_caption; /* which leaves out the title too */
 
     /* If not NULL, a simulation of the circuit. Its tile (x, y) gives the values and the edits to show. */
     cmb_sim *sim;

@@ -439,9 +439,13 @@ void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph)
         cmb_text_put(&graph->overlay, "splines=line; outputorder=edgesfirst\n");
     put_header(&w, &graph->dot);
     put_groups(&w, &graph->dot);
-    cmb_text_printf(&graph->dot, "%slabel=<", cmb_text_string(&w.lines));
-    cmb_schematic_put_caption(schematic, &graph->dot);
-    cmb_text_put(&graph->dot, ">\n}\n");
+    cmb_text_put(&graph->dot, cmb_text_string(&w.lines));
+    if (!w.options->no_caption) {
+        cmb_text_put(&graph->dot, "label=<");
+        cmb_schematic_put_caption(schematic, &graph->dot);
+        cmb_text_put(&graph->dot, ">\n");
+    }
+    cmb_text_put(&graph->dot, "}\n");
 
     for (size_t group = 0; group < schematic->groups.count; group++)
         cmb_text_free(&w.groups[group]);

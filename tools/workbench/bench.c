@@ -60,7 +60,7 @@ static bool load(wb_bench *bench)
     if (cli_read_setup(args, name, &setup))
         session.sim = cmb_setup_open(&setup, &args->diags);
     bool loaded = session.sim && cli_duration(args, session.sim->world.circuit, &ticks) &&
- cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
+                  cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
 
     cmb_source_observe(NULL, NULL);
     name = name ? name : setup.pattern ? setup.pattern : setup.rule;
