@@ -1,6 +1,7 @@
 -- Control behaviours, and 0.12's circuit conditions before them. Reads have the shape of the circuit's
 -- era, and writes may have any era's.
 local constants = require "console.constants"
+local defines = require "console.defines"
 local native = require "console.native"
 local networks = require "console.networks"
 local object = require "console.object"
@@ -43,8 +44,19 @@ local function set_parameters(self, value)
     store(self, unwrap(value, "parameters"))
 end
 
+local TYPE_OF_KIND = {
+    arithmetic = "arithmetic_combinator", decider = "decider_combinator", selector = "selector_combinator",
+    constant = "constant_combinator", button = "constant_combinator", lamp = "lamp", panel = "display_panel",
+    chest = "container", entity = "generic_on_off",
+}
+
 ---@type console.Members
-local common = { get = { entity = function(self) return object.new("LuaEntity", self) end } }
+local common = {
+    get = {
+        entity = function(self) return object.new("LuaEntity", self) end,
+        type = function(self) return defines.control_behavior.type[TYPE_OF_KIND[object.facts(self[1]).kind]] end,
+    },
+}
 
 ---@type console.Members
 local with_parameters = {
@@ -72,14 +84,14 @@ local function decider_list(item)
         parameters[item .. "s"] = parameters[item .. "s"] or {}
         return parameters[item .. "s"], parameters
     end
+    -- A new decider has one blank row in the game, and none in a blueprint.
     local call = {}
     call["get_" .. item] = function(self, index)
         local list = open(self)
-        return list[object.index(index, #list, item)]
+        return list[object.index(index, math.max(#list, 1), item)] or {}
     end
     call["set_" .. item] = function(self, index, value)
         local list, parameters = open(self)
-        -- A new decider has one blank row in the game, and none in a blueprint.
         list[object.index(index, math.max(#list, 1), item)] = object.expect(value, "table", item)
         write(self, parameters)
     end

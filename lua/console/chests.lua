@@ -2,18 +2,19 @@
 local drafts = require "console.drafts"
 local native = require "console.native"
 local object = require "console.object"
+local slots = require "console.slots"
 
 local LARGEST_COUNT = 0x7FFFFFFF
 
 ---@param self console.Object
 ---@param access fun(self: console.Object): console.Draft
----@return console.Section
+---@return console.Slots
 local function contents(self, access)
     local facts = object.facts(self[1])
     if facts.kind ~= "chest" then
         object.fail("only chests hold items in combsim, and this is a %s", facts.prototype)
     end
-    return access(self).sections[1]
+    return access(self).sections[1].slots
 end
 
 ---@param items any a name, for a full stack, or {name, count, quality}
@@ -25,7 +26,7 @@ local function stack_of(items)
         return slot
     end
     object.expect(items, "table", "the items")
-    local slot = native.slot({ name = items.name, quality = items.quality }, items.count or 1)
+    local slot = native.slot({ name = items.name, quality = items.quality }, tonumber(items.count) or items.count or 1)
     if slot.count < 0 then
         object.fail("the count of items must be from 0 to %d", LARGEST_COUNT)
     end
@@ -38,11 +39,11 @@ end
 ---@param sign integer
 ---@return integer
 local function move(self, items, sign)
-    local section, slot = contents(self, drafts.change), stack_of(items)
-    local index = section.places[drafts.signal_key(slot)] or #section.slots + 1
-    local before = section.slots[index] and section.slots[index].count or 0
+    local list, slot = contents(self, drafts.change), stack_of(items)
+    local index = slots.find(list, slot) or #list.items + 1
+    local before = list.items[index] and list.items[index].count or 0
     slot.count = math.max(0, math.min(before + sign * slot.count, LARGEST_COUNT))
-    drafts.put(section, index, slot.count > 0 and slot or nil)
+    slots.put(list, index, slot.count > 0 and slot or nil)
     return math.abs(slot.count - before)
 end
 
@@ -54,21 +55,15 @@ local function can_insert(self, items) return contents(self, drafts.read) and st
 
 ---@param self console.Object
 local function clear(self)
-    local section = contents(self, drafts.change)
-    section.slots, section.places = {}, {}
+    slots.replace(contents(self, drafts.change), slots.new())
 end
 
 ---@param self console.Object
 ---@param item any one kind of item, or nil for all
 ---@return integer
 local function get_item_count(self, item)
-    local wanted, total = item and drafts.signal_key(stack_of(item)), 0
-    for _, slot in pairs(contents(self, drafts.read).slots) do
-        if not wanted or drafts.signal_key(slot) == wanted then
-            total = total + slot.count
-        end
-    end
-    return total
+    local list = contents(self, drafts.read)
+    return item and slots.count(list, stack_of(item)) or list.total
 end
 
 ---A list of stacks in 2.0, and counts by name before.
@@ -76,7 +71,7 @@ end
 ---@return table
 local function get_contents(self)
     local result = {}
-    for _, slot in pairs(contents(self, drafts.read).slots) do
+    for _, slot in pairs(contents(self, drafts.read).items) do
         if object.modern then
             result[#result + 1] = { name = slot.name, count = slot.count, quality = slot.quality or "normal" }
         else

@@ -1,8 +1,8 @@
 /* The console's life, its scripts and its tick handlers. */
-#include <ctype.h>
 #include <string.h>
 
 #include "base/limits.h"
+#include "console/commands.h"
 #include "console/dialect.h"
 #include "console/natives.h"
 #include "format/source.h"
@@ -105,44 +105,15 @@ static void call_api(lua_State *L, const char *name)
     lua_call(L, 0, 0);
 }
 
-/* The length of the command word that starts the text, or 0. */
-static size_t command_length(const char *text)
-{
-    static const char *const commands[] = {"/c", "/command", "/sc", "/silent-command", "/measured-command"};
-
-    for (size_t i = 0; i < CMB_COUNT(commands); i++) {
-        size_t length = strlen(commands[i]);
-
-        if (strncmp(text, commands[i], length) == 0 &&
-            (!text[length] || isspace((unsigned char)text[length])))
-            return length;
-    }
-    return 0;
-}
-
-bool cmb_console_is_command(const char *text)
-{
-    return command_length(text + strspn(text, " \t\r\n")) > 0;
-}
-
-/* Blanks the command words that start lines, so that lines and columns keep their numbers. */
-static const char *push_without_commands(lua_State *L, const cmb_source *source)
-{
-    char *text = memcpy(lua_newuserdatauv(L, source->size + 1, 0), source->text, source->size + 1);
-
-    for (char *at = text; *at; at += strcspn(at, "\r\n")) {
-        at += strspn(at, " \t\r\n");
-        memset(at, ' ', command_length(at));
-    }
-    return text;
-}
-
 static int run_script(lua_State *L)
 {
     const script_run *run = lua_touserdata(L, 1);
-    const char *text = push_without_commands(L, run->source);
+    size_t size;
 
-    if (cmb_dialect_load(L, text, run->source->size, run->chunk_name, 0) != LUA_OK)
+    cmb_commands_push_chunk(L, run->source->text, run->source->size);
+    const char *text = lua_tolstring(L, -1, &size);
+
+    if (cmb_dialect_load(L, text, size, run->chunk_name, 0) != LUA_OK)
         return lua_error(L);
     call_api(L, "begin_command");
     lua_call(L, 0, 0);

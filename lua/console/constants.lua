@@ -3,6 +3,7 @@
 local drafts = require "console.drafts"
 local native = require "console.native"
 local object = require "console.object"
+local slots = require "console.slots"
 
 local MOST_SLOTS, MOST_SECTIONS = 65535, 1000
 local OLD_SLOTS = object.version < 15 and 15 or object.version < 101 and 18 or 20
@@ -29,7 +30,7 @@ local function from_old_form(parameter)
     if not signal or type(signal) == "table" and signal.name == nil then
         return nil
     end
-    return (native.slot(signal, parameter.count))
+    return (native.slot(signal, tonumber(parameter.count) or parameter.count))
 end
 
 ---@param slot console.Slot?
@@ -46,8 +47,8 @@ end
 ---@return table[]
 function constants.get_parameters(self)
     local section, list = first_section(drafts.read(self)), {}
-    for index = 1, math.max(OLD_SLOTS, math.min(drafts.last_index(section), MOST_SLOTS)) do
-        list[index] = to_old_form(section.slots[index])
+    for index = 1, math.max(OLD_SLOTS, math.min(slots.last_index(section.slots), MOST_SLOTS)) do
+        list[index] = to_old_form(section.slots.items[index])
         list[index].index = index
     end
     return list
@@ -59,7 +60,7 @@ function constants.set_parameters(self, list)
     local section = drafts.new_section()
     for position, parameter in pairs(list) do
         local slot = from_old_form(parameter)
-        drafts.put(section, slot_index(parameter.index or position), slot)
+        slots.put(section.slots, slot_index(parameter.index or position), slot)
     end
     drafts.change(self).sections = { section }
 end
@@ -70,7 +71,7 @@ local function from_filter(filter)
     if object.expect(filter, "table", "the filter").value == nil then
         return nil
     end
-    return (native.slot(filter.value, filter.min or 0))
+    return (native.slot(filter.value, tonumber(filter.min) or filter.min or 0))
 end
 
 ---@param slot console.Slot?
@@ -88,6 +89,12 @@ end
 ---@return console.Section
 local function section_of(self, access)
     return (access or drafts.read)(self).sections[self[4]] or object.fail("the section has been removed")
+end
+
+---@param self console.Object
+---@return console.Slots
+local function change_slots(self)
+    return drafts.change_slots(section_of(self, drafts.change))
 end
 
 ---@param field string
@@ -111,11 +118,11 @@ object.class("LuaLogisticSection", {
         is_manual = function() return true end,
         owner = function(self) return object.new("LuaEntity", self) end,
         valid = function(self) return drafts.read(self).sections[self[4]] ~= nil end,
-        filters_count = function(self) return drafts.last_index(section_of(self)) end,
+        filters_count = function(self) return slots.last_index(section_of(self).slots) end,
         filters = function(self)
             local section, filters = section_of(self), {}
-            for index = 1, math.min(drafts.last_index(section), MOST_SLOTS) do
-                filters[index] = to_filter(section.slots[index])
+            for index = 1, math.min(slots.last_index(section.slots), MOST_SLOTS) do
+                filters[index] = to_filter(section.slots.items[index])
             end
             return filters
         end,
@@ -123,26 +130,27 @@ object.class("LuaLogisticSection", {
     set = {
         active = section_setter("active", "boolean"),
         multiplier = section_setter("multiplier", "number"),
-        group = section_setter("group", "string"),
+        group = function(self, group)
+            drafts.set_group(self, section_of(self, drafts.change), object.expect(group, "string", "group"))
+        end,
         filters = function(self, filters)
-            local filled = drafts.new_section()
+            local filled = slots.new()
             for index, filter in pairs(object.expect(filters, "table", "filters")) do
-                drafts.put(filled, slot_index(index), from_filter(filter))
+                slots.put(filled, slot_index(index), from_filter(filter))
             end
-            local section = section_of(self, drafts.change)
-            section.slots, section.places = filled.slots, filled.places
+            slots.replace(change_slots(self), filled)
         end,
     },
     call = {
-        get_slot = function(self, index) return to_filter(section_of(self).slots[slot_index(index)]) end,
-        clear_slot = function(self, index) drafts.put(section_of(self, drafts.change), slot_index(index), nil) end,
+        get_slot = function(self, index) return to_filter(section_of(self).slots.items[slot_index(index)]) end,
+        clear_slot = function(self, index) slots.put(change_slots(self), slot_index(index), nil) end,
         set_slot = function(self, index, filter)
-            local section, slot = section_of(self, drafts.change), from_filter(filter)
-            local taken = slot and section.places[drafts.signal_key(slot)]
+            local list, slot = change_slots(self), from_filter(filter)
+            local taken = slot and slots.find(list, slot)
             if taken and taken ~= slot_index(index) then
                 return taken
             end
-            drafts.put(section, slot_index(index), slot)
+            slots.put(list, slot_index(index), slot)
         end,
     },
 })
@@ -174,11 +182,12 @@ constants.members = {
     },
     call = {
         get_signal = function(self, index)
-            local slot = first_section(drafts.read(self)).slots[slot_index(index)]
+            local slot = first_section(drafts.read(self)).slots.items[slot_index(index)]
             return slot and to_old_form(slot) or { count = 0 }
         end,
         set_signal = function(self, index, parameter)
-            drafts.put(first_section(drafts.change(self)), slot_index(index), from_old_form(parameter))
+            local list = drafts.change_slots(first_section(drafts.change(self)))
+            slots.put(list, slot_index(index), from_old_form(parameter))
         end,
         get_section = get_section,
         add_section = function(self, group)
@@ -186,7 +195,7 @@ constants.members = {
             if #sections >= MOST_SECTIONS then
                 return nil
             end
-            added.group = group and object.expect(group, "string", "the group")
+            drafts.set_group(self, added, object.expect(group or "", "string", "the group"))
             sections[#sections + 1] = added
             return get_section(self, #sections)
         end,

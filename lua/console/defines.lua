@@ -12,7 +12,13 @@ local groups = {
         combinator_input = 1, combinator_output = 2, constant_combinator = 1, container = 1, electric_pole = 1,
         lamp = 1, accumulator = 1, inserter = 1, programmable_speaker = 1, pump = 1, storage_tank = 1, wall = 1,
     },
-    control_behavior = { lamp = { color_mode = { color_mapping = 0, components = 1, packed_rgb = 2 } } },
+    control_behavior = {
+        lamp = { color_mode = { color_mapping = 0, components = 1, packed_rgb = 2 } },
+        type = {
+            container = 1, generic_on_off = 2, lamp = 4, decider_combinator = 9, arithmetic_combinator = 10,
+            constant_combinator = 11, selector_combinator = 12, display_panel = 13,
+        },
+    },
     direction = {
         north = 0, northeast = turn, east = 2 * turn, southeast = 3 * turn,
         south = 4 * turn, southwest = 5 * turn, west = 6 * turn, northwest = 7 * turn,

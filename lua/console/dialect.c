@@ -68,8 +68,6 @@ static void register_glue(lua_State *L)
     lua_setfield(L, LUA_REGISTRYINDEX, GLUE);
 }
 
-/* The scanners below read text that Lua has already compiled, and that ends in a NUL. */
-
 /* The end of the [==[long bracket]==] at `at`, or NULL if none starts there. */
 static const char *skip_long_bracket(const char *at, const char *end)
 {
@@ -84,8 +82,7 @@ static const char *skip_long_bracket(const char *at, const char *end)
     return end;
 }
 
-/* The end of the comment, string or run of dots at `at`, else the next character. */
-static const char *skip_token(const char *at, const char *end)
+const char *cmb_dialect_skip_token(const char *at, const char *end)
 {
     bool comment = at[0] == '-' && at[1] == '-';
     const char *after_bracket = skip_long_bracket(comment ? at + 2 : at, end), *next = at + 1;
@@ -116,7 +113,7 @@ static bool push_glued(lua_State *L, const char *text, size_t size)
     luaL_buffinit(L, &glued);
     luaL_addstring(&glued, "local " GLUE " = ... return function(...) ");
     for (const char *at = text, *next; at < text + size; at = next) {
-        next = skip_token(at, text + size);
+        next = cmb_dialect_skip_token(at, text + size);
         luaL_addlstring(&glued, at, (size_t)(next - at));
         if (*at == '.' && next - at == 2) {
             luaL_addstring(&glued, GLUE "..");

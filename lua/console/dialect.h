@@ -9,5 +9,7 @@
 void cmb_dialect_open(lua_State *L);
 /* As luaL_loadbuffer(), for text only. `globals` is the place of a table on the stack, or 0 for _G. */
 int cmb_dialect_load(lua_State *L, const char *text, size_t size, const char *chunk_name, int globals);
+/* The end of the comment, string or run of dots at `at`, else the next character. There is a NUL at `end`. */
+const char *cmb_dialect_skip_token(const char *at, const char *end);
 
 #endif

@@ -3,6 +3,7 @@ local defines = require "console.defines"
 local drafts = require "console.drafts"
 local library = require "console.library"
 local native = require "console.native"
+local networks = require "console.networks"
 local object = require "console.object"
 local surface = require "console.surface"
 
@@ -133,7 +134,7 @@ end
 
 local function finish()
     drafts.write_all()
-    native.lay_wires()
+    networks.lay_wires()
 end
 
 return {

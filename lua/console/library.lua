@@ -121,6 +121,32 @@ local function serialize(value, indent, around)
     return "{\n" .. inner .. table.concat(items, ",\n" .. inner) .. "\n" .. indent .. "}"
 end
 
+---Lua 5.4 visits names in another order in every run. This sorts them, after the other keys.
+---@param items any
+---@return function, any, any
+local function repeatable_pairs(items)
+    local step, state, first = pairs(object.expect(items, "table", "the argument of pairs"))
+    if step ~= next then
+        return step, state, first
+    end
+    local keys, names, at = {}, {}, 0
+    for key in next, state do
+        local list = type(key) == "string" and names or keys
+        list[#list + 1] = key
+    end
+    if #names == 0 then
+        return next, state, nil
+    end
+    table.sort(names)
+    table.move(names, 1, #names, #keys + 1, keys)
+    return function()
+        repeat
+            at = at + 1
+        until keys[at] == nil or rawget(state, keys[at]) ~= nil
+        return keys[at], rawget(state, keys[at])
+    end, state, nil
+end
+
 ---@param numbers table the scripts' `math`
 local function extend_math(numbers)
     local random, randomseed = math.random, math.randomseed
@@ -165,6 +191,7 @@ function library.add_to(globals)
     extend_math(globals.math)
     extend_table(globals.table)
     globals.bit32, globals.unpack, globals.loadstring = bit32, table.unpack, load
+    globals.pairs = repeatable_pairs
     globals.serpent = object.single("serpent", {
         call = {
             line = function(_, value) return serialize(value, nil, {}) end,

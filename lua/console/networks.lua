@@ -5,6 +5,31 @@ local object = require "console.object"
 local COPPER, RED, GREEN = 1, 2, 3
 local COPPER_CONNECTOR = 5
 
+-- The connectors that have got a wire which is not laid yet, as 4 * unit + connector.
+---@type table<integer, boolean>
+local pending = {}
+
+---@param from console.Object
+---@param from_connector integer
+---@param to console.Object
+---@param to_connector integer
+---@param check_reach boolean
+---@return boolean
+local function connect(from, from_connector, to, to_connector, check_reach)
+    local joined = native.connect(from[1], from_connector, to[1], to_connector, check_reach)
+    if joined then
+        pending[4 * from[1] + from_connector], pending[4 * to[1] + to_connector] = true, true
+    end
+    return joined
+end
+
+local function lay_wires()
+    if next(pending) then
+        pending = {}
+        native.lay_wires()
+    end
+end
+
 ---@param connector integer
 ---@return integer
 local function wire_type_of(connector)
@@ -75,7 +100,7 @@ object.class("LuaWireConnector", {
             if self[4] >= COPPER_CONNECTOR or other[4] >= COPPER_CONNECTOR then
                 return self[4] >= COPPER_CONNECTOR and other[4] >= COPPER_CONNECTOR -- power is not simulated
             end
-            return native.connect(self[1], self[4], other[1], other[4], check_reach ~= false)
+            return connect(self, self[4], other, other[4], check_reach ~= false)
         end,
     },
 })
@@ -86,7 +111,7 @@ object.class("LuaWireConnector", {
 ---@return console.Object?
 local function get_circuit_network(self, first, side)
     local connector = any_connector(self, first, side)
-    if native.connected(self[1], self[2], self[3], connector) then
+    if native.connected(self[1], self[2], self[3], connector) or pending[4 * self[1] + connector] then
         return object.new("LuaCircuitNetwork", self, connector)
     end
     return nil
@@ -101,12 +126,13 @@ local function connect_neighbour(self, wire)
         return true -- copper: power is not simulated
     end
     local target = object.expect_class(wire.target_entity, "LuaEntity", "target_entity")
-    return native.connect(self[1], old_connector(self, wire.wire, wire.source_circuit_id),
-        target[1], old_connector(target, wire.wire, wire.target_circuit_id), true)
+    return connect(self, old_connector(self, wire.wire, wire.source_circuit_id),
+        target, old_connector(target, wire.wire, wire.target_circuit_id), true)
 end
 
----@type {entity: console.Members, behavior: console.Members}
+---@type {entity: console.Members, behavior: console.Members, lay_wires: function}
 return {
+    lay_wires = lay_wires,
     behavior = { call = { get_circuit_network = get_circuit_network } },
     entity = {
         call = {

@@ -19,12 +19,14 @@ typedef struct entry {
     cmb_point centre, half;
     uint32_t unit, id;
     const char *type;
-    uint64_t judged_in; /* the search that `wanted` belongs to */
+    struct entry *next_alike; /* of the same name and type */
+    uint64_t judged_in;       /* the search that `wanted` belongs to */
     bool wanted;
 } entry;
 
 struct cmb_search {
     CMB_LIST(entry) entries; /* by band, then by x, with unplaced units last */
+    CMB_LIST(entry *) sorts; /* an entry of each name and type */
     size_t placed;
     box centres;
     cmb_point largest_half;
@@ -55,6 +57,25 @@ static int compare_entries(const void *left, const void *right)
     return (a->centre.x > b->centre.x) - (a->centre.x < b->centre.x);
 }
 
+static void link_alike(cmb_search *search, const cmb_circuit *circuit)
+{
+    cmb_index sorts = {0};
+    cmb_text key = {0};
+
+    CMB_EACH (entry, it, search->entries) {
+        cmb_text_clear(&key);
+        cmb_text_printf(&key, "%s/%s", it->type, circuit->units.items[it->unit].prototype);
+        uint32_t sort = cmb_index_add(&sorts, key.items, key.count);
+
+        if (sort == search->sorts.count)
+            CMB_PUSH(search->sorts, NULL);
+        it->next_alike = search->sorts.items[sort];
+        search->sorts.items[sort] = it;
+    }
+    cmb_text_free(&key);
+    cmb_index_free(&sorts);
+}
+
 static void index_tile(cmb_search *search, const cmb_circuit *circuit)
 {
     box *all = &search->centres;
@@ -67,7 +88,7 @@ static void index_tile(cmb_search *search, const cmb_circuit *circuit)
         cmb_point at = unit->position;
 
         CMB_PUSH(search->entries, (entry){unit->placed ? floor(at.y / BAND_HEIGHT) : INFINITY, at,
-                                          facts.collision, i, unit->id, facts.type, 0, false});
+                                          facts.collision, i, unit->id, facts.type, NULL, 0, false});
         if (!unit->placed)
             continue;
         search->placed++;
@@ -77,6 +98,7 @@ static void index_tile(cmb_search *search, const cmb_circuit *circuit)
         search->largest_half.y = fmax(search->largest_half.y, facts.collision.y);
     }
     qsort(search->entries.items, search->entries.count, sizeof(entry), compare_entries);
+    link_alike(search, circuit);
 }
 
 void cmb_search_free(cmb_search *search)
@@ -84,6 +106,7 @@ void cmb_search_free(cmb_search *search)
     if (!search)
         return;
     free(search->entries.items);
+    free(search->sorts.items);
     free(search->hits.items);
     free(search);
 }
@@ -114,13 +137,19 @@ static bool set_allows(lua_State *L, int set, const char *name)
     return found;
 }
 
+static bool is_of_named_sort(const query *self, const entry *candidate)
+{
+    return set_allows(self->call->L, NAMES, self->world->circuit->units.items[candidate->unit].prototype) &&
+           set_allows(self->call->L, TYPES, candidate->type);
+}
+
 static bool is_wanted(const query *self, entry *candidate)
 {
     if (candidate->judged_in == self->search->searches)
         return candidate->wanted;
     lua_State *L = self->call->L;
     const cmb_unit *unit = &self->world->circuit->units.items[candidate->unit];
-    bool matches = set_allows(L, NAMES, unit->prototype) && set_allows(L, TYPES, candidate->type);
+    bool matches = is_of_named_sort(self, candidate);
 
     if (lua_istable(L, DIRECTION)) {
         matches &= lua_rawgeti(L, DIRECTION, unit->direction) != LUA_TNIL;
@@ -170,6 +199,18 @@ static void collect_in_area(const query *self, box area)
     }
 }
 
+static void collect_everywhere(const query *self)
+{
+    CMB_EACH (entry *, sort, self->search->sorts) {
+        if (!lua_toboolean(self->call->L, INVERT) && !is_of_named_sort(self, *sort))
+            continue;
+        for (entry *candidate = *sort; candidate; candidate = candidate->next_alike) {
+            if (is_wanted(self, candidate))
+                CMB_PUSH(self->search->hits, candidate);
+        }
+    }
+}
+
 static int compare_ids(const void *left, const void *right)
 {
     uint32_t a = (*(entry *const *)left)->id, b = (*(entry *const *)right)->id;
@@ -185,10 +226,7 @@ static void collect(const query *self, int64_t x, int64_t y)
 
     search->hits.count = 0;
     if (self->everywhere) {
-        CMB_EACH (entry, candidate, search->entries) {
-            if (is_wanted(self, candidate))
-                CMB_PUSH(search->hits, candidate);
-        }
+        collect_everywhere(self);
     } else {
         collect_in_area(self, (box){self->area.left - dx, self->area.top - dy, self->area.right - dx,
                                     self->area.bottom - dy});

@@ -28,8 +28,6 @@ static cmb_port port_argument(cmb_lua_call *call, cmb_site site, int index)
     cmb_console *console = call->context;
     const cmb_world *world = &console->sim->world;
     int connector = connector_argument(call, index, site.unit);
-
-    cmb_console_lay_wires(call);
     const cmb_entities *entities = cmb_console_entities(console);
     cmb_port port = *connector_port(&world->circuit->units.items[site.unit], connector);
     for (size_t i = entities->first[site.unit]; port.wire == CMB_NONE && i < entities->first[site.unit + 1];
@@ -50,6 +48,8 @@ static int native_network(cmb_lua_call *call)
     cmb_console *console = call->context;
     const cmb_world *world = &console->sim->world;
     cmb_site site = cmb_console_site(call);
+
+    cmb_console_lay_wires(call);
     cmb_port port = port_argument(call, site, 4);
 
     if (port.wire == CMB_NONE)
@@ -97,12 +97,33 @@ static void read_connectors(cmb_lua_call *call)
     }
 }
 
+/* Costs the same however many other signals the wire carries. */
+static int32_t value_at_connector(cmb_lua_call *call, int index, cmb_signal signal)
+{
+    if (lua_isnoneornil(call->L, index))
+        return 0;
+    cmb_sim *sim = ((cmb_console *)call->context)->sim;
+    cmb_site site = cmb_console_site(call);
+    cmb_port port = port_argument(call, site, index);
+    int32_t value = 0;
+
+    if (port.wire != CMB_NONE)
+        cmb_observe_wire_plane(sim->engine, &sim->drivers, port.wire, signal,
+                               (cmb_rect){site.x + port.dx, site.y + port.dy, 1, 1}, &value);
+    return value;
+}
+
 static int native_value(cmb_lua_call *call)
 {
     cmb_signal signal = cmb_console_signal(call, 6);
 
-    read_connectors(call);
-    lua_pushinteger(call->L, cmb_set_get(&call->set, signal));
+    if (lua_isnoneornil(call->L, 4)) {
+        read_connectors(call);
+        lua_pushinteger(call->L, cmb_set_get(&call->set, signal));
+    } else {
+        lua_pushinteger(call->L,
+                        cmb_add(value_at_connector(call, 4, signal), value_at_connector(call, 5, signal)));
+    }
     return 1;
 }
 
@@ -194,7 +215,8 @@ static void add_links(cmb_circuit *circuit, void *context)
     follow_merges(circuit, parents);
 }
 
-/* Each change of shape rebuilds the engine, so wires are laid together, when something needs them. */
+/* Each change of shape rebuilds the engine, so wires are laid together: when the script ends, or asks
+ * for a network's number. Until then it reads the last tick's values, as it does after any other edit. */
 void cmb_console_lay_wires(cmb_lua_call *call)
 {
     cmb_console *console = call->context;

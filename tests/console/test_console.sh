@@ -141,3 +141,54 @@ test_writing_back_what_was_read_changes_nothing() {
         expect_equal "$("${run[@]}" --script "$ROOT/tests/console/write_back.lua" | cksum)" "$("${run[@]}" | cksum)"
     done
 }
+
+test_scripts_as_forums_show_them() {
+    expect_output 1 printed $'[code]/c local code, t = 1, {1}\n\xC2\xA0\xC2\xA0print(t[code])[/code]'
+    expect_output $'\xC2\xA0\n/c' printed $'```lua\n/c\xC2\xA0print([[\xC2\xA0\n/c]])\n```'
+    expect_output $'nil\n2' printed $'/c local a = 1 return -- done\n/c print(a)\n/c (print)(2)'
+    expect_output 300 printed "$(seq -f '/c local n = %g; last = n' 300)"$'\n/c print(last)'
+    expect_failure 2 "script.lua:3:1: error: late" script $'/c a = 1\n\n/c error("late")'
+}
+
+test_pairs_has_one_order() {
+    expect_output "1 2 a b d e " printed 'local t, seen = {1, 2, e = 1, d = 1, c = false, b = false, a = 1}, ""
+        for key in pairs(t) do seen, t.c = seen .. key .. " ", nil end print(seen)'
+}
+
+test_counts_may_be_strings() {
+    expect_contains "$(script 'local A = {type = "virtual", name = "signal-A"}
+        combsim.find_unit("source").get_control_behavior().set_signal(1, {signal = A, count = "7"})
+        combsim.find_unit("double").get_control_behavior().parameters =
+            {first_signal = A, operation = "*", second_constant = "-3", output_signal = A}' --print wires)" "A = -21"
+}
+
+test_the_sections_of_a_group_share_their_slots() {
+    printf '%s\n' 'wire a, b, c' 'a: constant section group "g" A = 1 out a' \
+        'b: constant section times 2 group "g" A = 1 out b' 'c: constant B = 9 out c' >groups.net
+    echo 'function section(name, x) return combsim.find_unit(name, x).get_control_behavior().get_section(1) end
+        section("c").group = "g"
+        assert(section("c").get_slot(1).value.name == "signal-A")' >join.lua
+    echo 'section("a", 1).group = ""
+        section("b", 1).set_slot(1, {value = "signal-A", min = 5})' >edit.lua
+    expect_output $'a@0,0: A = 5\nb@0,0: A = 10\nc@0,0: A = 5\na@1,0: A = 1\nb@1,0: A = 10\nc@1,0: B = 9' \
+        combsim run groups.net --grid 2x1 --script join.lua --script edit.lua --print wires
+}
+
+test_slots_and_chests_keep_count() {
+    expect_output $'900\t3\t0\t7\t5\ttrue' printed 'local source = combsim.find_unit("source").get_control_behavior()
+        local section, box = source.get_section(1), combsim.find_unit("box")
+        section.set_slot(900, {value = "coal", min = 1}) section.set_slot(3, {value = "wood", min = 1})
+        local most = section.filters_count
+        section.clear_slot(900)
+        box.insert{name = "coal", count = 9} box.insert{name = "wood", count = 2} box.remove_item{name = "coal", count = 4}
+        print(most, section.filters_count, box.get_item_count("stone"), box.get_item_count(), box.get_item_count("coal"),
+            source.type == defines.control_behavior.type.constant_combinator)'
+}
+
+test_a_new_wire_is_there_at_once_and_carries_from_the_next_tick() {
+    expect_output $'0\n5' printed 'local far = combsim.find_unit("far")
+        far.get_wire_connector(1).connect_to(combsim.find_unit("source").get_wire_connector(1), false)
+        local network = far.get_circuit_network(1)
+        print(network.get_signal("signal-A"))
+        script.on_nth_tick(11, function(event) if event.tick > 0 then print(network.get_signal("signal-A")) end end)'
+}

@@ -43,19 +43,24 @@ static json_t *get_typed(cmb_behavior_reader *reader, json_t *object, const char
     return NULL;
 }
 
-/* Wraps to 32 bits, since some writers give counts unsigned. */
+/* Wraps to 32 bits, since some writers give counts unsigned. Lua lets scripts give digits in a string. */
 static int32_t take_integer(cmb_behavior_reader *reader, json_t *object, const char *key, int32_t fallback)
 {
     json_t *value = get(object, key);
 
     if (!value)
         return fallback;
-    if (!json_is_number(value) || !(fabs(json_real_value(value)) < 9e18)) {
+    value = json_is_string(value) ? json_loads(json_string_value(value), JSON_DECODE_ANY, NULL)
+                                  : json_incref(value);
+    bool fits = json_is_number(value) && fabs(json_real_value(value)) < 9e18;
+    int64_t number =
+        fits && json_is_real(value) ? (int64_t)floor(json_real_value(value)) : json_integer_value(value);
+
+    json_decref(value);
+    if (!fits) {
         complain(reader, key, "a number");
         return fallback;
     }
-    int64_t number = json_is_real(value) ? (int64_t)floor(json_real_value(value)) : json_integer_value(value);
-
     json_object_del(object, key);
     return (int32_t)(uint32_t)number;
 }
