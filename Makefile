@@ -10,12 +10,12 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prot
 LIBRARY_PACKAGES := zlib jansson libgvc libpng cgif
 PROGRAM_PACKAGES := lua5.4 libedit ncursesw libmicrohttpd
 
-package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags-only-I $(1)))
-package_libs = $(shell pkg-config --silence-errors --libs $(1))
+package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(1) 2>/dev/null))
+package_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
 
 INCLUDES := -Isim -Ilua -Itools -Itests $(call package_includes,$(LIBRARY_PACKAGES) $(PROGRAM_PACKAGES))
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DCMB_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
-COMPILE = $(CC) $(LANGUAGE) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) -MMD -MP
+SOURCE_FLAGS := -std=c11 -D_GNU_SOURCE -DCMB_VERSION='"$(VERSION)"' $(INCLUDES) $(WARNINGS)
+COMPILE = $(CC) $(SOURCE_FLAGS) -fPIC -fvisibility=hidden -pthread $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -lcadical -lstdc++ -ldl -lm
 PROGRAM_LIBS := $(call package_libs,$(PROGRAM_PACKAGES)) $(LIBRARY_LIBS)
@@ -61,8 +61,8 @@ $(BUILD)/libraries-found:
 
 # Each file in tools/cli/commands defines cli_command_<its name>.
 COMMANDS := $(sort $(basename $(notdir $(wildcard tools/cli/commands/*.c))))
-LANGUAGE_OF_MAIN := -DCLI_COMMANDS='$(patsubst %,X(%),$(COMMANDS))'
-$(BUILD)/tools/cli/main.o: LANGUAGE += $(LANGUAGE_OF_MAIN)
+COMMAND_LIST := -DCLI_COMMANDS='$(patsubst %,X(%),$(COMMANDS))'
+$(BUILD)/tools/cli/main.o: SOURCE_FLAGS += $(COMMAND_LIST)
 $(BUILD)/tools/cli/main.o: tools/cli/commands
 
 $(BUILD)/libcombsim.a: $(LIBRARY_OBJECTS)

@@ -83,20 +83,27 @@ void cmb_reader_take_rule(cmb_pattern_reader *reader)
     reader->at = reader->end;
 }
 
+static bool check_chunk_count(cmb_pattern_reader *reader, size_t count)
+{
+    return count <= CMB_LIMIT_PATTERN_CHUNKS ||
+           cmb_reader_fail(reader, "the pattern covers more than the limit of %zu squares of 64 x 64 cells",
+                           CMB_LIMIT_PATTERN_CHUNKS);
+}
+
 static bool move_to_chunk(cmb_pattern_reader *reader, int64_t x, int64_t y)
 {
     cmb_board *board = &reader->pattern->board;
 
     reader->chunk = (cmb_chunk){cmb_chunk_start(x), cmb_chunk_start(y), cmb_board_make_chunk(board, x, y)};
-    return board->chunks.count <= CMB_LIMIT_PATTERN_CHUNKS ||
-           cmb_reader_fail(reader, "the pattern covers more than the limit of %zu squares of 64 x 64 cells",
-                           CMB_LIMIT_PATTERN_CHUNKS);
+    return check_chunk_count(reader, board->chunks.count);
 }
 
 bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state)
 {
     const cmb_chunk *chunk = &reader->chunk;
 
+    if (!check_chunk_count(reader, (size_t)(count / CMB_CHUNK))) /* before the run has taken any memory */
+        return false;
     reader->pattern->highest_state = CMB_MAX(reader->pattern->highest_state, state);
     for (int64_t end = x + count; x < end;) {
         bool in_hand = chunk->cells && chunk->x == cmb_chunk_start(x) && chunk->y == cmb_chunk_start(y);

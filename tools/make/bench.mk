@@ -4,10 +4,9 @@
 VERILATOR_CACHE ?= $(BUILD)/verilator
 
 BENCH_GROUPS := $(sort $(basename $(notdir $(wildcard tools/bench/rows/*.c))))
-LANGUAGE_OF_BENCH := -DBENCH_GROUPS='$(patsubst %,X(%),$(BENCH_GROUPS))'
-$(BUILD)/tools/bench/main.o: LANGUAGE += $(LANGUAGE_OF_BENCH)
+BENCH_GROUP_LIST := -DBENCH_GROUPS='$(patsubst %,X(%),$(BENCH_GROUPS))'
+$(BUILD)/tools/bench/main.o: SOURCE_FLAGS += $(BENCH_GROUP_LIST)
 $(BUILD)/tools/bench/main.o: tools/bench/rows
-tidy: LANGUAGE += -DBENCH_GROUPS=X(machines)
 
 $(BUILD)/bench: $(call objects_in,tools/bench) $(BUILD)/libcombsim.a
 	@$(LINK) $^ $(LIBRARY_LIBS) -o $@

@@ -26,7 +26,7 @@ types-lua:
 	@grep -q 'no problems found' $(BUILD)/luals/said
 
 # .clang-tidy also turns Clang's own warnings into errors, so this stands for a build with Clang.
-tidy: export TIDY_FLAGS = $(filter-out -DCMB_VERSION=%,$(LANGUAGE)) -DCMB_VERSION="0" -DCLI_COMMANDS=X(run) \
+tidy: export TIDY_FLAGS = $(filter-out -DCMB_VERSION=%,$(SOURCE_FLAGS)) -DCMB_VERSION="0" -DCLI_COMMANDS=X(run) \
 	-DBENCH_GROUPS=X(lattice)
 tidy:
 	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -P $(JOBS) -n 8 \
