@@ -54,6 +54,42 @@ static void minimised_kernels_match_reference(void **state)
                                         seed);
 }
 
+/* Gives each unit two copies that read other rows, so that rows have work to share. */
+static cmb_circuit *tile_with_like_rows(rng *random)
+{
+    cmb_circuit *circuit = random_circuit(random, &(circuit_shape){3, 3, 2, 1, .stops = true});
+
+    for (size_t i = 0, count = circuit->units.count; i < 2 * count; i++) {
+        cmb_unit original = circuit->units.items[i / 2];
+        cmb_unit *copy = cmb_circuit_add_unit(circuit, original.settings, 0);
+        int32_t rows = (int32_t)rng_below(random, 7) - 3;
+
+        for (int side = 0; side < 2; side++) {
+            copy->out[side] = original.out[side];
+            copy->in[side] = original.in[side];
+            copy->in[side].dy += original.in[side].wire != CMB_NONE ? rows : 0;
+        }
+    }
+    return circuit;
+}
+
+static void shared_rows_match_reference(void **state)
+{
+    static const cmb_engine_options options = {.threads = 1, .tuning = "tier=interpreted,minimise=always"};
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= lattice_seeds(12); seed++) {
+        cmb_circuit *circuit = tile_with_like_rows(&(rng){seed});
+        cmb_grid grid = {6, 15, CMB_EDGE_DEAD};
+        cmb_sim *got = cmb_sim_new(cmb_circuit_copy(circuit), grid, &cmb_lattice_engine, &options, 0, NULL);
+        cmb_sim *want = start_sim(circuit, grid, "reference");
+
+        run_and_compare(got, want, 7);
+        cmb_sim_free(got);
+        cmb_sim_free(want);
+    }
+}
+
 /* Each widening means another run of the compiler, so the values get to settle on `reference` first. */
 static void native_kernels_match_reference(void **state)
 {
@@ -130,11 +166,12 @@ static void open_boards_match_reference(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(narrow_tiles_match_reference),   cmocka_unit_test(wide_tiles_match_reference),
-        cmocka_unit_test(selectors_match_reference),      cmocka_unit_test(shared_wires_match_reference),
-        cmocka_unit_test(far_offsets_match_reference),    cmocka_unit_test(minimised_kernels_match_reference),
-        cmocka_unit_test(native_kernels_match_reference), cmocka_unit_test(sparse_boards_match_reference),
-        cmocka_unit_test(long_borders_match_reference),   cmocka_unit_test(open_boards_match_reference),
+        cmocka_unit_test(narrow_tiles_match_reference),  cmocka_unit_test(wide_tiles_match_reference),
+        cmocka_unit_test(selectors_match_reference),     cmocka_unit_test(shared_wires_match_reference),
+        cmocka_unit_test(far_offsets_match_reference),   cmocka_unit_test(minimised_kernels_match_reference),
+        cmocka_unit_test(shared_rows_match_reference),   cmocka_unit_test(native_kernels_match_reference),
+        cmocka_unit_test(sparse_boards_match_reference), cmocka_unit_test(long_borders_match_reference),
+        cmocka_unit_test(open_boards_match_reference),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

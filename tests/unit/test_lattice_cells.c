@@ -305,7 +305,7 @@ static void another_engine_takes_over_from_an_absurd_kernel(void **state)
         cmb_text_printf(&netlist, ", item/made-up-%d = %d", i, i * 1000 + 3);
     cmb_text_put(&netlist, " out x\nend\n");
     cmb_circuit *circuit = parse_netlist(netlist.items);
-    cmb_settings sorter = {CMB_SELECTOR, .selector = {CMB_SELECT_INDEX, true, CMB_CMP_EQ}};
+    cmb_settings sorter = {CMB_SELECTOR, .selector = {.mode = CMB_SELECT_INDEX, .comparator = CMB_CMP_EQ}};
     cmb_unit *unit = cmb_circuit_add_unit(circuit, cmb_circuit_settings(circuit, &sorter), 0);
 
     unit->in[0].wire = cmb_circuit_find_wire(circuit, "x");

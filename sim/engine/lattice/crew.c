@@ -10,7 +10,7 @@
 #include "base/memory.h"
 
 /* Batches follow each other closely, so it pays to look this many times before going to sleep. */
-enum { POLLS = 200 };
+enum { POLLS = 3000 };
 
 typedef struct member {
     cmb_crew *crew;
@@ -39,12 +39,20 @@ static bool is_done(cmb_crew *crew)
     return crew->unfinished == 0;
 }
 
+/* Not sched_yield(), which on a busy machine gives a whole time slice away. */
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#endif
+}
+
 static void await(cmb_crew *crew, bool (*ready)(cmb_crew *), pthread_cond_t *event)
 {
     for (int i = 0; i < POLLS; i++) {
         if (ready(crew))
             return;
-        sched_yield();
+        relax();
     }
     pthread_mutex_lock(&crew->lock);
     while (!ready(crew))
