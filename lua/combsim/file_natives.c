@@ -5,11 +5,11 @@
 #include "base/output.h"
 #include "check/check.h"
 #include "combsim/natives.h"
+#include "format/convert.h"
 #include "format/diagram.h"
 #include "format/netlist.h"
 #include "format/recorder.h"
 #include "format/report.h"
-#include "format/verilog.h"
 
 typedef struct memory_file {
     FILE *stream;
@@ -51,15 +51,9 @@ static void release_circuit(void *circuit)
 
 const cmb_circuit *cmb_module_edited_circuit(cmb_lua_call *call, const cmb_sim *sim)
 {
-    const cmb_world *world = &sim->world;
-
-    if (world->grid.width != 1 || world->grid.height != 1 || !world->edits.count)
-        return world->circuit;
     cmb_circuit **copy = cmb_lua_scratch(call, sizeof(cmb_circuit *), release_circuit);
 
-    *copy = cmb_circuit_copy(world->circuit);
-    CMB_EACH (const cmb_edit, edit, world->edits)
-        (*copy)->units.items[edit->site.unit].settings = cmb_circuit_settings(*copy, edit->settings);
+    *copy = cmb_edited_circuit(&sim->world);
     return *copy;
 }
 
@@ -80,28 +74,16 @@ static int native_spell_name(cmb_lua_call *call)
     return cmb_lua_push_text(call);
 }
 
-static void release_verilog(void *verilog)
-{
-    cmb_verilog_free(verilog);
-}
-
 static int native_export(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
     const char *path = cmb_lua_string(call, 2, "the path");
-    const cmb_text *text = &call->text;
+    cmb_export_options options = {.game = cmb_module_string_option(call, 3, "game")};
+    cmb_form form;
 
-    if (cmb_path_has_extension(path, ".net")) {
-        cmb_netlist_write(&call->text, cmb_module_edited_circuit(call, sim));
-    } else if (cmb_path_has_extension(path, ".v")) {
-        cmb_verilog *verilog = cmb_lua_scratch(call, sizeof *verilog, release_verilog);
-
-        cmb_lua_check(call, cmb_verilog_make(verilog, sim, &call->diags));
-        text = &verilog->text;
-    } else {
-        cmb_lua_fail(call, "cannot tell what to write from the name '%s': end it in .net or .v", path);
-    }
-    cmb_module_conclude(call, cmb_write_file(path, text->items, text->count, &call->diags));
+    cmb_module_conclude(call, cmb_form_of(path, &form, &call->diags) &&
+                                  cmb_convert(sim, form, options, &call->text, NULL, &call->diags) &&
+                                  cmb_write_file(path, call->text.items, call->text.count, &call->diags));
     return 0;
 }
 
