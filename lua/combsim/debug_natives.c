@@ -24,7 +24,7 @@ static int native_earliest_tick(cmb_lua_call *call)
 
 static int64_t tick_argument(cmb_lua_call *call, int index)
 {
-    return cmb_lua_integer(call, index, "the tick", 0, CMB_LIMIT_TICK);
+    return cmb_lua_integer(call, index, "the tick", -CMB_LIMIT_TICK, CMB_LIMIT_TICK);
 }
 
 static int native_go_to(cmb_lua_call *call)
@@ -189,7 +189,7 @@ static review *begin_review(cmb_lua_call *call, cmb_sim *sim)
     self->sim = sim;
     self->observers = cmb_arena_alloc(&call->arena, sim->hooks.count, sizeof *self->observers);
     CMB_EACH (const cmb_hook, hook, sim->hooks) {
-        if (hook->kind == CMB_HOOK_OBSERVER)
+        if (hook->kind != CMB_HOOK_SCRIPT)
             self->observers[self->observer_count++] = *hook;
     }
     for (size_t i = 0; i < self->observer_count; i++)

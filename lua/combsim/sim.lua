@@ -64,6 +64,7 @@ function Sim:go_to(tick)
         argument.fail("this simulation keeps no history: open it with the option history = 128")
     end
     native.go_to(self._box, tick)
+    self._numbers = { wire = {}, unit = {} } -- those that were added later may be gone
     running.test_watches(self) -- so that those which watch for a change start from here
 end
 
@@ -277,8 +278,9 @@ end
 
 ---As `combsim convert`: the name's extension says what to write.
 ---@param path string
-function Sim:export(path)
-    native.export(self._box, path)
+---@param options? {game?: "1.1"|"2.0"|"2.1"} for a blueprint
+function Sim:export(path, options)
+    native.export(self._box, path, argument.options(options, "game"))
 end
 
 ---@class combsim.DrawOptions

@@ -36,6 +36,8 @@ typedef struct cmb_world {
     cmb_index edit_index;
     /* While set, each unit with a hold form takes it, for the state that this gives its tile. */
     const cmb_board *held;
+    /* Until the next tick, the outputs may be those of a circuit that was wired otherwise. */
+    bool outputs_inherited;
 } cmb_world;
 
 /* What the unit is set to at that site: its hold form, else its edit, else the circuit's. */

@@ -25,9 +25,14 @@ static bool sampled(cmb_trace *trace, cmb_diags *diags)
     cmb_timing_table *table = (cmb_timing_table *)trace;
 
     (void)diags;
+    if (trace->tick == trace->previous_tick && trace->changed.count > 0) {
+        row *amended = row_at(table, table->added - 1);
+
+        table->added -= amended->last_tick-- == amended->first_tick;
+    }
     if (table->added == 0 || trace->changed.count > 0 ||
-        row_at(table, table->added - 1)->last_tick + 1 != trace->sim->tick) {
-        if (table->rows.count < table->most)
+        (trace->tick != trace->previous_tick && trace->tick != trace->previous_tick + 1)) {
+        if (table->rows.count == table->added && table->rows.count < table->most)
             CMB_PUSH(table->rows, (row){0});
         row *added = row_at(table, table->added++);
 
@@ -76,8 +81,9 @@ static void put_cell(cmb_text *out, const cmb_timing_table *table, const uint32_
     }
 }
 
-void cmb_timing_table_put(cmb_text *out, const cmb_timing_table *table)
+void cmb_timing_table_put(cmb_text *out, cmb_timing_table *table)
 {
+    cmb_trace_refresh(&table->trace, NULL);
     size_t columns = table->trace.channels.count + 1, lines = table->rows.count + 1;
     size_t *widths = cmb_alloc(columns, sizeof *widths);
     uint32_t *order = cmb_trace_order(&table->trace);

@@ -36,6 +36,9 @@ static cmb_outcome sample(void *context, cmb_sim *sim, cmb_diags *diags)
     cmb_trace *trace = context;
 
     trace->changed.count = 0;
+    trace->previous_tick = trace->tick;
+    trace->tick = sim->tick;
+    trace->revision = sim->revision;
     for (uint32_t i = 0; i < trace->wires.count; i++) {
         cmb_traced_wire *wire = &trace->wires.items[i];
 
@@ -53,12 +56,26 @@ static cmb_outcome sample(void *context, cmb_sim *sim, cmb_diags *diags)
     return trace->sampled(trace, diags) ? CMB_RAN : CMB_FAILED;
 }
 
+bool cmb_trace_refresh(cmb_trace *trace, cmb_diags *diags)
+{
+    cmb_sim *sim = trace->sim;
+
+    return (trace->tick == sim->tick && trace->revision == sim->revision) ||
+           sample(trace, sim, diags) == CMB_RAN;
+}
+
+static cmb_outcome look_again(void *trace, cmb_sim *sim, cmb_diags *diags)
+{
+    (void)sim;
+    return cmb_trace_refresh(trace, diags) ? CMB_RAN : CMB_FAILED;
+}
+
 bool cmb_trace_start(cmb_trace *trace, cmb_sim *sim, const cmb_probes *probes,
                      bool (*sampled)(cmb_trace *, cmb_diags *), cmb_diags *diags)
 {
     cmb_index distinct = {0};
 
-    *trace = (cmb_trace){.sim = sim, .sampled = sampled};
+    *trace = (cmb_trace){.sim = sim, .tick = sim->tick - 1, .sampled = sampled};
     CMB_EACH (const cmb_probe, probe, *probes) {
         int64_t key[] = {probe->wire, probe->x, probe->y};
         uint32_t number = cmb_index_add(&distinct, key, sizeof key);
@@ -72,6 +89,7 @@ bool cmb_trace_start(cmb_trace *trace, cmb_sim *sim, const cmb_probes *probes,
     }
     cmb_index_free(&distinct);
     cmb_sim_add_hook(sim, (cmb_hook){.kind = CMB_HOOK_OBSERVER, .context = trace, .call = sample});
+    cmb_sim_add_hook(sim, (cmb_hook){.kind = CMB_HOOK_LAST_LOOK, .context = trace, .call = look_again});
     return sample(trace, sim, diags) == CMB_RAN;
 }
 

@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "debug/trace.h"
 #include "format/netlist.h"
+#include "run/history.h"
 
 struct cmb_vcd {
     cmb_trace trace; /* first, so that a sample finds the rest */
@@ -43,26 +44,58 @@ static bool fail_scratch(cmb_diags *diags)
     return cmb_fail(diags, "cannot write the waveforms' scratch file: %s", strerror(errno));
 }
 
+static void write_time(cmb_vcd *vcd, int64_t tick)
+{
+    if (vcd->last_written < tick)
+        fprintf(vcd->changes, "#%" PRId64 "\n", tick);
+    vcd->last_written = tick;
+}
+
+/* After a jump. The ticks that it passed over were not seen, so their values are unknown. */
+static void write_afresh(cmb_vcd *vcd)
+{
+    const cmb_trace *trace = &vcd->trace;
+
+    for (uint32_t i = 0; i < trace->channels.count && trace->tick > vcd->last_tick + 1; i++) {
+        write_time(vcd, vcd->last_tick + 1);
+        fputs("bx ", vcd->changes);
+        write_code(vcd->changes, i);
+        fputc('\n', vcd->changes);
+    }
+    write_time(vcd, trace->tick);
+    for (uint32_t i = 0; i < trace->channels.count; i++)
+        write_value(vcd->changes, i, trace->channels.items[i].value);
+}
+
+static void write_changes(cmb_vcd *vcd)
+{
+    CMB_EACH (const uint32_t, channel, vcd->trace.changed) {
+        write_time(vcd, vcd->trace.tick);
+        write_value(vcd->changes, *channel, vcd->trace.channels.items[*channel].value);
+    }
+}
+
 static bool sampled(cmb_trace *trace, cmb_diags *diags)
 {
     cmb_vcd *vcd = (cmb_vcd *)trace;
 
-    if (vcd->last_tick < vcd->first_tick) {
+    if (trace->tick == vcd->first_tick && vcd->last_tick <= vcd->first_tick) {
+        vcd->first_values.count = 0;
         CMB_EACH (const cmb_channel, channel, trace->channels)
             CMB_PUSH(vcd->first_values, channel->value);
         vcd->last_tick = vcd->last_written = vcd->first_tick;
         return true;
     }
-    if (trace->sim->tick <= vcd->last_tick)
-        return cmb_fail(diags, "waveforms cannot go back in time: they have reached tick %" PRId64,
+    if (cmb_sim_latest_tick(trace->sim) < vcd->last_tick)
+        return cmb_fail(diags, "the past has been changed, but the waveforms have reached tick %" PRId64,
                         vcd->last_tick);
-    vcd->last_tick = trace->sim->tick;
-    if (trace->changed.count) {
-        fprintf(vcd->changes, "#%" PRId64 "\n", vcd->last_tick);
-        vcd->last_written = vcd->last_tick;
-    }
-    CMB_EACH (const uint32_t, channel, trace->changed)
-        write_value(vcd->changes, *channel, trace->channels.items[*channel].value);
+    if (trace->tick < vcd->last_tick)
+        return true;
+    if (trace->previous_tick == vcd->last_tick && trace->tick <= vcd->last_tick + 1)
+        write_changes(vcd);
+    else
+        write_afresh(vcd);
+    vcd->last_tick = trace->tick;
     return !ferror(vcd->changes) || fail_scratch(diags);
 }
 
@@ -129,6 +162,9 @@ static bool write_all(cmb_vcd *vcd, cmb_diags *diags)
     FILE *out = vcd->output.stream;
     char piece[1 << 14];
 
+    if (vcd->trace.sim->tick >= vcd->last_tick && !cmb_trace_refresh(&vcd->trace, diags))
+        return false;
+    write_time(vcd, vcd->last_tick);
     if (fflush(vcd->changes) != 0 || fseek(vcd->changes, 0, SEEK_SET) != 0)
         return fail_scratch(diags);
     write_declarations(vcd, out);
@@ -138,8 +174,6 @@ static bool write_all(cmb_vcd *vcd, cmb_diags *diags)
     fputs("$end\n", out);
     for (size_t size; (size = fread(piece, 1, sizeof piece, vcd->changes)) > 0;)
         fwrite(piece, 1, size, out);
-    if (vcd->last_written < vcd->last_tick)
-        fprintf(out, "#%" PRId64 "\n", vcd->last_tick);
     return (!ferror(vcd->changes) || fail_scratch(diags)) && cmb_output_commit(&vcd->output, diags);
 }
 

@@ -1,6 +1,7 @@
 /* Builds the tree a tick at a time, latest first, so that history is visited once for each tick in it. */
 #include "debug/why.h"
 
+#include "circuit/evaluate.h"
 #include "circuit/reach.h"
 #include "run/history.h"
 
@@ -23,6 +24,7 @@ typedef struct builder {
     cmb_index explained;
     cmb_reach reach; /* of the present circuit, so an edit in the past may have made it miss a signal */
     cmb_set sets[2], output;
+    cmb_evaluator evaluator;
 } builder;
 
 /* Appends a child, or counts it as omitted and returns CMB_NONE. */
@@ -175,6 +177,15 @@ static void add_decider_inputs(builder *b, uint32_t unit, const cmb_decider *dec
     }
 }
 
+static bool follows_from_inputs(builder *b, const cmb_why_node *node)
+{
+    cmb_inputs inputs = {
+        {&b->sets[0], &b->sets[1]}, true, b->sim->tick, cmb_world_random_key(&b->sim->world, node->site)};
+
+    cmb_evaluate(&b->evaluator, node->settings, &inputs, &b->output);
+    return cmb_set_get(&b->output, node->probe.signal) == node->value;
+}
+
 static void explain_unit(builder *b, uint32_t unit)
 {
     cmb_why_node *node = &b->why->items[unit];
@@ -184,7 +195,9 @@ static void explain_unit(builder *b, uint32_t unit)
     for (int side = 0; side < 2; side++)
         cmb_sim_port(b->sim, b->sim->world.circuit->units.items[node->site.unit].in[side], node->site.x,
                      node->site.y, &b->sets[side]);
-    if (settings->kind == CMB_ARITHMETIC) {
+    if (!cmb_kind_is_source(settings->kind) && !follows_from_inputs(b, node)) {
+        node->ending = CMB_WHY_LOADED;
+    } else if (settings->kind == CMB_ARITHMETIC) {
         const cmb_arithmetic *arithmetic = &settings->arithmetic;
         cmb_signal each = arithmetic->output == CMB_SIGNAL_EACH ? signal : CMB_SIGNAL_NONE;
 
@@ -310,7 +323,7 @@ static bool add_roots(builder *b, cmb_probe probe, cmb_diags *diags)
 bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb_diags *diags)
 {
     const cmb_circuit *circuit = sim->world.circuit;
-    builder b = {.why = why, .sim = sim};
+    builder b = {.why = why, .sim = sim, .evaluator.signals = &circuit->signals};
     int64_t present = sim->tick;
 
     *why = (cmb_why){0};
@@ -332,6 +345,7 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
     free(b.queue.items);
     cmb_index_free(&b.explained);
     cmb_reach_free(&b.reach);
+    cmb_evaluator_free(&b.evaluator);
     cmb_set_free(&b.sets[0]);
     cmb_set_free(&b.sets[1]);
     cmb_set_free(&b.output);

@@ -12,6 +12,7 @@ typedef enum cmb_why_ending {
     CMB_WHY_WHOLE,
     CMB_WHY_DEPTH,    /* not followed further */
     CMB_WHY_START,    /* the unit computed this before history began */
+    CMB_WHY_LOADED,   /* the unit did not compute this: it was put there by setting cells */
     CMB_WHY_REPEATED, /* explained elsewhere in the tree */
 } cmb_why_ending;
 

@@ -47,6 +47,8 @@ static void put_remark(cmb_text *out, const cmb_why_node *node, const char *befo
     }
     if (node->ending == CMB_WHY_REPEATED)
         cmb_text_printf(out, "%sexplained elsewhere", before);
+    else if (node->ending == CMB_WHY_LOADED)
+        cmb_text_printf(out, "%sbecause cells were set at this tick", before);
     else if (node->ending == CMB_WHY_START && !cmb_kind_is_source(node->settings->kind))
         cmb_text_printf(out, "%sas at the start", before);
 }

@@ -132,6 +132,7 @@ static const cmb_stop *find_stop(cmb_sim *sim)
 static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     cmb_diags said = {0};
+    int64_t start = run->tick;
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
 
     if (outcome == CMB_FAILED && !sim->required_engine) {
@@ -146,6 +147,7 @@ static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
             outcome = run->tick < run->until ? sim->engine->type->run(sim->engine, run, &said) : CMB_RAN;
         }
     }
+    sim->world.outputs_inherited &= run->tick == start;
     cmb_diags_move(diags, &said);
     return outcome;
 }
@@ -203,6 +205,8 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
 {
     cmb_outcome outcome = call_hooks(sim, CMB_HOOK_SCRIPT, diags);
 
+    if (outcome == CMB_RAN)
+        outcome = call_hooks(sim, CMB_HOOK_LAST_LOOK, diags);
     if (outcome != CMB_RAN)
         return outcome;
     cmb_run run = {.tick = sim->tick,

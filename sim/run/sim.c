@@ -119,6 +119,7 @@ bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
     cmb_drivers_init(&sim->drivers, sim->world.circuit);
     sim->stopped = NULL;
     sim->no_jumps_before = 0;
+    sim->world.outputs_inherited = true;
     return cmb_state_restore(state, engine, cmb_engine_memory(&sim->options), diags);
 }
 

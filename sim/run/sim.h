@@ -13,8 +13,9 @@ typedef struct cmb_sim cmb_sim;
 #define CMB_LONG_RUN_GENERATIONS 2048
 
 /* A script handler is called with the wires of tick t just before that tick is computed, and may edit.
- * An observer is called on arriving at tick t, and only reads. */
-typedef enum cmb_hook_kind { CMB_HOOK_SCRIPT, CMB_HOOK_OBSERVER } cmb_hook_kind;
+ * An observer is called on arriving at tick t, and only reads. So does a last look, which comes on leaving
+ * it, once every change at that tick has been made. */
+typedef enum cmb_hook_kind { CMB_HOOK_SCRIPT, CMB_HOOK_OBSERVER, CMB_HOOK_LAST_LOOK } cmb_hook_kind;
 
 typedef struct cmb_hook {
     cmb_hook_kind kind;
@@ -33,6 +34,8 @@ struct cmb_sim {
     int64_t generation_origin; /* a tick at which a generation began */
     const cmb_stop *stopped;   /* the condition that ended the last run, or NULL */
     uint64_t revision;         /* grows with every change other than the passing of ticks */
+
+    bool grid_is_guess; /* nobody asked for its dead edges: they are a margin around the pattern */
 
     cmb_engine *engine;
     const cmb_engine_type *required_engine; /* NULL: `auto` */

@@ -16,7 +16,31 @@ typedef struct capture {
     cmb_index signal_places;
     cmb_planes planes;
     cmb_text unit, previous_unit;
+    bool *twins; /* by unit: whether it is sure to show what the unit before does */
 } capture;
+
+static bool same_port(cmb_port a, cmb_port b)
+{
+    return a.wire == b.wire && a.dx == b.dx && a.dy == b.dy;
+}
+
+/* Most of a cell's units may be one block of like lamps, and reading each would take most of the time. */
+static bool *find_twins(const cmb_world *world)
+{
+    size_t count = world->circuit->units.count;
+    bool *twins = cmb_alloc(count + 1, sizeof *twins);
+
+    for (size_t i = 1; i < count && !world->outputs_inherited; i++) {
+        const cmb_unit *unit = &world->circuit->units.items[i], *before = unit - 1;
+
+        twins[i] = unit->settings->kind == CMB_LAMP && unit->settings == before->settings && !unit->held &&
+                   !before->held && same_port(unit->in[0], before->in[0]) &&
+                   same_port(unit->in[1], before->in[1]);
+    }
+    CMB_EACH (const cmb_edit, edit, world->edits)
+        twins[edit->site.unit] = twins[edit->site.unit + 1] = false;
+    return twins;
+}
 
 static void put_plane(cmb_text *out, const int32_t *values, size_t size)
 {
@@ -74,6 +98,10 @@ static void put_area(capture *c, cmb_engine *engine, cmb_rect area)
     cmb_put_unsigned(&c->state->bytes, (uint64_t)area.height);
     c->previous_unit.count = 0;
     for (uint32_t unit = 0; unit < c->state->unit_count; unit++) {
+        if (c->twins[unit]) {
+            cmb_put_unsigned(&c->state->bytes, 0);
+            continue;
+        }
         if (area.width) {
             cmb_observe_planes(engine, unit, area, &c->planes);
         } else {
@@ -114,12 +142,14 @@ static void put_areas(capture *c, cmb_engine *engine)
 {
     cmb_rects areas = {0};
 
+    c->twins = find_twins(engine->world);
     if (engine->world->grid.edge == CMB_EDGE_OPEN)
         put_area(c, engine, (cmb_rect){0});
     cmb_observe_regions(engine, &areas);
     CMB_EACH (const cmb_rect, area, areas)
         put_area(c, engine, *area);
     free(areas.items);
+    free(c->twins);
 }
 
 void cmb_state_capture(cmb_state *state, cmb_engine *engine)

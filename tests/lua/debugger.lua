@@ -81,6 +81,93 @@ test("waveforms agree with reads at every tick, whatever else looks at the past"
     end
 end)
 
+-- The values of a VCD file's only variable, as text with a character a tick.
+local function waveform(path)
+    local values, value = "", nil
+    for line in io.lines(path) do
+        local tick = tonumber(line:match("^#(%d+)"))
+        values = values .. (value or ""):rep(tick and tick - #values or 0)
+        value = line:match("^b(%w+) ") or value
+    end
+    return values .. value
+end
+
+test("waveforms and tables show a cell that was set, from that very tick", function()
+    local sim = combsim.open("life", { grid = "5x5" })
+    local recording = sim:record { vcd = "set.vcd", wires = { "state@2,2:A" } }
+    for _ = 1, 2 do
+        sim:set_cell(2, 2, 1)
+        sim:step(4)
+    end
+    sim:set_cell(2, 2, 1)
+    recording:finish()
+    same(waveform("set.vcd"), "100010001")
+    same(sim:timing({ "state@2,2:A" }):gsub("%s+", " "), "tick state@2,2:A 0 1 1-3 . 4 1 5-7 . 8 1 ")
+end)
+
+test("a recording survives time travel, unless its past is changed", function()
+    local sim = combsim.open("life", { grid = "5x5", pattern = "blinker" })
+    local recording = sim:record { vcd = "travel.vcd", wires = { "state@2,1:A" } }
+    sim:step(3)
+    sim:back(2)
+    sim:step(4)
+    sim:go_to(9)
+    sim:step(2)
+    recording:finish()
+    same(waveform("travel.vcd"), "011001xxx110")
+    sim:record { vcd = "changed.vcd" }
+    sim:step(4)
+    sim:back(4)
+    sim:unit("born"):set("B == 1 -> A = 1")
+    refused("the past has been changed", function() sim:step() end)
+end)
+
+test("why does not blame the tick before for a cell that was set", function()
+    local sim = combsim.open("life", { grid = "5x5" })
+    sim:advance(2)
+    sim:set_cell(2, 2, 1)
+    local why = sim:wire("state", 2, 2):why("A")
+    check.contains(why, "gives A = 1, because cells were set at this tick")
+    same(#why[1][1], 0)
+end)
+
+test("a name does not outlive the future in which its unit was added", function()
+    local sim = counter()
+    sim:step(3)
+    sim:wire("input"):drive { C = 1 }
+    sim:unit("drive input")
+    sim:go_to(0)
+    sim:wire("total"):drive { C = 5 }
+    refused("drive input", function() sim:unit("drive input") end)
+end)
+
+test("a snapshot keeps like lamps apart when edits or new wires make them differ", function()
+    local function resumed(sim)
+        sim:save("lamps.snap")
+        same(combsim.open("lamps.snap"):report("json"), sim:report("json"))
+    end
+    local sim = combsim.open { text = [[
+        wire w red
+        constant A = 1 out w at 0.5, 0.5
+        first: lamp A == 1 in w at 1.5, 0.5
+        second: lamp A == 1 in w at 2.5, 0.5
+        third: lamp A == 1 in w at 3.5, 0.5
+        apart: lamp A == 1 at 4.5, 0.5]] }
+    sim:step(2)
+    resumed(sim)
+    sim:unit("first"):set("lamp A == 2")
+    sim:step()
+    sim:unit("first"):set("lamp A == 1")
+    resumed(sim)
+    sim:unit(1):set("constant A = 2")
+    sim:step(2)
+    assert(sim:unit("apart"):lit() ~= sim:unit("third"):lit())
+    sim:command [[/c local red = defines.wire_connector_id.circuit_red
+        combsim.find_unit("apart").get_wire_connector(red, true).connect_to(
+            combsim.find_unit("third").get_wire_connector(red, true))]]
+    resumed(sim)
+end)
+
 test("diff finds the first tick and wire", function()
     local a, b = combsim.open("parts/clock.net"), combsim.open("parts/clock.net")
     same(combsim.diff(a, b, { ticks = 7 }), nil)
