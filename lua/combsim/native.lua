@@ -27,7 +27,7 @@ function native.option_names() end
 
 ---@param words string[] a set-up option's name, its value, and so on
 ---@return userdata sim
-function native.open(circuit, text, words, script_seconds) end
+function native.open(circuit, text, words, script_seconds, pattern_text) end
 
 function native.close(sim) end
 
@@ -133,7 +133,7 @@ function native.netlist(sim) end
 ---@return string
 function native.spell_name(name) end
 
-function native.export(sim, path) end
+function native.export(sim, path, options) end
 
 ---@return table[]
 function native.check(sim) end

@@ -4,7 +4,7 @@ local native = require "combsim.native"
 local patterns = require "combsim.pattern"
 local sims = require "combsim.sim"
 
-local SETTLE, MARGIN = 60, 16
+local SETTLE = 60
 
 ---The options of `combsim run`. A pair may be a list of two numbers, or text as on the command line.
 ---@class combsim.Options
@@ -64,28 +64,6 @@ local function words_of(options)
     return words
 end
 
----A pattern that is no file is loaded afterwards, so the options that would follow from it are set here.
----@param options table
----@return combsim.Pattern?, integer? x, integer? y
-local function take_pattern(options)
-    if options.pattern == nil or type(options.pattern) == "string" and not options.pattern:find("[\n!]") then
-        return nil
-    end
-    local pattern, x, y = patterns.of(options.pattern), nil, nil
-    if options.at then
-        x, y = as_text("at", options.at):match("^(-?%d+),(-?%d+)$")
-        x, y = tonumber(x) or argument.fail("at must be two whole numbers"), tonumber(y)
-    end
-    if not (options.circuit or options.text or options.rule) then
-        options.rule = pattern.rule or "B3/S23"
-    end
-    if not options.grid and options.edge ~= "open" then
-        options.grid = { (x or MARGIN) + pattern.width + MARGIN, (y or MARGIN) + pattern.height + MARGIN }
-    end
-    options.pattern, options.at = nil, nil
-    return pattern, x, y
-end
-
 ---@param circuit? string|combsim.Options
 ---@param options? combsim.Options
 ---@return combsim.Sim
@@ -95,11 +73,9 @@ function opening.open(circuit, options)
         all[name] = value
     end
     local settle = argument.integer(all.settle or SETTLE, "settle", 0)
-    local pattern, x, y = take_pattern(all)
-    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time))
-    if pattern then
-        sim:load(pattern, x, y)
-    end
+    local pattern_text = all.pattern ~= nil and patterns.text_of(all.pattern) or nil
+    all.pattern = not pattern_text and all.pattern or nil
+    local sim = sims.wrap(native.open(all.circuit, all.text, words_of(all), all.script_time, pattern_text))
     sims.start_history(sim, all.history)
     for i, path in ipairs(as_list(all.script)) do
         sim:step(i > 1 and settle or 0)

@@ -64,18 +64,28 @@ end
 ---@alias combsim.PatternSource combsim.Pattern|string|string[]
 
 ---@param source combsim.PatternSource
----@return combsim.Pattern
-function patterns.of(source)
+---@return string? text nil if the source names a file or a classic
+function patterns.text_of(source)
     if getmetatable(source) == class then
-        return source --[[@as combsim.Pattern]]
+        return tostring(source)
     elseif type(source) == "table" then
         for _, row in ipairs(source) do
             argument.expect(row, "string", "a row of the pattern")
         end
-        return patterns.wrap(native.read_pattern(table.concat(source, "\n") .. "\n", true))
+        return table.concat(source, "\n") .. "\n"
     end
     local text = argument.expect(source, "string", "a pattern") --[[@as string]]
-    return patterns.wrap(native.read_pattern(text, text:find("\n") ~= nil or text:find("!$") ~= nil))
+    return (text:find("\n") or text:find("!$")) and text or nil
+end
+
+---@param source combsim.PatternSource
+---@return combsim.Pattern
+function patterns.of(source)
+    if getmetatable(source) == class then
+        return source --[[@as combsim.Pattern]]
+    end
+    local text = patterns.text_of(source)
+    return patterns.wrap(native.read_pattern(text or source, text ~= nil))
 end
 
 return patterns

@@ -80,9 +80,11 @@ static int native_open(cmb_lua_call *call)
     lua_State *L = call->L;
     cmb_setup *setup = cmb_lua_scratch(call, sizeof *setup, release_setup);
     const char *text = cmb_lua_optional_string(call, 2, "text");
+    const char *cells = cmb_lua_optional_string(call, 5, "the pattern");
     cmb_source source = cmb_source_of("text", text ? text : "");
+    cmb_source pattern = cmb_source_of("pattern", cells ? cells : "");
 
-    setup->circuit = cmb_lua_optional_string(call, 1, "the circuit");
+    setup->pattern_text = cells ? &pattern : NULL;
     setup->circuit_text = text ? &source : NULL;
     setup->engine_options.interrupt = ((const cmb_module *)call->context)->interrupt;
     cmb_lua_expect_table(call, 3, "the options");
@@ -92,6 +94,7 @@ static int native_open(cmb_lua_call *call)
         lua_rawgeti(L, 3, i + 1);
         cmb_lua_check(call, cmb_setup_set(setup, name, cmb_lua_string(call, -1, name), &call->diags));
     }
+    cmb_setup_name(setup, cmb_lua_optional_string(call, 1, "the circuit"));
     int64_t seconds = lua_isnoneornil(L, 4) ? 0 : cmb_lua_integer(call, 4, "script_time", 1, INT32_MAX);
     cmb_sim_box *box = cmb_module_new_sim(L);
 

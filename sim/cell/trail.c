@@ -138,8 +138,11 @@ static size_t laps_to_return(const cmb_trail *trail, repeat r)
 static void judge_repeat(const cmb_trail *trail, repeat r, cmb_analysis *analysis)
 {
     cmb_grid grid = trail->sim->world.grid;
-    bool went_around = grid.edge == CMB_EDGE_WRAP &&
-                       (trail->walked.width > grid.width || trail->walked.height > grid.height);
+    int64_t stride = cmb_circuit_largest_offset(trail->sim->world.circuit);
+    /* On a torus that two strides span, there is no telling which way the ant went. */
+    bool went_around =
+        grid.edge == CMB_EDGE_WRAP && (CMB_MAX(trail->walked.width, 2 * stride + 1) > grid.width ||
+                                       CMB_MAX(trail->walked.height, 2 * stride + 1) > grid.height);
     size_t laps = laps_to_return(trail, r);
 
     if (!laps && (went_around || !is_highway(trail, r)))

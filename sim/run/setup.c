@@ -273,6 +273,7 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
         return NULL;
     sim->required_engine = setup->engine;
     sim->world.origin = setup->origin;
+    sim->grid_is_guess = cmb_setup_guesses_grid(setup, pattern);
     if (load_cells(sim, setup, grid, pattern, diags) && schedule_presses(sim, setup, diags))
         return sim;
     cmb_sim_free(sim);
@@ -294,7 +295,7 @@ cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cm
 
 static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_diags *diags)
 {
-    if (setup->pattern || setup->has_soup) {
+    if (setup->pattern || setup->pattern_text || setup->has_soup) {
         cmb_fail(diags, "%s is a snapshot, which has its own state, so it takes no --pattern or --soup",
                  snapshot->name);
         return NULL;

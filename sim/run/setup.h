@@ -22,7 +22,8 @@ typedef struct cmb_setup {
     const char *circuit;            /* a path, "-", or a library name */
     const cmb_source *circuit_text; /* borrowed; used instead of a file, and may include only the library */
     const char *pick, *rule, *pattern;
-    cmb_grid grid; /* its size is 0 when not given */
+    const cmb_source *pattern_text; /* borrowed; used instead of a file */
+    cmb_grid grid;                  /* its size is 0 when not given */
     cmb_point pitch, origin;
     int64_t at_x, at_y;
     double soup;
@@ -38,6 +39,8 @@ typedef struct cmb_setup {
 
 /* Sets one of cmb_setup_options from its text, which is copied. */
 bool cmb_setup_set(cmb_setup *setup, const char *name, const char *value, cmb_diags *diags);
+/* Names the circuit, or the pattern if that is what the name stands for and none has been set. */
+void cmb_setup_name(cmb_setup *setup, const char *name);
 void cmb_setup_free(cmb_setup *setup);
 
 /* The circuit alone, made into a tile if the set-up repeats a blueprint. NULL on failure. */

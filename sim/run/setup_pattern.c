@@ -9,12 +9,15 @@
 #include "format/source.h"
 #include "run/cells.h"
 
-/* An ant's board is odd, so that it has a centre, and large enough for Langton's to build its highway. */
-enum { BOARD_SIDE = 64, ANT_BOARD_SIDE = 101, MARGIN = 20 };
+/* An ant's board is odd, so that it has a centre, and large enough for Langton's to build its highway.
+ * Nothing in Life outruns c/2, so nothing crosses the margin in a run of the default 100 generations. */
+enum { BOARD_SIDE = 64, ANT_BOARD_SIDE = 101, MARGIN = 54 };
 
 bool cmb_setup_read_pattern(const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
 {
     *pattern = (cmb_pattern){0};
+    if (setup->pattern_text)
+        return cmb_pattern_parse(pattern, setup->pattern_text, diags);
     if (setup->pattern)
         return cmb_pattern_read(pattern, setup->pattern, diags);
     return !setup->has_at || cmb_fail(diags, "--at places a pattern, so it needs --pattern");
@@ -54,6 +57,14 @@ static bool bounded_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb
         cmb_rule_parse_grid(grid, pattern->rule, pattern->name, diags))
         return true;
     return cmb_hint(diags, "--grid and --edge together run it on another board");
+}
+
+bool cmb_setup_guesses_grid(const cmb_setup *setup, const cmb_pattern *pattern)
+{
+    cmb_grid grid;
+
+    return pattern->name && !setup->grid.width && !setup->has_edge && !setup->has_soup &&
+           bounded_grid(setup, pattern, &grid, NULL) && !grid.width;
 }
 
 static int64_t side_for(int64_t size, bool has_at, int64_t at, int64_t least)
@@ -162,7 +173,7 @@ bool cmb_setup_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_gr
     return fits(cells, offset, grid) || refuse_misfit(pattern, grid, cells.width, cells.height, diags);
 }
 
-bool cmb_setup_names_pattern(const char *name)
+static bool names_pattern(const char *name)
 {
     struct stat facts;
     cmb_source source;
@@ -176,6 +187,14 @@ bool cmb_setup_names_pattern(const char *name)
 
     cmb_source_free(&source);
     return is_pattern;
+}
+
+void cmb_setup_name(cmb_setup *setup, const char *name)
+{
+    if (name && !setup->pattern && !setup->pattern_text && names_pattern(name))
+        setup->pattern = name;
+    else
+        setup->circuit = name;
 }
 
 /* False unless the cell plays an ant, which is the one family whose files number the states otherwise. */

@@ -5,8 +5,6 @@
 #include "format/pattern.h"
 #include "run/setup.h"
 
-/* Whether a name that was given for a circuit is a pattern's instead. */
-bool cmb_setup_names_pattern(const char *name);
 /* Free the pattern on failure too. */
 bool cmb_setup_read_pattern(const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags);
 /* The generated cell for --rule, else for the pattern's own rule, else for Life. NULL on failure. */
@@ -14,6 +12,8 @@ cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *patte
 /* --grid and --edge, else the bounded grid of the rule, else the pattern with a margin. */
 bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
                     cmb_grid *grid, cmb_diags *diags);
+/* Whether it is the last, with dead edges that no option asked for. */
+bool cmb_setup_guesses_grid(const cmb_setup *setup, const cmb_pattern *pattern);
 /* How far the pattern moves from its own coordinates. Fails if it does not fit. */
 bool cmb_setup_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_grid grid, int64_t offset[2],
                       cmb_diags *diags);

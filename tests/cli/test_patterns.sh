@@ -141,3 +141,14 @@ test_a_resaved_netlist_gives_the_same_result() {
     { printf '\xEF\xBB\xBF' && sed 's/$/\r\n\r/; s|B3/S23|b3/s23|' "$ROOT/netlists/life.net"; } >resaved.net
     expect_output "$(combsim run life --pattern acorn --print rle)" combsim run resaved.net --pattern acorn --print rle
 }
+
+test_the_default_board_outlasts_the_default_run() {
+    expect_equal "$(combsim run lwss --print population 2>&1)" 9
+    expect_equal "$(combsim run r-pentomino --print population 2>&1)" 121
+    expect_contains "$(combsim run glider --gens 400 --print population 2>&1)" "at the dead edge"
+    expect_equal "$(combsim run glider --grid 9x9 --print population 2>&1)" 4
+}
+
+test_an_ant_on_a_narrow_torus_builds_no_highway() {
+    expect_contains "$(combsim analyze --rule 'ant:N7,R7>1,L' --grid 8x3 --edge wrap)" "period 4 from generation 20"
+}

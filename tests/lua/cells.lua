@@ -79,3 +79,21 @@ test("pictures are written when the recording is finished", function()
     end
     same({ check.file("run.gif"):sub(1, 10), check.file("last.png"):sub(2, 4) }, { "GIF89a\16\0\16\0", "PNG" })
 end)
+
+test("a pattern given as text or rows is set up as a file would be", function()
+    same(combsim.open { pattern = "x = 3, y = 1, rule = B3/S23:T8,6\n3o!" }.height, 6)
+    same(combsim.open { rule = "B3/S23:P9,7", pattern = { ".O", "OO" } }.width, 9)
+    same(combsim.open("glider"):population(), 5)
+    local ant = combsim.open { rule = "ant:RL", pattern = combsim.pattern { "O..", "...", "..O" } }
+    ant:advance()
+    same(ant:population(), 3)
+end)
+
+test("export writes blueprints that open again", function()
+    local sim = combsim.open("life", { grid = "2x2" })
+    sim:export("board.txt", { game = "1.1" })
+    sim:export("board.json")
+    same(check.file("board.txt"):sub(1, 1), "0")
+    check.contains(check.file("board.json"), '"entities"')
+    assert(#combsim.open("board.txt"):units() >= 4 * #sim:units())
+end)

@@ -8,7 +8,6 @@
 #include "base/limits.h"
 #include "console/console.h"
 #include "run/cells.h"
-#include "run/setup_pattern.h"
 
 enum { PROGRESS_BAR_WIDTH = 30, DEFAULT_STEPS = 100 };
 
@@ -23,15 +22,12 @@ static bool is_setup_option(const char *name)
 
 bool cli_read_setup(cli_args *args, const char *circuit, cmb_setup *setup)
 {
-    *setup = (cmb_setup){.circuit = circuit, .engine_options.interrupt = &cli_interrupted};
+    *setup = (cmb_setup){.engine_options.interrupt = &cli_interrupted};
     CMB_EACH (const cli_given, given, args->options) {
         if (is_setup_option(given->name) && !cmb_setup_set(setup, given->name, given->value, &args->diags))
             return false;
     }
-    if (circuit && !setup->pattern && cmb_setup_names_pattern(circuit)) {
-        setup->pattern = circuit;
-        setup->circuit = NULL;
-    }
+    cmb_setup_name(setup, circuit);
     return true;
 }
 

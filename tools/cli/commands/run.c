@@ -83,6 +83,24 @@ static void print_summary(cmb_sim *sim)
             sim->engine->type->name);
 }
 
+static void note_contact_with_edge(cmb_sim *sim, cmb_diags *diags)
+{
+    cmb_grid grid = sim->world.grid;
+    cmb_board board = {0};
+
+    if (sim->grid_is_guess && !sim->stopped)
+        cmb_sim_read_board(sim, CMB_VIEW_SHOWN, &board);
+    cmb_rect cells = cmb_board_bounds(&board);
+
+    if (cells.width && (cells.x == 0 || cells.y == 0 || cells.x + cells.width == grid.width ||
+                        cells.y + cells.height == grid.height))
+        cmb_note(diags,
+                 "the pattern is at the dead edge of its %" PRId64 " x %" PRId64
+                 " board; --edge open gives it an endless one",
+                 grid.width, grid.height);
+    cmb_board_free(&board);
+}
+
 static bool takes_stdout(const cli_args *args)
 {
     const char *vcd = cli_value(args, "vcd"), *snapshot = cli_value(args, "save");
@@ -189,6 +207,7 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
         print_ending(sim, outcome);
     if (outcome == CMB_INTERRUPTED)
         return CLI_INTERRUPTED;
+    note_contact_with_edge(sim, &args->diags);
     return print_result(sim, args, report, area) ? CLI_DONE : CLI_BAD_INPUT;
 }
 
