@@ -95,8 +95,7 @@ static uint32_t find_timed_unit(const cmb_world *world)
 bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags)
 {
     const cmb_circuit *circuit = world->circuit;
-    const char *board =
-        world->grid.edge == CMB_EDGE_OPEN ? "an open board" : "a board on the hashlife engine";
+    const char *board = world->grid.edge == CMB_EDGE_OPEN ? "an open board" : "a board on this engine";
     uint32_t wire = 0, unit = find_timed_unit(world);
     cmb_text name = {0};
 

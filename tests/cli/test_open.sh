@@ -1,5 +1,5 @@
 # Open boards and far jumps, as users meet them.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016
 
 readonly GOLLY_PATTERNS=/usr/share/golly/Patterns
 

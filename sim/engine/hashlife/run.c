@@ -14,7 +14,7 @@ enum {
     FEWEST_CORE_STRIDES = 16,
     /* For the choice of engine: what a tick of a chunk costs on a flat board, and work too little to weigh.
      */
-    NODES_A_CHUNK_TICK = 2,
+    NODES_A_CHUNK_TICK = 1,
     FEW_NODES = 1 << 21,
 };
 

@@ -38,7 +38,7 @@ void cmb_jump_read_outputs(cmb_jump *jump, uint32_t unit, const cmb_tile *tiles,
 void cmb_jump_add_sets(cmb_jump *jump, const cmb_planes *planes, size_t count, uint32_t *sets, size_t pitch);
 void cmb_jump_regions(cmb_engine *engine, cmb_rects *chunks);
 void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles);
-void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles);
+void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *from);
 void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells);
 void cmb_jump_hold_cells(cmb_engine *engine, const cmb_quadtree *cells);
 

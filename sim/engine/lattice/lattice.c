@@ -1,4 +1,4 @@
-/* The lattice engine's life, and the settings of single tiles. */
+/* Making and freeing the lattice engine, and the settings of single tiles. */
 #include "engine/lattice/lattice.h"
 
 #include "engine/lattice/state.h"
