@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { renameSync, writeFileSync } from "node:fs";
-import { after, test } from "node:test";
+import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
 import { Browser, program, startWorkbench } from "./driver.mjs";
@@ -13,10 +13,9 @@ const DEAD = [0x1a, 0x1e, 0x27];
 const LABEL = '<script>alert(1)</script>"]; x -> y';
 
 const browser = await Browser.start(1100, 760);
-after(() => browser.stop());
 
 function pageTest(name, words, body) {
-    test(name, async () => {
+    return test(name, async () => {
         const workbench = await startWorkbench(...words());
         try {
             await browser.open(workbench.address);
@@ -43,22 +42,30 @@ function blueprint() {
     const filters = [{ index: 1, ...virtual("signal-red"), quality: "normal", comparator: "=", count: 5 }];
     const entities = [
         {
-            entity_number: 1, name: "constant-combinator", position: { x: 0.5, y: 0.5 }, player_description: LABEL,
+            entity_number: 1,
+            name: "constant-combinator",
+            position: { x: 0.5, y: 0.5 },
+            player_description: LABEL,
             control_behavior: { sections: { sections: [{ index: 1, filters }] } },
         },
         {
-            entity_number: 2, name: "small-lamp", position: { x: 3.5, y: 0.5 },
+            entity_number: 2,
+            name: "small-lamp",
+            position: { x: 3.5, y: 0.5 },
             control_behavior: {
-                circuit_enabled: true, use_colors: true,
+                circuit_enabled: true,
+                use_colors: true,
                 circuit_condition: { first_signal: virtual("signal-red"), comparator: ">", constant: 3 },
             },
         },
     ];
-    const json = { blueprint: { item: "blueprint", label: LABEL, version: 2 * 2 ** 48, entities, wires: [[1, 1, 2, 1]] } };
+    const json = {
+        blueprint: { item: "blueprint", label: LABEL, version: 2 * 2 ** 48, entities, wires: [[1, 1, 2, 1]] },
+    };
     return `0${deflateSync(JSON.stringify(json)).toString("base64")}`;
 }
 
-pageTest("the gun steps, goes back, plays and takes new cells", gun, async () => {
+await pageTest("the gun steps, goes back, plays and takes new cells", gun, async () => {
     await browser.expect("#moment", "generation 0 · population 36 · tick 0");
     await browser.expectColor(2, 6, ALIVE);
     await browser.click("#step");
@@ -93,7 +100,7 @@ pageTest("the gun steps, goes back, plays and takes new cells", gun, async () =>
     await browser.expect("#play", "Play");
 });
 
-pageTest("a wire shows its value, its waveform and its reasons", gun, async () => {
+await pageTest("a wire shows its value, its waveform and its reasons", gun, async () => {
     await browser.press("n", "n");
     await browser.clickAt(await browser.placeOf(2, 6));
     await browser.expect("#subject", "Cell 2, 6");
@@ -102,7 +109,9 @@ pageTest("a wire shows its value, its waveform and its reasons", gun, async () =
     await browser.expect("#wire-signals", "B = 2");
     await browser.click("#add-wave");
     await browser.expect("#waves", "count@2,6");
-    const { signals } = await browser.evaluate(async () => (await import("./run.js")).run.status.waves.wires[0]);
+    const { signals } = await browser.evaluate(
+        async () => (await import("./run.js")).run.status.waves.wires[0],
+    );
     assert.deepEqual(signals, [{ name: "B", values: [2, 2, 2, 2, 2] }]);
     await browser.click("#ask-why");
     await browser.expect("#why", "count@2,6 has B = 2 at tick 4");
@@ -116,34 +125,40 @@ pageTest("a wire shows its value, its waveform and its reasons", gun, async () =
     await browser.expect("#log .error", "'io'");
 });
 
-pageTest("a pasted blueprint runs, takes edits and is exported, and its label stays text", gun, async () => {
-    await paste(blueprint().slice(0, 60));
-    await browser.expect("#paste-error", "pasted text");
-    await browser.expect("#moment", "population 36");
-    await browser.fill("#paste-text", blueprint());
-    await browser.click("#paste-open");
-    await browser.expect("#title", LABEL);
-    await browser.expect("#legend", "decider");
-    await browser.press("t");
-    await browser.expectColor(3, 0, [255, 0, 0]);
+await pageTest(
+    "a pasted blueprint runs, takes edits and is exported, and its label stays text",
+    gun,
+    async () => {
+        await paste(blueprint().slice(0, 60));
+        await browser.expect("#paste-error", "pasted text");
+        await browser.expect("#moment", "population 36");
+        await browser.fill("#paste-text", blueprint());
+        await browser.click("#paste-open");
+        await browser.expect("#title", LABEL);
+        await browser.expect("#legend", "decider");
+        await browser.press("t");
+        await browser.expectColor(3, 0, [255, 0, 0]);
 
-    await browser.clickAt(await browser.placeOf(0, 0));
-    await browser.expect("#unit-note", LABEL);
-    await browser.expect("#schematic text", "<script>alert(1)</script>");
-    assert.equal(await browser.evaluate(() => document.querySelectorAll("body script").length), 0);
-    await browser.click("#switch");
-    await browser.expect("#switch", "Switch on");
-    await browser.press("t", "t");
-    await browser.expectColor(3, 0, [0x25, 0x2a, 0x36]);
-    await browser.fill("#formula", "constant signal-red = 9");
-    await browser.press("Enter", "Escape", "t", "t");
-    await browser.expectColor(3, 0, [255, 0, 0]);
+        await browser.clickAt(await browser.placeOf(0, 0));
+        await browser.expect("#unit-note", LABEL);
+        await browser.expect("#schematic text", "<script>alert(1)</script>");
+        assert.equal(await browser.evaluate(() => document.querySelectorAll("body script").length), 0);
+        await browser.click("#switch");
+        await browser.expect("#switch", "Switch on");
+        await browser.press("t", "t");
+        await browser.expectColor(3, 0, [0x25, 0x2a, 0x36]);
+        await browser.fill("#formula", "constant signal-red = 9");
+        await browser.press("Enter", "Escape", "t", "t");
+        await browser.expectColor(3, 0, [255, 0, 0]);
 
-    await browser.click("#open-export");
-    const input = await browser.until(() => document.getElementById("export-text").value);
-    const state = JSON.parse(execFileSync(program, ["run", "-", "--ticks", "1", "--print", "json"], { input }));
-    assert.deepEqual(state.entities.find(({ name }) => name === "small-lamp").red, { "signal-red": 9 });
-});
+        await browser.click("#open-export");
+        const input = await browser.until(() => document.getElementById("export-text").value);
+        const state = JSON.parse(
+            execFileSync(program, ["run", "-", "--ticks", "1", "--print", "json"], { input }),
+        );
+        assert.deepEqual(state.entities.find(({ name }) => name === "small-lamp").red, { "signal-red": 9 });
+    },
+);
 
 function clock() {
     writeFileSync("rate.net", "const rate = 1\n");
@@ -151,7 +166,7 @@ function clock() {
     return ["clock.net"];
 }
 
-pageTest("saving reloads the circuit, and a broken file keeps the old one", clock, async () => {
+await pageTest("saving reloads the circuit, and a broken file keeps the old one", clock, async () => {
     await browser.clickAt(await browser.placeOf(0, 0));
     await browser.expect("#formula", "A = 1");
     writeFileSync("rate.net", "const rate = = 2\n");
@@ -164,17 +179,41 @@ pageTest("saving reloads the circuit, and a broken file keeps the old one", cloc
     await browser.until(() => document.getElementById("problem").hidden);
 });
 
-pageTest("a level is lost, restarted and won", () => [], async () => {
-    await browser.click("#show-puzzle");
-    await browser.click("#levels li:nth-child(2) button");
-    await browser.expect("#level-name", "Third wheel");
-    await browser.press("Enter", "Enter");
-    await browser.expect("#level-status", "lost");
-    await browser.click("#restart");
-    await browser.click("#hint");
-    await browser.click("#field .hinted");
-    for (let turn = 0; turn < 3; turn++) await browser.click("#end-turn");
-    await browser.expect("#level-status", "won in 3 turns");
-    await browser.click("#next-level");
-    await browser.expect("#level-status", "turn 1 of 5");
+function counter() {
+    writeFileSync("counter.net", "wire w\nbutton A = 1 out w at 0.5, 0.5\nA + 0 -> A in w out w at 2.5, 1\n");
+    return ["counter.net"];
+}
+
+await pageTest("a double click presses a button for one tick", counter, async () => {
+    await browser.clickAt(await browser.placeOf(0, 0), 2);
+    await browser.until(async () => (await import("./run.js")).run.status.revision > 0);
+    await browser.press("t", "t", "t");
+    await browser.expect("#moment", "tick 3");
+    await browser.click("#unit-wires button");
+    await browser.expect("#wire-signals", "A = 1");
+    await browser.click("#press");
+    await browser.press("t", "t", "t");
+    await browser.expect("#moment", "tick 6");
+    await browser.expect("#wire-signals", "A = 2");
 });
+
+await pageTest(
+    "a level is lost, restarted and won",
+    () => [],
+    async () => {
+        await browser.click("#show-puzzle");
+        await browser.click("#levels li:nth-child(2) button");
+        await browser.expect("#level-name", "Third wheel");
+        await browser.press("Enter", "Enter");
+        await browser.expect("#level-status", "lost");
+        await browser.click("#restart");
+        await browser.click("#hint");
+        await browser.click("#field .hinted");
+        for (let turn = 0; turn < 3; turn++) await browser.click("#end-turn");
+        await browser.expect("#level-status", "won in 3 turns");
+        await browser.click("#next-level");
+        await browser.expect("#level-status", "turn 1 of 5");
+    },
+);
+
+await browser.stop();

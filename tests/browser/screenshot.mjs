@@ -2,8 +2,18 @@
 
 import { Browser, startWorkbench } from "./driver.mjs";
 
-const workbench = await startWorkbench("life", "--grid", "56x38", "--pattern", "glider-gun", "--at", "3,4", "--gens", "96");
-const browser = await Browser.start(1440, 900);
+const workbench = await startWorkbench(
+    "life",
+    "--grid",
+    "56x38",
+    "--pattern",
+    "glider-gun",
+    "--at",
+    "3,4",
+    "--gens",
+    "96",
+);
+const browser = await Browser.start(1440, 920);
 
 await browser.open(workbench.address);
 await browser.clickAt(await browser.placeOf(22, 9));

@@ -1,5 +1,4 @@
 /* Requests that change the running circuit: cells, units' settings, and console commands. */
-#include "base/limits.h"
 #include "console/console.h"
 #include "format/netlist.h"
 #include "format/source.h"
@@ -113,7 +112,7 @@ static bool console(wb_call *call)
 {
     wb_bench *bench = call->bench;
     cmb_console **console = &bench->session.console;
-    int64_t seconds = CMB_LIMIT_SCRIPT_SECONDS;
+    int64_t seconds = 0;
     const char *text;
 
     if (!wb_string(call, "text", &text) || !cli_integer(bench->args, "script-time", 1, INT32_MAX, &seconds))

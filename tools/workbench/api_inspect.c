@@ -40,6 +40,29 @@ static void put_signals(wb_call *call, cmb_set *set)
     wb_put_scratch(call, "signals");
 }
 
+/* These reach a wire even where it has too many drivers to draw. */
+static void put_wires(wb_call *call, const cmb_unit *unit)
+{
+    const cmb_port ports[] = {unit->in[0], unit->in[1], unit->out[0], unit->out[1]};
+    const char *comma = "";
+
+    cmb_text_putc(wb_put_name(call, "wires"), '[');
+    for (size_t i = 0; i < CMB_COUNT(ports); i++) {
+        if (ports[i].wire == CMB_NONE)
+            continue;
+        cmb_text_printf(&call->members, "%s{", comma);
+        cmb_text_put(&call->scratch, i < CMB_COUNT(unit->in) ? "in " : "out ");
+        cmb_netlist_put_port(&call->scratch, call->sim->world.circuit, ports[i]);
+        wb_put_scratch(call, "name");
+        wb_put_integer(call, "number", ports[i].wire);
+        wb_put_integer(call, "dx", ports[i].dx);
+        wb_put_integer(call, "dy", ports[i].dy);
+        cmb_text_putc(&call->members, '}');
+        comma = ",";
+    }
+    cmb_text_putc(&call->members, ']');
+}
+
 static void put_unit(wb_call *call, cmb_site site)
 {
     const cmb_world *world = &call->sim->world;
@@ -63,18 +86,24 @@ static void put_unit(wb_call *call, cmb_site site)
         wb_put_flag(call, "on", settings->constant.on);
     cmb_netlist_put_formula(&call->scratch, world->circuit, unit, settings);
     wb_put_scratch(call, "formula");
+    put_wires(call, unit);
     cmb_text_putc(&call->members, '}');
 }
 
-/* One that cannot be drawn leaves the rest of the answer standing. */
-static void put_diagram(wb_call *call, const cmb_diagram_options *options)
+/* Goes less deep if that is too much to lay out. A refusal leaves the rest of the answer standing. */
+static void put_diagram(wb_call *call, cmb_diagram_options options)
 {
+    const cmb_circuit *circuit = call->sim->world.circuit;
     cmb_diags diags = {0};
-    bool drawn = cmb_diagram_render(call->sim->world.circuit, options, CMB_GRAPH_SVG, &call->scratch, &diags);
+    bool drawn;
 
+    while (!(drawn = cmb_diagram_render(circuit, &options, CMB_GRAPH_SVG, &call->scratch, &diags)) &&
+           options.depth > 1)
+        options.depth--;
     if (!drawn)
-        cmb_text_printf(&call->scratch, "%s", diags.list.items[0].message);
+        cmb_text_put(&call->scratch, diags.list.items[diags.list.count - 1].message);
     wb_put_scratch(call, drawn ? "svg" : "refusal");
+    wb_put_integer(call, "depth", options.depth);
     cmb_diags_free(&diags);
 }
 
@@ -98,8 +127,7 @@ static bool inspect(wb_call *call)
         options.feeds = feeds;
         options.depth = (int)depth;
     }
-    wb_put_flag(call, "partial", options.feeds != NULL);
-    put_diagram(call, &options);
+    put_diagram(call, options);
     return true;
 }
 

@@ -48,6 +48,15 @@ static const char *circuit_name(const cli_args *args)
     return named ? cli_circuit_operand(args) : "life";
 }
 
+static const char *title_of(const cmb_setup *setup)
+{
+    const char *path = setup->circuit ? setup->circuit : setup->pattern;
+
+    if (!path)
+        return setup->rule;
+    return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+}
+
 static bool load(wb_bench *bench)
 {
     cli_args *args = bench->args;
@@ -63,9 +72,8 @@ static bool load(wb_bench *bench)
                   cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
 
     cmb_source_observe(NULL, NULL);
-    name = name ? name : setup.pattern ? setup.pattern : setup.rule;
     if (loaded)
-        wb_bench_adopt(bench, session, strrchr(name, '/') ? strrchr(name, '/') + 1 : name);
+        wb_bench_adopt(bench, session, title_of(&setup));
     else
         cli_session_close(&session);
     cmb_setup_free(&setup);

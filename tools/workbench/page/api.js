@@ -15,7 +15,8 @@ export class Gone extends Error {}
  */
 export async function ask(name, request = {}) {
     const body = new Blob([JSON.stringify(request)]);
-    if (body.size > LARGEST_REQUEST) throw new Error("That is more than 32 MiB. Name it on the command line instead.");
+    if (body.size > LARGEST_REQUEST)
+        throw new Error("That is more than 32 MiB. Name it on the command line instead.");
     const response = await fetch(`api/${name}`, { method: "POST", body }).catch(() => {
         throw new Gone("combsim has ended. Start it again, and open the address that it prints.");
     });

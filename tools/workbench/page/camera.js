@@ -39,7 +39,10 @@ export class Camera {
     pointOf(event) {
         const box = this.element.getBoundingClientRect();
         const { x, y } = this.visible();
-        return { x: x + (event.clientX - box.left) / this.scale, y: y + (event.clientY - box.top) / this.scale };
+        return {
+            x: x + (event.clientX - box.left) / this.scale,
+            y: y + (event.clientY - box.top) / this.scale,
+        };
     }
 
     /**
@@ -101,7 +104,10 @@ export class Camera {
             const other = [...pointers.values()].find((each) => each !== pointer);
             if (other) {
                 other.dragged = true;
-                this.zoom(apart(event, other.last) / (apart(pointer.last, other.last) || 1), this.pointOf(other.last));
+                this.zoom(
+                    apart(event, other.last) / (apart(pointer.last, other.last) || 1),
+                    this.pointOf(other.last),
+                );
             } else {
                 this.pan(pointer.last.clientX - event.clientX, pointer.last.clientY - event.clientY);
             }
@@ -113,10 +119,14 @@ export class Camera {
             if (pointer && !pointer.dragged && event.button === 0) clicked(pointer.start);
         });
         this.element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-        this.element.addEventListener("wheel", (event) => {
-            const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
-            event.preventDefault();
-            this.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), this.pointOf(event));
-        }, { passive: false });
+        this.element.addEventListener(
+            "wheel",
+            (event) => {
+                const pixels = event.deltaY * (event.deltaMode ? 30 : 1);
+                event.preventDefault();
+                this.zoom(Math.exp(-pixels * (event.ctrlKey ? 0.01 : 0.002)), this.pointOf(event));
+            },
+            { passive: false },
+        );
     }
 }

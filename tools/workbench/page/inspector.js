@@ -2,13 +2,13 @@
 
 import { ask } from "./api.js";
 import { isExplaining, setExplaining } from "./console.js";
-import { byId, coalesced, messageOf, onClick, setText, typed } from "./dom.js";
+import { byId, coalesced, make, messageOf, onClick, setText, typed } from "./dom.js";
 import { act, listen, run } from "./run.js";
 import { highlight, showDiagram, showNote, startSchematic } from "./schematic.js";
 import { expand, redraw, stage } from "./stage.js";
 
 /** @import {Part} from "./schematic.js" */
-/** @import {Site, Status, Unit} from "./types.js" */
+/** @import {Inspection, Site, Status, Unit} from "./types.js" */
 
 const REST = 5; // times as long as a diagram took, so that a run keeps its pace
 const SHORTEST_REST_MS = 120;
@@ -35,8 +35,17 @@ function wireRequest() {
 }
 
 export function markChosen() {
-    stage.chosen = stage.plan ? (unit?.footprint ?? null) : site && { x: site.x, y: site.y, width: 1, height: 1 };
+    stage.chosen = stage.plan
+        ? (unit?.footprint ?? null)
+        : site && { x: site.x, y: site.y, width: 1, height: 1 };
     redraw("cursor");
+}
+
+/** @param {Unit["wires"][number]} port */
+function wireButton(port) {
+    const button = Object.assign(make("button", "", port.name), { type: "button" });
+    button.addEventListener("click", () => choosePart({ kind: "wire", ...port }));
+    return button;
 }
 
 /** @param {?Unit} fresh */
@@ -52,7 +61,9 @@ function showUnit(fresh) {
     byId("switch").hidden = unit.on === undefined;
     byId("press").hidden = !unit.pressable || unit.on === true;
     formula.hidden = byId("apply").hidden = !unit.editable;
-    if (!same) formula.value = unit.formula;
+    if (same) return;
+    formula.value = unit.formula;
+    byId("unit-wires").replaceChildren(...unit.wires.map(wireButton));
 }
 
 async function showWire() {
@@ -70,18 +81,36 @@ async function showWire() {
     setText("why", why);
 }
 
+/**
+ * @param {Site} shown
+ * @param {Inspection} answer
+ * @param {number} wantedDepth
+ */
+function headingOf(shown, answer, wantedDepth) {
+    if (answer.depth === 0) return run.circuit?.isCell ? `Cell ${shown.x}, ${shown.y}` : "Schematic";
+    const cut = answer.depth < wantedDepth ? `, cut to ${answer.depth} back` : "";
+    return `What feeds ${answer.unit?.name}${cut}`;
+}
+
 /** @param {Site} shown */
 async function showSite(shown) {
-    const answer = await ask("inspect", { ...shown, depth: Math.min(Math.max(Math.round(depth.valueAsNumber) || 1, 1), DEEPEST) });
-    const subject = JSON.stringify([shown.x, shown.y, answer.partial && [shown.id, depth.value]]);
+    const wantedDepth = Math.min(Math.max(Math.round(depth.valueAsNumber) || 1, 1), DEEPEST);
+    const answer = await ask("inspect", { ...shown, depth: wantedDepth });
+    const subject = answer.depth ? `${shown.id} ${answer.depth}` : "whole";
+    /** @type {?Part} */
+    const chosenUnit = shown.id ? { kind: "unit", number: shown.id, dx: 0, dy: 0 } : null;
+
     if (site !== shown) return;
     if (answer.svg) showDiagram(answer.svg, subject !== drawnSubject);
-    else showNote(`${answer.refusal}. ${answer.partial ? "Go fewer units back." : "Choose one unit on the floor plan."}`);
+    else
+        showNote(
+            `${answer.refusal}. Choose ${answer.depth ? "one of its wires below" : "one unit on the floor plan"}.`,
+        );
     drawnSubject = subject;
-    setText("subject", answer.partial ? `What feeds ${answer.unit?.name}` : run.circuit?.isCell ? `Cell ${shown.x}, ${shown.y}` : "Schematic");
-    byId("depth-label").hidden = !answer.partial;
+    setText("subject", headingOf(shown, answer, wantedDepth));
+    byId("depth-label").hidden = answer.depth === 0;
     showUnit(answer.unit ?? null);
-    highlight([...(wire ? [wire] : []), ...(shown.id ? [{ kind: /** @type {const} */ ("unit"), number: shown.id, dx: 0, dy: 0 }] : [])]);
+    highlight([wire, chosenUnit].filter((part) => part !== null));
 }
 
 const refresh = coalesced(async () => {
@@ -108,6 +137,7 @@ function refreshNow() {
 /** @param {string} note */
 function clear(note) {
     site = wire = null;
+    drawnSubject = "";
     showNote(note);
     showUnit(null);
     setText("subject", "Schematic");
@@ -171,7 +201,11 @@ export function startInspector() {
     listen({
         circuit(circuit, isNew) {
             wire = null;
-            if (isNew) clear(`Click ${circuit.isCell ? "a cell" : "an entity"} to see its schematic, with the values on its wires.`);
+            showUnit(null);
+            if (isNew)
+                clear(
+                    `Click ${circuit.isCell ? "a cell" : "an entity"} to see its schematic, with the values on its wires.`,
+                );
         },
         status: followStatus,
     });

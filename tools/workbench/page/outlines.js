@@ -45,10 +45,17 @@ export function drawGrid(context, view, scale) {
  */
 function drawLinks(context, links, view, scale) {
     context.lineWidth = Math.min(scale / 16, 2);
-    for (const [color, stroke, dashes] of /** @type {const} */ ([["red", "#ff5a5a99", []], ["green", "#4be07a99", [7, 3]]])) {
+    for (const [color, stroke, dashes] of /** @type {const} */ ([
+        ["red", "#ff5a5a99", []],
+        ["green", "#4be07a99", [7, 3]],
+    ])) {
         context.beginPath();
         for (const [fromX, fromY, toX, toY] of links.filter((link) => link[4] === color)) {
-            const [x, y, right, down] = onScreen({ x: fromX, y: fromY, width: toX - fromX, height: toY - fromY }, view, scale);
+            const [x, y, right, down] = onScreen(
+                { x: fromX, y: fromY, width: toX - fromX, height: toY - fromY },
+                view,
+                scale,
+            );
             context.moveTo(x, y);
             context.quadraticCurveTo(x + right / 2, y + down / 2 + Math.abs(right) / 8, x + right, y + down);
         }
@@ -77,7 +84,8 @@ export function drawOutlines(context, outlines, view, scale) {
     for (const [x, y, width, height, symbol] of outlines.boxes) {
         const box = onScreen({ x, y, width, height }, view, scale);
         context.strokeRect(...box);
-        if (symbol && scale >= SYMBOL_SCALE) context.fillText(symbol, box[0] + box[2] / 2, box[1] + box[3] / 2, box[2] * 0.75);
+        if (symbol && scale >= SYMBOL_SCALE)
+            context.fillText(symbol, box[0] + box[2] / 2, box[1] + box[3] / 2, box[2] * 0.75);
     }
     if (scale >= LINK_SCALE) drawLinks(context, outlines.links, view, scale);
 }

@@ -21,7 +21,9 @@ function buildField({ width, alive }) {
     cells = Array.from({ length: width * alive.length }, (_, i) => {
         const cell = make("button");
         cell.tabIndex = i === 0 ? 0 : -1;
-        cell.addEventListener("click", () => send("puzzle/toggle", { x: i % width, y: Math.floor(i / width) }));
+        cell.addEventListener("click", () =>
+            send("puzzle/toggle", { x: i % width, y: Math.floor(i / width) }),
+        );
         return cell;
     });
     field.replaceChildren(...cells);
@@ -42,7 +44,9 @@ function showCells(shown) {
             dying: changes && lives,
             born: changes && !lives,
         };
-        cell.className = Object.entries(traits).flatMap(([name, holds]) => (holds ? [name] : [])).join(" ");
+        cell.className = Object.entries(traits)
+            .flatMap(([name, holds]) => (holds ? [name] : []))
+            .join(" ");
         cell.ariaLabel = `${x},${y} ${cell.className}`;
     });
 }
@@ -59,7 +63,9 @@ function show(shown) {
     setText("level-status", shown.status);
     setText("remark", shown.remark);
     byId("puzzle").dataset.verdict = shown.verdict;
-    byId("streak").replaceChildren(...Array.from({ length: shown.goal }, (_, i) => make("i", i < shown.streak ? "lit" : "")));
+    byId("streak").replaceChildren(
+        ...Array.from({ length: shown.goal }, (_, i) => make("i", i < shown.streak ? "lit" : "")),
+    );
     byId("next-level").hidden = !hasNext;
     Object.assign(byId("end-turn"), { hidden: hasNext, disabled: shown.verdict !== "playing" });
     levels.forEach((button, i) => button.setAttribute("aria-pressed", String(i + 1 === shown.number)));
@@ -108,12 +114,14 @@ export async function enterPuzzle() {
     if (levels.length) return;
     const { names } = await askInTurn("puzzle/levels");
     levels = names.map((name) => make("button", "", name));
-    byId("levels").replaceChildren(...levels.map((button, i) => {
-        const item = make("li");
-        button.addEventListener("click", () => send("puzzle/start", { number: i + 1 }));
-        item.append(button);
-        return item;
-    }));
+    byId("levels").replaceChildren(
+        ...levels.map((button, i) => {
+            const item = make("li");
+            button.addEventListener("click", () => send("puzzle/start", { number: i + 1 }));
+            item.append(button);
+            return item;
+        }),
+    );
     await send("puzzle/start", { number: 1 });
 }
 

@@ -102,7 +102,8 @@ export async function follow(look) {
         try {
             await fetchFrame(window, moved);
         } catch (error) {
-            if (error instanceof Gone) return listeners.forEach((listener) => listener.ended?.(messageOf(error)));
+            if (error instanceof Gone)
+                return listeners.forEach((listener) => listener.ended?.(messageOf(error)));
             showError(error);
             failed = true;
         }

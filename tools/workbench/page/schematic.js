@@ -8,7 +8,8 @@ import { byId, setText } from "./dom.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 const SHAPES = new Set(["g", "path", "polygon", "polyline", "ellipse", "text"]);
-const ATTRIBUTES = /^(class|transform|d|points|[cr]?[xy]|fill|stroke(-width|-dasharray)?|font-(family|size|weight)|text-anchor)$/;
+const ATTRIBUTES =
+    /^(class|transform|d|points|[cr]?[xy]|fill|stroke(-width|-dasharray)?|font-(family|size|weight)|text-anchor)$/;
 
 const panel = byId("schematic");
 const svg = document.createElementNS(SVG, "svg");
@@ -71,7 +72,8 @@ export function showDiagram(text, refit) {
 export function highlight(parts) {
     for (const element of svg.querySelectorAll(".chosen")) element.classList.remove("chosen");
     for (const { kind, number, dx, dy } of parts) {
-        for (const element of svg.querySelectorAll(`.${kind}-${number}.at_${dx}_${dy}`)) element.classList.add("chosen");
+        for (const element of svg.querySelectorAll(`.${kind}-${number}.at_${dx}_${dy}`))
+            element.classList.add("chosen");
     }
 }
 
@@ -86,10 +88,14 @@ export function startSchematic(clicked) {
     panel.addEventListener("pointerdown", ({ target }) => {
         pressed = (target instanceof Element && target.closest(".wire, .unit")?.getAttribute("class")) || "";
     });
-    camera.takeGestures(() => true, () => {
-        const [, kind, number, dx, dy] = /(wire|unit)-(\d+) at_(-?\d+)_(-?\d+)/.exec(pressed) ?? [];
-        if (kind === "wire" || kind === "unit") clicked({ kind, number: Number(number), dx: Number(dx), dy: Number(dy) });
-    });
+    camera.takeGestures(
+        () => true,
+        () => {
+            const [, kind, number, dx, dy] = /(wire|unit)-(\d+) at_(-?\d+)_(-?\d+)/.exec(pressed) ?? [];
+            if (kind === "wire" || kind === "unit")
+                clicked({ kind, number: Number(number), dx: Number(dx), dy: Number(dy) });
+        },
+    );
     panel.addEventListener("dblclick", () => pressed || fit());
     new ResizeObserver(() => (camera.moved ? camera.changed() : fit())).observe(panel);
 }

@@ -40,8 +40,13 @@ const stale = new Set();
 /** @type {Record<keyof canvases, (context: CanvasRenderingContext2D, view: Rect) => void>} */
 const painters = {
     picture(context, view) {
+        if (run.circuit?.open && !stage.plan) {
+            context.fillStyle = run.circuit.colors[0];
+            context.fillRect(...onScreen(view, view, camera.scale));
+        }
         if (!imageArea) return;
-        context.imageSmoothingEnabled = camera.scale * devicePixelRatio < 1.5;
+        context.imageSmoothingEnabled =
+            (imageArea.width / image.width) * camera.scale * devicePixelRatio < 1.5;
         context.drawImage(image, ...onScreen(imageArea, view, camera.scale));
     },
     outlines(context, view) {
@@ -50,7 +55,8 @@ const painters = {
     },
     cursor(context, view) {
         context.fillStyle = "#6cb8ffaa";
-        for (const [x, y] of stage.ghost) context.fillRect(...onScreen({ x, y, width: 1, height: 1 }, view, camera.scale));
+        for (const [x, y] of stage.ghost)
+            context.fillRect(...onScreen({ x, y, width: 1, height: 1 }, view, camera.scale));
         if (!stage.chosen) return;
         const [x, y, width, height] = onScreen(stage.chosen, view, camera.scale);
         context.strokeStyle = stage.plan ? "#ffffff" : "#6cb8ff";
@@ -89,13 +95,25 @@ function cover(start, length, shrink, limit) {
 /** What to fetch next. */
 export function look() {
     const view = camera.visible();
+    // From afar an open board is mostly lone specks, which need larger pixels to be seen.
+    const grain = run.circuit?.open && camera.scale < 0.5 ? 2 : 1;
     const longest = Math.max(view.width, view.height) * (1 + 3 * MARGIN);
-    const shrink = Math.max(Math.round(1 / camera.scale), Math.ceil(longest / LARGEST_SIDE), 1);
+    const shrink = Math.max(Math.round(grain / camera.scale), Math.ceil(longest / LARGEST_SIDE), 1);
     const grid = stage.plan ? undefined : run.circuit?.grid;
     const [x, width] = cover(view.x, view.width, shrink, grid?.width ?? 0);
     const [y, height] = cover(view.y, view.height, shrink, grid?.height ?? 0);
     const outlined = stage.plan && camera.scale >= OUTLINE_SCALE;
-    const key = [x, y, width, height, shrink, stage.plan, outlined, run.status?.loads, outlined && run.status?.revision];
+    const key = [
+        x,
+        y,
+        width,
+        height,
+        shrink,
+        stage.plan,
+        outlined,
+        run.status?.loads,
+        outlined && run.status?.revision,
+    ];
     const moved = key.join() !== lastLook;
     lastLook = key.join();
     return { window: { x, y, width, height, shrink, plan: stage.plan, outlines: moved && outlined }, moved };
@@ -169,7 +187,8 @@ export function startStage() {
             return isNew && showPlan(false);
         },
         picture: takePicture,
-        status: ({ problem }) => showProblem(problem && `${problem}\nThe circuit from before is still running.`),
+        status: ({ problem }) =>
+            showProblem(problem && `${problem}\nThe circuit from before is still running.`),
         ended: showProblem,
     });
 }

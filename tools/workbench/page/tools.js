@@ -41,7 +41,12 @@ function stampAt(at) {
 }
 
 function showGhost() {
-    stage.ghost = !hovered || tool === "inspect" ? [] : tool === "stamp" ? stampAt(hovered) : [[hovered.x, hovered.y, 1]];
+    stage.ghost =
+        !hovered || tool === "inspect"
+            ? []
+            : tool === "stamp"
+              ? stampAt(hovered)
+              : [[hovered.x, hovered.y, 1]];
     redraw("cursor");
 }
 
@@ -96,16 +101,23 @@ async function operate(event) {
 
 /** @param {Circuit} circuit */
 function offerChoices(circuit) {
-    ink.replaceChildren(...circuit.colors.slice(1).map((_, i) => new Option(`state ${i + 1}`, String(i + 1))));
-    if (classic.length === 0) classic.append(...circuit.classics.map((name) => new Option(name, name, false, name === "glider")));
+    ink.replaceChildren(
+        ...circuit.colors.slice(1).map((_, i) => new Option(`state ${i + 1}`, String(i + 1))),
+    );
+    if (classic.length === 0)
+        classic.append(...circuit.classics.map((name) => new Option(name, name, false, name === "glider")));
     chooseTool(tool);
 }
 
 export function startTools() {
     const surface = camera.element;
-    const draws = (/** @type {PointerEvent} */ event) => tool === "draw" && event.button === 0 && !event.shiftKey;
+    const draws = (/** @type {PointerEvent} */ event) =>
+        tool === "draw" && event.button === 0 && !event.shiftKey;
 
-    camera.takeGestures((event) => !draws(event), (event) => click(event).catch(showError));
+    camera.takeGestures(
+        (event) => !draws(event),
+        (event) => click(event).catch(showError),
+    );
     surface.addEventListener("dblclick", (event) => operate(event).catch(showError));
     surface.addEventListener("pointerdown", (event) => {
         if (!draws(event)) return;
@@ -114,10 +126,14 @@ export function startTools() {
         const stroke = startStroke(cellOf(event), Number(ink.value));
         surface.setPointerCapture(event.pointerId);
         surface.addEventListener("pointermove", (moved) => stroke.extend(cellOf(moved)), { signal });
-        surface.addEventListener("lostpointercapture", () => {
-            gesture.abort();
-            stroke.end();
-        }, { signal });
+        surface.addEventListener(
+            "lostpointercapture",
+            () => {
+                gesture.abort();
+                stroke.end();
+            },
+            { signal },
+        );
     });
     surface.addEventListener("pointermove", (event) => {
         hovered = cellOf(event);

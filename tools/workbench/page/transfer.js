@@ -48,7 +48,9 @@ async function stamp(text) {
 
 async function showExport() {
     const block = format.value === "block";
-    const request = /** @type {import("./types.js").ExportRequest} */ (`export-${block ? "blueprint" : format.value}`);
+    const request = /** @type {import("./types.js").ExportRequest} */ (
+        `export-${block ? "blueprint" : format.value}`
+    );
     const note = byId("export-note");
     game.hidden = request !== "export-blueprint";
     exportText.value = "";

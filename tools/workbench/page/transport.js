@@ -24,7 +24,8 @@ export function goTo(tick) {
 
 /** @param {number} share of the history, from -1 to 1 */
 export function skip(share) {
-    if (run.status) goTo(run.status.tick + share * (run.status.latest - run.status.earliest) + Math.sign(share) / 2);
+    if (run.status)
+        goTo(run.status.tick + share * (run.status.latest - run.status.earliest) + Math.sign(share) / 2);
 }
 
 export function togglePlay() {
@@ -50,7 +51,10 @@ export function changeSpeed(notches) {
 /** @param {Status} status */
 function showStatus(status) {
     const { generation, population = 0 } = status;
-    const cells = generation === undefined ? "" : `generation ${grouped(generation)} · population ${grouped(population)} · `;
+    const cells =
+        generation === undefined
+            ? ""
+            : `generation ${grouped(generation)} · population ${grouped(population)} · `;
     const unit = generation === undefined ? "ticks/s" : "gen/s";
 
     setText("moment", `${cells}tick ${grouped(status.tick)}`);
@@ -71,10 +75,12 @@ function showFacts(circuit, engine) {
         circuit.name && circuit.title !== circuit.name && circuit.title,
         circuit.rule,
         circuit.open ? "open board" : width * height > 1 && `${grouped(width)} × ${grouped(height)}`,
-        circuit.open ? `${circuit.combinators} combinators a cell` : `${grouped(circuit.combinators * width * height)} combinators`,
+        circuit.open
+            ? `${circuit.combinators} combinators a cell`
+            : `${grouped(circuit.combinators * width * height)} combinators`,
         `${engine} engine`,
     ];
-    setText("facts", facts.filter(Boolean).join(" · "));
+    setText("facts", [...new Set(facts)].filter(Boolean).join(" · "));
 }
 
 export function startTransport() {

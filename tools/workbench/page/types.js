@@ -70,9 +70,16 @@
  * @property {boolean} pressable
  * @property {boolean} [on] if it has a switch
  * @property {string} formula
+ * @property {{name: string, number: number, dx: number, dy: number}[]} wires
  */
 
-/** @typedef {{unit?: Unit, partial: boolean, svg?: string, refusal?: string}} Inspection */
+/**
+ * @typedef {object} Inspection
+ * @property {Unit} [unit]
+ * @property {number} depth of what feeds the unit, or 0 for the whole circuit
+ * @property {string} [svg]
+ * @property {string} [refusal] in place of `svg`
+ */
 
 /**
  * @typedef {object} Game its sets of cells have a number a row, with bit x for column x

@@ -37,7 +37,8 @@ function tickWidth(canvas, waves) {
 function drawSignal(context, values, width) {
     const least = Math.min(0, ...values);
     const range = Math.max(0, ...values) - least || 1;
-    const heightOf = (/** @type {number} */ value) => Math.round(ROW - 5 - ((value - least) / range) * (ROW - 10)) + 0.5;
+    const heightOf = (/** @type {number} */ value) =>
+        Math.round(ROW - 5 - ((value - least) / range) * (ROW - 10)) + 0.5;
     const line = new Path2D();
 
     for (let start = 0, end = 1; start < values.length; start = end++) {
@@ -69,12 +70,22 @@ function prepare(canvas, waves, height) {
     context.translate(NAME_WIDTH, 0);
     context.font = FONT;
     context.textBaseline = "middle";
-    for (let i = (TICKS_A_MARK - (waves.first % TICKS_A_MARK)) % TICKS_A_MARK; i < waves.span; i += TICKS_A_MARK) {
+    for (
+        let i = (TICKS_A_MARK - (waves.first % TICKS_A_MARK)) % TICKS_A_MARK;
+        i < waves.span;
+        i += TICKS_A_MARK
+    ) {
         const x = Math.round(i * tickWidth(canvas, waves));
         context.fillStyle = "#2c3242";
         context.fillRect(x, 0, 1, height);
         context.fillStyle = "#939cb0";
-        if (height === RULER) context.fillText(String(waves.first + i), x + 3, RULER / 2, TICKS_A_MARK * tickWidth(canvas, waves) - 6);
+        if (height === RULER)
+            context.fillText(
+                String(waves.first + i),
+                x + 3,
+                RULER / 2,
+                TICKS_A_MARK * tickWidth(canvas, waves) - 6,
+            );
     }
     return context;
 }
@@ -85,14 +96,24 @@ function prepare(canvas, waves, height) {
  * @param {Wave} wave
  */
 function drawWave(canvas, waves, wave) {
-    const note = wave.signals.length === 0 ? "no signal" : wave.hidden ? `and ${grouped(wave.hidden)} more signals` : "";
+    const note =
+        wave.signals.length === 0
+            ? "no signal"
+            : wave.hidden
+              ? `and ${grouped(wave.hidden)} more signals`
+              : "";
     const context = prepare(canvas, waves, ROW * (wave.signals.length + (note ? 1 : 0)));
     const width = tickWidth(canvas, waves);
 
     for (const { name, values } of wave.signals) {
         drawSignal(context, values, width);
         context.fillStyle = "#939cb0";
-        context.fillText(name, -Math.min(context.measureText(name).width + 8, NAME_WIDTH), ROW / 2, NAME_WIDTH - 8);
+        context.fillText(
+            name,
+            -Math.min(context.measureText(name).width + 8, NAME_WIDTH),
+            ROW / 2,
+            NAME_WIDTH - 8,
+        );
         context.fillStyle = "#ffe9a3";
         context.fillText(String(values.at(-1)), values.length * width + 6, ROW / 2, VALUE_WIDTH - 6);
         context.translate(0, ROW);
@@ -104,20 +125,23 @@ function drawWave(canvas, waves, wave) {
 /** @param {Wave[]} wires */
 function buildRows(wires) {
     canvases = wires.length ? [null, ...wires].map(() => make("canvas")) : [];
-    panel.replaceChildren(...canvases.map((canvas, i) => {
-        const row = make("div", i ? "wave" : "wave ruler");
-        const remove = i ? make("button", "", "×") : make("i");
-        const name = i ? make("span", "", wires[i - 1].name) : make("i");
-        name.title = name.textContent ?? "";
-        remove.title = i ? "Remove" : "";
-        remove.addEventListener("click", () => i && act("remove-wave", { number: i - 1 }));
-        canvas.addEventListener("click", ({ offsetX }) => {
-            const waves = run.status?.waves;
-            if (waves && offsetX >= NAME_WIDTH) goTo(waves.first + Math.floor((offsetX - NAME_WIDTH) / tickWidth(canvas, waves)));
-        });
-        row.append(remove, name, canvas);
-        return row;
-    }));
+    panel.replaceChildren(
+        ...canvases.map((canvas, i) => {
+            const row = make("div", i ? "wave" : "wave ruler");
+            const remove = i ? make("button", "", "×") : make("i");
+            const name = i ? make("span", "", wires[i - 1].name) : make("i");
+            name.title = name.textContent ?? "";
+            remove.title = i ? "Remove" : "";
+            remove.addEventListener("click", () => i && act("remove-wave", { number: i - 1 }));
+            canvas.addEventListener("click", ({ offsetX }) => {
+                const waves = run.status?.waves;
+                if (waves && offsetX >= NAME_WIDTH)
+                    goTo(waves.first + Math.floor((offsetX - NAME_WIDTH) / tickWidth(canvas, waves)));
+            });
+            row.append(remove, name, canvas);
+            return row;
+        }),
+    );
     if (wires.length === 0) panel.append(make("p", "empty", "Click a wire in the schematic to add it here."));
 }
 
