@@ -45,4 +45,9 @@
 #define CMB_LIMIT_SCRIPT_TABLE_VALUES 1000000
 #define CMB_LIMIT_SCRIPT_TABLE_BYTES ((size_t)16 << 20)
 
+/* What the workbench takes from its page. */
+#define CMB_LIMIT_REQUEST_BYTES ((size_t)32 << 20)
+#define CMB_LIMIT_STROKE_CELLS (1 << 24)
+#define CMB_LIMIT_STAMP_CELLS 250000
+
 #endif

@@ -1,11 +1,10 @@
 /* Requests that change the running circuit: cells, units' settings, and console commands. */
+#include "base/limits.h"
 #include "console/console.h"
 #include "format/netlist.h"
 #include "format/source.h"
 #include "run/cells.h"
 #include "workbench/api.h"
-
-enum { LARGEST_STROKE = 1 << 24 }; /* cells of its bounding box */
 
 typedef struct dab {
     int64_t x, y;
@@ -42,9 +41,9 @@ static bool draw(wb_call *call)
     }
     if (area.width == 0)
         return true;
-    if (area.width > LARGEST_STROKE / area.height)
+    if (area.width > CMB_LIMIT_STROKE_CELLS / area.height)
         return cmb_fail(&call->diags, "one stroke may span at most %d cells; zoom in to draw",
-                        LARGEST_STROKE);
+                        CMB_LIMIT_STROKE_CELLS);
     if (!cmb_require_hold_form(call->sim->world.circuit, 0, &call->diags) ||
         !cmb_sim_finish_generation(call->sim, &call->diags))
         return false;

@@ -1,6 +1,7 @@
 /* Requests that bring text in or take it out. Text from the page never names a file. */
 #include <inttypes.h>
 
+#include "base/limits.h"
 #include "cell/generate.h"
 #include "format/export.h"
 #include "format/netlist.h"
@@ -10,7 +11,7 @@
 #include "workbench/api.h"
 
 /* A pasted pattern that spans more cells than this gets an open board. */
-enum { LARGEST_PASTED_GRID = 1 << 24, LARGEST_STAMP = 250000 };
+enum { LARGEST_PASTED_GRID = 1 << 24 };
 
 typedef struct pasting {
     wb_call *call;
@@ -89,9 +90,9 @@ static bool put_cells(wb_call *call, const cmb_board *board)
     cmb_rect bounds = cmb_board_bounds(board);
     const char *comma = "";
 
-    if (cmb_board_population(board) > LARGEST_STAMP)
+    if (cmb_board_population(board) > CMB_LIMIT_STAMP_CELLS)
         return cmb_fail(&call->diags, "a stamp has at most %d cells; open this pattern instead",
-                        LARGEST_STAMP);
+                        CMB_LIMIT_STAMP_CELLS);
     cmb_text_putc(wb_put_name(call, "cells"), '[');
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
         for (int i = 0; i < CMB_CHUNK * CMB_CHUNK; i++) {

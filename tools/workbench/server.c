@@ -9,6 +9,7 @@
 #include <microhttpd.h>
 
 #include "base/embedded.h"
+#include "base/limits.h"
 #include "base/output.h"
 #include "workbench/api.h"
 
@@ -19,8 +20,6 @@ enum {
     IDLE_SECONDS = 120,
     ROUNDS = 3
 };
-
-#define LARGEST_REQUEST ((size_t)32 << 20)
 
 extern const cmb_source cmb_embedded_page[];
 
@@ -118,7 +117,7 @@ static bool admit(exchange *e)
                       "Open the whole address that combsim printed, with its token.\n");
     if (header(e, "Transfer-Encoding"))
         return refuse(e, MHD_HTTP_LENGTH_REQUIRED, "A request must say how long it is.\n");
-    if (length && strtoull(length, NULL, 10) > LARGEST_REQUEST)
+    if (length && strtoull(length, NULL, 10) > CMB_LIMIT_REQUEST_BYTES)
         return refuse(e, MHD_HTTP_CONTENT_TOO_LARGE, "A request may have at most 32 MiB.\n");
     return true;
 }
