@@ -6,7 +6,7 @@
 #include "base/limits.h"
 #include "run/setup.h"
 
-enum { MOST_TILED_PROBES = 4096 };
+enum { MOST_TILED_PROBES = 65536 };
 
 static bool is_one_tile(const cmb_world *world)
 {

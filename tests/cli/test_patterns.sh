@@ -146,6 +146,7 @@ test_the_default_board_outlasts_the_default_run() {
     expect_equal "$(combsim run lwss --print population 2>&1)" 9
     expect_equal "$(combsim run r-pentomino --print population 2>&1)" 121
     expect_contains "$(combsim run glider --gens 400 --print population 2>&1)" "at the dead edge"
+    expect_equal "$(combsim run glider --gens 4 --vcd glider.vcd 2>/dev/null | wc -l)" 11
     expect_equal "$(combsim run glider --grid 9x9 --print population 2>&1)" 4
 }
 

@@ -10,7 +10,7 @@
 #include "format/snapshot.h"
 #include "run/cells.h"
 
-enum { WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
+enum { SHOWN_MARGIN = 4, WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
 
 static const char *default_report(const cmb_circuit *circuit)
 {
@@ -83,22 +83,30 @@ static void print_summary(cmb_sim *sim)
             sim->engine->type->name);
 }
 
-static void note_contact_with_edge(cmb_sim *sim, cmb_diags *diags)
+/* Where the cells lie on a board whose size was guessed; all zeros on any other. */
+static cmb_rect cells_in_margin(cmb_sim *sim)
 {
-    cmb_grid grid = sim->world.grid;
     cmb_board board = {0};
 
-    if (sim->grid_is_guess && !sim->stopped)
-        cmb_sim_read_board(sim, CMB_VIEW_SHOWN, &board);
+    if (sim->grid_is_guess)
+        cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
     cmb_rect cells = cmb_board_bounds(&board);
 
-    if (cells.width && (cells.x == 0 || cells.y == 0 || cells.x + cells.width == grid.width ||
-                        cells.y + cells.height == grid.height))
+    cmb_board_free(&board);
+    return cells;
+}
+
+static void note_contact_with_edge(const cmb_sim *sim, cmb_rect cells, cmb_diags *diags)
+{
+    cmb_grid grid = sim->world.grid;
+
+    if (cells.width && !sim->stopped &&
+        (cells.x == 0 || cells.y == 0 || cells.x + cells.width == grid.width ||
+         cells.y + cells.height == grid.height))
         cmb_note(diags,
                  "the pattern is at the dead edge of its %" PRId64 " x %" PRId64
                  " board; --edge open gives it an endless one",
                  grid.width, grid.height);
-    cmb_board_free(&board);
 }
 
 static bool takes_stdout(const cli_args *args)
@@ -207,7 +215,12 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
         print_ending(sim, outcome);
     if (outcome == CMB_INTERRUPTED)
         return CLI_INTERRUPTED;
-    note_contact_with_edge(sim, &args->diags);
+    cmb_rect cells = cells_in_margin(sim);
+
+    note_contact_with_edge(sim, cells, &args->diags);
+    /* The whole margin would not fit a terminal. */
+    if (!print && !area.width && sim->grid_is_guess)
+        area = cmb_rect_intersect(cmb_rect_grow(cells, SHOWN_MARGIN), cmb_grid_rect(sim->world.grid));
     return print_result(sim, args, report, area) ? CLI_DONE : CLI_BAD_INPUT;
 }
 
