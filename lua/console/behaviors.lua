@@ -1,6 +1,7 @@
 -- Control behaviours, and 0.12's circuit conditions before them. Reads have the shape of the circuit's
 -- era, and writes may have any era's.
 local constants = require "console.constants"
+local deciders = require "console.deciders"
 local defines = require "console.defines"
 local native = require "console.native"
 local networks = require "console.networks"
@@ -12,12 +13,14 @@ local behaviors = {}
 ---@param version integer
 ---@return table
 local function read(self, version)
+    deciders.close(self)
     return native.read(self[1], self[2], self[3], version)
 end
 
 ---@param self console.Object
 ---@param settings table
 local function write(self, settings)
+    deciders.close(self)
     native.write(self[1], self[2], self[3], settings)
 end
 
@@ -74,39 +77,6 @@ local with_output = {
         end,
     },
 }
-
----get_condition, set_condition, add_condition and remove_condition, or the same for another list.
----@param item string
----@return console.Members
-local function decider_list(item)
-    local function open(self)
-        local parameters = read(self, 200)
-        parameters[item .. "s"] = parameters[item .. "s"] or {}
-        return parameters[item .. "s"], parameters
-    end
-    -- A new decider has one blank row in the game, and none in a blueprint.
-    local call = {}
-    call["get_" .. item] = function(self, index)
-        local list = open(self)
-        return list[object.index(index, math.max(#list, 1), item)] or {}
-    end
-    call["set_" .. item] = function(self, index, value)
-        local list, parameters = open(self)
-        list[object.index(index, math.max(#list, 1), item)] = object.expect(value, "table", item)
-        write(self, parameters)
-    end
-    call["add_" .. item] = function(self, value, index)
-        local list, parameters = open(self)
-        table.insert(list, object.index(index or #list + 1, #list + 1, item), object.expect(value, "table", item))
-        write(self, parameters)
-    end
-    call["remove_" .. item] = function(self, index)
-        local list, parameters = open(self)
-        table.remove(list, object.index(index, #list, item))
-        write(self, parameters)
-    end
-    return { call = call }
-end
 
 -- A lamp's settings do not keep the colour keys that have no effect yet, and scripts set them in any order.
 ---@type table<integer, table>
@@ -236,8 +206,7 @@ local function define(kind, name, ...)
 end
 
 define("arithmetic", "LuaArithmeticCombinatorControlBehavior", with_parameters, with_output)
-define("decider", "LuaDeciderCombinatorControlBehavior", with_parameters, with_output,
-    decider_list "condition", decider_list "output", decider_list "else_output")
+define("decider", "LuaDeciderCombinatorControlBehavior", with_parameters, with_output, deciders.members)
 define("selector", "LuaSelectorCombinatorControlBehavior", with_parameters, with_output)
 define("constant", "LuaConstantCombinatorControlBehavior", with_parameters, constants.members)
 define("lamp", "LuaLampControlBehavior", lamp)

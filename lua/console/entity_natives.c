@@ -228,25 +228,45 @@ static cmb_settings settings_from_json(cmb_behavior_reader *reader, const cmb_se
     return settings;
 }
 
-static int native_write(cmb_lua_call *call)
+/* The settings in argument 4, which live as long as the call. Illegal ones are an error. */
+static cmb_settings settings_argument(cmb_lua_call *call, const cmb_settings *old)
 {
-    cmb_sim *sim = sim_of(call);
-    cmb_site site = cmb_console_site(call);
     cmb_behavior_reader *reader = new_reader(call);
-    tally before = take_tally(&sim->world);
+    tally before = take_tally(&sim_of(call)->world);
 
     cmb_lua_expect_table(call, 4, "the parameters");
-    const cmb_settings *old = cmb_world_unheld_settings(&sim->world, site);
     cmb_settings settings = settings_from_json(reader, old, cmb_lua_to_json(call, 4));
     const char *problem = cmb_settings_problem(&settings);
 
-    if (!reader->problem[0] && !problem && cmb_circuit_settings(sim->world.circuit, &settings) != old)
-        cmb_sim_edit(sim, site, &settings);
     charge_since(call, before);
     if (reader->problem[0])
         cmb_lua_fail(call, "%s", reader->problem);
     if (problem)
         cmb_lua_fail(call, "the game does not allow this: %s", problem);
+    return settings;
+}
+
+static int native_check(cmb_lua_call *call)
+{
+    const cmb_world *world = &sim_of(call)->world;
+    cmb_settings settings = settings_argument(call, cmb_world_unheld_settings(world, cmb_console_site(call)));
+    cmb_behavior_writer writer = {&world->circuit->signals, CMB_ERA_2_0, true};
+
+    cmb_lua_push_json(call->L, cmb_lua_keep_json(call, settings_to_json(&writer, &settings)));
+    return 1;
+}
+
+static int native_write(cmb_lua_call *call)
+{
+    cmb_sim *sim = sim_of(call);
+    cmb_site site = cmb_console_site(call);
+    const cmb_settings *old = cmb_world_unheld_settings(&sim->world, site);
+    cmb_settings settings = settings_argument(call, old);
+    tally before = take_tally(&sim->world);
+
+    if (cmb_circuit_settings(sim->world.circuit, &settings) != old)
+        cmb_sim_edit(sim, site, &settings);
+    charge_since(call, before);
     return 0;
 }
 
@@ -263,11 +283,6 @@ static int native_shown(cmb_lua_call *call)
 }
 
 const cmb_lua_function cmb_console_entity_natives[] = {
-    {"slot", native_slot},
-    {"describe", native_describe},
-    {"locate", native_locate},
-    {"read", native_read},
-    {"write", native_write},
-    {"shown", native_shown},
-    {0},
+    {"slot", native_slot},   {"describe", native_describe}, {"locate", native_locate}, {"read", native_read},
+    {"check", native_check}, {"write", native_write},       {"shown", native_shown},   {0},
 };

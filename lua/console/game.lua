@@ -1,4 +1,5 @@
 -- Sets up the globals that console scripts see, and returns the functions that console.c calls.
+local deciders = require "console.deciders"
 local defines = require "console.defines"
 local drafts = require "console.drafts"
 local library = require "console.library"
@@ -9,13 +10,16 @@ local surface = require "console.surface"
 
 local ON_TICK = defines.events.on_tick
 
-local in_handler = false
+local in_handler, handlers_changed = false, false
 
 ---@type function?, table<integer, function>, integer[]
 local tick_handler, nth_tick_handlers, periods = nil, {}, {}
 
 local function reschedule()
-    periods = {}
+    if not handlers_changed then
+        return
+    end
+    periods, handlers_changed = {}, false
     for period in pairs(nth_tick_handlers) do
         periods[#periods + 1] = period
     end
@@ -36,7 +40,7 @@ local function on_event(_, events, handler)
         end
         tick_handler = handler and object.expect(handler, "function", "the handler")
     end
-    reschedule()
+    handlers_changed = true
 end
 
 local function on_nth_tick(_, ticks, handler)
@@ -47,7 +51,7 @@ local function on_nth_tick(_, ticks, handler)
         period = object.index(period, 0xFFFFFFFF, "the number of ticks")
         nth_tick_handlers[period] = handler and object.expect(handler, "function", "the handler") or nil
     end
-    reschedule()
+    handlers_changed = true
 end
 
 ---A localised string is a key and its parameters. The empty key joins them.
@@ -133,6 +137,8 @@ function globals.require(name)
 end
 
 local function finish()
+    reschedule()
+    deciders.write_all()
     drafts.write_all()
     networks.lay_wires()
 end
@@ -146,6 +152,7 @@ return {
         if tick_handler then
             tick_handler { name = ON_TICK, tick = tick }
         end
+        reschedule()
         for _, period in ipairs(periods) do
             if tick % period == 0 and nth_tick_handlers[period] then
                 nth_tick_handlers[period] { nth_tick = period, tick = tick }

@@ -62,6 +62,10 @@ function native.read(unit, x, y, version) end
 ---Takes what `read` gives, in any version's form.
 function native.write(unit, x, y, settings) end
 
+---Refuses what `write` would, and else gives the settings as `read` would in 2.0. It changes nothing.
+---@return table
+function native.check(unit, x, y, settings) end
+
 ---@return integer shown, integer color
 function native.shown(unit, x, y) end
 

@@ -192,3 +192,23 @@ test_a_new_wire_is_there_at_once_and_carries_from_the_next_tick() {
         print(network.get_signal("signal-A"))
         script.on_nth_tick(11, function(event) if event.tick > 0 then print(network.get_signal("signal-A")) end end)'
 }
+
+test_a_decider_takes_thousands_of_rows() {
+    expect_contains "$(script 'local judge = combsim.find_unit("judge").get_control_behavior()
+        local function signal(name) return {type = "virtual", name = "signal-" .. name} end
+        local row = {signal = signal "X", copy_count_from_input = false}
+        for i = 1, 4000 do
+            judge.add_condition{first_signal = signal "A", comparator = "<", constant = 5 + i, compare_type = "and"}
+            row.constant = i
+            judge.add_output(row)
+        end
+        assert(not pcall(judge.add_output, {signal = signal "each"}))
+        judge.set_condition(1, {first_signal = signal "each", comparator = ">"})
+        judge.add_output({signal = signal "each"}, 1)
+        assert(not pcall(judge.remove_condition, 1))
+        judge.get_output(2).signal.name = "signal-Z"
+        judge.remove_output(4002)
+        assert(#judge.parameters.outputs == 4001 and judge.get_condition(2).compare_type == "and")
+        judge.add_else_output(row)
+        judge.set_output(3, row)' --print wires)" "A = 5, B = 10, C = 1, X = $((4000 * 4001 / 2 - 1))"
+}
