@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "format/image.h"
 #include "format/recorder.h"
+#include "format/recorder/image.h"
 #include "run/setup.h"
 #include "support/support.h"
 

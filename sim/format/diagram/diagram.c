@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/output.h"
-#include "format/schematic.h"
+#include "format/diagram/schematic.h"
 
 static bool check_options(const cmb_circuit *circuit, const cmb_diagram_options *options, cmb_diags *diags)
 {

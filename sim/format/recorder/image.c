@@ -1,5 +1,5 @@
 /* What the image formats share: tables of colours, and scaling. */
-#include "format/image.h"
+#include "format/recorder/image.h"
 
 #include <string.h>
 

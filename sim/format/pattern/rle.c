@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "format/pattern_reader.h"
+#include "format/pattern/reader.h"
 
 enum { LETTERS = 24 };
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "format/verilog_writer.h"
+#include "format/verilog/writer.h"
 
 enum { LONGEST_NAME_PART = 60, LINE_LENGTH = 80 };
 

@@ -1,7 +1,7 @@
 /* Frames as PNG, animated GIF, and a page with a player. In all of them a frame's pixel becomes a
  * square of `scale` pixels. The animations hold no frames; errors in writing stay on the stream. */
-#ifndef CMB_FORMAT_IMAGE_H
-#define CMB_FORMAT_IMAGE_H
+#ifndef CMB_FORMAT_RECORDER_IMAGE_H
+#define CMB_FORMAT_RECORDER_IMAGE_H
 
 #include <stdio.h>
 

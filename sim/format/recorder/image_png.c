@@ -1,7 +1,7 @@
 /* A frame as PNG, a row at a time. */
 #include <png.h>
 
-#include "format/image.h"
+#include "format/recorder/image.h"
 
 typedef struct png_job {
     const cmb_frame *frame;

@@ -1,7 +1,7 @@
 /* Reading the patterns that are drawn or listed cell by cell: plaintext, and Life 1.05 and 1.06. */
 #include <string.h>
 
-#include "format/pattern_reader.h"
+#include "format/pattern/reader.h"
 
 static bool is_comment(const cmb_pattern_reader *reader)
 {

@@ -1,4 +1,4 @@
-#include "format/pattern_reader.h"
+#include "format/pattern/reader.h"
 
 #include <string.h>
 #include <strings.h>

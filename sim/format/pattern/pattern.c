@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "format/pattern_reader.h"
+#include "format/pattern/reader.h"
 #include "format/source.h"
 
 typedef bool format_reader(cmb_pattern_reader *reader);

@@ -1,7 +1,7 @@
 /* Golly's macrocell format: a quadtree, a node a line, children first. */
 #include <string.h>
 
-#include "format/pattern_reader.h"
+#include "format/pattern/reader.h"
 
 /* With two states the leaves are drawn squares of 8 x 8; with more they are nodes of level 1. */
 enum { LEAF_LEVEL = 3, LEAF_SIDE = 8 };

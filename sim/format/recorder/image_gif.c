@@ -3,7 +3,7 @@
 
 #include <cgif.h>
 
-#include "format/image.h"
+#include "format/recorder/image.h"
 
 struct cmb_gif {
     FILE *stream;

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/diagram/schematic.h"
 #include "format/netlist.h"
-#include "format/schematic.h"
 
 enum { COLUMNS = 36, MOST_VALUES = 6, QUICK_LAYOUT_BOXES = 100 };
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "format/verilog_writer.h"
+#include "format/verilog/writer.h"
 
 enum { TICKS_A_DAY = 25200 };
 

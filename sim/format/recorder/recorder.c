@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/output.h"
-#include "format/image.h"
+#include "format/recorder/image.h"
 #include "run/cells.h"
 
 enum { USUAL_FPS = 20, USUAL_SIDE = 720, LARGEST_USUAL_SCALE = 24, LARGEST_USUAL_SIDE = 2048 };

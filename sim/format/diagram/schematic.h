@@ -1,6 +1,6 @@
 /* What a wiring diagram shows, apart from how it looks: boxes and nets, joined by pins, in nested groups. */
-#ifndef CMB_FORMAT_SCHEMATIC_H
-#define CMB_FORMAT_SCHEMATIC_H
+#ifndef CMB_FORMAT_DIAGRAM_SCHEMATIC_H
+#define CMB_FORMAT_DIAGRAM_SCHEMATIC_H
 
 #include "format/diagram.h"
 

@@ -1,7 +1,7 @@
 /* The caption under a wiring diagram: what it is, and a legend of just what appears in it. */
 #include <inttypes.h>
 
-#include "format/schematic.h"
+#include "format/diagram/schematic.h"
 
 #define ROW "<tr><td align=\"left\" balign=\"left\" colspan=\"2\">"
 #define ENTRY_TEXT "</td><td align=\"left\" balign=\"left\"><font point-size=\"11\" color=\"#374151\">"

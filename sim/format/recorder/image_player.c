@@ -3,7 +3,7 @@
 
 #include "base/base64.h"
 #include "base/embedded.h"
-#include "format/image.h"
+#include "format/recorder/image.h"
 
 extern const cmb_source cmb_embedded_player[];
 

@@ -1,5 +1,5 @@
 /* Chooses what a wiring diagram shows: which units, in which boxes, and which wires as lines or labels. */
-#include "format/schematic.h"
+#include "format/diagram/schematic.h"
 
 #include <string.h>
 

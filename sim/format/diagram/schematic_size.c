@@ -1,6 +1,6 @@
 /* Foresees whether Graphviz would take long over a schematic. It cannot be stopped once it has begun. */
 #include "base/limits.h"
-#include "format/schematic.h"
+#include "format/diagram/schematic.h"
 
 /* Boxes, then nets, as the vertices of one graph. */
 typedef struct ranking {
