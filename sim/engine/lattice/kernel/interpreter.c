@@ -186,7 +186,7 @@ CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_step *step, uint64_
     }
 }
 
-#define EACH_VECTOR(result) _Pragma("GCC unroll 4") for (long i = 0; i < count; i++) to[i] = (result)
+#define SET_VECTORS(result) _Pragma("GCC unroll 4") for (long i = 0; i < count; i++) to[i] = (result)
 
 CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
 {
@@ -204,14 +204,14 @@ CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *c
         uint32_t shift = step->detail;
 
         switch (step->code) {
-        case CMB_CODE_LOAD: EACH_VECTOR(a[i] >> shift | b[i] << (64 - shift)); break;
-        case CMB_CODE_NOT: EACH_VECTOR(~a[i]); break;
-        case CMB_CODE_STORE: EACH_VECTOR(a[i]); break;
-        case CMB_CODE_AND: EACH_VECTOR(a[i] & b[i]); break;
-        case CMB_CODE_AND_NOT: EACH_VECTOR(a[i] & ~b[i]); break;
-        case CMB_CODE_OR: EACH_VECTOR(a[i] | b[i]); break;
-        case CMB_CODE_XOR: EACH_VECTOR(a[i] ^ b[i]); break;
-        default: EACH_VECTOR((cmb_vector){0});
+        case CMB_CODE_LOAD: SET_VECTORS(a[i] >> shift | b[i] << (64 - shift)); break;
+        case CMB_CODE_NOT: SET_VECTORS(~a[i]); break;
+        case CMB_CODE_STORE: SET_VECTORS(a[i]); break;
+        case CMB_CODE_AND: SET_VECTORS(a[i] & b[i]); break;
+        case CMB_CODE_AND_NOT: SET_VECTORS(a[i] & ~b[i]); break;
+        case CMB_CODE_OR: SET_VECTORS(a[i] | b[i]); break;
+        case CMB_CODE_XOR: SET_VECTORS(a[i] ^ b[i]); break;
+        default: SET_VECTORS((cmb_vector){0});
         }
     }
 }
