@@ -57,8 +57,6 @@ typedef struct cmb_wire_at {
     int64_t x, y;
 } cmb_wire_at;
 
-/* The unit or wire in the three arguments from `index` on. */
-cmb_site cmb_module_site(cmb_lua_call *call, const cmb_sim *sim, int index);
 cmb_wire_at cmb_module_wire(cmb_lua_call *call, const cmb_sim *sim, int index);
 
 /* Fields of an options table. Each leaves the stack as it was, and gives `fallback` or NULL for nil. */

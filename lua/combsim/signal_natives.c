@@ -12,7 +12,8 @@ static int64_t cell_coordinate(cmb_lua_call *call, int index, const char *what, 
                                       : cmb_lua_integer(call, index, what, 0, size - 1);
 }
 
-cmb_site cmb_module_site(cmb_lua_call *call, const cmb_sim *sim, int index)
+/* The unit or wire in the three arguments from `index` on. */
+static cmb_site site_argument(cmb_lua_call *call, const cmb_sim *sim, int index)
 {
     cmb_grid grid = sim->world.grid;
 
@@ -92,7 +93,7 @@ static int native_read(cmb_lua_call *call)
 static int native_describe(cmb_lua_call *call)
 {
     const cmb_sim *sim = cmb_module_sim(call);
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
     const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
 
     lua_newtable(call->L);
@@ -107,14 +108,14 @@ static int native_output(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
 
-    cmb_sim_output(sim, cmb_module_site(call, sim, 2), &call->set);
+    cmb_sim_output(sim, site_argument(call, sim, 2), &call->set);
     return push_set(call, sim, 5);
 }
 
 static int native_shown(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
     cmb_kind kind = sim->world.circuit->units.items[site.unit].settings->kind;
 
     if (kind != CMB_LAMP && kind != CMB_PANEL)
@@ -126,7 +127,7 @@ static int native_shown(cmb_lua_call *call)
 static int native_port(cmb_lua_call *call)
 {
     const cmb_sim *sim = cmb_module_sim(call);
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
     const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
     int64_t connector = cmb_lua_integer(call, 5, "the connector", 1, 4) - 1;
     cmb_port port = connector < 2 ? cmb_unit_main_ports(unit)[connector] : unit->out[connector - 2];
@@ -143,7 +144,7 @@ static int native_formula(cmb_lua_call *call)
 {
     const cmb_sim *sim = cmb_module_sim(call);
     const cmb_circuit *circuit = sim->world.circuit;
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
 
     cmb_netlist_put_formula(&call->text, circuit, &circuit->units.items[site.unit],
                             cmb_world_unheld_settings(&sim->world, site));
@@ -154,7 +155,7 @@ static int native_edit(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
     cmb_circuit *circuit = sim->world.circuit;
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
     const cmb_unit *unit = &circuit->units.items[site.unit];
     cmb_source source = cmb_source_of("formula", cmb_lua_string(call, 5, "the formula"));
     const cmb_settings *settings = cmb_netlist_parse_formula(circuit, unit, &source, &call->diags);
@@ -170,7 +171,7 @@ static int native_edit(cmb_lua_call *call)
 static int native_press(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
-    cmb_site site = cmb_module_site(call, sim, 2);
+    cmb_site site = site_argument(call, sim, 2);
 
     if (!cmb_kind_is_source(sim->world.circuit->units.items[site.unit].settings->kind))
         cmb_lua_fail(call, "only a constant combinator, a button or a chest can be pressed");

@@ -11,7 +11,8 @@ static size_t offset_in_chunk(int64_t x, int64_t y)
     return (size_t)((y & (CMB_CHUNK - 1)) * CMB_CHUNK + (x & (CMB_CHUNK - 1)));
 }
 
-const uint8_t *cmb_board_find_chunk(const cmb_board *board, int64_t x, int64_t y)
+/* NULL if no chunk holds (x, y). */
+static const uint8_t *find_chunk(const cmb_board *board, int64_t x, int64_t y)
 {
     int64_t key[] = {cmb_chunk_start(x), cmb_chunk_start(y)};
     uint32_t number = cmb_index_find(&board->index, key, sizeof key);
@@ -31,21 +32,21 @@ uint8_t *cmb_board_make_chunk(cmb_board *board, int64_t x, int64_t y)
 
 uint8_t cmb_board_get(const cmb_board *board, int64_t x, int64_t y)
 {
-    const uint8_t *cells = cmb_board_find_chunk(board, x, y);
+    const uint8_t *cells = find_chunk(board, x, y);
 
     return cells ? cells[offset_in_chunk(x, y)] : 0;
 }
 
 void cmb_board_set(cmb_board *board, int64_t x, int64_t y, uint8_t state)
 {
-    if (state || cmb_board_find_chunk(board, x, y))
+    if (state || find_chunk(board, x, y))
         cmb_board_make_chunk(board, x, y)[offset_in_chunk(x, y)] = state;
 }
 
 void cmb_board_read(const cmb_board *board, cmb_rect area, uint8_t *cells)
 {
     for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
-        const uint8_t *chunk = cmb_board_find_chunk(board, part.x, part.y);
+        const uint8_t *chunk = find_chunk(board, part.x, part.y);
 
         for (int64_t y = part.y; y < part.y + part.height; y++)
             memcpy(cells + (y - area.y) * area.width + (part.x - area.x),
@@ -57,7 +58,7 @@ void cmb_board_write(cmb_board *board, cmb_rect area, const uint8_t *cells)
 {
     for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
         uint8_t *chunk =
-            cmb_board_find_chunk(board, part.x, part.y) ? cmb_board_make_chunk(board, part.x, part.y) : NULL;
+            find_chunk(board, part.x, part.y) ? cmb_board_make_chunk(board, part.x, part.y) : NULL;
 
         for (int64_t y = part.y; y < part.y + part.height; y++) {
             const uint8_t *row = cells + (y - area.y) * area.width + (part.x - area.x);
@@ -142,7 +143,7 @@ uint8_t cmb_board_highest_state(const cmb_board *board)
 static bool chunks_match(const cmb_board *board, const cmb_board *other)
 {
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
-        const uint8_t *cells = cmb_board_find_chunk(other, chunk->x, chunk->y);
+        const uint8_t *cells = find_chunk(other, chunk->x, chunk->y);
 
         if (memcmp(chunk->cells, cells ? cells : empty_cells, CHUNK_CELLS) != 0)
             return false;

@@ -26,8 +26,7 @@ typedef struct cmb_board {
 
 uint8_t cmb_board_get(const cmb_board *board, int64_t x, int64_t y);
 void cmb_board_set(cmb_board *board, int64_t x, int64_t y, uint8_t state);
-/* The cells of the chunk that holds (x, y): NULL if there is none, or made on demand. */
-const uint8_t *cmb_board_find_chunk(const cmb_board *board, int64_t x, int64_t y);
+/* The cells of the chunk that holds (x, y), which is made on demand. */
 uint8_t *cmb_board_make_chunk(cmb_board *board, int64_t x, int64_t y);
 /* `cells` is the area row by row. */
 void cmb_board_read(const cmb_board *board, cmb_rect area, uint8_t *cells);

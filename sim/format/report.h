@@ -24,8 +24,6 @@ bool cmb_report_area(cmb_sim *sim, cmb_rect *area, cmb_diags *diags);
 char cmb_state_character(int state);
 /* Appends "A = 1, iron-plate = 5" in the game's order, or "nothing". */
 void cmb_set_put_text(cmb_text *out, const cmb_signals *signals, const cmb_set *set);
-/* Appends {"signal-A": 1, "iron-plate": 5}. */
-void cmb_set_put_json(cmb_text *out, const cmb_signals *signals, const cmb_set *set);
 
 bool cmb_report_json(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags);
 

@@ -18,7 +18,8 @@ typedef struct json_report {
     cmb_text text;
 } json_report;
 
-void cmb_set_put_json(cmb_text *out, const cmb_signals *signals, const cmb_set *set)
+/* Appends {"signal-A": 1, "iron-plate": 5}. */
+static void put_set(cmb_text *out, const cmb_signals *signals, const cmb_set *set)
 {
     cmb_set ordered = {0};
     cmb_text name = {0};
@@ -53,7 +54,7 @@ static const char *wire_json(json_report *report, cmb_port port, cmb_site site)
         written->y = y;
         cmb_text_clear(&written->json);
         cmb_sim_wire(report->sim, port.wire, x, y, &report->value);
-        cmb_set_put_json(&written->json, &circuit->signals, &report->value);
+        put_set(&written->json, &circuit->signals, &report->value);
     }
     return written->json.items;
 }
@@ -87,7 +88,7 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
     if (settings->kind < CMB_LAMP)
         cmb_sim_output(report->sim, site, &report->value);
     cmb_text_put(text, ", \"out\": ");
-    cmb_set_put_json(text, &world->circuit->signals, &report->value);
+    put_set(text, &world->circuit->signals, &report->value);
     if (settings->kind == CMB_LAMP)
         cmb_text_printf(text, ", \"lit\": %s", cmb_sim_shown(report->sim, site) ? "true" : "false");
     if (settings->kind == CMB_LAMP && settings->lamp.color_mode != CMB_COLORS_OFF)

@@ -15,7 +15,8 @@ typedef struct flattener {
     cmb_circuit flat;                  /* only its lists are used */
 } flattener;
 
-bool cmb_copy_beside(cmb_grid grid, size_t copy, int64_t dx, int64_t dy, size_t *beside)
+/* The number, row by row, of the copy at (dx, dy) from this one. False beyond a dead edge. */
+static bool copy_beside(cmb_grid grid, size_t copy, int64_t dx, int64_t dy, size_t *beside)
 {
     int64_t x = (int64_t)copy % grid.width + dx, y = (int64_t)copy / grid.width + dy;
 
@@ -30,7 +31,7 @@ uint32_t *cmb_seams_join(const cmb_seams *seams, size_t wire_count, cmb_grid gri
 
     for (size_t copy = 0; copy < copies; copy++) {
         CMB_EACH (const cmb_seam, seam, *seams) {
-            if (cmb_copy_beside(grid, copy, seam->dx, seam->dy, &beside))
+            if (copy_beside(grid, copy, seam->dx, seam->dy, &beside))
                 cmb_partition_join(networks, copy * wire_count + seam->wire,
                                    beside * wire_count + seam->other);
         }
@@ -72,7 +73,7 @@ static void join_twins(flattener *f, size_t copy)
         for (size_t i = f->entities->first[unit]; i < f->entities->first[unit + 1]; i++) {
             const cmb_twin *twin = &f->entities->twins[i];
 
-            if (cmb_copy_beside(f->grid, copy, twin->dx, twin->dy, &beside))
+            if (copy_beside(f->grid, copy, twin->dx, twin->dy, &beside))
                 cmb_partition_join(f->spots, copy * count + unit, beside * count + twin->unit);
         }
     }

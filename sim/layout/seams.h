@@ -13,8 +13,6 @@ typedef struct cmb_seam {
 
 typedef CMB_LIST(cmb_seam) cmb_seams;
 
-/* The number, row by row, of the copy at (dx, dy) from this one. False beyond a dead edge. */
-bool cmb_copy_beside(cmb_grid grid, size_t copy, int64_t dx, int64_t dy, size_t *beside);
 /* A partition (base/partition.h) of copy * wire_count + wire into networks. */
 uint32_t *cmb_seams_join(const cmb_seams *seams, size_t wire_count, cmb_grid grid);
 /* Replaces the circuit of the entities' world with all its copies. */

@@ -145,8 +145,9 @@ static int64_t side_around_origin(int64_t first, int64_t size)
     return CMB_MAX(-2 * first, 2 * (first + size) - 1);
 }
 
-bool cmb_setup_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_grid grid, int64_t offset[2],
-                      cmb_diags *diags)
+/* How far the pattern moves from its own coordinates. Fails if it does not fit. */
+static bool pattern_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_grid grid,
+                           int64_t offset[2], cmb_diags *diags)
 {
     cmb_rect frame = pattern->frame, cells = pattern->bounds;
 
@@ -238,7 +239,7 @@ bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_cir
 
     if (!pattern->name)
         return true;
-    if (!check_states(pattern, circuit, diags) || !cmb_setup_offset(setup, pattern, grid, offset, diags) ||
+    if (!check_states(pattern, circuit, diags) || !pattern_offset(setup, pattern, grid, offset, diags) ||
         !cmb_pattern_expand(pattern, diags))
         return false;
     if (find_ant_states(circuit, &rule, states))
@@ -255,7 +256,7 @@ bool cmb_setup_place_tree(const cmb_setup *setup, const cmb_pattern *pattern, co
     cmb_rule rule;
 
     if (!check_states(pattern, circuit, diags) ||
-        !cmb_setup_offset(setup, pattern, (cmb_grid){.edge = CMB_EDGE_OPEN}, offset, diags))
+        !pattern_offset(setup, pattern, (cmb_grid){.edge = CMB_EDGE_OPEN}, offset, diags))
         return false;
     cmb_quadtree_center(tree, &pattern->tree, -offset[0], -offset[1],
                         find_ant_states(circuit, &rule, states) ? states : NULL);

@@ -14,9 +14,6 @@ bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, const cm
                     cmb_grid *grid, cmb_diags *diags);
 /* Whether it is the last, with dead edges that no option asked for. */
 bool cmb_setup_guesses_grid(const cmb_setup *setup, const cmb_pattern *pattern);
-/* How far the pattern moves from its own coordinates. Fails if it does not fit. */
-bool cmb_setup_offset(const cmb_setup *setup, const cmb_pattern *pattern, cmb_grid grid, int64_t offset[2],
-                      cmb_diags *diags);
 /* Adds the pattern to the board, at its place and in the cell's own states. */
 bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_circuit *circuit, cmb_grid grid,
                      cmb_board *board, cmb_diags *diags);

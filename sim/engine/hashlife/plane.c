@@ -71,7 +71,7 @@ cmb_plane cmb_plane_pad(cmb_nodes *nodes, cmb_plane plane, int level)
     return plane;
 }
 
-cmb_plane cmb_plane_cover(cmb_nodes *nodes, cmb_plane plane, cmb_rect area)
+static cmb_plane grow_to_cover(cmb_nodes *nodes, cmb_plane plane, cmb_rect area)
 {
     square root = root_square(nodes, plane);
 
@@ -176,7 +176,7 @@ static uint32_t write_part(cmb_nodes *nodes, square s, cmb_rect area, const cmb_
 
 cmb_plane cmb_plane_write(cmb_nodes *nodes, cmb_plane plane, cmb_rect area, const cmb_tile *tiles)
 {
-    plane = cmb_plane_cover(nodes, plane, area);
+    plane = grow_to_cover(nodes, plane, area);
     plane.root = write_part(nodes, root_square(nodes, plane), area, tiles);
     return plane;
 }
@@ -227,7 +227,7 @@ static uint32_t crop_part(cmb_nodes *nodes, square s, cmb_rect area, const uint3
 
 cmb_plane cmb_plane_crop(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, cmb_tile outside)
 {
-    square root = root_square(nodes, cmb_plane_cover(nodes, plane, cmb_grid_rect(grid)));
+    square root = root_square(nodes, grow_to_cover(nodes, plane, cmb_grid_rect(grid)));
     uint32_t uniform[CMB_LEVELS];
 
     cmb_nodes_uniform(nodes, outside, root.level, uniform);

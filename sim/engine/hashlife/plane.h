@@ -9,7 +9,6 @@ typedef cmb_tile cmb_tile_change(cmb_tiles *tiles, cmb_tile tile, void *context)
 cmb_plane cmb_plane_uniform(cmb_nodes *nodes, cmb_tile tile);
 /* The same plane with a root of at least that level, or one that holds the area, or the smallest. */
 cmb_plane cmb_plane_pad(cmb_nodes *nodes, cmb_plane plane, int level);
-cmb_plane cmb_plane_cover(cmb_nodes *nodes, cmb_plane plane, cmb_rect area);
 cmb_plane cmb_plane_trim(cmb_nodes *nodes, cmb_plane plane);
 
 /* `tiles` is the area row by row. */

@@ -26,20 +26,10 @@ void cmb_behavior_reader_free(cmb_behavior_reader *reader);
 /* A whole entity: its `control_behavior`, and a lamp's or panel's own keys. The result is interned. */
 const cmb_settings *cmb_settings_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *entity);
 
-/* {type, name, quality}. Without a name it is CMB_SIGNAL_NONE. This one deletes nothing. */
-cmb_signal cmb_signal_from_json(cmb_behavior_reader *reader, const json_t *signal);
-cmb_condition cmb_condition_from_json(cmb_behavior_reader *reader, json_t *condition);
-cmb_decider_output cmb_decider_output_from_json(cmb_behavior_reader *reader, json_t *output);
 cmb_arithmetic cmb_arithmetic_from_json(cmb_behavior_reader *reader, json_t *parameters);
 cmb_decider cmb_decider_from_json(cmb_behavior_reader *reader, json_t *parameters);
 cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *parameters);
-/* A filter: the old {signal, count, index} or the new, flat one. `index` is used if it has none. */
-cmb_slot cmb_slot_from_json(cmb_behavior_reader *reader, json_t *filter, int32_t index);
-/* Anything with `filters`: a section, or an old constant combinator's behaviour. Empty slots are left out. */
-cmb_section cmb_section_from_json(cmb_behavior_reader *reader, json_t *section);
 cmb_constant cmb_constant_from_json(cmb_behavior_reader *reader, json_t *behavior);
-/* One of a display panel's `parameters`. */
-cmb_message cmb_message_from_json(cmb_behavior_reader *reader, json_t *message);
 /* {r, g, b} or a list of three, from 0 to 1, or to 255 if one is above 1. This one deletes nothing. */
 uint32_t cmb_color_from_json(const json_t *color);
 
@@ -56,21 +46,10 @@ bool cmb_settings_fit_form(const cmb_settings *settings, cmb_era form);
 /* Adds `control_behavior`, if there is anything to put in it, and a lamp's or panel's own keys. */
 void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity);
 
-/* NULL for CMB_SIGNAL_NONE. */
-json_t *cmb_signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal);
-/* A decider's condition, with its wires and `compare_type`; and a lamp's or panel's, without. */
-json_t *cmb_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition);
-json_t *cmb_enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition);
-json_t *cmb_decider_output_to_json(const cmb_behavior_writer *writer, const cmb_decider_output *output);
 json_t *cmb_arithmetic_to_json(const cmb_behavior_writer *writer, const cmb_arithmetic *arithmetic);
 json_t *cmb_decider_to_json(const cmb_behavior_writer *writer, const cmb_decider *decider);
 json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_selector *selector);
-json_t *cmb_slot_to_json(const cmb_behavior_writer *writer, const cmb_slot *slot);
-/* `index` counts from 1. */
-json_t *cmb_section_to_json(const cmb_behavior_writer *writer, const cmb_section *section, size_t index);
 /* The whole behaviour: `is_on`, and `filters` or `sections`. */
 json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_constant *constant);
-json_t *cmb_message_to_json(const cmb_behavior_writer *writer, const cmb_message *message);
-json_t *cmb_color_to_json(uint32_t color);
 
 #endif

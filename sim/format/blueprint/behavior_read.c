@@ -115,7 +115,8 @@ static const char *quality_name(const json_t *quality)
     return json_string_value(json_is_object(quality) ? json_object_get(quality, "name") : quality);
 }
 
-cmb_signal cmb_signal_from_json(cmb_behavior_reader *reader, const json_t *signal)
+/* {type, name, quality}. Without a name it is CMB_SIGNAL_NONE. This one deletes nothing. */
+static cmb_signal signal_from_json(cmb_behavior_reader *reader, const json_t *signal)
 {
     const char *name = json_string_value(json_object_get(signal, "name"));
     const char *type_name = json_string_value(json_object_get(signal, "type"));
@@ -139,7 +140,7 @@ static cmb_signal take_signal(cmb_behavior_reader *reader, json_t *object, const
 
     if (!value)
         return CMB_SIGNAL_NONE;
-    cmb_signal signal = cmb_signal_from_json(reader, value);
+    cmb_signal signal = signal_from_json(reader, value);
 
     json_object_del(object, key);
     return signal;
@@ -201,7 +202,7 @@ cmb_arithmetic cmb_arithmetic_from_json(cmb_behavior_reader *reader, json_t *par
     return unit;
 }
 
-cmb_condition cmb_condition_from_json(cmb_behavior_reader *reader, json_t *condition)
+static cmb_condition condition_from_json(cmb_behavior_reader *reader, json_t *condition)
 {
     const char *link = get_string(reader, condition, "compare_type", "or");
     cmb_condition result = {.and_previous = strcmp(link, "and") == 0};
@@ -215,7 +216,7 @@ cmb_condition cmb_condition_from_json(cmb_behavior_reader *reader, json_t *condi
     return result;
 }
 
-cmb_decider_output cmb_decider_output_from_json(cmb_behavior_reader *reader, json_t *output)
+static cmb_decider_output decider_output_from_json(cmb_behavior_reader *reader, json_t *output)
 {
     cmb_decider_output result = {.signal = take_signal(reader, output, "signal"), .constant = 1};
 
@@ -235,13 +236,13 @@ static cmb_decider_outputs take_outputs(cmb_behavior_reader *reader, json_t *par
     cmb_decider_output *outputs = cmb_arena_alloc(&reader->arena, count, sizeof *outputs);
 
     for (size_t i = 0; i < count; i++)
-        outputs[i] = cmb_decider_output_from_json(reader, json_array_get(list, i));
+        outputs[i] = decider_output_from_json(reader, json_array_get(list, i));
     return (cmb_decider_outputs){outputs, count};
 }
 
 static cmb_decider read_old_decider(cmb_behavior_reader *reader, json_t *parameters)
 {
-    cmb_condition condition = cmb_condition_from_json(reader, parameters);
+    cmb_condition condition = condition_from_json(reader, parameters);
     cmb_decider_output output = {take_signal(reader, parameters, "output_signal"), true, 1, CMB_BOTH_WIRES};
 
     output.copy = take_flag(reader, parameters, "copy_count_from_input", true);
@@ -271,7 +272,7 @@ cmb_decider cmb_decider_from_json(cmb_behavior_reader *reader, json_t *parameter
     cmb_decider unit = {.era = CMB_ERA_2_0, .conditions = {conditions, count}};
 
     for (size_t i = 0; i < count; i++) {
-        conditions[i] = cmb_condition_from_json(reader, json_array_get(list, i));
+        conditions[i] = condition_from_json(reader, json_array_get(list, i));
         conditions[i].and_previous &= i > 0;
     }
     unit.outputs = take_outputs(reader, parameters, "outputs");
@@ -345,7 +346,8 @@ cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *paramet
     return unit;
 }
 
-cmb_slot cmb_slot_from_json(cmb_behavior_reader *reader, json_t *filter, int32_t index)
+/* A filter: the old {signal, count, index} or the new, flat one. `index` is used if it has none. */
+static cmb_slot slot_from_json(cmb_behavior_reader *reader, json_t *filter, int32_t index)
 {
     cmb_slot slot = {.index = take_integer(reader, filter, "index", index)};
 
@@ -354,7 +356,7 @@ cmb_slot cmb_slot_from_json(cmb_behavior_reader *reader, json_t *filter, int32_t
         slot.signal = take_signal(reader, filter, "signal");
         return slot;
     }
-    slot.signal = cmb_signal_from_json(reader, filter);
+    slot.signal = signal_from_json(reader, filter);
     json_object_del(filter, "name");
     json_object_del(filter, "type");
     json_object_del(filter, "quality");
@@ -363,7 +365,8 @@ cmb_slot cmb_slot_from_json(cmb_behavior_reader *reader, json_t *filter, int32_t
     return slot;
 }
 
-cmb_section cmb_section_from_json(cmb_behavior_reader *reader, json_t *section)
+/* Anything with `filters`: a section, or an old constant combinator's behaviour. Empty slots are left out. */
+static cmb_section section_from_json(cmb_behavior_reader *reader, json_t *section)
 {
     json_t *filters = get_typed(reader, section, "filters", JSON_ARRAY),
            *multiplier = get(section, "multiplier");
@@ -371,7 +374,7 @@ cmb_section cmb_section_from_json(cmb_behavior_reader *reader, json_t *section)
     cmb_section result = {.slots = {slots, 0}, .multiplier = 1};
 
     for (size_t i = 0; i < json_array_size(filters); i++) {
-        cmb_slot slot = cmb_slot_from_json(reader, json_array_get(filters, i), (int32_t)i + 1);
+        cmb_slot slot = slot_from_json(reader, json_array_get(filters, i), (int32_t)i + 1);
 
         if (slot.signal == CMB_SIGNAL_NONE)
             continue;
@@ -405,7 +408,7 @@ cmb_constant cmb_constant_from_json(cmb_behavior_reader *reader, json_t *behavio
     uint64_t game = reader->circuit->game;
 
     for (size_t i = 0; i < count; i++)
-        sections[i] = cmb_section_from_json(reader, old ? behavior : json_array_get(list, i));
+        sections[i] = section_from_json(reader, old ? behavior : json_array_get(list, i));
     /* Only where it could matter, so that ordinary constants are alike in every version. */
     bool can_overflow = count > 1 || (count == 1 && sections[0].multiplier != 1);
 
@@ -454,7 +457,7 @@ static uint32_t take_color(json_t *entity)
 
 static cmb_condition take_enable_condition(cmb_behavior_reader *reader, json_t *object, const char *key)
 {
-    cmb_condition condition = cmb_condition_from_json(reader, get_typed(reader, object, key, JSON_OBJECT));
+    cmb_condition condition = condition_from_json(reader, get_typed(reader, object, key, JSON_OBJECT));
 
     condition.and_previous = false;
     return condition;
@@ -491,7 +494,8 @@ static cmb_lamp read_lamp(cmb_behavior_reader *reader, json_t *entity, json_t *b
     return lamp;
 }
 
-cmb_message cmb_message_from_json(cmb_behavior_reader *reader, json_t *message)
+/* One of a display panel's `parameters`. */
+static cmb_message message_from_json(cmb_behavior_reader *reader, json_t *message)
 {
     cmb_message result = {.condition = take_enable_condition(reader, message, "condition")};
 
@@ -508,7 +512,7 @@ static cmb_panel read_panel(cmb_behavior_reader *reader, json_t *entity, json_t 
     cmb_wire_mask wires = take_wires(reader, behavior, "input_networks");
 
     for (size_t i = 0; i < panel.messages.count; i++) {
-        messages[i] = cmb_message_from_json(reader, json_array_get(list, i));
+        messages[i] = message_from_json(reader, json_array_get(list, i));
         messages[i].condition.left.wires = messages[i].condition.right.wires = wires;
     }
     panel.fixed.icon = take_signal(reader, entity, "icon");

@@ -23,7 +23,8 @@ static void put_flag(const cmb_behavior_writer *writer, json_t *object, const ch
         json_object_set_new(object, key, json_boolean(value));
 }
 
-json_t *cmb_signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal)
+/* NULL for CMB_SIGNAL_NONE. */
+static json_t *signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal)
 {
     if (signal == CMB_SIGNAL_NONE)
         return NULL;
@@ -40,14 +41,14 @@ json_t *cmb_signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal)
 
 static void put_signal(const cmb_behavior_writer *writer, json_t *object, const char *key, cmb_signal signal)
 {
-    json_object_set_new(object, key, cmb_signal_to_json(writer, signal));
+    json_object_set_new(object, key, signal_to_json(writer, signal));
 }
 
 /* For a key that has a default signal, which leaving it out would select. */
 static void put_signal_or_null(const cmb_behavior_writer *writer, json_t *object, const char *key,
                                cmb_signal signal)
 {
-    json_object_set_new(object, key, signal ? cmb_signal_to_json(writer, signal) : json_null());
+    json_object_set_new(object, key, signal ? signal_to_json(writer, signal) : json_null());
 }
 
 static void put_wires(const cmb_behavior_writer *writer, json_t *object, const char *key, cmb_wire_mask wires)
@@ -80,7 +81,8 @@ json_t *cmb_arithmetic_to_json(const cmb_behavior_writer *writer, const cmb_arit
     return object;
 }
 
-json_t *cmb_enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
+/* A lamp's or panel's condition, which has no wires or `compare_type`. */
+static json_t *enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
 {
     json_t *object = json_object();
 
@@ -90,7 +92,8 @@ json_t *cmb_enable_condition_to_json(const cmb_behavior_writer *writer, const cm
     return object;
 }
 
-json_t *cmb_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
+/* A decider's condition, with its wires and `compare_type`. */
+static json_t *condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
 {
     json_t *object = json_object();
 
@@ -102,7 +105,7 @@ json_t *cmb_condition_to_json(const cmb_behavior_writer *writer, const cmb_condi
     return object;
 }
 
-json_t *cmb_decider_output_to_json(const cmb_behavior_writer *writer, const cmb_decider_output *output)
+static json_t *decider_output_to_json(const cmb_behavior_writer *writer, const cmb_decider_output *output)
 {
     json_t *object = json_object();
 
@@ -119,7 +122,7 @@ static json_t *outputs_to_json(const cmb_behavior_writer *writer, const cmb_deci
     json_t *list = json_array();
 
     CMB_EACH (const cmb_decider_output, output, *outputs)
-        json_array_append_new(list, cmb_decider_output_to_json(writer, output));
+        json_array_append_new(list, decider_output_to_json(writer, output));
     return list;
 }
 
@@ -127,7 +130,7 @@ static json_t *old_decider_to_json(const cmb_behavior_writer *writer, const cmb_
 {
     static const cmb_condition unset = {.comparator = CMB_CMP_LT};
     json_t *object =
-        cmb_condition_to_json(writer, decider->conditions.count ? decider->conditions.items : &unset);
+        condition_to_json(writer, decider->conditions.count ? decider->conditions.items : &unset);
 
     if (decider->outputs.count)
         put_signal(writer, object, "output_signal", decider->outputs.items[0].signal);
@@ -143,7 +146,7 @@ json_t *cmb_decider_to_json(const cmb_behavior_writer *writer, const cmb_decider
     json_t *object = json_object(), *conditions = json_array();
 
     CMB_EACH (const cmb_condition, condition, decider->conditions)
-        json_array_append_new(conditions, cmb_condition_to_json(writer, condition));
+        json_array_append_new(conditions, condition_to_json(writer, condition));
     json_object_set_new(object, "conditions", conditions);
     json_object_set_new(object, "outputs", outputs_to_json(writer, &decider->outputs));
     if (decider->else_outputs.count)
@@ -197,7 +200,7 @@ json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_select
     return object;
 }
 
-json_t *cmb_slot_to_json(const cmb_behavior_writer *writer, const cmb_slot *slot)
+static json_t *slot_to_json(const cmb_behavior_writer *writer, const cmb_slot *slot)
 {
     json_t *object = json_object();
 
@@ -205,7 +208,7 @@ json_t *cmb_slot_to_json(const cmb_behavior_writer *writer, const cmb_slot *slot
     if (!is_new(writer)) {
         put_signal(writer, object, "signal", slot->signal);
     } else if (slot->signal != CMB_SIGNAL_NONE) {
-        json_object_update_new(object, cmb_signal_to_json(writer, slot->signal));
+        json_object_update_new(object, signal_to_json(writer, slot->signal));
         put_string(object, "quality", cmb_quality_name(writer->signals, cmb_signal_quality(slot->signal)));
         put_string(object, "comparator", "=");
     }
@@ -218,11 +221,12 @@ static json_t *slots_to_json(const cmb_behavior_writer *writer, const cmb_sectio
     json_t *list = json_array();
 
     CMB_EACH (const cmb_slot, slot, section->slots)
-        json_array_append_new(list, cmb_slot_to_json(writer, slot));
+        json_array_append_new(list, slot_to_json(writer, slot));
     return list;
 }
 
-json_t *cmb_section_to_json(const cmb_behavior_writer *writer, const cmb_section *section, size_t index)
+/* `index` counts from 1. */
+static json_t *section_to_json(const cmb_behavior_writer *writer, const cmb_section *section, size_t index)
 {
     json_t *object = json_object();
 
@@ -244,7 +248,7 @@ json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_consta
         json_t *sections = json_array();
 
         for (size_t i = 0; i < constant->sections.count; i++)
-            json_array_append_new(sections, cmb_section_to_json(writer, &constant->sections.items[i], i + 1));
+            json_array_append_new(sections, section_to_json(writer, &constant->sections.items[i], i + 1));
         json_object_set_new(behavior, "sections", json_pack("{so}", "sections", sections));
     } else if (constant->sections.count) {
         json_object_set_new(behavior, "filters", slots_to_json(writer, constant->sections.items));
@@ -253,7 +257,7 @@ json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_consta
     return behavior;
 }
 
-json_t *cmb_color_to_json(uint32_t color)
+static json_t *color_to_json(uint32_t color)
 {
     return json_pack("{sfsfsfsi}", "r", (color >> 16 & 0xFF) / 255.0, "g", (color >> 8 & 0xFF) / 255.0, "b",
                      (color & 0xFF) / 255.0, "a", 1);
@@ -265,7 +269,7 @@ static json_t *lamp_to_json(const cmb_behavior_writer *writer, const cmb_lamp *l
     json_t *behavior = json_object();
 
     if (lamp->conditional || condition->left.signal || condition->right.signal || condition->right.constant)
-        json_object_set_new(behavior, "circuit_condition", cmb_enable_condition_to_json(writer, condition));
+        json_object_set_new(behavior, "circuit_condition", enable_condition_to_json(writer, condition));
     put_flag(writer, behavior, "use_colors", lamp->color_mode != CMB_COLORS_OFF, false);
     if (!is_new(writer))
         return behavior;
@@ -283,15 +287,15 @@ static json_t *lamp_to_json(const cmb_behavior_writer *writer, const cmb_lamp *l
     }
     put_flag(writer, entity, "always_on", lamp->always_on, false);
     if (lamp->color != CMB_LAMP_WHITE)
-        json_object_set_new(entity, "color", cmb_color_to_json(lamp->color));
+        json_object_set_new(entity, "color", color_to_json(lamp->color));
     return behavior;
 }
 
-json_t *cmb_message_to_json(const cmb_behavior_writer *writer, const cmb_message *message)
+static json_t *message_to_json(const cmb_behavior_writer *writer, const cmb_message *message)
 {
     json_t *object = json_object();
 
-    json_object_set_new(object, "condition", cmb_enable_condition_to_json(writer, &message->condition));
+    json_object_set_new(object, "condition", enable_condition_to_json(writer, &message->condition));
     put_signal(writer, object, "icon", message->icon);
     put_string(object, "text", message->text);
     return object;
@@ -306,7 +310,7 @@ static json_t *panel_to_json(const cmb_behavior_writer *writer, const cmb_panel 
     json_t *behavior = json_object(), *messages = json_array();
 
     CMB_EACH (const cmb_message, message, panel->messages)
-        json_array_append_new(messages, cmb_message_to_json(writer, message));
+        json_array_append_new(messages, message_to_json(writer, message));
     json_object_set_new(behavior, "parameters", messages);
     if (panel->messages.items[0].condition.left.wires != CMB_BOTH_WIRES)
         put_wires(writer, behavior, "input_networks", panel->messages.items[0].condition.left.wires);

@@ -106,8 +106,6 @@ void cmb_nl_wire_statement(cmb_nl_parser *p);
 /* False, with an error, if the name is taken. */
 bool cmb_nl_name_wire(cmb_nl_parser *p, const cmb_token *token, const char *full_name, cmb_port port);
 cmb_port cmb_nl_port(cmb_nl_parser *p);
-/* The offset after a wire's name, if there is one, added to the port. */
-void cmb_nl_offset(cmb_nl_parser *p, cmb_port *port);
 /* The list after `in` or `out`, each wire at the side that its colour demands. */
 void cmb_nl_connector(cmb_nl_parser *p, cmb_port ports[2]);
 /* `[wire]` after an operand, if it is there. With `unit` NULL any wire is taken, to be resolved later. */

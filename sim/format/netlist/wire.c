@@ -49,7 +49,8 @@ void cmb_nl_wire_statement(cmb_nl_parser *p)
 }
 
 /* offset: '@' (compass | '(' expression ',' expression ')') */
-void cmb_nl_offset(cmb_nl_parser *p, cmb_port *port)
+/* The offset after a wire's name, if there is one, added to the port. */
+static void read_offset(cmb_nl_parser *p, cmb_port *port)
 {
     const cmb_token *token = p->at.token;
     int64_t dx = port->dx, dy = port->dy;
@@ -114,7 +115,7 @@ cmb_port cmb_nl_port(cmb_nl_parser *p)
         }
         cmb_nl_suggest(p, &suggestion, "declare it above with 'wire NAME'");
     }
-    cmb_nl_offset(p, &port);
+    read_offset(p, &port);
     return p->failed ? CMB_NO_PORT : port;
 }
 
