@@ -1,3 +1,4 @@
+/* The time, for deadlines and pacing. */
 #ifndef CMB_BASE_CLOCK_H
 #define CMB_BASE_CLOCK_H
 

@@ -18,17 +18,12 @@ static char *format_printable(const char *format, va_list values)
     return cmb_text_take(&printable);
 }
 
-static bool continues_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 static size_t count_characters(const char *text, size_t length)
 {
     size_t count = 0;
 
     for (size_t i = 0; i < length; i++)
-        count += !continues_character(text[i]);
+        count += !cmb_utf8_continues(text[i]);
     return count;
 }
 
@@ -50,11 +45,11 @@ static char *make_excerpt(const cmb_source *source, size_t line_start, size_t of
     size_t from = offset - CMB_MIN(offset - line_start, EXCERPT_MARGIN), to = offset;
     cmb_text out = {0};
 
-    while (from < offset && continues_character(text[from]))
+    while (from < offset && cmb_utf8_continues(text[from]))
         from++;
     while (
         to < source->size && text[to] != '\n' && text[to] != '\r' &&
-        (to - offset < EXCERPT_MARGIN || (continues_character(text[to]) && to - offset < EXCERPT_MARGIN + 3)))
+        (to - offset < EXCERPT_MARGIN || (cmb_utf8_continues(text[to]) && to - offset < EXCERPT_MARGIN + 3)))
         to++;
     cmb_text_put(&out, from > line_start ? "  ..." : "  ");
     put_source(&out, text, from, offset);

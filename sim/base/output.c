@@ -64,7 +64,7 @@ bool cmb_output_open(cmb_output *output, const char *path, cmb_diags *diags)
 {
     struct stat existing;
 
-    if (strcmp(path, "-") == 0) {
+    if (cmb_path_is_standard(path)) {
         *output = (cmb_output){.stream = stdout, .path = cmb_strdup("standard output")};
         return true;
     }
@@ -124,6 +124,11 @@ bool cmb_write_file(const char *path, const void *bytes, size_t size, cmb_diags 
     if (size)
         fwrite(bytes, 1, size, output.stream);
     return cmb_output_commit(&output, diags);
+}
+
+bool cmb_path_is_standard(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
 }
 
 bool cmb_path_has_extension(const char *path, const char *extension)

@@ -20,6 +20,8 @@ void cmb_output_discard(cmb_output *output);
 void cmb_output_abandon_all(void);
 
 bool cmb_write_file(const char *path, const void *bytes, size_t size, cmb_diags *diags);
+/* Whether the path is "-", for standard input or output. NULL is not. */
+bool cmb_path_is_standard(const char *path);
 /* Compares without regard to case. The extension includes its dot. */
 bool cmb_path_has_extension(const char *path, const char *extension);
 

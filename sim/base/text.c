@@ -73,7 +73,7 @@ size_t cmb_utf8_length(const char *bytes, size_t available)
         return 0;
     uint32_t code = at[0] & (0x7Fu >> length);
     for (size_t i = 1; i < length; i++) {
-        if ((at[i] & 0xC0) != 0x80)
+        if (!cmb_utf8_continues(bytes[i]))
             return 0;
         code = code << 6 | (at[i] & 0x3F);
     }

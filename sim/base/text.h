@@ -31,6 +31,29 @@ void cmb_text_free(cmb_text *text);
 /* The caller frees the result. */
 char *cmb_format(const char *format, ...) CMB_PRINTF(1, 2);
 
+/* The ending of a noun for that many. */
+static inline const char *cmb_plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
+/* What goes before an item of "a, b or c". */
+static inline const char *cmb_choice_separator(bool is_first, bool is_last)
+{
+    return is_first ? "" : is_last ? " or " : ", ";
+}
+
+static inline bool cmb_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/* Whether the byte is part of a UTF-8 character, but not its first. */
+static inline bool cmb_utf8_continues(char byte)
+{
+    return ((unsigned char)byte & 0xC0) == 0x80;
+}
+
 /* The length of the valid UTF-8 character at `bytes`, or 0. */
 size_t cmb_utf8_length(const char *bytes, size_t available);
 

@@ -1,28 +1,21 @@
 #include "cell/logic.h"
 
 #include <ccadical.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
 
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20, WORK_OF_A_VARIABLE = 16 };
 
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 static int is_overdue(void *logic)
 {
-    return now() > ((cmb_logic *)logic)->deadline;
+    return cmb_seconds() > ((cmb_logic *)logic)->deadline;
 }
 
 void cmb_logic_init(cmb_logic *logic, double seconds)
 {
-    *logic = (cmb_logic){.solver = ccadical_init(), .variable_count = CMB_TRUE, .deadline = now() + seconds};
+    *logic = (cmb_logic){
+        .solver = ccadical_init(), .variable_count = CMB_TRUE, .deadline = cmb_seconds() + seconds};
     ccadical_set_option(logic->solver, "quiet", 1);
     /* Guessing "false" first, and nothing else, makes for sparse patterns. */
     ccadical_set_option(logic->solver, "phase", 0);

@@ -4,11 +4,6 @@
 #include "cell/verify.h"
 #include "format/netlist.h"
 
-static const char *plural(int64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static bool has_kind(const cmb_circuit *circuit, cmb_kind kind)
 {
     CMB_EACH (const cmb_unit, unit, circuit->units) {
@@ -24,11 +19,11 @@ static void describe_induction(cmb_text *out, const cmb_proof *proof, int period
 
     cmb_text_printf(out,
                     "  method:  induction: %d tick%s after loading any pattern, every wire that can affect\n",
-                    ticks, plural(ticks));
+                    ticks, cmb_plural(ticks));
     cmb_text_printf(out, "           the state is as if its generation %d had ", proof->step);
     if (proof->lead)
         cmb_text_printf(out, "been loaded %d tick%s before\n", proof->lead * period,
-                        plural(proof->lead * period));
+                        cmb_plural(proof->lead * period));
     else
         cmb_text_put(out, "just been loaded\n");
 }
@@ -61,7 +56,7 @@ static void describe_counterexample(cmb_text *out, const cmb_counterexample *exa
     cmb_text names = {0};
 
     cmb_text_printf(out, "  pattern: %llu cell%s on a %lld x %lld board with dead edges\n",
-                    (unsigned long long)population, plural((int64_t)population),
+                    (unsigned long long)population, cmb_plural((int64_t)population),
                     (long long)example->grid.width, (long long)example->grid.height);
     cmb_text_printf(out, "  fault:   in cell (%lld, %lld) at tick %lld (generation %lld), wire '",
                     (long long)example->x, (long long)example->y,

@@ -18,7 +18,7 @@ static GVC_t *context;
 bool cmb_graph_format_of(const char *path, cmb_graph_format *format, cmb_diags *diags)
 {
     *format = CMB_GRAPH_DOT;
-    if (strcmp(path, "-") == 0 || cmb_path_has_extension(path, ".gv"))
+    if (cmb_path_is_standard(path) || cmb_path_has_extension(path, ".gv"))
         return true;
     for (size_t i = 0; i < CMB_COUNT(extensions); i++) {
         if (cmb_path_has_extension(path, extensions[i])) {
@@ -173,7 +173,7 @@ static size_t line_length(const char *text, size_t columns)
     for (size_t column = 0; column < columns; column++) {
         if (text[length] == '\n' || text[length] == '\0')
             return length;
-        for (length++; ((uint8_t)text[length] & 0xC0) == 0x80;)
+        for (length++; cmb_utf8_continues(text[length]);)
             length++;
         if (text[length] == ' ' || text[length] == '\n' || text[length] == '\0')
             space = length;

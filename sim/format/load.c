@@ -3,6 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/output.h"
 #include "format/blueprint.h"
 #include "format/snapshot.h"
 #include "format/source.h"
@@ -25,7 +26,7 @@ static void suggest_library_name(const char *name, cmb_diags *diags)
 bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
 {
     struct stat status;
-    bool is_file = strcmp(name, "-") == 0 || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+    bool is_file = cmb_path_is_standard(name) || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
     const cmb_source *built_in = is_file ? NULL : cmb_library_find(name);
 
     if (built_in)

@@ -229,10 +229,7 @@ const cmb_report *cmb_report_find(const char *name, const cmb_circuit *circuit, 
         return allowed ? report : NULL;
     }
     for (size_t i = 0; i < CMB_COUNT(reports); i++)
-        cmb_text_printf(&said, "%s%s",
-                        i == 0                       ? ""
-                        : i + 1 < CMB_COUNT(reports) ? ", "
-                                                     : " or ",
+        cmb_text_printf(&said, "%s%s", cmb_choice_separator(i == 0, i + 1 == CMB_COUNT(reports)),
                         reports[i].name);
     cmb_fail(diags, "--print takes %s, not '%s'", said.items, name);
     cmb_text_free(&said);

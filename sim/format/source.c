@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include "base/limits.h"
+#include "base/output.h"
 
 enum { PIECE = 1 << 16, ZLIB_OR_GZIP = MAX_WBITS + 32 };
 
@@ -161,7 +162,7 @@ bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
 {
     if (observer)
         observer(observer_context, path);
-    bool is_stdin = strcmp(path, "-") == 0;
+    bool is_stdin = cmb_path_is_standard(path);
     const char *name = is_stdin ? "<stdin>" : path;
     FILE *file = is_stdin ? stdin : fopen(path, "rbe");
     cmb_text text = {0};

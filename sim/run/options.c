@@ -162,7 +162,7 @@ static bool set_engine(cmb_setup *setup, const char *text, cmb_diags *diags)
     if (setup->engine || strcmp(text, "auto") == 0)
         return true;
     for (const cmb_engine_type *const *type = cmb_engine_types; *type; type++)
-        cmb_text_printf(&names, "%s %s", type[1] ? "," : " or", (*type)->name);
+        cmb_text_printf(&names, "%s%s", cmb_choice_separator(false, !type[1]), (*type)->name);
     cmb_fail(diags, "--engine takes auto%s, not '%s'", names.items, text);
     cmb_text_free(&names);
     return false;

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/output.h"
 #include "check/check.h"
 #include "format/load.h"
 #include "format/snapshot.h"
@@ -25,7 +26,7 @@ static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_di
     const char *name = setup->circuit_text ? setup->circuit_text->name : setup->circuit;
 
     if (!setup->quiet)
-        cmb_check_warn(circuit, !name ? "circuit" : strcmp(name, "-") == 0 ? "<stdin>" : name, diags);
+        cmb_check_warn(circuit, !name ? "circuit" : cmb_path_is_standard(name) ? "<stdin>" : name, diags);
     if (repeats(setup) && cmb_circuit_needs_tiling(circuit) &&
         !cmb_circuit_tile(circuit, circuit->pitch, setup->grid, diags)) {
         cmb_circuit_free(circuit);

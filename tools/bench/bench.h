@@ -19,7 +19,6 @@ typedef struct bench_side {
 } bench_side;
 
 /* report.c */
-double bench_now(void);
 /* Times both in turn. The ratio is the peer's median over ours, and should be at least `goal` (0: none).
  * A side's `time` may scale its result, so as to compare unequal work. */
 void bench_compare(const char *work, bench_side ours, bench_side peer, double goal);

@@ -1,7 +1,7 @@
 /* Taking samples, and printing the table. */
 #include <stdio.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "bench/bench.h"
 
 /* Sampling goes on for SECONDS_A_ROW, within these counts. */
@@ -14,14 +14,6 @@ void bench_begin_row(const char *name)
     row_name = name;
 }
 
-double bench_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static int compare_seconds(const void *a, const void *b)
 {
     double first = *(const double *)a, second = *(const double *)b;
@@ -32,10 +24,10 @@ static int compare_seconds(const void *a, const void *b)
 /* The sides take turns, so that a busy machine slows them alike. */
 static void take_medians(const bench_side *sides, size_t side_count, double *medians)
 {
-    double samples[2][MOST_SAMPLES], end = bench_now() + SECONDS_A_ROW;
+    double samples[2][MOST_SAMPLES], end = cmb_seconds() + SECONDS_A_ROW;
     size_t count = 0;
 
-    for (; count < FEWEST_SAMPLES || (count < MOST_SAMPLES && bench_now() < end); count++) {
+    for (; count < FEWEST_SAMPLES || (count < MOST_SAMPLES && cmb_seconds() < end); count++) {
         for (size_t i = 0; i < side_count; i++)
             samples[i][count] = sides[i].time(sides[i].context);
     }

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "bench/bench.h"
 
 static cmb_arena row_strings;
@@ -65,10 +66,10 @@ bool bench_has_program(const char *name)
 
 double bench_time_command(const void *command)
 {
-    double start = bench_now();
+    double start = cmb_seconds();
 
     bench_capture(command);
-    return bench_now() - start;
+    return cmb_seconds() - start;
 }
 
 static void expect_ok(bool ok, cmb_diags *diags)
@@ -107,10 +108,10 @@ void bench_advance(cmb_sim *sim, int64_t ticks)
 double bench_time_run(const void *run)
 {
     cmb_sim *sim = bench_open(run);
-    double start = bench_now();
+    double start = cmb_seconds();
 
     bench_advance(sim, ((const bench_run *)run)->ticks);
-    double seconds = bench_now() - start;
+    double seconds = cmb_seconds() - start;
 
     cmb_sim_free(sim);
     return seconds;

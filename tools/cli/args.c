@@ -155,7 +155,7 @@ bool cli_choice(cli_args *args, const char *name, const char *const *choices, in
         }
     }
     for (int i = 0; choices[i]; i++)
-        cmb_text_printf(&list, "%s%s", i == 0 ? "" : choices[i + 1] ? ", " : " or ", choices[i]);
+        cmb_text_printf(&list, "%s%s", cmb_choice_separator(i == 0, !choices[i + 1]), choices[i]);
     cmb_fail(&args->diags, "--%s takes %s, not '%s'", name, cmb_text_string(&list), text);
     cmb_text_free(&list);
     return false;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/output.h"
 
 /* Takes "X,Y,WxH" and "X,Y,W,H". */
 static bool read_window(cli_args *args, cmb_rect *area)
@@ -87,7 +88,7 @@ bool cli_picture_takes_stdout(const cli_args *args)
     static const char *const files[] = {"png", "gif", "html"};
 
     for (size_t i = 0; i < CMB_COUNT(files); i++) {
-        if (cli_value(args, files[i]) && strcmp(cli_value(args, files[i]), "-") == 0)
+        if (cmb_path_is_standard(cli_value(args, files[i])))
             return true;
     }
     return false;

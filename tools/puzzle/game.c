@@ -9,11 +9,6 @@
 /* A hint weighs about this many positions' moves, in its wide search. */
 enum { NARROW = 24, HINT_POSITIONS = 6000 };
 
-static const char *plural(int count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static bool load(puzzle_game *game, const puzzle_cells *alive, cmb_diags *diags)
 {
     cmb_board board = {0};
@@ -87,7 +82,7 @@ bool puzzle_toggle(puzzle_game *game, int64_t x, int64_t y)
     else if (puzzle_has(&now->alive, (int)x, (int)y))
         cmb_text_printf(&game->remark, "%" PRId64 ",%" PRId64 " is alive already.", x, y);
     else if (!puzzle_has(&now->marks, (int)x, (int)y) && puzzle_count(&now->marks) == level->cells)
-        cmb_text_printf(&game->remark, "Only %d cell%s a turn.", level->cells, plural(level->cells));
+        cmb_text_printf(&game->remark, "Only %d cell%s a turn.", level->cells, cmb_plural(level->cells));
     else
         puzzle_flip(&now->marks, (int)x, (int)y);
     return game->remark.count == 0;
@@ -180,7 +175,7 @@ void puzzle_hint(puzzle_game *game)
     for (int undos = 1; step_back(game, &earlier); undos++) {
         if (find_plan(game, &earlier, undos == 1 || earlier.turn == 0)) {
             cmb_text_printf(&game->remark, "Hint: no win is in sight from here. Undo %d time%s.", undos,
-                            plural(undos));
+                            cmb_plural(undos));
             return;
         }
     }
@@ -197,6 +192,6 @@ void puzzle_put_status(cmb_text *out, const puzzle_game *game)
     case PUZZLE_LOST: cmb_text_put(out, "lost: too few turns are left"); break;
     case PUZZLE_PLAYING:
         cmb_text_printf(out, "turn %d of %d, %d cell%s left, target alive %d of %d", now->turn + 1,
-                        game->level.turns, left, plural(left), now->streak, PUZZLE_STREAK);
+                        game->level.turns, left, cmb_plural(left), now->streak, PUZZLE_STREAK);
     }
 }

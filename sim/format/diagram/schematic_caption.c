@@ -14,7 +14,7 @@ static void put_subject(const cmb_schematic *schematic, cmb_text *words)
 
     if (cmb_circuit_is_cell(schematic->circuit))
         cmb_text_printf(words, "One cell of %s. A generation takes %d tick%s. ",
-                        cell->rule ? cell->rule : "a board", cell->period, cell->period == 1 ? "" : "s");
+                        cell->rule ? cell->rule : "a board", cell->period, cmb_plural(cell->period));
     if (options->feeds && options->depth)
         cmb_text_printf(words, "What feeds %s, to a depth of %d. ", options->feeds, options->depth);
     else if (options->feeds)

@@ -149,7 +149,7 @@ static void put_box(writer *w, size_t number)
                         number);
         cmb_text_put(&w->words, box->module);
         put_row(w, NULL, 1);
-        cmb_text_printf(&w->words, "module of %" PRIu32 " unit%s", box->count, box->count == 1 ? "" : "s");
+        cmb_text_printf(&w->words, "module of %" PRIu32 " unit%s", box->count, cmb_plural(box->count));
         put_row(w, NOTE, 1);
     } else {
         cmb_text_printf(
@@ -242,7 +242,7 @@ static void put_net_notes(writer *w, const cmb_schematic_net *net, uint32_t labe
     if (net->pins[1] > 1)
         cmb_text_printf(&w->words, "sum of %" PRIu32 "\n", net->pins[1] + net->unshown);
     if (labels)
-        cmb_text_printf(&w->words, "to %" PRIu32 " label%s\n", labels, labels == 1 ? "" : "s");
+        cmb_text_printf(&w->words, "to %" PRIu32 " label%s\n", labels, cmb_plural(labels));
     if (w->words.count)
         put_row(w, NOTE, 8);
 }

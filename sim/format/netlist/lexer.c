@@ -20,11 +20,6 @@ static const char *const marks[][2] = {
     {"≥", ">="},  {"→", "->"},  {"−", "-"},   {"×", "*"},
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* Beyond ASCII, all but the blocks of symbols and punctuation counts as a letter. */
 static size_t letter_length(const char *at)
 {
@@ -45,7 +40,7 @@ size_t cmb_netlist_word_length(const char *text)
         /* Hyphens join the game's names, but `A-1` is a subtraction. */
         bool joiner = text[length] == '.' || (text[length] == '-' && length > 1);
         const char *next = text + length + joiner;
-        size_t step = is_digit(*next) ? 1 : letter_length(next);
+        size_t step = cmb_is_digit(*next) ? 1 : letter_length(next);
 
         if (step == 0)
             break;
@@ -60,11 +55,11 @@ static size_t number_length(const char *text)
 
     if (text[0] == '0' && text[1] && strchr("xXb", text[1]))
         return 2 + strspn(text + 2, "0123456789abcdefABCDEF_");
-    while (is_digit(text[length]) ||
-           (text[length] && strchr("._", text[length]) && is_digit(text[length + 1])))
+    while (cmb_is_digit(text[length]) ||
+           (text[length] && strchr("._", text[length]) && cmb_is_digit(text[length + 1])))
         length++;
     if (text[length] == 'e' && text[length + 1] && strchr("+-", text[length + 1]) &&
-        is_digit(text[length + 2]))
+        cmb_is_digit(text[length + 2]))
         length += 2 + strspn(text + length + 2, "0123456789");
     return length;
 }
@@ -82,7 +77,7 @@ static void add_token(lexer *lex, cmb_token_kind kind, const char *text, size_t 
 
 static int hex_digit(char c)
 {
-    return is_digit(c) ? c - '0' : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
+    return cmb_is_digit(c) ? c - '0' : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20) - 'a' + 10 : -1;
 }
 
 /* Appends the character that an escape stands for, and returns the escape's length or 0. */
@@ -195,10 +190,10 @@ static bool read_token(lexer *lex)
         lex->glued = false;
     } else if (*at == '\n' || *at == '\r') {
         end_line(lex);
-    } else if (is_digit(*at)) {
+    } else if (cmb_is_digit(*at)) {
         length = number_length(at);
         add_token(lex, CMB_TOKEN_NUMBER, at, length, length);
-        if (at[length] == 'x' && is_digit(at[length + 1])) /* a size such as 6x6 */
+        if (at[length] == 'x' && cmb_is_digit(at[length + 1])) /* a size such as 6x6 */
             add_token(lex, CMB_TOKEN_WORD, "x", 1, 1);
     } else if (*at == '"' || *at == '\'') {
         return read_string(lex);

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/limits.h"
+#include "base/output.h"
 #include "format/netlist/parser.h"
 #include "format/source.h"
 
@@ -203,7 +204,7 @@ static char *find_on_disk(const cmb_nl_parser *p, const char *name)
     for (int attempt = 0; attempt < 2 && p->at.file->from_disk; attempt++) {
         char *path = cmb_format("%.*s%s%s", folder, including, name, attempt ? ".net" : "");
 
-        if (strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode))
+        if (!cmb_path_is_standard(path) && stat(path, &status) == 0 && S_ISREG(status.st_mode))
             return path;
         free(path);
     }

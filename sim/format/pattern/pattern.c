@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/output.h"
 #include "format/pattern/reader.h"
 #include "format/source.h"
 
@@ -115,7 +116,7 @@ static void suggest_classic(const char *name, cmb_diags *diags)
 
 bool cmb_pattern_read(cmb_pattern *pattern, const char *name, cmb_diags *diags)
 {
-    bool exists = strcmp(name, "-") == 0 || access(name, F_OK) == 0;
+    bool exists = cmb_path_is_standard(name) || access(name, F_OK) == 0;
     const cmb_classic *classic = exists ? NULL : cmb_classic_find(name);
     cmb_source source;
 

@@ -33,9 +33,4 @@ bool cmb_read_plaintext(cmb_pattern_reader *reader);
 bool cmb_read_life_1(cmb_pattern_reader *reader);
 bool cmb_read_macrocell(cmb_pattern_reader *reader);
 
-static inline bool cmb_is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 #endif

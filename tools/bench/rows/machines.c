@@ -1,6 +1,7 @@
 /* Players' computers on the event engine, and the time to load a large blueprint. */
 #include <inttypes.h>
 
+#include "base/clock.h"
 #include "bench/bench.h"
 
 enum { MANDELBROT_TICKS = 1574 };
@@ -93,7 +94,7 @@ static double time_additions(const void *count)
 {
     static uint32_t values[2048];
     uint32_t sum = 0;
-    double start = bench_now();
+    double start = cmb_seconds();
 
     for (uint64_t round = *(const uint64_t *)count / CMB_COUNT(values); round > 0; round--) {
 #pragma GCC unroll 8
@@ -105,7 +106,7 @@ static double time_additions(const void *count)
                              : "memory"); /* keeps the loop, and keeps it scalar */
         }
     }
-    return bench_now() - start;
+    return cmb_seconds() - start;
 }
 
 static void mandelbrot_against_additions(void)

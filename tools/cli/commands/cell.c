@@ -12,7 +12,7 @@ static void print_cost(const cmb_circuit *circuit, const char *game)
     int period = circuit->cell.period;
 
     fprintf(stderr, "%s in Factorio %s: %zu combinators per cell, %d tick%s per generation\n",
-            circuit->cell.rule, game, cmb_circuit_count_combinators(circuit), period, period == 1 ? "" : "s");
+            circuit->cell.rule, game, cmb_circuit_count_combinators(circuit), period, cmb_plural(period));
 }
 
 static cli_status run(cli_args *args)

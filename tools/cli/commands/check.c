@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/output.h"
 #include "check/check.h"
 #include "cli/session.h"
 #include "format/blueprint.h"
@@ -190,8 +191,8 @@ static void put_json(report *r)
 static bool open_book(report *r, cmb_setup *setup, cmb_source *source, cmb_diags *diags)
 {
     struct stat status;
-    bool is_stream =
-        strcmp(setup->circuit, "-") == 0 || (stat(setup->circuit, &status) == 0 && !S_ISREG(status.st_mode));
+    bool is_stream = cmb_path_is_standard(setup->circuit) ||
+                     (stat(setup->circuit, &status) == 0 && !S_ISREG(status.st_mode));
 
     if (!cmb_circuit_source(source, setup->circuit, diags))
         return false;

@@ -47,7 +47,7 @@ static bool write_as_named(cli_args *args, const char *path)
 
     if (script && strcmp(script, path) == 0)
         return cmb_fail(&args->diags, "the blueprint and its --setup-script need different files");
-    if (strcmp(path, "-") != 0 && !cmb_form_of(path, &form, &args->diags))
+    if (!cmb_path_is_standard(path) && !cmb_form_of(path, &form, &args->diags))
         return false;
     if (for_game && form != CMB_FORM_BLUEPRINT && form != CMB_FORM_JSON)
         return cmb_fail(&args->diags,

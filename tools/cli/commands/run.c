@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/output.h"
 #include "cli/pictures.h"
 #include "cli/session.h"
 #include "cli/waveforms.h"
@@ -113,8 +114,8 @@ static bool takes_stdout(const cli_args *args)
 {
     const char *vcd = cli_value(args, "vcd"), *snapshot = cli_value(args, "save");
 
-    return cli_picture_takes_stdout(args) || cli_value(args, "table") || (vcd && strcmp(vcd, "-") == 0) ||
-           (snapshot && strcmp(snapshot, "-") == 0);
+    return cli_picture_takes_stdout(args) || cli_value(args, "table") || cmb_path_is_standard(vcd) ||
+           cmb_path_is_standard(snapshot);
 }
 
 /* The tiles to print: all zeros for all. A window on lamps is in game tiles, so it is for pictures alone. */

@@ -23,7 +23,7 @@ static bool read_rule(cli_args *args, const cmb_circuit *circuit, cmb_rule *rule
 static bool report(cli_args *args, const cmb_proof *proof, const cmb_circuit *circuit, const cmb_rule *rule)
 {
     const char *path = cli_value(args, "output") ? cli_value(args, "output") : "-";
-    bool pattern_alone = cli_value(args, "output") && strcmp(path, "-") == 0, ok = true;
+    bool pattern_alone = cli_value(args, "output") && cmb_path_is_standard(path), ok = true;
     cmb_text text = {0};
 
     cmb_proof_describe(&text, proof, circuit, rule);

@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 
+#include "base/clock.h"
 #include "base/limits.h"
 #include "cli/pictures.h"
 #include "cli/session.h"
@@ -39,14 +39,6 @@ typedef struct viewer {
     cmb_outcome outcome;
     cmb_diags *diags;
 } viewer;
-
-static double now(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
 
 static int pixels_across(void)
 {
@@ -149,14 +141,14 @@ static void run_steps(viewer *v, int64_t steps)
 
 static void catch_up(viewer *v, double seconds)
 {
-    double start = now();
+    double start = cmb_seconds();
 
     v->owed = fmin(v->owed + seconds * (double)v->speed, (double)v->batch);
     int64_t steps = (int64_t)v->owed;
 
     v->owed -= (double)steps;
     run_steps(v, steps);
-    if (now() - start > 2 * FRAME_SECONDS)
+    if (cmb_seconds() - start > 2 * FRAME_SECONDS)
         v->batch = CMB_MAX(steps / 2, 1);
     else if (steps == v->batch)
         v->batch *= 2;
@@ -208,15 +200,15 @@ static bool is_over(const viewer *v)
 
 static void animate(viewer *v)
 {
-    double before = now();
+    double before = cmb_seconds();
 
     fit(v);
     for (draw(v); !v->quit && !is_over(v); draw(v)) {
         bool idle = v->paused || v->outcome != CMB_RAN;
-        double wait = fmax((1 - v->owed) / (double)v->speed, FRAME_SECONDS) - (now() - before);
+        double wait = fmax((1 - v->owed) / (double)v->speed, FRAME_SECONDS) - (cmb_seconds() - before);
 
         obey(v, cli_terminal_key(idle ? -1 : fmax(wait, 0)));
-        double seconds = now() - before;
+        double seconds = cmb_seconds() - before;
 
         before += seconds;
         if (!idle && !v->paused && !v->quit)
