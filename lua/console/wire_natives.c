@@ -58,8 +58,7 @@ static int native_network(cmb_lua_call *call)
     bool wraps = world->grid.edge == CMB_EDGE_WRAP;
     int64_t x = wraps ? cmb_wrap(site.x + port.dx, world->grid.width) : site.x + port.dx;
     int64_t y = wraps ? cmb_wrap(site.y + port.dy, world->grid.height) : site.y + port.dy;
-    int64_t key[] = {port.wire, scope == CMB_LOCAL || scope == CMB_COLUMN ? x : 0,
-                     scope == CMB_LOCAL || scope == CMB_ROW ? y : 0};
+    int64_t key[] = {port.wire, cmb_scope_varies_in_x(scope) ? x : 0, cmb_scope_varies_in_y(scope) ? y : 0};
 
     if (cmb_index_find(&console->networks, key, sizeof key) == CMB_NONE)
         cmb_sandbox_charge(console->sandbox, call, NETWORK_BYTES);

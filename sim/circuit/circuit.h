@@ -143,6 +143,22 @@ void cmb_wire_put_name(cmb_text *out, const cmb_circuit *circuit, uint32_t wire)
 int cmb_circuit_largest_offset(const cmb_circuit *circuit);
 size_t cmb_circuit_count_combinators(const cmb_circuit *circuit);
 
+/* Whether tiles that differ in x have different copies of such a wire. */
+static inline bool cmb_scope_varies_in_x(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_COLUMN;
+}
+
+static inline bool cmb_scope_varies_in_y(cmb_scope scope)
+{
+    return scope == CMB_LOCAL || scope == CMB_ROW;
+}
+
+static inline bool cmb_port_equal(cmb_port a, cmb_port b)
+{
+    return a.wire == b.wire && a.dx == b.dx && a.dy == b.dy;
+}
+
 static inline bool cmb_circuit_is_cell(const cmb_circuit *circuit)
 {
     return circuit->cell.field_count > 0;

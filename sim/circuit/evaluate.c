@@ -101,11 +101,6 @@ static bool condition_holds(evaluation *e, const cmb_condition *condition, const
     return needs_all;
 }
 
-static bool condition_uses_each(const cmb_condition *condition)
-{
-    return condition->left.signal == CMB_SIGNAL_EACH || condition->right.signal == CMB_SIGNAL_EACH;
-}
-
 /* AND binds tighter than OR. Conditions without `each` were judged once, into `verdicts`. */
 static bool conditions_hold(evaluation *e, const cmb_decider *unit, const cmb_reading *each)
 {
@@ -119,8 +114,8 @@ static bool conditions_hold(evaluation *e, const cmb_decider *unit, const cmb_re
                 return true;
             group = true;
         }
-        group = group && (condition_uses_each(condition) ? condition_holds(e, condition, each)
-                                                         : e->scratch->verdicts.items[i]);
+        group = group && (cmb_condition_uses_each(condition) ? condition_holds(e, condition, each)
+                                                             : e->scratch->verdicts.items[i]);
     }
     return group;
 }
@@ -222,7 +217,7 @@ static void evaluate_decider(evaluation *e, const cmb_decider *unit, cmb_set *ou
         if (condition->left.signal == CMB_SIGNAL_NONE && unit->era != CMB_ERA_2_0)
             return;
         CMB_PUSH(e->scratch->verdicts,
-                 !condition_uses_each(condition) && condition_holds(e, condition, NULL));
+                 !cmb_condition_uses_each(condition) && condition_holds(e, condition, NULL));
     }
     if (cmb_decider_uses_each(unit)) {
         emit_per_signal(e, unit, &unit->outputs, true, out);
@@ -238,7 +233,7 @@ static void evaluate_decider(evaluation *e, const cmb_decider *unit, cmb_set *ou
 /* Unlike a decider's, a lamp's or panel's condition without a first signal is never met. */
 static bool enable_condition_holds(evaluation *e, const cmb_condition *condition)
 {
-    return condition->left.signal != CMB_SIGNAL_NONE && !condition_uses_each(condition) &&
+    return condition->left.signal != CMB_SIGNAL_NONE && !cmb_condition_uses_each(condition) &&
            condition_holds(e, condition, NULL);
 }
 

@@ -1,11 +1,6 @@
 /* The selector combinator's modes. */
 #include "circuit/evaluate.h"
 
-static bool ranks_higher(const cmb_signals *signals, const cmb_entry *a, const cmb_entry *b)
-{
-    return a->value != b->value ? a->value > b->value : cmb_signal_precedes(signals, a->signal, b->signal);
-}
-
 static void remove_signal(cmb_set *set, cmb_signal signal)
 {
     cmb_set_add(set, signal, cmb_op_apply(CMB_OP_SUB, 0, cmb_set_get(set, signal)));
@@ -19,7 +14,7 @@ static void select_by_index(const cmb_signals *signals, const cmb_selector *unit
     remove_signal(input, unit->input);
     bool lone_input_passes = input->count == 1 && unit->comparator == CMB_CMP_EQ;
 
-    cmb_entries_sort(input->items, input->count, ranks_higher, signals);
+    cmb_entries_sort(input->items, input->count, cmb_entry_ranks_higher, signals);
     for (size_t position = 0; position < input->count; position++) {
         /* Ascending is descending read backwards, ties included. */
         if (lone_input_passes || cmb_compare(unit->comparator, (int32_t)position, index))

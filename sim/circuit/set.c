@@ -85,14 +85,6 @@ void cmb_set_add_all(cmb_set *set, const cmb_set *other)
     compact(set);
 }
 
-static void swap_entries(cmb_entry *a, cmb_entry *b)
-{
-    cmb_entry held = *a;
-
-    *a = *b;
-    *b = held;
-}
-
 static void sift_down(cmb_entry *heap, size_t at, size_t count, cmb_entry_order *precedes,
                       const cmb_signals *signals)
 {
@@ -100,7 +92,7 @@ static void sift_down(cmb_entry *heap, size_t at, size_t count, cmb_entry_order 
         child += child + 1 < count && precedes(signals, &heap[child], &heap[child + 1]);
         if (!precedes(signals, &heap[at], &heap[child]))
             return;
-        swap_entries(&heap[at], &heap[child]);
+        cmb_entry_swap(&heap[at], &heap[child]);
     }
 }
 
@@ -110,7 +102,7 @@ void cmb_entries_sort(cmb_entry *entries, size_t count, cmb_entry_order *precede
     for (size_t at = count / 2; at-- > 0;)
         sift_down(entries, at, count, precedes, signals);
     while (count > 1) {
-        swap_entries(&entries[0], &entries[--count]);
+        cmb_entry_swap(&entries[0], &entries[--count]);
         sift_down(entries, 0, count, precedes, signals);
     }
 }

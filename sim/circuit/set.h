@@ -29,4 +29,18 @@ typedef bool cmb_entry_order(const cmb_signals *signals, const cmb_entry *a, con
 void cmb_entries_sort(cmb_entry *entries, size_t count, cmb_entry_order *precedes,
                       const cmb_signals *signals);
 
+/* The order in which a selector ranks its input, from the top. */
+static inline bool cmb_entry_ranks_higher(const cmb_signals *signals, const cmb_entry *a, const cmb_entry *b)
+{
+    return a->value != b->value ? a->value > b->value : cmb_signal_precedes(signals, a->signal, b->signal);
+}
+
+static inline void cmb_entry_swap(cmb_entry *a, cmb_entry *b)
+{
+    cmb_entry kept = *a;
+
+    *a = *b;
+    *b = kept;
+}
+
 #endif

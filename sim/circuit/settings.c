@@ -47,15 +47,10 @@ cmb_selector_mode cmb_selector_mode_parse(const char *name)
 bool cmb_decider_uses_each(const cmb_decider *decider)
 {
     CMB_EACH (const cmb_condition, condition, decider->conditions) {
-        if (condition->left.signal == CMB_SIGNAL_EACH || condition->right.signal == CMB_SIGNAL_EACH)
+        if (cmb_condition_uses_each(condition))
             return true;
     }
     return false;
-}
-
-static bool is_wildcard(cmb_signal signal)
-{
-    return signal != CMB_SIGNAL_NONE && !cmb_signal_is_named(signal);
 }
 
 static const char *arithmetic_problem(const cmb_arithmetic *unit)
@@ -77,8 +72,7 @@ static const char *condition_problem(const cmb_condition *condition, bool allows
         return "the game has no such comparator";
     if (cmb_signal_is_quantifier(condition->right.signal))
         return "'anything' and 'everything' cannot be on the right of a comparison";
-    if (!allows_each &&
-        (condition->left.signal == CMB_SIGNAL_EACH || condition->right.signal == CMB_SIGNAL_EACH))
+    if (!allows_each && cmb_condition_uses_each(condition))
         return "only a combinator's condition can use 'each'";
     return NULL;
 }
@@ -112,8 +106,9 @@ static const char *selector_problem(const cmb_selector *unit)
         return "the game has no such selector mode";
     if (unit->comparator == CMB_CMP_INVALID)
         return "the game has no such comparator";
-    if (is_wildcard(unit->input) || (is_wildcard(unit->outputs[0]) && !transfers_each) ||
-        is_wildcard(unit->outputs[1]) || is_wildcard(unit->outputs[2]))
+    if (cmb_signal_is_wildcard(unit->input) ||
+        (cmb_signal_is_wildcard(unit->outputs[0]) && !transfers_each) ||
+        cmb_signal_is_wildcard(unit->outputs[1]) || cmb_signal_is_wildcard(unit->outputs[2]))
         return "this selector setting needs a plain signal, not a wildcard";
     return NULL;
 }
@@ -122,7 +117,7 @@ static const char *constant_problem(const cmb_constant *unit)
 {
     CMB_EACH (const cmb_section, section, unit->sections) {
         CMB_EACH (const cmb_slot, slot, section->slots) {
-            if (is_wildcard(slot->signal))
+            if (cmb_signal_is_wildcard(slot->signal))
                 return "a wildcard cannot travel on a wire";
         }
     }

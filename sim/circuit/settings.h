@@ -193,4 +193,9 @@ static inline bool cmb_kind_is_source(cmb_kind kind)
     return kind >= CMB_CONSTANT && kind <= CMB_CHEST;
 }
 
+static inline bool cmb_condition_uses_each(const cmb_condition *condition)
+{
+    return condition->left.signal == CMB_SIGNAL_EACH || condition->right.signal == CMB_SIGNAL_EACH;
+}
+
 #endif

@@ -106,6 +106,11 @@ static inline bool cmb_signal_is_named(cmb_signal signal)
     return signal >= CMB_SIGNAL_FIRST_NAMED;
 }
 
+static inline bool cmb_signal_is_wildcard(cmb_signal signal)
+{
+    return signal != CMB_SIGNAL_NONE && !cmb_signal_is_named(signal);
+}
+
 /* `anything` or `everything`. */
 static inline bool cmb_signal_is_quantifier(cmb_signal signal)
 {

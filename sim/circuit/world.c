@@ -81,19 +81,9 @@ uint64_t cmb_world_random_key(const cmb_world *world, cmb_site site)
     return cmb_hash_mix(cmb_hash_mix(world->seed) ^ cmb_world_entity_id(world, site));
 }
 
-static bool differs_along_x(cmb_scope scope)
-{
-    return scope == CMB_LOCAL || scope == CMB_COLUMN;
-}
-
-static bool differs_along_y(cmb_scope scope)
-{
-    return scope == CMB_LOCAL || scope == CMB_ROW;
-}
-
 static size_t net_columns(const cmb_nets *nets, cmb_scope scope)
 {
-    return differs_along_x(scope) ? (size_t)(nets->world->grid.width + 2 * nets->margin) : 1;
+    return cmb_scope_varies_in_x(scope) ? (size_t)(nets->world->grid.width + 2 * nets->margin) : 1;
 }
 
 void cmb_nets_init(cmb_nets *nets, const cmb_world *world)
@@ -104,7 +94,7 @@ void cmb_nets_init(cmb_nets *nets, const cmb_world *world)
     nets->margin = world->grid.edge == CMB_EDGE_DEAD ? cmb_circuit_largest_offset(circuit) : 0;
     for (size_t wire = 0; wire < circuit->wires.count; wire++) {
         cmb_scope scope = circuit->wires.items[wire].scope;
-        size_t rows = differs_along_y(scope) ? (size_t)(world->grid.height + 2 * nets->margin) : 1;
+        size_t rows = cmb_scope_varies_in_y(scope) ? (size_t)(world->grid.height + 2 * nets->margin) : 1;
 
         nets->count += rows * net_columns(nets, scope);
         nets->first[wire + 1] = nets->count;
@@ -125,8 +115,9 @@ size_t cmb_nets_at(const cmb_nets *nets, cmb_port port, int64_t x, int64_t y)
     int64_t column = wraps ? cmb_wrap(x + port.dx, grid.width) : x + port.dx + nets->margin;
     int64_t row = wraps ? cmb_wrap(y + port.dy, grid.height) : y + port.dy + nets->margin;
 
-    return nets->first[port.wire] + (differs_along_y(scope) ? (size_t)row * net_columns(nets, scope) : 0) +
-           (differs_along_x(scope) ? (size_t)column : 0);
+    return nets->first[port.wire] +
+           (cmb_scope_varies_in_y(scope) ? (size_t)row * net_columns(nets, scope) : 0) +
+           (cmb_scope_varies_in_x(scope) ? (size_t)column : 0);
 }
 
 cmb_rect cmb_stop_area(const cmb_world *world, const cmb_stop *stop)
@@ -135,8 +126,8 @@ cmb_rect cmb_stop_area(const cmb_world *world, const cmb_stop *stop)
     cmb_grid grid = world->grid;
 
     if (!stop->outside)
-        return (cmb_rect){0, 0, differs_along_x(scope) ? grid.width : 1,
-                          differs_along_y(scope) ? grid.height : 1};
+        return (cmb_rect){0, 0, cmb_scope_varies_in_x(scope) ? grid.width : 1,
+                          cmb_scope_varies_in_y(scope) ? grid.height : 1};
     if (grid.edge != CMB_EDGE_DEAD)
         return (cmb_rect){0};
     return cmb_rect_grow(cmb_grid_rect(grid), cmb_circuit_largest_offset(world->circuit));

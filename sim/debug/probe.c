@@ -13,21 +13,11 @@ static bool is_one_tile(const cmb_world *world)
     return world->grid.width == 1 && world->grid.height == 1;
 }
 
-static bool has_column(cmb_scope scope)
-{
-    return scope == CMB_LOCAL || scope == CMB_COLUMN;
-}
-
-static bool has_row(cmb_scope scope)
-{
-    return scope == CMB_LOCAL || scope == CMB_ROW;
-}
-
 cmb_probe cmb_probe_at_port(const cmb_world *world, cmb_port port, int64_t x, int64_t y, cmb_signal signal)
 {
     cmb_scope scope = world->circuit->wires.items[port.wire].scope;
-    cmb_probe probe = {port.wire, has_column(scope) ? x + port.dx : 0, has_row(scope) ? y + port.dy : 0,
-                       signal};
+    cmb_probe probe = {port.wire, cmb_scope_varies_in_x(scope) ? x + port.dx : 0,
+                       cmb_scope_varies_in_y(scope) ? y + port.dy : 0, signal};
 
     if (world->grid.edge == CMB_EDGE_WRAP) {
         probe.x = cmb_wrap(probe.x, world->grid.width);

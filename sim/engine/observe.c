@@ -44,9 +44,9 @@ cmb_rect cmb_driver_tiles(const cmb_world *world, uint32_t wire, cmb_driver driv
         return tiles;
     if (grid.edge == CMB_EDGE_WRAP)
         tiles = (cmb_rect){cmb_wrap(tiles.x, grid.width), cmb_wrap(tiles.y, grid.height), 1, 1};
-    if (scope == CMB_ROW || scope == CMB_BOARD)
+    if (!cmb_scope_varies_in_x(scope))
         tiles = (cmb_rect){0, tiles.y, grid.width, 1};
-    if (scope == CMB_COLUMN || scope == CMB_BOARD)
+    if (!cmb_scope_varies_in_y(scope))
         tiles = (cmb_rect){tiles.x, 0, tiles.width, grid.height};
     return cmb_rect_intersect(tiles, cmb_grid_rect(grid));
 }

@@ -45,8 +45,8 @@ static const char *wire_json(json_report *report, cmb_port port, cmb_site site)
         return "{}";
     const cmb_circuit *circuit = report->sim->world.circuit;
     cmb_scope scope = circuit->wires.items[port.wire].scope;
-    int64_t x = scope == CMB_ROW || scope == CMB_BOARD ? 0 : site.x + port.dx;
-    int64_t y = scope == CMB_COLUMN || scope == CMB_BOARD ? 0 : site.y + port.dy;
+    int64_t x = cmb_scope_varies_in_x(scope) ? site.x + port.dx : 0;
+    int64_t y = cmb_scope_varies_in_y(scope) ? site.y + port.dy : 0;
     written_wire *written = &report->wires[port.wire];
 
     if (written->json.count == 0 || written->x != x || written->y != y) {

@@ -68,9 +68,9 @@ static cmb_groups make_groups(cmb_circuit *tile)
     for (uint32_t wire = 0; wire < tile->wires.count; wire++) {
         cmb_scope scope = anchors[wire] == CMB_NONE ? CMB_LOCAL : tile->wires.items[wire].scope;
 
-        if (scope == CMB_ROW || scope == CMB_BOARD)
+        if (!cmb_scope_varies_in_x(scope))
             add_bus(&groups, wire, anchors[wire], 1, 0);
-        if (scope == CMB_COLUMN || scope == CMB_BOARD)
+        if (!cmb_scope_varies_in_y(scope))
             add_bus(&groups, wire, anchors[wire], 0, 1);
     }
     free(anchors);

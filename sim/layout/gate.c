@@ -123,16 +123,11 @@ static cmb_signal fresh_signal(cmb_signals *signals)
     return CMB_SIGNAL_NONE;
 }
 
-static bool same_port(cmb_port a, cmb_port b)
-{
-    return a.wire == b.wire && a.dx == b.dx && a.dy == b.dy;
-}
-
 /* The signal of a gate with these values, which is made if there is none. Without a signal, any will do. */
 static cmb_signal use_gate(gater *g, cmb_gate wanted)
 {
     CMB_EACH (const cmb_gate, gate, *g->gates) {
-        if (same_port(gate->port, wanted.port) && gate->running == wanted.running &&
+        if (cmb_port_equal(gate->port, wanted.port) && gate->running == wanted.running &&
             gate->held == wanted.held &&
             (wanted.signal ? gate->signal == wanted.signal : gate->signal != g->jammed))
             return gate->signal;
@@ -173,7 +168,7 @@ static cmb_port choose_port(const gater *g, const cmb_unit *unit, cmb_wire_mask 
         int score = !port.dx && !port.dy;
 
         CMB_EACH (const cmb_gate, gate, *g->gates)
-            score |= 2 * same_port(gate->port, port);
+            score |= 2 * cmb_port_equal(gate->port, port);
         score |= 4 * !is_shown(g, port.wire, CMB_SIGNAL_SHOWN);
         best = score > best_score ? port : best;
         best_score = CMB_MAX(score, best_score);

@@ -26,8 +26,8 @@ static void connect(repeater *r, cmb_port ports[2], cmb_port port, int64_t x, in
         return;
     const cmb_wire *wire = &r->tile->wires.items[port.wire];
     cmb_color color = cmb_coloring_at(r->coloring, port, x, y);
-    int64_t key[] = {port.wire, wire->scope == CMB_LOCAL || wire->scope == CMB_COLUMN ? x + port.dx : 0,
-                     wire->scope == CMB_LOCAL || wire->scope == CMB_ROW ? y + port.dy : 0};
+    int64_t key[] = {port.wire, cmb_scope_varies_in_x(wire->scope) ? x + port.dx : 0,
+                     cmb_scope_varies_in_y(wire->scope) ? y + port.dy : 0};
     uint32_t net = cmb_index_add(&r->nets, key, sizeof key);
 
     if (net == r->whole->wires.count)

@@ -19,11 +19,6 @@ typedef struct capture {
     bool *twins; /* by unit: whether it is sure to show what the unit before does */
 } capture;
 
-static bool same_port(cmb_port a, cmb_port b)
-{
-    return a.wire == b.wire && a.dx == b.dx && a.dy == b.dy;
-}
-
 /* Most of a cell's units may be one block of like lamps, and reading each would take most of the time. */
 static bool *find_twins(const cmb_world *world)
 {
@@ -34,8 +29,8 @@ static bool *find_twins(const cmb_world *world)
         const cmb_unit *unit = &world->circuit->units.items[i], *before = unit - 1;
 
         twins[i] = unit->settings->kind == CMB_LAMP && unit->settings == before->settings && !unit->held &&
-                   !before->held && same_port(unit->in[0], before->in[0]) &&
-                   same_port(unit->in[1], before->in[1]);
+                   !before->held && cmb_port_equal(unit->in[0], before->in[0]) &&
+                   cmb_port_equal(unit->in[1], before->in[1]);
     }
     CMB_EACH (const cmb_edit, edit, world->edits)
         twins[edit->site.unit] = twins[edit->site.unit + 1] = false;

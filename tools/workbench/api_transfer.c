@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "cell/generate.h"
+#include "format/convert.h"
 #include "format/export.h"
 #include "format/netlist.h"
 #include "format/source.h"
@@ -158,21 +159,9 @@ static bool export_rle(wb_call *call)
     return true;
 }
 
-/* A copy of the circuit, with the user's edits if it is not repeated. */
-static cmb_circuit *edited_circuit(const cmb_world *world)
-{
-    cmb_circuit *copy = cmb_circuit_copy(world->circuit);
-
-    if (world->grid.width == 1 && world->grid.height == 1) {
-        CMB_EACH (const cmb_edit, edit, world->edits)
-            copy->units.items[edit->site.unit].settings = cmb_circuit_settings(copy, edit->settings);
-    }
-    return copy;
-}
-
 static bool export_netlist(wb_call *call)
 {
-    cmb_circuit *circuit = edited_circuit(&call->sim->world);
+    cmb_circuit *circuit = cmb_edited_circuit(&call->sim->world);
 
     cmb_netlist_write(&call->scratch, circuit);
     cmb_circuit_free(circuit);

@@ -1,19 +1,6 @@
 /* A selector that picks one signal by its index, in linear time. */
 #include "engine/event/plan.h"
 
-static bool ranks_higher(const cmb_signals *signals, cmb_entry a, cmb_entry b)
-{
-    return a.value != b.value ? a.value > b.value : cmb_signal_precedes(signals, a.signal, b.signal);
-}
-
-static void swap_entries(cmb_entry *a, cmb_entry *b)
-{
-    cmb_entry kept = *a;
-
-    *a = *b;
-    *b = kept;
-}
-
 /* Quickselect. Its pivots depend on all the values, so that no input is slow tick after tick. */
 static cmb_entry entry_of_rank(const cmb_signals *signals, cmb_entry *entries, size_t count, size_t rank)
 {
@@ -25,12 +12,12 @@ static cmb_entry entry_of_rank(const cmb_signals *signals, cmb_entry *entries, s
         size_t higher = from;
 
         seed = cmb_hash_mix(seed);
-        swap_entries(&entries[from + seed % (end - from)], &entries[end - 1]);
+        cmb_entry_swap(&entries[from + seed % (end - from)], &entries[end - 1]);
         for (size_t i = from; i < end - 1; i++) {
-            if (ranks_higher(signals, entries[i], entries[end - 1]))
-                swap_entries(&entries[i], &entries[higher++]);
+            if (cmb_entry_ranks_higher(signals, &entries[i], &entries[end - 1]))
+                cmb_entry_swap(&entries[i], &entries[higher++]);
         }
-        swap_entries(&entries[higher], &entries[end - 1]);
+        cmb_entry_swap(&entries[higher], &entries[end - 1]);
         if (higher == rank)
             return entries[rank];
         if (higher < rank)

@@ -186,11 +186,6 @@ static int32_t emit_marked(evaluation *e, const cmb_decider_output *output, cons
     return 0;
 }
 
-static bool condition_uses_each(const cmb_condition *condition)
-{
-    return condition->left.signal == CMB_SIGNAL_EACH || condition->right.signal == CMB_SIGNAL_EACH;
-}
-
 static bool condition_holds(evaluation *e, const cmb_decider *unit, size_t number)
 {
     const cmb_condition *condition = &unit->conditions.items[number];
@@ -212,8 +207,8 @@ static bool group_may_hold(evaluation *e, const cmb_decider *unit, size_t first,
 
     *end = first;
     do {
-        holds =
-            holds && (condition_uses_each(&unit->conditions.items[*end]) || condition_holds(e, unit, *end));
+        holds = holds &&
+                (cmb_condition_uses_each(&unit->conditions.items[*end]) || condition_holds(e, unit, *end));
     } while (++*end < unit->conditions.count && unit->conditions.items[*end].and_previous);
     return holds;
 }
@@ -297,7 +292,7 @@ static const int32_t *filter_group(evaluation *e, const cmb_decider *unit, size_
     for (size_t i = first; i < end; i++) {
         const cmb_condition *test = &unit->conditions.items[i];
 
-        if (!condition_uses_each(test))
+        if (!cmb_condition_uses_each(test))
             continue;
         e->loops->filter(kept, marks, test->comparator, source_of(e, &test->left, 2 * i),
                          source_of(e, &test->right, 2 * i + 1), where);

@@ -1,11 +1,6 @@
 /* Wide units outside a tick: binding their settings to slots, and reading and replacing their outputs. */
 #include "engine/event/wide.h"
 
-static bool is_wildcard(cmb_signal signal)
-{
-    return signal != CMB_SIGNAL_NONE && !cmb_signal_is_named(signal);
-}
-
 /* Illegal and half-finished settings are left to cmb_evaluate(), which knows what each era makes of them. */
 bool cmb_wide_can_run(const cmb_settings *settings)
 {
@@ -60,11 +55,11 @@ cmb_wire_mask cmb_wide_wildcard_wires(const cmb_settings *settings)
     cmb_wire_mask wires = 0;
 
     for (size_t i = 0; i < count_operands(settings); i++)
-        wires |= is_wildcard(operand_at(settings, i)->signal) ? operand_at(settings, i)->wires : 0;
+        wires |= cmb_signal_is_wildcard(operand_at(settings, i)->signal) ? operand_at(settings, i)->wires : 0;
     for (size_t i = 0; i < count_outputs(settings); i++) {
         cmb_decider_output output = output_at(settings, i);
 
-        wires |= (per_signal ? output.copy : is_wildcard(output.signal)) ? output.wires : 0;
+        wires |= (per_signal ? output.copy : cmb_signal_is_wildcard(output.signal)) ? output.wires : 0;
     }
     return wires;
 }
@@ -110,7 +105,7 @@ static void link_output(plan *p, const instance *it, size_t number)
     cmb_decider_output output = output_at(it->settings, number);
     wide_output *linked = &it->wide->outputs.items[number];
 
-    if (is_wildcard(output.signal) && !it->wide->output)
+    if (cmb_signal_is_wildcard(output.signal) && !it->wide->output)
         link_wildcard_output(p, it);
     if (!cmb_signal_is_named(output.signal))
         return;

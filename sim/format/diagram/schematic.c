@@ -55,8 +55,8 @@ static uint32_t net_at(builder *b, cmb_port port, int tile)
         return CMB_NONE;
     cmb_scope scope = b->circuit->wires.items[port.wire].scope;
 
-    port.dx = scope == CMB_LOCAL || scope == CMB_COLUMN ? port.dx + cmb_tile_dx(tile) : 0;
-    port.dy = scope == CMB_LOCAL || scope == CMB_ROW ? port.dy + cmb_tile_dy(tile) : 0;
+    port.dx = cmb_scope_varies_in_x(scope) ? port.dx + cmb_tile_dx(tile) : 0;
+    port.dy = cmb_scope_varies_in_y(scope) ? port.dy + cmb_tile_dy(tile) : 0;
     uint32_t net = cmb_index_add(&b->nets, &port, sizeof port);
 
     if (net == b->schematic->nets.count) {

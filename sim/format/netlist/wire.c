@@ -146,11 +146,6 @@ void cmb_nl_connector(cmb_nl_parser *p, cmb_port ports[2])
     ports[!swapped] = second;
 }
 
-static bool same_port(cmb_port a, cmb_port b)
-{
-    return a.wire == b.wire && a.dx == b.dx && a.dy == b.dy;
-}
-
 /* selected: port | 'red' | 'green' | '1' | '2' */
 static cmb_wire_mask selected_wire(cmb_nl_parser *p, const cmb_unit *unit)
 {
@@ -162,9 +157,10 @@ static cmb_wire_mask selected_wire(cmb_nl_parser *p, const cmb_unit *unit)
         return cmb_nl_next(p)->text[0] == 'r' ? CMB_FIRST_WIRE : CMB_SECOND_WIRE;
     cmb_port port = cmb_nl_port(p);
 
-    if (!unit || same_port(port, unit->in[0]))
+    if (!unit || cmb_port_equal(port, unit->in[0]))
         return CMB_FIRST_WIRE;
-    if (!same_port(port, unit->in[1]) && cmb_nl_error(p, token, "this wire is not one of the unit's inputs"))
+    if (!cmb_port_equal(port, unit->in[1]) &&
+        cmb_nl_error(p, token, "this wire is not one of the unit's inputs"))
         cmb_hint(p->diags, "list it after 'in'");
     return CMB_SECOND_WIRE;
 }
