@@ -121,6 +121,15 @@ void cli_session_close(cli_session *session)
     *session = (cli_session){0};
 }
 
+cli_status cli_with_session(cli_args *args, const char *circuit, cli_status (*job)(cli_session *, cli_args *))
+{
+    cli_session session;
+    cli_status status = cli_session_open(&session, args, circuit) ? job(&session, args) : CLI_BAD_INPUT;
+
+    cli_session_close(&session);
+    return status;
+}
+
 bool cli_probes(cli_args *args, const cmb_world *world, cmb_probes *probes)
 {
     CMB_EACH (const cli_given, given, args->options) {
@@ -168,9 +177,9 @@ cmb_outcome cli_session_run(cli_session *session, cli_args *args, int64_t ticks)
     session->sim->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     session->sim->progress_context = &shown;
     cli_catch_interrupt();
-    cmb_outcome outcome = session->analysis
+    cmb_outcome outcome = session->seeks_fate
                               ? cmb_analyze(session->sim, ticks / session->sim->world.circuit->cell.period,
-                                            session->analysis, &args->diags)
+                                            &session->analysis, &args->diags)
                               : cmb_sim_run(session->sim, ticks, &args->diags);
 
     cli_release_interrupt();

@@ -14,7 +14,8 @@ enum { CLI_WATCHED_GENERATIONS = 100000 };
 typedef struct cli_session {
     cmb_sim *sim;
     struct cmb_console *console; /* NULL unless a script ran */
-    cmb_analysis *analysis;      /* if set, a run ends once the pattern's fate is known, and puts it here */
+    bool seeks_fate;             /* a run ends once the pattern's fate is known */
+    cmb_analysis analysis;       /* what such a run found */
 } cli_session;
 
 /* Fills in the set-up options. `circuit` may be NULL. The caller frees the set-up, on failure too. */
@@ -27,6 +28,9 @@ bool cli_session_open(cli_session *session, cli_args *args, const char *circuit)
 /* The last part of that alone. `output` gets what the scripts print. */
 bool cli_session_run_scripts(cli_session *session, cli_args *args, FILE *output);
 void cli_session_close(cli_session *session);
+/* Opens a session, does the job in it if that went well, and closes it. */
+cli_status cli_with_session(cli_args *args, const char *circuit,
+                            cli_status (*job)(cli_session *, cli_args *));
 
 /* 100 generations of a cell, or else 100 ticks. */
 int64_t cli_default_ticks(const cmb_circuit *circuit);

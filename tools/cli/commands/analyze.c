@@ -24,13 +24,15 @@ static void print_analysis(const cmb_sim *sim, const cmb_analysis *analysis)
     cmb_text_free(&text);
 }
 
-static cli_status analyze(cli_session *session, cli_args *args, const cmb_analysis *analysis)
+static cli_status analyze(cli_session *session, cli_args *args)
 {
+    const cmb_analysis *analysis = &session->analysis;
     const cmb_circuit *circuit = session->sim->world.circuit;
     int64_t ticks = (int64_t)CLI_WATCHED_GENERATIONS * circuit->cell.period;
 
     if (!cmb_require_cell(circuit, "analyze", &args->diags) || !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
+    session->seeks_fate = true;
     cmb_outcome outcome = cli_session_run(session, args, ticks);
 
     if (outcome == CMB_FAILED)
@@ -47,16 +49,7 @@ static cli_status analyze(cli_session *session, cli_args *args, const cmb_analys
 
 static cli_status run(cli_args *args)
 {
-    cli_status status = CLI_BAD_INPUT;
-    cli_session session;
-    cmb_analysis analysis = {0};
-
-    if (cli_session_open(&session, args, cli_circuit_operand(args))) {
-        session.analysis = &analysis;
-        status = analyze(&session, args, &analysis);
-    }
-    cli_session_close(&session);
-    return status;
+    return cli_with_session(args, cli_circuit_operand(args), analyze);
 }
 
 const cli_command cli_command_analyze = {

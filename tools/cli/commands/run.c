@@ -166,14 +166,14 @@ static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report,
     return true;
 }
 
-static bool read_until(cli_session *session, cli_args *args, cmb_analysis *analysis, int64_t *ticks)
+static bool read_until(cli_session *session, cli_args *args, int64_t *ticks)
 {
     const cmb_circuit *circuit = session->sim->world.circuit;
     int until;
 
     if (!cli_value(args, "until"))
         return true;
-    session->analysis = analysis;
+    session->seeks_fate = true;
     *ticks = (int64_t)CLI_WATCHED_GENERATIONS * circuit->cell.period;
     return cli_choice(args, "until", (const char *const[]){"stable", NULL}, &until) &&
            cmb_require_cell(circuit, "--until stable", &args->diags);
@@ -188,7 +188,7 @@ static void print_fate(const cmb_analysis *analysis)
     cmb_text_free(&line);
 }
 
-static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis *analysis)
+static cli_status run_session(cli_session *session, cli_args *args)
 {
     cmb_sim *sim = session->sim;
     const cmb_circuit *circuit = sim->world.circuit;
@@ -198,7 +198,7 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
     int64_t ticks = cli_default_ticks(circuit);
     cmb_rect area;
 
-    if (!report || !read_area(sim, args, &area) || !read_until(session, args, analysis, &ticks) ||
+    if (!report || !read_area(sim, args, &area) || !read_until(session, args, &ticks) ||
         !cli_duration(args, circuit, &ticks))
         return CLI_BAD_INPUT;
     cli_waveforms waveforms;
@@ -210,8 +210,8 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
     if (!cli_waveforms_end(&waveforms, args, outcome != CMB_FAILED) ||
         (snapshot && !cmb_snapshot_save(sim, snapshot, &args->diags)))
         return CLI_BAD_INPUT;
-    if (session->analysis)
-        print_fate(analysis);
+    if (session->seeks_fate)
+        print_fate(&session->analysis);
     if (outcome != CMB_RAN)
         print_ending(sim, outcome);
     if (outcome == CMB_INTERRUPTED)
@@ -227,14 +227,7 @@ static cli_status run_session(cli_session *session, cli_args *args, cmb_analysis
 
 static cli_status run(cli_args *args)
 {
-    cli_session session;
-    cmb_analysis analysis;
-    cli_status status = cli_session_open(&session, args, cli_circuit_operand(args))
-                            ? run_session(&session, args, &analysis)
-                            : CLI_BAD_INPUT;
-
-    cli_session_close(&session);
-    return status;
+    return cli_with_session(args, cli_circuit_operand(args), run_session);
 }
 
 const cli_command cli_command_run = {

@@ -49,12 +49,7 @@ static cli_status explain(cli_session *session, cli_args *args)
 
 static cli_status why(cli_args *args)
 {
-    const char *circuit = args->operands.count > 1 ? args->operands.items[0] : NULL;
-    cli_session session;
-    cli_status status = cli_session_open(&session, args, circuit) ? explain(&session, args) : CLI_BAD_INPUT;
-
-    cli_session_close(&session);
-    return status;
+    return cli_with_session(args, args->operands.count > 1 ? args->operands.items[0] : NULL, explain);
 }
 
 const cli_command cli_command_why = {
