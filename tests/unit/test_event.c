@@ -189,6 +189,8 @@ static pair start_machine(void)
     cmb_signal count = numbered_signal(circuit, 0);
     cmb_settings counter = arithmetic(count, CMB_OP_ADD, 1, count);
     cmb_settings tripler = arithmetic(CMB_SIGNAL_EACH, CMB_OP_MUL, 3, CMB_SIGNAL_EACH);
+    cmb_settings highest = {
+        CMB_SELECTOR, .selector = {.mode = CMB_SELECT_INDEX, .highest = true, .comparator = CMB_CMP_EQ}};
 
     for (int i = 0; i < 3; i++)
         cmb_circuit_add_wire(circuit, NULL, CMB_LOCAL, CMB_UNCOLORED);
@@ -196,7 +198,7 @@ static pair start_machine(void)
         add_unit(circuit, one_signal(circuit, numbered_signal(circuit, i + 1), 1), CMB_NONE, 0);
     add_unit(circuit, &counter, 0, 0);
     add_unit(circuit, &tripler, 0, 1);
-    add_unit(circuit, &(cmb_settings){CMB_SELECTOR, .selector = {CMB_SELECT_INDEX, true, CMB_CMP_EQ}}, 1, 2);
+    add_unit(circuit, &highest, 1, 2);
     return start_pair(circuit, NULL);
 }
 

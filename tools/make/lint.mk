@@ -9,7 +9,7 @@ LUA_LANGUAGE_SERVER ?= lua-language-server
 .PHONY: format lint lint-format lint-shell tidy types-lua
 
 format:
-	clang-format -i $(C_SOURCES) $(C_HEADERS)
+	@clang-format -i $(C_SOURCES) $(C_HEADERS)
 
 lint: lint-format lint-shell lint-lua lint-js types-lua tidy
 
