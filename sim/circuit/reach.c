@@ -441,17 +441,9 @@ void cmb_reach_free(cmb_reach *reach)
 
 uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal)
 {
-    size_t low = 0, high = span->count;
+    size_t at = CMB_SIGNAL_POSITION(span, signal);
 
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (span->items[middle] < signal)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low < span->count && span->items[low] == signal ? (uint32_t)low : CMB_NONE;
+    return at < span->count && span->items[at] == signal ? (uint32_t)at : CMB_NONE;
 }
 
 const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port)

@@ -7,19 +7,9 @@
 /* The position of the first entry whose signal is not below the given one. */
 static size_t lower_bound(const cmb_set *set, cmb_signal signal)
 {
-    size_t low = 0, high = set->count;
-
-    if (high == 0 || set->items[high - 1].signal < signal)
-        return high;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (set->items[middle].signal < signal)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    if (set->count == 0 || set->items[set->count - 1].signal < signal)
+        return set->count;
+    return CMB_SIGNAL_POSITION(set, signal);
 }
 
 int32_t cmb_set_get(const cmb_set *set, cmb_signal signal)

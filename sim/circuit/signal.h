@@ -117,4 +117,23 @@ static inline bool cmb_signal_is_quantifier(cmb_signal signal)
     return signal == CMB_SIGNAL_ANYTHING || signal == CMB_SIGNAL_EVERYTHING;
 }
 
+/* Where the signal is, or belongs, in a sorted list whose items each start with one. */
+#define CMB_SIGNAL_POSITION(list, signal) \
+    cmb_signal_position((list)->items, (list)->count, sizeof *(list)->items, signal)
+
+static inline size_t cmb_signal_position(const void *items, size_t count, size_t item_size, cmb_signal signal)
+{
+    size_t low = 0, high = count;
+
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+
+        if (*(const cmb_signal *)((const char *)items + middle * item_size) < signal)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 #endif

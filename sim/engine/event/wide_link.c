@@ -197,21 +197,13 @@ static uint32_t wildcard_position(const plan *p, const instance *it, cmb_signal 
 /* Takes the signal's value out of `rest`, leaving a 0 in its place. */
 static int32_t take_value(cmb_set *rest, cmb_signal signal)
 {
-    size_t low = 0, high = rest->count;
+    size_t at = CMB_SIGNAL_POSITION(rest, signal);
 
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (rest->items[middle].signal < signal)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low == rest->count || rest->items[low].signal != signal)
+    if (at == rest->count || rest->items[at].signal != signal)
         return 0;
-    int32_t value = rest->items[low].value;
+    int32_t value = rest->items[at].value;
 
-    rest->items[low].value = 0;
+    rest->items[at].value = 0;
     return value;
 }
 

@@ -3,24 +3,9 @@
 
 #include <string.h>
 
-static size_t position_of(const cmb_amounts *amounts, cmb_signal signal)
-{
-    size_t low = 0, high = amounts->count;
-
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-
-        if (amounts->items[middle].signal < signal)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 cmb_number cmb_amounts_get(const cmb_amounts *amounts, cmb_signal signal)
 {
-    size_t at = position_of(amounts, signal);
+    size_t at = CMB_SIGNAL_POSITION(amounts, signal);
 
     return at < amounts->count && amounts->items[at].signal == signal ? amounts->items[at].value
                                                                       : (cmb_number){0};
@@ -28,7 +13,7 @@ cmb_number cmb_amounts_get(const cmb_amounts *amounts, cmb_signal signal)
 
 cmb_number *cmb_amounts_entry(cmb_amounts *amounts, cmb_signal signal)
 {
-    size_t at = position_of(amounts, signal);
+    size_t at = CMB_SIGNAL_POSITION(amounts, signal);
 
     if (at == amounts->count || amounts->items[at].signal != signal) {
         CMB_RESERVE(*amounts, amounts->count + 1);
