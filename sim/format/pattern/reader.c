@@ -61,9 +61,9 @@ bool cmb_reader_number(cmb_pattern_reader *reader, const char *what, int64_t *nu
     if (!cmb_is_digit(*reader->at))
         return cmb_reader_fail(reader, "expected %s", what);
     for (*number = 0; cmb_is_digit(*reader->at); reader->at++) {
-        if (*number > CMB_LIMIT_COORDINATE / 40)
-            return cmb_reader_fail(reader, "this number is too large");
         *number = *number * 10 + (*reader->at - '0');
+        if (*number > CMB_LIMIT_PATTERN_COORDINATE)
+            return cmb_reader_fail(reader, "this number is too large: the limit is 2^58");
     }
     *number = negative ? -*number : *number;
     return true;

@@ -124,8 +124,8 @@ static bool read_run(rle *r)
             return false;
         r->x += count;
     }
-    return CMB_MAX(r->x, r->y) <= CMB_LIMIT_COORDINATE / 4 ||
-           cmb_reader_fail(reader, "the pattern is too large");
+    return CMB_MAX(r->x, r->y) <= CMB_LIMIT_PATTERN_COORDINATE ||
+           cmb_reader_fail(reader, "the pattern is too large: the limit is 2^58 cells a side");
 }
 
 static bool read_cells(rle *r)
@@ -137,9 +137,9 @@ static bool read_cells(rle *r)
 
         r->has_cells = true;
         if (cmb_is_digit(c)) {
-            if (r->count > CMB_LIMIT_COORDINATE / 40)
-                return cmb_reader_fail(reader, "this count is too large");
             r->count = r->count * 10 + (c - '0');
+            if (r->count > CMB_LIMIT_PATTERN_COORDINATE)
+                return cmb_reader_fail(reader, "this count is too large: the limit is 2^58");
         } else if (c == '!') {
             r->ended = true;
         } else if (c != ' ' && c != '\t' && !read_run(r)) {
