@@ -7,8 +7,10 @@
 
 enum { DEFAULT_DEPTH = 6, MOST_NODES = 4000, MOST_CHILDREN = 24, MOST_SILENT_DRIVERS = 6 };
 
-/* How many unit updates may go into finding the tick at which a held value arrived. */
+/* How many unit updates may go into finding the tick at which a held value arrived. An open board has no
+ * size to count them by, so it stands for one of OPEN_BOARD_TILES. */
 #define MOST_SEARCH_UPDATES 2e9
+#define OPEN_BOARD_TILES 16384
 
 typedef struct pending {
     uint32_t node;
@@ -237,8 +239,9 @@ static int32_t probed_value(builder *b, cmb_probe probe)
 static bool find_since(builder *b, cmb_why_node *node, cmb_diags *diags)
 {
     const cmb_world *world = &b->sim->world;
-    double updates =
-        (double)world->circuit->units.count * (double)CMB_MAX(world->grid.width * world->grid.height, 1);
+    int64_t tiles = world->grid.edge == CMB_EDGE_OPEN ? OPEN_BOARD_TILES
+                                                      : CMB_MAX(world->grid.width * world->grid.height, 1);
+    double updates = (double)world->circuit->units.count * (double)tiles;
 
     for (int64_t stretch = 16; (double)stretch * (updates + 1000) < MOST_SEARCH_UPDATES; stretch *= 8) {
         int64_t end = node->since, start = CMB_MAX(end - stretch, cmb_sim_earliest_tick(b->sim));

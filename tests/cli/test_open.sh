@@ -24,6 +24,13 @@ test_methuselahs_reach_their_known_populations() {
     done
 }
 
+test_why_answers_about_a_cell_that_never_changed_in_a_far_jump() {
+    local tree
+    tree=$(combsim why life state@2,1:A --edge open --pattern gosper-gun --gens 2^30)
+    expect_contains "$tree" "state@2,1 has A = 0 at tick 2147483648"
+    expect_contains "$tree" "held since tick"
+}
+
 test_auto_jumps_on_long_runs_only() {
     expect_contains "$(combsim run life --edge open --pattern gosper-gun --gens 2^40 2>&1)" "population 183251938004 "
     expect_contains "$(combsim run life --edge open --pattern glider --gens 2^40 2>&1)" "on the hashlife engine"
