@@ -22,6 +22,7 @@ test_every_format_is_told_by_content() {
     printf '[M2] (golly 2.0)\n#R B3/S23\n$$..*$...*$.***$$$$\n4 0 0 0 1\n' >file5
     printf '.A$2.A$3A!' >file6
     printf '[M2]\n1 0 1 0 0\n1 0 0 1 0\n1 1 1 0 0\n1 1 0 0 0\n2 1 2 3 4\n' >file7
+    printf '#MCell 4.20\n#GAME Life\n#RULE 23/3\n#D A glider\n#L .A$2\n#L .A$3A\n' >file8
     for file in file?; do
         gzip -c "$file" >packed
         { printf '\xEF\xBB\xBF\r\n' && sed 's/$/ \r/; s/B3.S23/b3s23/' "$file" && printf '\r\n\r\n'; } >windows
@@ -99,6 +100,8 @@ test_broken_patterns_name_the_place() {
     broken '[M2]\n*$\n4 1 2 0 0\n' "no node 2"
     broken '[M2]\n*$\n5 1 0 0 0\n' "not a quarter"
     broken '[M2]\n.........*$\n' "8 x 8"
+    broken '#MCell\n#L 2A$o\n' "bad:2:7: error: unexpected character 'o'"
+    broken '#MCell\n#BOARD 9xwide\n' "bad:2:10: error: expected a board size"
     broken '3C!' "has the state 3"
     broken '' "no pattern"
     expect_failure 2 "did you mean 'glider'" board glidr 9x9
@@ -135,6 +138,20 @@ test_golly_and_combsim_read_each_other() {
         combsim run start --gens 7 --print rle >ours.rle
         expect_equal "$(runs_of ours.rle)" "$(runs_of theirs.rle)"
     done
+}
+
+test_mcell_files_land_where_golly_puts_them() {
+    need_command bgolly
+    for board in 15x14 12x9; do
+        printf '#MCell 4.20\n#RULE 345/2/30\n#BOARD %s\n#WRAP 0\n#L $..2AaB$.2A$3.X\n' $board >start
+        bgolly -q -q -a Generations -m 0 -o theirs.mc start >/dev/null 2>&1
+        expect_output "$(combsim run theirs.mc --gens 0 --print board)" combsim run start --gens 0 --print board
+    done
+}
+
+test_mcell_files_give_their_rule_and_board() {
+    printf '#MCell 4.20\n#GOLLY WireWorld\n#RULE 1,0,0,0\n#BOARD 5x3\n#WRAP 1\n#L 3CBA\n' >loop
+    expect_output $'.....\nO3332\n.....' combsim run loop --gens 1 --print board
 }
 
 test_a_resaved_netlist_gives_the_same_result() {

@@ -9,12 +9,6 @@
 
 typedef bool format_reader(cmb_pattern_reader *reader);
 
-static bool refuse_mcell(cmb_pattern_reader *reader)
-{
-    cmb_fail_at(reader->diags, reader->source, SIZE_MAX, "MCell files are not read");
-    return cmb_hint(reader->diags, "open it in Golly and save it as RLE");
-}
-
 static bool refuse_empty(cmb_pattern_reader *reader)
 {
     return cmb_fail_at(reader->diags, reader->source, SIZE_MAX, "there is no pattern in this file");
@@ -60,7 +54,7 @@ static format_reader *find_format(cmb_pattern_reader *reader)
         if (cmb_reader_accept(reader, "[M2]"))
             return cmb_read_macrocell;
         if (cmb_reader_accept(reader, "#MCell"))
-            return refuse_mcell;
+            return cmb_read_mcell;
         if (*reader->at == '!')
             if_no_cells = cmb_read_plaintext;
         else if (*reader->at == '#')

@@ -32,5 +32,6 @@ bool cmb_read_rle(cmb_pattern_reader *reader);
 bool cmb_read_plaintext(cmb_pattern_reader *reader);
 bool cmb_read_life_1(cmb_pattern_reader *reader);
 bool cmb_read_macrocell(cmb_pattern_reader *reader);
+bool cmb_read_mcell(cmb_pattern_reader *reader);
 
 #endif

@@ -1,17 +1,13 @@
 /* Reading run-length encoded patterns, with Golly's extensions. */
 #include <string.h>
 
-#include "base/limits.h"
-#include "format/pattern/reader.h"
-
-enum { LETTERS = 24 };
+#include "format/pattern/runs.h"
 
 typedef struct rle {
     cmb_pattern_reader *reader;
     cmb_rect frame;
-    bool has_position, has_header, has_cells, ended;
-    int64_t x, y;  /* within the frame */
-    int64_t count; /* being read; it may go on in the next line */
+    bool has_position, has_header;
+    cmb_runs runs;
 } rle;
 
 /* "#CXRLE Pos=x,y" places the pattern, and "#r" gives its rule. */
@@ -19,7 +15,7 @@ static bool read_comment(rle *r)
 {
     cmb_pattern_reader *reader = r->reader;
 
-    if (r->has_header || r->has_cells)
+    if (r->has_header || r->runs.started)
         return true;
     if (strncmp(reader->at, "#r ", 3) == 0 && cmb_reader_accept(reader, "#r")) {
         cmb_reader_take_rule(reader);
@@ -82,71 +78,15 @@ static bool read_header(rle *r)
     return true;
 }
 
-static bool is_state_letter(char c)
-{
-    return c >= 'A' && c < 'A' + LETTERS;
-}
-
-/* The state at the reader's place, or -1. The reader is left at its last character. */
 static int read_state(cmb_pattern_reader *reader)
 {
-    char c = *reader->at;
-
-    if (c == 'b' || c == '.')
+    if (*reader->at == 'b')
         return 0;
-    if (is_state_letter(c))
-        return c - 'A' + 1;
-    if (c < 'o' || c > 'y')
-        return -1;
     /* Old files mark live cells with x and y too. */
-    if (c == 'o' || !is_state_letter(reader->at[1]))
+    if (*reader->at == 'o' ||
+        (*reader->at >= 'p' && *reader->at <= 'y' && !cmb_is_state_letter(reader->at[1])))
         return 1;
-    int state = LETTERS * (c - 'o') + (*++reader->at - 'A' + 1);
-
-    return state < CMB_MAX_STATES ? state : -1;
-}
-
-static bool read_run(rle *r)
-{
-    cmb_pattern_reader *reader = r->reader;
-    int64_t count = r->count ? r->count : 1;
-
-    r->count = 0;
-    if (*reader->at == '$') {
-        r->x = 0;
-        r->y += count;
-    } else {
-        int state = read_state(reader);
-
-        if (state < 0)
-            return cmb_reader_unexpected(reader, "an RLE pattern");
-        if (state && !cmb_reader_put(reader, r->frame.x + r->x, r->frame.y + r->y, count, (uint8_t)state))
-            return false;
-        r->x += count;
-    }
-    return CMB_MAX(r->x, r->y) <= CMB_LIMIT_PATTERN_COORDINATE ||
-           cmb_reader_fail(reader, "the pattern is too large: the limit is 2^58 cells a side");
-}
-
-static bool read_cells(rle *r)
-{
-    cmb_pattern_reader *reader = r->reader;
-
-    for (; reader->at < reader->end && !r->ended; reader->at++) {
-        char c = *reader->at;
-
-        r->has_cells = true;
-        if (cmb_is_digit(c)) {
-            r->count = r->count * 10 + (c - '0');
-            if (r->count > CMB_LIMIT_PATTERN_COORDINATE)
-                return cmb_reader_fail(reader, "this count is too large: the limit is 2^58");
-        } else if (c == '!') {
-            r->ended = true;
-        } else if (c != ' ' && c != '\t' && !read_run(r)) {
-            return false;
-        }
-    }
-    return true;
+    return cmb_read_lettered_state(reader, 'p');
 }
 
 static bool read_line(rle *r)
@@ -155,25 +95,25 @@ static bool read_line(rle *r)
 
     if (*reader->at == '#')
         return read_comment(r);
-    if (r->has_cells || !cmb_reader_accept(&ahead, "x") || !cmb_reader_accept(&ahead, "="))
-        return read_cells(r);
+    if (r->runs.started || !cmb_reader_accept(&ahead, "x") || !cmb_reader_accept(&ahead, "="))
+        return cmb_read_runs(reader, &r->runs, r->frame.x, r->frame.y);
     reader->at = ahead.at;
     return read_header(r);
 }
 
 bool cmb_read_rle(cmb_pattern_reader *reader)
 {
-    rle r = {.reader = reader};
+    rle r = {.reader = reader, .runs = {.format_name = "an RLE pattern", .read_state = read_state}};
 
-    while (!r.ended && cmb_reader_next_line(reader)) {
+    while (!r.runs.ended && cmb_reader_next_line(reader)) {
         if (!read_line(&r))
             return false;
     }
-    if (!r.ended && r.count)
+    if (!r.runs.ended && r.runs.count)
         return cmb_reader_fail(reader, "the pattern is cut short in the middle of a run");
-    if (!r.ended && r.y + 1 < r.frame.height)
+    if (!r.runs.ended && r.runs.y + 1 < r.frame.height)
         cmb_warn(reader->diags, "%s may be cut short: it has no '!', and ends in row %lld of %lld",
-                 reader->source->name, (long long)r.y + 1, (long long)r.frame.height);
+                 reader->source->name, (long long)r.runs.y + 1, (long long)r.frame.height);
     reader->pattern->frame = r.frame;
     return true;
 }
