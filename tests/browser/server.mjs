@@ -117,6 +117,22 @@ await test("an endless command is cut short, and the console goes on", async () 
     assert.deepEqual(printed, { kind: "output", text: "42" });
 });
 
+await test("the waveforms show a drawn cell at the tick of drawing, also after going back", async () => {
+    const step = () => ask("step", { by: 1 });
+    const byGeneration = async () =>
+        (await frame()).status.waves.wires[0].signals[0].values.filter((_, tick) => tick % 2 === 0);
+
+    await ask("add-wave", { name: "state@0,0:A" });
+    await step();
+    await ask("draw", { cells: [[0, 0, 1]] });
+    await step();
+    assert.deepEqual(await byGeneration(), [0, 1, 0]);
+    await ask("go-to", { tick: 0 });
+    await step();
+    await step();
+    assert.deepEqual(await byGeneration(), [0, 1, 0]);
+});
+
 await test("a pasted pattern opens under its own rule, and is exported again", async () => {
     await ask("paste", { text: "x = 3, y = 1, rule = B36/S23\n3o!" });
     await ask("step", { by: 1 });

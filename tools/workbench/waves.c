@@ -59,7 +59,7 @@ void wb_waves_attach(wb_waves *waves, cmb_sim *sim)
     if (waves->sim)
         cmb_sim_remove_hooks(waves->sim, waves);
     waves->sim = sim;
-    cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_OBSERVER, waves, next_sample, on_tick});
+    cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_LAST_LOOK, waves, next_sample, on_tick});
     forget_samples(waves);
 }
 
