@@ -28,6 +28,7 @@ typedef struct cmb_setup {
     int64_t at_x, at_y;
     double soup;
     bool has_edge, has_at, has_soup;
+    bool for_game_1_1; /* a generated cell is the one that Factorio 1.1 can build */
     bool quiet;        /* leave out the warnings of check/check.h */
     int64_t first_run; /* its generations, if known. It only saves `auto` a change of engine */
     uint64_t seed;

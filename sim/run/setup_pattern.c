@@ -31,7 +31,7 @@ cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *patte
     if (!cmb_rule_parse(&rule, setup->rule ? setup->rule : own_rule, setup->rule ? NULL : pattern->name,
                         diags))
         return NULL;
-    return cmb_generate_circuit(&rule, CMB_ERA_2_0, diags);
+    return cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
 }
 
 /* A named circuit runs as it is, whatever rule is asked for. */

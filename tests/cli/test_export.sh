@@ -60,6 +60,15 @@ test_the_script_serves_other_cells_and_games() {
     done
 }
 
+test_a_rule_is_exported_as_the_cell_that_the_game_can_build() {
+    local pitch soup=(--rule B36/S23 --soup 0.4 --grid 7x6)
+    combsim convert "${soup[@]}" --game 1.1 -o board.txt --setup-script setup.lua
+    expect_contains "$(combsim check board.txt)" "Factorio 1.1"
+    pitch=$(sed -n 's/^local pitch, block = {x = \([0-9]*\).*/\1/p' setup.lua)
+    combsim run board.txt --script setup.lua --script setup.lua --settle 16 --ticks 10 --print lamps | cells_of "$pitch" >got
+    expect_output "$(cat got)" combsim run "${soup[@]}" --gens 3 --print board
+}
+
 test_the_script_loads_a_board_without_a_switch() {
     combsim convert life --grid 4x3 -o board.json --setup-script setup.lua
     expect_output 0 count_of constant-combinator board.json

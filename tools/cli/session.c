@@ -22,7 +22,10 @@ static bool is_setup_option(const char *name)
 
 bool cli_read_setup(cli_args *args, const char *circuit, cmb_setup *setup)
 {
-    *setup = (cmb_setup){.engine_options.interrupt = &cli_interrupted};
+    const char *game = cli_value(args, "game");
+
+    *setup = (cmb_setup){.for_game_1_1 = game && strcmp(game, "1.1") == 0,
+                         .engine_options.interrupt = &cli_interrupted};
     CMB_EACH (const cli_given, given, args->options) {
         if (is_setup_option(given->name) && !cmb_setup_set(setup, given->name, given->value, &args->diags))
             return false;
