@@ -1,5 +1,6 @@
 /* Running a simulation: the engine gets the stretches between presses and hooks, a slice at a time. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
@@ -8,6 +9,8 @@
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
 #define SLICE_SECONDS 0.1
+/* After jumping was given up, a flat board gets this many times as long before it is tried again. */
+#define FLAT_PATIENCE 3
 
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook)
 {
@@ -128,11 +131,19 @@ static const cmb_stop *find_stop(cmb_sim *sim)
     return NULL;
 }
 
+/* Jumping was given up for a flat board that looked quicker. A pattern that grows may prove that wrong. */
+static void pause_jumps(cmb_sim *sim, const cmb_run *run, double seconds_spent)
+{
+    sim->no_jumps_before = run->horizon;
+    sim->retry_jumps_at = cmb_seconds() + FLAT_PATIENCE * seconds_spent;
+}
+
 /* Under `auto`, another engine takes over from one that gives up. */
 static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     cmb_diags said = {0};
     int64_t start = run->tick;
+    double began = sim->engine->type->jumps ? cmb_seconds() : 0;
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
 
     if (outcome == CMB_FAILED && !sim->required_engine) {
@@ -140,7 +151,9 @@ static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
         bool moved = cmb_sim_move_state(sim, NULL, sim->engine->type, NULL);
 
         if (jumped)
-            sim->no_jumps_before = run->horizon;
+            pause_jumps(sim, run, cmb_seconds() - began);
+        if (moved && run->may_decline) /* the rest goes in slices, between which jumping may be retried */
+            run->until = CMB_MIN(run->until, run->tick + 1);
         if (moved || run->may_decline) {
             cmb_diags_free(&said);
             run->may_decline = false;
@@ -174,11 +187,13 @@ static void consider_jumping(cmb_sim *sim, cmb_run *run)
 {
     int64_t generations = (run->until - run->tick) / CMB_MAX(sim->world.circuit->cell.period, 1);
 
-    if (sim->required_engine || sim->world.grid.edge != CMB_EDGE_OPEN || run->tick < sim->no_jumps_before)
+    if (sim->required_engine || sim->world.grid.edge != CMB_EDGE_OPEN)
+        return;
+    if (run->tick < sim->no_jumps_before && (sim->engine->type->jumps || cmb_seconds() < sim->retry_jumps_at))
         return;
     if (!sim->engine->type->jumps && generations >= CMB_LONG_RUN_GENERATIONS &&
         !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, NULL))
-        sim->no_jumps_before = run->horizon;
+        pause_jumps(sim, run, INFINITY);
     run->may_decline = sim->engine->type->jumps;
 }
 

@@ -42,6 +42,7 @@ struct cmb_sim {
     cmb_engine_options options;
     int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
     int64_t no_jumps_before; /* the end of a run on which jumping was given up */
+    double retry_jumps_at;   /* the clock's time from which it is tried again all the same */
     cmb_drivers drivers;
     cmb_board held;          /* while the cells are stopped */
     int64_t held_generation; /* and the generation at which they were */

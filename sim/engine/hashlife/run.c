@@ -12,10 +12,10 @@ enum {
     CROWDED_SHARE = 4,
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
-    /* For the choice of engine: what a tick of a chunk costs on a flat board, and work too little to weigh.
-     */
-    NODES_A_CHUNK_TICK = 1,
-    FEW_NODES = 1 << 21,
+    /* How many ticks of a flat board's chunk cost as much as one node. For small cells it measures 4 to 8. */
+    CHUNK_TICKS_A_NODE = 4,
+    /* Work too little to weigh against another engine. */
+    FEW_NODES = 1 << 20,
 };
 
 typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
@@ -46,8 +46,8 @@ static double flat_work(journey *j)
     j->jump->mover.most_work = UINT64_MAX;
     if (cmb_move(&j->jump->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
         return INFINITY;
-    return NODES_A_CHUNK_TICK * (1.0 + cmb_plane_count_changes(&j->jump->nodes, j->plane, later)) *
-           (double)(j->run->until - j->run->tick - j->ticks);
+    return (1.0 + cmb_plane_count_changes(&j->jump->nodes, j->plane, later)) *
+           (double)(j->run->until - j->run->tick - j->ticks) / CHUNK_TICKS_A_NODE;
 }
 
 /* Where little repeats, a flat board is quicker. Giving up once the work so far would have paid for the
