@@ -28,17 +28,27 @@ cmb_probe cmb_probe_at_port(const cmb_world *world, cmb_port port, int64_t x, in
 
 static bool fail_no_wire(const cmb_circuit *circuit, const char *name, cmb_diags *diags)
 {
+    enum { MOST_LISTED = 12 };
     cmb_suggestion suggestion = {.typed = name};
+    cmb_text names = {0};
 
     CMB_EACH (const cmb_wire, wire, circuit->wires) {
-        if (wire->name)
-            cmb_suggestion_offer(&suggestion, wire->name);
+        if (!wire->name)
+            continue;
+        cmb_suggestion_offer(&suggestion, wire->name);
+        if (circuit->wires.count <= MOST_LISTED)
+            cmb_text_printf(&names, "%s%s", names.count ? ", " : " (", wire->name);
     }
     cmb_fail(diags, "no wire named '%s'", name);
     if (suggestion.best)
-        return cmb_hint(diags, "did you mean '%s'?", suggestion.best);
-    return cmb_hint(
-        diags, "give a wire's name, or a unit's name or number and then .red, .green or .out, as in 101.red");
+        cmb_hint(diags, "did you mean '%s'?", suggestion.best);
+    else
+        cmb_hint(
+            diags,
+            "give a wire's name%s%s, or a unit's name or number and then .red, .green or .out, as in 101.red",
+            cmb_text_string(&names), names.count ? ")" : "");
+    cmb_text_free(&names);
+    return false;
 }
 
 /* An entity number may name a later copy of the tile, which moves the site. */

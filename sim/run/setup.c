@@ -307,6 +307,7 @@ static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_d
         return NULL;
     cmb_grid grid = sim->world.grid;
 
+    sim->resumed = true;
     if ((setup->grid.width && (setup->grid.width != grid.width || setup->grid.height != grid.height)) ||
         (setup->has_edge && setup->grid.edge != grid.edge))
         cmb_fail(diags, "%s is a snapshot, whose grid and edge cannot be changed", snapshot->name);

@@ -26,7 +26,6 @@ typedef struct cmb_hook {
     cmb_outcome (*call)(void *context, cmb_sim *sim, cmb_diags *diags);
 } cmb_hook;
 
-/* A source's signals are on its wires at this one tick. */
 /* Read the fields freely; change them through the functions. */
 struct cmb_sim {
     cmb_world world; /* owns its circuit */
@@ -36,6 +35,7 @@ struct cmb_sim {
     uint64_t revision;         /* grows with every change other than the passing of ticks */
 
     bool grid_is_guess; /* nobody asked for its dead edges: they are a margin around the pattern */
+    bool resumed;       /* from a snapshot, which brought the grid and the cells */
 
     cmb_engine *engine;
     const cmb_engine_type *required_engine; /* NULL: `auto` */

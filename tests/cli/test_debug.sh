@@ -14,6 +14,7 @@ test_why_explains_a_zero() {
     expect_contains "$(combsim why gate.net b:B --ticks 9)" 'gate (A > 5 -> B = 1) gives B = 0
    └─ a has A = 1 at tick 8'
     expect_failure 2 "no wire named 'c'" combsim why gate.net c
+    expect_failure 2 "a wire's name (state, count)" combsim why life neighbours@1,1
     expect_failure 2 'no green wire' combsim why gate.net gate.green
 }
 

@@ -48,6 +48,15 @@ test_a_switch_turned_on_at_once_waits_for_the_board_to_settle() {
     expect_output "$(cat got)" combsim run life "${glider[@]}" --gens 4 --print board
 }
 
+test_a_snapshot_brings_its_board() {
+    local glider=(--pattern glider --grid 8x8)
+    write_switch_on
+    combsim run life "${glider[@]}" --gens 3 --save glider.snap
+    combsim convert glider.snap -o glider.txt
+    combsim run glider.txt --script on.lua --ticks 19 --print lamps | cells_of 8 >got
+    expect_output "$(cat got)" combsim run life "${glider[@]}" --gens 7 --print board
+}
+
 test_the_script_serves_other_cells_and_games() {
     local row cell game period pitch soup=(--soup 0.4 --grid 7x6)
     for row in life:1.1:2 life-one-tick:2.0:1 life-chest:2.1:2; do

@@ -15,5 +15,8 @@ bool cli_export_open(cli_session *session, cmb_export_options *options, cli_args
         .block = !has_grid && !has_cells && !cli_value(args, "script") && !cli_value(args, "setup-script"),
     };
     cmb_setup_free(&setup);
-    return ok && cli_session_open(session, args, cli_circuit_operand(args));
+    if (!ok || !cli_session_open(session, args, cli_circuit_operand(args)))
+        return false;
+    options->block &= !session->sim->resumed;
+    return true;
 }

@@ -37,7 +37,7 @@ static bool read_row(cmb_pattern_reader *reader, const char *first, int64_t x, i
         if (state < 0) {
             cmb_reader_unexpected(reader, "a row of cells");
             return cmb_hint(reader->diags,
-                            "a pattern is RLE, rows of '.' and 'O', Life 1.05 or 1.06, or macrocell");
+                            "a pattern is RLE, rows of '.' and 'O', Life 1.05 or 1.06, macrocell or MCell");
         }
         if (state && !cmb_reader_put(reader, x, y, 1, (uint8_t)state))
             return false;
