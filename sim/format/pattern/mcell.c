@@ -51,7 +51,7 @@ static bool read_lines(cmb_pattern_reader reader, settings *file, int64_t left, 
         if (!(has_cells ? cmb_read_runs(&reader, &runs, left, top) : read_setting(&reader, file)))
             return false;
     }
-    return !runs.count || cmb_reader_fail(&reader, "the pattern is cut short in the middle of a run");
+    return cmb_finish_runs(&reader, &runs);
 }
 
 /* Golly leaves an odd cell of margin before the pattern, and has 0 in the middle of the board. */
@@ -73,7 +73,7 @@ static void add_board_to_rule(cmb_pattern *pattern, const settings *file)
 bool cmb_read_mcell(cmb_pattern_reader *reader)
 {
     cmb_pattern *pattern = reader->pattern;
-    settings file = {0}, again = {0};
+    settings file = {0};
 
     if (!read_lines(*reader, &file, 0, 0))
         return false;
@@ -83,7 +83,7 @@ bool cmb_read_mcell(cmb_pattern_reader *reader)
     cmb_rect cells = cmb_board_bounds(&pattern->board);
 
     cmb_board_free(&pattern->board);
-    if (!read_lines(*reader, &again, centred(cells.width, file.width), centred(cells.height, file.height)))
+    if (!read_lines(*reader, &file, centred(cells.width, file.width), centred(cells.height, file.height)))
         return false;
     if (!pattern->rule || !strchr(pattern->rule, ':'))
         add_board_to_rule(pattern, &file);

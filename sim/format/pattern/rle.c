@@ -109,8 +109,8 @@ bool cmb_read_rle(cmb_pattern_reader *reader)
         if (!read_line(&r))
             return false;
     }
-    if (!r.runs.ended && r.runs.count)
-        return cmb_reader_fail(reader, "the pattern is cut short in the middle of a run");
+    if (!r.runs.ended && !cmb_finish_runs(reader, &r.runs))
+        return false;
     if (!r.runs.ended && r.runs.y + 1 < r.frame.height)
         cmb_warn(reader->diags, "%s may be cut short: it has no '!', and ends in row %lld of %lld",
                  reader->source->name, (long long)r.runs.y + 1, (long long)r.frame.height);

@@ -63,3 +63,8 @@ bool cmb_read_runs(cmb_pattern_reader *reader, cmb_runs *runs, int64_t left, int
     }
     return true;
 }
+
+bool cmb_finish_runs(cmb_pattern_reader *reader, const cmb_runs *runs)
+{
+    return !runs->count || cmb_reader_fail(reader, "the pattern is cut short in the middle of a run");
+}

@@ -15,6 +15,8 @@ typedef struct cmb_runs {
 
 /* Reads the rest of the line. The first cell of all lies at (left, top). */
 bool cmb_read_runs(cmb_pattern_reader *reader, cmb_runs *runs, int64_t left, int64_t top);
+/* At the end of the text: fails if a count still waits for its state. */
+bool cmb_finish_runs(cmb_pattern_reader *reader, const cmb_runs *runs);
 
 bool cmb_is_state_letter(char c);
 /* A dot is 0 and A to X are 1 to 24. A prefix adds 24, and each later letter of the alphabet 24 more. */
