@@ -91,7 +91,8 @@ test_check_names_items_that_a_selector_cannot_weigh() {
     [{"name": "coal", "count": 1}, {"name": "rocket-silo", "count": 1}, {"name": "moon-rock", "count": 1}]}]}}}],
  "wires": [[1, 1, 2, 1]]}
 JSON
-    combsim check scale.json | grep -q 'weight we lack: moon-rock$'
+    combsim check scale.json >report
+    grep -q 'weight we lack: moon-rock$' report
 }
 
 test_check_lists_a_nested_book() {

@@ -35,7 +35,7 @@ test_the_computer_runs_an_assembled_program() {
 
 test_the_module_loads_in_stock_lua() {
     need_command lua5.4
-    ! ldd "$BUILD/lua/combsim.so" | grep -q 'lib[a-z]*san' || skip "a sanitizer's build needs its own host"
+    ! is_sanitized || skip "a sanitizer's build needs its own host"
     export LUA_CPATH="$BUILD/lua/?.so" LUA_PATH="$ROOT/tests/lua/?.lua"
     expect_equal "$(ldd "$BUILD/lua/combsim.so" | grep -c liblua)" 0
     expect_equal "$(lua5.4 "$ROOT/tests/lua/circuits.lua" | grep -v '^ok' || true)" ""

@@ -1,10 +1,6 @@
 #!/usr/bin/env bash
 # Input past the limits, and a machine that fails under us.
 
-is_sanitized() {
-    nm "$BUILD/combsim" | grep __asan_init >/dev/null
-}
-
 # Under a cap of 2 GiB, which a sanitizer's shadow memory would not fit in. The time limit is for hangs.
 expect_refusal() {
     local part=$1

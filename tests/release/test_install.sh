@@ -3,7 +3,7 @@
 
 install_here() {
     # A sanitized library cannot be loaded by programs that are not.
-    if nm "$BUILD/combsim" | grep __asan_init >/dev/null; then skip "a sanitized build"; fi
+    ! is_sanitized || skip "a sanitized build"
     prefix=$PWD/prefix
     make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" PREFIX="$prefix" install >/dev/null
     export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Runs each test_* function of a file in its own empty folder, under `set -e`, and prints TAP.
 # Tests have the helpers below, `combsim` on the PATH, and ROOT, BUILD and SHARED.
+# Pipes fail if any part does, so none may end in `grep -q` or `head`: those kill the writer now and then.
 set -u
 PATH=$BUILD:$PATH
 readonly SKIPPED=77
@@ -24,6 +25,10 @@ need_command() {
     command -v "$1" >/dev/null && return
     [ -z "${CI:-}" ] || fail "CI lacks $1"
     skip "no $1"
+}
+
+is_sanitized() {
+    grep -qE '__[at]san_init' "$BUILD/combsim"
 }
 
 # expect_equal GOT WANT
