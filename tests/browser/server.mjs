@@ -1,7 +1,7 @@
 // What the workbench's server refuses, asked without a browser.
 
 import assert from "node:assert/strict";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { resolve } from "node:path";
 import { test } from "node:test";
@@ -47,7 +47,7 @@ async function ask(name, body = {}) {
 const frame = (more) =>
     ask("frame", { version: -1, logged: 0, x: 0, y: 0, width: 4, height: 3, shrink: 1, ...more });
 
-await test("it listens on loopback alone", () => {
+await test("it listens on loopback alone", { skip: !existsSync("/proc/net/tcp") }, () => {
     const hex = Number(port).toString(16).toUpperCase().padStart(4, "0");
     const listeners = readFileSync("/proc/net/tcp", "utf8").match(new RegExp(`\\w+(?=:${hex} \\S+ 0A)`, "g"));
     assert.deepEqual(listeners, ["0100007F"]);

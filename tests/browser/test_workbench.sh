@@ -9,6 +9,7 @@ test_server() {
 test_page() {
     need_command node
     need_command "${CHROMIUM:-chromium}"
+    need_proc
     node "$ROOT/tests/browser/page.mjs"
 }
 

@@ -12,6 +12,7 @@ native_soup() {
 # A compiler that notes each call in ./calls.
 use_counting_compiler() {
     need_command cc
+    need_proc
     printf '#!/bin/sh\necho >> "%s/calls"\nexec cc "$@"\n' "$PWD" >counting-cc
     chmod +x counting-cc
     export COMBSIM_CC=$PWD/counting-cc TMPDIR=$PWD/temporary

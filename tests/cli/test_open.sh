@@ -192,12 +192,13 @@ test_golly_s_patterns_match_at_generation_1000() {
     need_golly_patterns
     local file number=0 compared=0 small=(-size -4k)
     [ -z "${ALL_PATTERNS:-}" ] || small=()
+    find $GOLLY_PATTERNS "${small[@]}" -regextype egrep -regex '.*\.(rle|lif|mc)(\.gz)?' | LC_ALL=C sort >files
     while read -r file; do
         if { [ -n "${ALL_PATTERNS:-}" ] || ((number++ % 12 == 0)); } && plays_life_unbounded "$file"; then
             echo "$file"
             expect_output "$(golly_population "$file" 1000)" population --pattern "$file" --gens 1000 --engine hashlife
             compared=$((compared + 1))
         fi
-    done < <(find $GOLLY_PATTERNS "${small[@]}" -regextype egrep -regex '.*\.(rle|lif|mc)(\.gz)?' | LC_ALL=C sort)
+    done <files
     ((compared >= 3))
 }

@@ -39,6 +39,7 @@ test_the_page_holds_each_frame_and_nothing_from_outside() {
 
 test_the_player_runs_and_keeps_a_label_as_text() {
     need_command chromium
+    need_proc
     printf 'circuit "</script><img id=planted>"\nlamp A > 0 at 0.5, 0.5\nend\n' >lamp.net
     combsim run lamp.net --ticks 3 --html run.html --print lamps >/dev/null
     local flags=(--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking

@@ -7,9 +7,11 @@ write_counter() {
 
 test_json_has_the_contracted_shape() {
     write_counter
+    combsim run counter.net --ticks 3 --print json >one.json
+    combsim run counter.net --grid 2x1 --pitch 4x1 --print json >two.json
     expect_output '{"id":3,"name":"small-lamp","red":{"signal-A":3,"signal-K":1},"green":{},"out":{},"lit":true}' \
-        jq -c 'select(.tick == 3).entities[2]' <(combsim run counter.net --ticks 3 --print json)
-    expect_output '[1,2,3,4,5,6,7,8]' jq -c '[.entities[].id]' <(combsim run counter.net --grid 2x1 --pitch 4x1 --print json)
+        jq -c 'select(.tick == 3).entities[2]' one.json
+    expect_output '[1,2,3,4,5,6,7,8]' jq -c '[.entities[].id]' two.json
 }
 
 test_lamps_lag_a_tick() {

@@ -57,7 +57,7 @@ check_links() {
     local page=$1 target
     while read -r target; do
         [ -e "$(dirname "$page")/$target" ] || fail "$page links to $target, which is not there"
-    done < <(grep -oE '\]\([^)#:]+[)#]' "$page" | sed -E 's/^\]\(|[)#]$//g')
+    done <<<"$(grep -oE '\]\([^)#:]+[)#]' "$page" | sed -E 's/^\]\(|[)#]$//g')"
 }
 
 run_page() {
@@ -86,5 +86,5 @@ test_every_limit_is_stated() {
     local name
     while read -r name; do
         expect_contains "$(cat "$ROOT/docs/limits.md")" "\`$name\`"
-    done < <(sed -nE 's/^#define CMB_LIMIT_([A-Z_]+) .*/\1/p' "$ROOT/sim/base/limits.h")
+    done <<<"$(sed -nE 's/^#define CMB_LIMIT_([A-Z_]+) .*/\1/p' "$ROOT/sim/base/limits.h")"
 }

@@ -26,7 +26,8 @@ test_the_parts_pass_their_benches() {
 
 test_the_parts_can_be_wired_in_red_and_green() {
     combsim script "$ROOT/examples/cpu/fibonacci.lua" fibonacci.net >/dev/null
-    passes "$ROOT/tests/lua/colours.lua" < <(ls "$ROOT"/netlists/parts/*.net fibonacci.net)
+    ls "$ROOT"/netlists/parts/*.net fibonacci.net >netlists
+    passes "$ROOT/tests/lua/colours.lua" <netlists
 }
 
 test_the_computer_runs_an_assembled_program() {

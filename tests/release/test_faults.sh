@@ -80,6 +80,7 @@ test_a_closed_pipe_ends_quietly() {
 test_ctrl_c_ends_a_run_and_saves_it() {
     local status=0
     printf 'wire w\nA + 1 -> A in w out w\n' >counter.net
+    # B never changes, so a run that goes on does not fill the disk.
     combsim run counter.net --ticks 1e15 --vcd waves.vcd --probe w:B --save kept 2>said &
     until compgen -G 'waves.vcd.*' >/dev/null; do
         kill -0 $! || fail "$(cat said)"

@@ -27,13 +27,15 @@ static _Noreturn void become_program(const pty *terminal, const char *command)
 
 void pty_start(pty *terminal, const char *arguments)
 {
+    *terminal = (pty){.master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
+    if (terminal->master < 0)
+        skip_for_lack_of("pseudo-terminals");
     char *command = cmb_format("unset LINES COLUMNS NO_COLOR; export TERM=xterm-256color LC_ALL=C.UTF-8; "
                                "exec \"${BUILD:-build}/combsim\" %s",
                                arguments);
 
-    *terminal = (pty){.master = posix_openpt(O_RDWR | O_NOCTTY | O_CLOEXEC)};
     screen_init(&terminal->screen);
-    assert_true(terminal->master >= 0 && grantpt(terminal->master) == 0 && unlockpt(terminal->master) == 0);
+    assert_true(grantpt(terminal->master) == 0 && unlockpt(terminal->master) == 0);
     terminal->slave = open(ptsname(terminal->master), O_RDWR | O_NOCTTY | O_CLOEXEC);
     assert_int_equal(tcgetattr(terminal->slave, &terminal->modes), 0);
     assert_int_equal(ioctl(terminal->slave, TIOCSWINSZ, &(struct winsize){SCREEN_ROWS, SCREEN_COLUMNS, 0, 0}),

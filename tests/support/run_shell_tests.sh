@@ -20,11 +20,19 @@ need_shared() {
     [ -d "$SHARED" ] || skip "no ../shared"
 }
 
-# CI installs every peer, so there a skip would hide a test.
-need_command() {
-    command -v "$1" >/dev/null && return
+# CI has everything, so there a skip would hide a test.
+skip_for_lack_of() {
     [ -z "${CI:-}" ] || fail "CI lacks $1"
     skip "no $1"
+}
+
+need_command() {
+    command -v "$1" >/dev/null || skip_for_lack_of "$1"
+}
+
+# A bare chroot has none. Tests that could do without it avoid <(...), which needs it too.
+need_proc() {
+    [ -d /proc/self ] || skip_for_lack_of /proc
 }
 
 is_sanitized() {

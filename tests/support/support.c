@@ -80,6 +80,15 @@ int32_t wire_value(cmb_sim *sim, const char *wire, int64_t x, int64_t y, const c
     return value;
 }
 
+void skip_for_lack_of(const char *what)
+{
+    const char *ci = getenv("CI");
+
+    if (ci && *ci)
+        fail_msg("CI lacks %s", what);
+    skip();
+}
+
 const char *shared_path(const char *name)
 {
     static char path[4096];

@@ -23,6 +23,8 @@ void run_ticks(cmb_sim *sim, int64_t ticks);
 /* One signal, such as "A", on the copy of a wire that tile (x, y) owns. */
 int32_t wire_value(cmb_sim *sim, const char *wire, int64_t x, int64_t y, const char *signal);
 
+/* Skips the test, except in CI, which has everything: there a skip would hide it. */
+void skip_for_lack_of(const char *what);
 /* The path of a file in ../shared, which lasts until the next call. Skips the test if that folder is absent.
  */
 const char *shared_path(const char *name);

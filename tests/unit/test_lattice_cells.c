@@ -1,6 +1,7 @@
 /* The lattice engine on cells: hold forms, edits, stops and refusals, and the costs that it promises. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "support/lattice_support.h"
 
@@ -152,6 +153,8 @@ static void lanes_work_on_every_tier(void **state)
                                   "end\n";
 
     (void)state;
+    if (access("/proc/self", F_OK) != 0)
+        skip_for_lack_of("/proc");
     for (size_t i = 0; i < CMB_COUNT(tunings); i++) {
         pair sims = open_pair(divider, "grid=9x9", tunings[i]);
 

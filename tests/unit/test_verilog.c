@@ -98,7 +98,7 @@ static void match_reference(circuit_shape shape, uint32_t largest_side, uint64_t
     batch all = {0};
 
     if (system("command -v iverilog >/dev/null") != 0) /* NOLINT(cert-env33-c) */
-        skip();
+        skip_for_lack_of("iverilog");
     for (uint64_t seed = 1; seed <= seeds; seed++) {
         cmb_sim *sim = random_sim(&(rng){seed}, &shape, largest_side);
         cmb_verilog verilog = {0};

@@ -14,7 +14,7 @@ _combsim() {
             words=$(sed -nE "s/^  $before ([a-z0-9.]+(\\|[a-z0-9.]+)+) .*/\\1/p" <<<"$help" | tr '|' ' ')
         fi
     fi
-    mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
+    read -r -d '' -a COMPREPLY <<<"$(compgen -W "$words" -- "$word")" || true
 }
 
 complete -o default -F _combsim combsim
