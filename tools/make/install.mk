@@ -14,6 +14,9 @@ $(BUILD)/$(SONAME): $(LIBRARY_OBJECTS) tools/install/exports.map
 	@$(LINK) -shared -Wl,-soname,$(SONAME) -Wl,--version-script,tools/install/exports.map $(LIBRARY_OBJECTS) \
 		$(LIBRARY_LIBS) -o $@
 
+# Tests install side by side, so none of them may have anything left to build.
+test-programs: $(BUILD)/combsim.1
+
 $(BUILD)/combsim.1: $(BUILD)/combsim tools/install/manpage.sh
 	@tools/install/manpage.sh $(BUILD)/combsim > $@
 
@@ -22,7 +25,7 @@ INSTALLED := 755:$(BUILD)/combsim:P/bin/combsim \
 	644:sim/combsim.h:P/include/combsim.h \
 	644:$(BUILD)/libcombsim.a:L/libcombsim.a \
 	644:$(BUILD)/$(SONAME):L/$(SONAME) \
-	644:$(BUILD)/combsim.pc:L/pkgconfig/combsim.pc \
+	644:tools/install/combsim.pc.in:L/pkgconfig/combsim.pc \
 	644:$(BUILD)/lua/combsim.so:P/lib/lua/5.4/combsim.so \
 	644:tools/install/combsim.lua:P/share/lua/5.4/combsim.lua \
 	$(foreach file,$(wildcard lua/combsim/*.lua),644:$(file):P/share/lua/5.4/combsim/$(notdir $(file))) \
@@ -41,11 +44,11 @@ REFRESH_LOADER = [ -n '$(DESTDIR)' ] || [ "$$(id -u)" -ne 0 ] || ldconfig
 
 .PHONY: install uninstall dist deb
 
+# combsim.pc is filled in where it lands, since one build may serve several prefixes at once.
 install: all $(BUILD)/combsim.1
-	@rm -f $(BUILD)/combsim.pc
-	@sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
-		-e 's|@PRIVATE_LIBS@|$(LIBRARY_LIBS)|' tools/install/combsim.pc.in > $(BUILD)/combsim.pc
 	@$(call EACH_INSTALLED,install -D -m $$mode "$$source" "$$target")
+	@sed -i -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@VERSION@|$(VERSION)|' \
+		-e 's|@PRIVATE_LIBS@|$(LIBRARY_LIBS)|' '$(DESTDIR)$(LIBDIR)/pkgconfig/combsim.pc'
 	@ln -sf $(SONAME) '$(DESTDIR)$(LIBDIR)/libcombsim.so'
 	@$(REFRESH_LOADER)
 	@echo "installed in $(DESTDIR)$(PREFIX)"
