@@ -47,7 +47,10 @@ async function ask(name, body = {}) {
 const frame = (more) =>
     ask("frame", { version: -1, logged: 0, x: 0, y: 0, width: 4, height: 3, shrink: 1, ...more });
 
-await test("it listens on loopback alone", { skip: !existsSync("/proc/net/tcp") }, () => {
+// A bare chroot has no /proc. CI has everything, so there a skip would hide the test.
+const lacksProc = !process.env.CI && !existsSync("/proc/net/tcp");
+
+await test("it listens on loopback alone", { skip: lacksProc }, () => {
     const hex = Number(port).toString(16).toUpperCase().padStart(4, "0");
     const listeners = readFileSync("/proc/net/tcp", "utf8").match(new RegExp(`\\w+(?=:${hex} \\S+ 0A)`, "g"));
     assert.deepEqual(listeners, ["0100007F"]);
