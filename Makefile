@@ -1,5 +1,5 @@
 # `make` builds build/combsim and never installs anything. `make demo` and `make test` first install
-# the Debian packages that they lack. Further targets live in tools/make/.
+# the Debian packages that they lack. Further targets live in tools/dev/make/.
 
 VERSION := 1.0.0
 BUILD ?= build
@@ -39,13 +39,13 @@ all: $(BUILD)/combsim
 # The folders are prerequisites too, so that removing a file is noticed.
 define EMBED
 $(4) += $(BUILD)/embedded/$(1).o
-$(BUILD)/embedded/$(1).c: tools/embed.sh $(call files_in,$(2),$(3)) $(shell find $(2) -type d)
+$(BUILD)/embedded/$(1).c: tools/dev/embed.sh $(call files_in,$(2),$(3)) $(shell find $(2) -type d)
 	@mkdir -p $$(@D)
-	@tools/embed.sh $(1) $(2) $(call files_in,$(2),$(3)) > $$@
+	@tools/dev/embed.sh $(1) $(2) $(call files_in,$(2),$(3)) > $$@
 endef
 $(eval $(call EMBED,netlists,netlists,*.net,LIBRARY_OBJECTS))
 
-include $(sort $(wildcard tools/make/*.mk))
+include $(sort $(wildcard tools/dev/make/*.mk))
 
 $(BUILD)/%.o: %.c | $(BUILD)/libraries-found
 	@mkdir -p $(@D)
@@ -56,7 +56,7 @@ $(BUILD)/embedded/%.o: $(BUILD)/embedded/%.c
 	@$(COMPILE) -c $< -o $@
 
 $(BUILD)/libraries-found:
-	@tools/packages.sh --check build
+	@tools/dev/packages.sh --check build
 	@mkdir -p $(@D) && touch $@
 
 # Each file in tools/cli/commands defines cli_command_<its name>.
@@ -83,7 +83,7 @@ check: test-programs
 
 # A second make, since this one looked for the libraries before they were installed.
 test:
-	@tools/packages.sh build test
+	@tools/dev/packages.sh build test
 	@$(MAKE) --no-print-directory -j$(JOBS) check
 
 clean:

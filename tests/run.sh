@@ -14,13 +14,15 @@ run_file() {
     local file=$1 log=$2/${1//\//_}.tap start=$SECONDS command
     case $file in
     *.c) command=("$BUILD/${file%.c}") ;;
-    *) command=(bash tests/support/run_shell_tests.sh "$file") ;;
+    *) command=(bats --tap "$file") ;;
     esac
+    # bats needs /dev/fd, which a bare chroot lacks.
+    [[ $file == *.c || -d /dev/fd/ || -n ${CI:-} ]] || command=(echo "ok # SKIP $file: no /dev/fd")
     timeout 600 "${command[@]}" </dev/null >"$log" 2>&1 || grep -q '^not ok' "$log" ||
         echo "not ok - $file ended abnormally" >>"$log"
     grep -qE '^(not )?ok' "$log" || echo "not ok - $file ran no test" >>"$log"
     # cmocka marks a skipped test "not ok".
-    sed -i -E 's/^not (ok .*# SKIP)/\1/' "$log"
+    sed -i -E 's/^not (ok .*# SKIP)/\1/; s/^(ok [0-9]+ (.*)) # skip (.*)/\1 # SKIP \2: \3/' "$log"
     if grep -q '^not ok' "$log"; then
         printf 'FAILED  %s\n%s\n' "$file" "$(grep -v '^ok' "$log" | sed 's/^/    /')"
     else
@@ -30,7 +32,7 @@ run_file() {
 }
 export -f run_file
 
-printf '%s\n' tests/unit/test_*.c tests/*/test_*.sh | grep -F -- "${2:-}" |
+printf '%s\n' tests/unit/test_*.c tests/*/*.bats | grep -F -- "${2:-}" |
     xargs -P "$(nproc)" -I{} bash -c 'run_file "$@"' - {} "$logs"
 
 cat "$logs"/*.tap | awk '

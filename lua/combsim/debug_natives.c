@@ -2,11 +2,11 @@
 #include "base/limits.h"
 #include "combsim/natives.h"
 #include "debug/diff.h"
-#include "debug/trace.h"
-#include "debug/why.h"
-#include "format/netlist.h"
-#include "format/snapshot.h"
+#include "read/netlist.h"
 #include "run/history.h"
+#include "run/snapshot.h"
+#include "view/waveforms.h"
+#include "view/why.h"
 
 static int native_keep_history(cmb_lua_call *call)
 {

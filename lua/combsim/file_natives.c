@@ -5,11 +5,11 @@
 #include "base/output.h"
 #include "check/check.h"
 #include "combsim/natives.h"
-#include "format/convert.h"
-#include "format/diagram.h"
-#include "format/netlist.h"
-#include "format/recorder.h"
-#include "format/report.h"
+#include "export/convert.h"
+#include "read/netlist.h"
+#include "view/diagram.h"
+#include "view/recorder.h"
+#include "view/report.h"
 
 typedef struct memory_file {
     FILE *stream;

@@ -1,8 +1,8 @@
 /* Patterns: cells apart from any circuit. A pattern never changes once it is made. */
 #include "base/output.h"
+#include "base/source.h"
 #include "combsim/natives.h"
-#include "format/pattern.h"
-#include "format/source.h"
+#include "read/pattern.h"
 
 #define PATTERN_BOX "combsim.PatternBox"
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/source.h"
 #include "combsim/natives.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "read/netlist.h"
 
 static int64_t cell_coordinate(cmb_lua_call *call, int index, const char *what, cmb_grid grid, int64_t size)
 {

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/source.h"
 #include "combsim/natives.h"
-#include "format/source.h"
 #include "run/cells.h"
-#include "run/setup.h"
+#include "workspace/setup.h"
 
 #define SIM_BOX "combsim.SimBox"
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/source.h"
 #include "console/commands.h"
 #include "console/dialect.h"
 #include "console/natives.h"
-#include "format/source.h"
 
 #define API_KEY "combsim.console"
 

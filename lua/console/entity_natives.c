@@ -5,7 +5,7 @@
 #include "bind/values.h"
 #include "circuit/entity_facts.h"
 #include "console/natives.h"
-#include "format/blueprint/behavior.h"
+#include "read/blueprint/behavior.h"
 
 /* About what the circuit and its engine keep for an edited site or a new signal. */
 enum { ENTRY_BYTES = 120 };

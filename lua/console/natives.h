@@ -3,9 +3,9 @@
 #ifndef CMB_LUA_NATIVES_H
 #define CMB_LUA_NATIVES_H
 
+#include "circuit/entities.h"
 #include "console/console.h"
 #include "console/sandbox.h"
-#include "run/entities.h"
 
 typedef struct cmb_search cmb_search;
 

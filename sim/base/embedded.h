@@ -1,4 +1,4 @@
-/* Files built into the program. tools/embed.sh makes a table of them; see EMBED in the Makefile. */
+/* Files built into the program. tools/dev/embed.sh makes a table of them; see EMBED in the Makefile. */
 #ifndef CMB_BASE_EMBEDDED_H
 #define CMB_BASE_EMBEDDED_H
 

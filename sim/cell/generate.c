@@ -1,8 +1,8 @@
 #include <string.h>
 
+#include "base/source.h"
 #include "cell/generator.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "read/netlist.h"
 
 enum { WIDEST_FORMULA = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef CMB_CELL_GENERATE_H
 #define CMB_CELL_GENERATE_H
 
-#include "cell/rule.h"
+#include "read/rule.h"
 
 /* `era` is CMB_ERA_1_1 or CMB_ERA_2_0. */
 void cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era);

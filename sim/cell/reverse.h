@@ -3,7 +3,7 @@
 #define CMB_CELL_REVERSE_H
 
 #include "cell/logic.h"
-#include "cell/rule.h"
+#include "read/rule.h"
 
 typedef struct cmb_reversal {
     const cmb_rule *rule;

@@ -1,6 +1,6 @@
 #include "cell/trail.h"
 
-#include "cell/rule.h"
+#include "read/rule.h"
 
 static bool has_ant(const cmb_sim *sim, int state)
 {

@@ -2,7 +2,7 @@
 #ifndef CMB_CELL_TRIAL_H
 #define CMB_CELL_TRIAL_H
 
-#include "cell/rule.h"
+#include "read/rule.h"
 
 /* A pattern on a grid with dead edges, and the first place where the cell gets it wrong. */
 typedef struct cmb_counterexample {

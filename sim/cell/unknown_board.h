@@ -3,7 +3,7 @@
 #define CMB_CELL_UNKNOWN_BOARD_H
 
 #include "cell/logic.h"
-#include "cell/rule.h"
+#include "read/rule.h"
 
 typedef struct cmb_unknown_cell {
     int64_t x, y;

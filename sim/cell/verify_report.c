@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cell/verify.h"
-#include "format/netlist.h"
+#include "read/netlist.h"
 
 static bool has_kind(const cmb_circuit *circuit, cmb_kind kind)
 {

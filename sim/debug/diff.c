@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "circuit/reach.h"
-#include "format/netlist.h"
+#include "read/netlist.h"
 #include "run/cells.h"
 
 typedef struct wire_pair {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "run/setup.h"
+#include "base/number.h"
 
 enum { MOST_TILED_PROBES = 65536 };
 

@@ -1,4 +1,4 @@
-/* Following wires through a run, as a VCD file or as a timing table. */
+/* Following wires through a run. */
 #ifndef CMB_DEBUG_TRACE_H
 #define CMB_DEBUG_TRACE_H
 
@@ -35,18 +35,5 @@ bool cmb_trace_refresh(cmb_trace *trace, cmb_diags *diags);
 uint32_t *cmb_trace_order(const cmb_trace *trace);
 /* Call this before the simulation is freed. */
 void cmb_trace_end(cmb_trace *trace);
-
-/* Waveforms in which one time unit is one tick. Changes go to disk as they happen. NULL on failure. */
-typedef struct cmb_vcd cmb_vcd;
-cmb_vcd *cmb_vcd_start(cmb_sim *sim, const cmb_probes *probes, const char *path, cmb_diags *diags);
-/* Both free it, and take NULL. Only finishing puts the file in place. */
-bool cmb_vcd_finish(cmb_vcd *vcd, cmb_diags *diags);
-void cmb_vcd_discard(cmb_vcd *vcd);
-
-/* A row for each tick and a column for each channel, of the last `rows` ticks at which any changed. */
-typedef struct cmb_timing_table cmb_timing_table;
-cmb_timing_table *cmb_timing_table_start(cmb_sim *sim, const cmb_probes *probes, size_t rows);
-void cmb_timing_table_put(cmb_text *out, cmb_timing_table *table);
-void cmb_timing_table_free(cmb_timing_table *table);
 
 #endif

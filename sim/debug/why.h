@@ -4,7 +4,6 @@
 #define CMB_DEBUG_WHY_H
 
 #include "debug/probe.h"
-#include "format/graphviz.h"
 #include "run/sim.h"
 
 /* Why a node has fewer children than it might. */
@@ -40,8 +39,5 @@ typedef CMB_LIST(cmb_why_node) cmb_why;
  * units (0: a default). It travels in the simulation's history (run/history.h) and comes back.
  * free(why->items) releases the tree, on failure too. */
 bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb_diags *diags);
-
-void cmb_why_put_text(cmb_text *out, const cmb_why *why, const cmb_world *world);
-void cmb_why_draw(cmb_graph *graph, const cmb_why *why, const cmb_world *world);
 
 #endif

@@ -3,16 +3,16 @@
 
 #include "engine/engine.h"
 #include "engine/event/event.h"
-#include "engine/hashlife/jump.h"
+#include "engine/hashlife/hashlife.h"
 #include "engine/lattice/lattice.h"
 
 const cmb_engine_type *const cmb_engine_types[] = {
-    &cmb_reference_engine, &cmb_event_engine, &cmb_lattice_engine, &cmb_jump_engine, NULL,
+    &cmb_reference_engine, &cmb_event_engine, &cmb_lattice_engine, &cmb_hashlife_engine, NULL,
 };
 
 const cmb_engine_type *cmb_engine_for_jumps(void)
 {
-    return &cmb_jump_engine;
+    return &cmb_hashlife_engine;
 }
 
 const cmb_engine_type *cmb_engine_type_find(const char *name)

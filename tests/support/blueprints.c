@@ -1,7 +1,7 @@
 #include "support/blueprints.h"
 
-#include "format/netlist.h"
-#include "format/source.h"
+#include "base/source.h"
+#include "read/netlist.h"
 
 cmb_circuit *try_blueprint(const char *text, const char *pick, cmb_diags *diags)
 {

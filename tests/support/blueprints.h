@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_BLUEPRINTS_H
 #define TESTS_SUPPORT_BLUEPRINTS_H
 
-#include "format/blueprint.h"
+#include "read/blueprint.h"
 #include "support/support.h"
 
 /* Single quotes in the text stand for double ones. NULL on failure. */

@@ -3,7 +3,7 @@
 #define TESTS_CELLS_H
 
 #include "cell/generate.h"
-#include "format/netlist.h"
+#include "read/netlist.h"
 #include "support/support.h"
 
 static inline cmb_rule rule_named(const char *text)

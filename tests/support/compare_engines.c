@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "format/netlist.h"
-#include "format/report.h"
+#include "read/netlist.h"
 #include "support/random_circuit.h"
+#include "view/report.h"
 
 enum { ROUNDS = 12 };
 

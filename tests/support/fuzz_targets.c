@@ -2,14 +2,14 @@
 
 #include <stdio.h>
 
+#include "base/source.h"
 #include "cell/generate.h"
 #include "check/check.h"
-#include "format/blueprint.h"
-#include "format/netlist.h"
-#include "format/pattern.h"
-#include "format/snapshot.h"
-#include "format/source.h"
+#include "read/blueprint.h"
+#include "read/netlist.h"
+#include "read/pattern.h"
 #include "run/cells.h"
+#include "run/snapshot.h"
 
 enum { MOST_UNITS_TO_RUN = 300, TICKS = 3 };
 

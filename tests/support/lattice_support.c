@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "run/setup.h"
+#include "workspace/setup.h"
 
 uint64_t lattice_seeds(uint64_t count)
 {

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "format/netlist.h"
-#include "format/source.h"
+#include "base/source.h"
+#include "read/netlist.h"
 
 /* Static, since failing a test jumps past any clean-up. */
 static const char *text_of(cmb_diags *diags)

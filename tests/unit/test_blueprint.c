@@ -1,8 +1,8 @@
 /* Importing blueprints: the forms of each era, books, and what must be kept for export. */
 #include <string.h>
 
-#include "format/blueprint/behavior.h"
-#include "format/blueprint/leftovers.h"
+#include "read/blueprint/behavior.h"
+#include "read/blueprint/leftovers.h"
 #include "support/blueprints.h"
 
 #define SIGNAL(letter) "{'type':'virtual','name':'signal-" #letter "'}"

@@ -2,8 +2,8 @@
 #include <glob.h>
 #include <string.h>
 
-#include "format/blueprint/behavior.h"
-#include "format/source.h"
+#include "base/source.h"
+#include "read/blueprint/behavior.h"
 #include "support/blueprints.h"
 
 /* By name, because signal numbers differ between two loads of one circuit. */

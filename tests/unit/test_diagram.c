@@ -1,7 +1,7 @@
 /* Diagrams through the library, where one process draws many. tests/cli/test_draw.sh checks their content. */
-#include "format/diagram.h"
-#include "format/netlist.h"
+#include "read/netlist.h"
 #include "support/support.h"
+#include "view/diagram.h"
 
 static char *draw(const cmb_circuit *circuit, cmb_diagram_options options, cmb_graph_format format)
 {

@@ -2,14 +2,14 @@
 #include <glob.h>
 #include <string.h>
 
+#include "base/source.h"
 #include "cell/generate.h"
-#include "format/export.h"
-#include "format/netlist.h"
-#include "format/source.h"
-#include "run/setup.h"
+#include "export/blueprint.h"
+#include "read/netlist.h"
 #include "support/blueprints.h"
 #include "support/buildable.h"
 #include "support/random_circuit.h"
+#include "workspace/setup.h"
 
 enum { SWITCH_TICKS = 3 };
 

@@ -1,8 +1,8 @@
 /* The hashlife engine against `reference` on bounded boards, and against `lattice` on open ones. */
+#include "base/source.h"
 #include "cell/generate.h"
-#include "engine/hashlife/jump.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "engine/hashlife/hashlife.h"
+#include "read/netlist.h"
 #include "run/history.h"
 #include "support/random_circuit.h"
 
@@ -221,7 +221,7 @@ static void an_interrupted_jump_ends_in_a_whole_state(void **state)
     static const volatile sig_atomic_t pressed = 1;
     cmb_sim *want = start_with(from_library("ant"), open_grid, "lattice", &interpreted);
     cmb_engine *engine =
-        cmb_jump_engine.create(&want->world, &(cmb_engine_options){.interrupt = &pressed}, NULL);
+        cmb_hashlife_engine.create(&want->world, &(cmb_engine_options){.interrupt = &pressed}, NULL);
     cmb_run run = {.until = 1000000};
 
     (void)state;

@@ -1,9 +1,9 @@
 /* Editing cells, moving state between engines, time travel and snapshots. */
 #include <string.h>
 
-#include "format/netlist.h"
-#include "format/snapshot.h"
+#include "read/netlist.h"
 #include "run/history.h"
+#include "run/snapshot.h"
 #include "support/random_circuit.h"
 
 enum { WIDTH = 14, HEIGHT = 11, LAST_TICK = 40 };

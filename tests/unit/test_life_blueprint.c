@@ -1,8 +1,8 @@
 /* DaveMcW's 2015 blueprint, tiled, against netlists/life.net. His holds 2 x 2 cells, and ours one. */
 #include <math.h>
 
-#include "format/netlist.h"
-#include "layout/tile.h"
+#include "circuit/tiling/tile.h"
+#include "read/netlist.h"
 #include "support/blueprints.h"
 
 enum { COLUMNS = 5, ROWS = 4, CELL_PITCH = 7, PINNED_TICKS = 5, TICKS = 80 };

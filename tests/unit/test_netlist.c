@@ -1,8 +1,8 @@
 /* The netlist language: what it builds, what it refuses, and that writing and reading are inverses. */
 #include <string.h>
 
-#include "format/netlist.h"
-#include "format/source.h"
+#include "base/source.h"
+#include "read/netlist.h"
 #include "support/random_circuit.h"
 
 static int32_t value_after(const char *netlist, int ticks, const char *wire, const char *signal)

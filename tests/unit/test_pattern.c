@@ -1,8 +1,8 @@
 /* Patterns on the endless plane: they keep their own coordinates, and macrocells stay folded. */
 #include <string.h>
 
-#include "run/setup_pattern.h"
 #include "support/cells.h"
+#include "workspace/setup_pattern.h"
 
 static const cmb_grid open_grid = {.edge = CMB_EDGE_OPEN};
 

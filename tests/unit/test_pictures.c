@@ -3,10 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "format/recorder.h"
-#include "format/recorder/image.h"
-#include "run/setup.h"
 #include "support/support.h"
+#include "view/recorder.h"
+#include "view/recorder/image.h"
+#include "workspace/setup.h"
 
 enum { BLACK = 0x000000, WHITE = 0xFFFFFF };
 

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/partition.h"
-#include "format/netlist.h"
-#include "layout/tile.h"
-#include "run/entities.h"
+#include "circuit/entities.h"
+#include "circuit/tiling/tile.h"
+#include "read/netlist.h"
 #include "support/blueprints.h"
 
 enum { PITCH = 3, POLES = 9, UNITS = POLES + 2, LINKS = 8, MAP = 64 };

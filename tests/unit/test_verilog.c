@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
-#include "format/verilog.h"
+#include "export/verilog.h"
 #include "support/random_circuit.h"
 
 enum { TICKS = 6 };

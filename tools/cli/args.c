@@ -1,6 +1,7 @@
 /* Options and operands. */
 #include <string.h>
 
+#include "base/number.h"
 #include "cli/usage.h"
 
 static const cmb_option script_options[] = {

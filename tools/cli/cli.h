@@ -2,7 +2,7 @@
 #ifndef COMBSIM_CLI_H
 #define COMBSIM_CLI_H
 
-#include "run/setup.h"
+#include "workspace/setup.h"
 
 typedef enum cli_status { CLI_DONE, CLI_CHECK_FAILED, CLI_BAD_INPUT, CLI_INTERRUPTED = 130 } cli_status;
 

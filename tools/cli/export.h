@@ -3,7 +3,7 @@
 #define COMBSIM_EXPORT_H
 
 #include "cli/session.h"
-#include "format/export.h"
+#include "export/blueprint.h"
 
 /* Sets the circuit up, and says what the command line asks to be made of it. Close the session on failure
  * too. */

@@ -4,7 +4,7 @@
 
 #include <lualib.h>
 
-#include "format/source.h"
+#include "base/source.h"
 
 enum { LONGEST_TRACE = 12 };
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/output.h"
 
 /* Takes "X,Y,WxH" and "X,Y,W,H". */

@@ -3,7 +3,7 @@
 #define COMBSIM_PICTURES_H
 
 #include "cli/session.h"
-#include "format/recorder.h"
+#include "view/recorder.h"
 
 /* Rows for a command's table of options. */
 /* clang-format off */

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "console/console.h"
 #include "run/cells.h"
 

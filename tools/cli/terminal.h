@@ -2,7 +2,7 @@
 #ifndef COMBSIM_TERMINAL_H
 #define COMBSIM_TERMINAL_H
 
-#include "format/frame.h"
+#include "view/frame.h"
 
 /* A key is one of these, or an ASCII character. */
 enum {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/session.h"
+#include "view/waveforms.h"
 
 enum { TABLE_ROWS = 200 };
 

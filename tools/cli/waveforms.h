@@ -3,7 +3,7 @@
 #define COMBSIM_WAVEFORMS_H
 
 #include "cli/cli.h"
-#include "debug/trace.h"
+#include "view/waveforms.h"
 
 typedef struct cli_waveforms {
     cmb_vcd *vcd;

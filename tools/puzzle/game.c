@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "format/netlist.h"
 #include "puzzle/search.h"
+#include "read/netlist.h"
 #include "run/cells.h"
 
 /* A hint weighs about this many positions' moves, in its wide search. */

@@ -1,8 +1,8 @@
 /* Requests that change the running circuit: cells, units' settings, and console commands. */
 #include "base/limits.h"
+#include "base/source.h"
 #include "console/console.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "read/netlist.h"
 #include "run/cells.h"
 #include "workbench/api.h"
 

@@ -1,9 +1,9 @@
 /* Requests about one cell, unit or wire: its schematic, its values, why it has them, and its waveform. */
 #include <inttypes.h>
 
-#include "debug/why.h"
-#include "format/diagram.h"
-#include "format/netlist.h"
+#include "read/netlist.h"
+#include "view/diagram.h"
+#include "view/why.h"
 #include "workbench/api.h"
 
 /* A circuit of more combinators than this is shown as what feeds the chosen unit. */

@@ -1,5 +1,5 @@
 /* Requests that play the puzzle. Each is answered with the whole game. */
-#include "format/source.h"
+#include "base/source.h"
 #include "puzzle/search.h"
 #include "workbench/api.h"
 

@@ -2,14 +2,14 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
+#include "base/source.h"
 #include "cell/generate.h"
-#include "format/convert.h"
-#include "format/export.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "export/blueprint.h"
+#include "export/convert.h"
+#include "read/netlist.h"
 #include "run/cells.h"
-#include "run/setup_pattern.h"
 #include "workbench/api.h"
+#include "workspace/setup_pattern.h"
 
 /* A pasted pattern that spans more cells than this gets an open board. */
 enum { LARGEST_PASTED_GRID = 1 << 24 };

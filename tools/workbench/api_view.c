@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "format/pattern.h"
+#include "read/pattern.h"
 #include "run/cells.h"
 #include "run/history.h"
 #include "workbench/api.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "format/source.h"
+#include "base/source.h"
 #include "run/history.h"
 
 enum { CELL_SPEED = 15, GAME_SPEED = 60 };

@@ -3,7 +3,7 @@
 #ifndef COMBSIM_WORKBENCH_FLOOR_PLAN_H
 #define COMBSIM_WORKBENCH_FLOOR_PLAN_H
 
-#include "format/frame.h"
+#include "view/frame.h"
 
 /* All zeros is empty. */
 typedef struct wb_floor_plan {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "format/netlist.h"
+#include "read/netlist.h"
 #include "run/history.h"
 
 /* More ticks are kept than shown, so that stepping back seldom needs a replay. */

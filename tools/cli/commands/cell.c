@@ -2,10 +2,10 @@
 #include <stdio.h>
 
 #include "base/output.h"
+#include "base/source.h"
 #include "cell/generate.h"
 #include "cli/cli.h"
-#include "format/netlist.h"
-#include "format/source.h"
+#include "read/netlist.h"
 
 static void print_cost(const cmb_circuit *circuit, const char *game)
 {

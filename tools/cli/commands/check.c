@@ -5,11 +5,12 @@
 #include <sys/stat.h>
 
 #include "base/output.h"
+#include "base/source.h"
 #include "check/check.h"
 #include "cli/session.h"
-#include "format/blueprint.h"
-#include "format/load.h"
-#include "format/source.h"
+#include "export/layout/color.h"
+#include "read/blueprint.h"
+#include "workspace/load.h"
 
 enum { FINDINGS_OF_A_KIND = 5, PROTOTYPES_SHOWN = 12 };
 

@@ -3,8 +3,8 @@
 
 #include "base/output.h"
 #include "cli/export.h"
-#include "format/convert.h"
-#include "format/netlist.h"
+#include "export/convert.h"
+#include "read/netlist.h"
 
 static bool write_netlist(cli_args *args, const char *path)
 {

@@ -2,8 +2,10 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "cli/export.h"
-#include "format/diagram.h"
+#include "view/diagram.h"
+#include "view/floor_plan.h"
 
 static const cmb_option options[] = {
     {"output", "FILE", "a .svg, .png, .pdf or .dot file; - is DOT on standard output"},
@@ -95,7 +97,7 @@ static cli_status draw_layout(cli_args *args, const char *path)
     cmb_export_options wanted;
     cmb_graph graph = {0};
     bool ok = cli_export_open(&session, &wanted, args) &&
-              cmb_export_floor_plan(session.sim, &wanted, &graph, &args->diags) &&
+              cmb_floor_plan_draw(session.sim, &wanted, &graph, &args->diags) &&
               cmb_graph_write(&graph, path, &args->diags);
 
     cmb_graph_free(&graph);

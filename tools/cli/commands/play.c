@@ -2,9 +2,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/number.h"
+#include "base/source.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "format/source.h"
 #include "puzzle/game.h"
 #include "puzzle/search.h"
 

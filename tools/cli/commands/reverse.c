@@ -6,7 +6,7 @@
 #include "base/output.h"
 #include "cell/reverse.h"
 #include "cli/session.h"
-#include "run/setup_pattern.h"
+#include "workspace/setup_pattern.h"
 
 enum { DEFAULT_SECONDS = 60, MOST_GENERATIONS = 16 };
 

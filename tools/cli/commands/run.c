@@ -7,9 +7,9 @@
 #include "cli/pictures.h"
 #include "cli/session.h"
 #include "cli/waveforms.h"
-#include "format/report.h"
-#include "format/snapshot.h"
 #include "run/cells.h"
+#include "run/snapshot.h"
+#include "view/report.h"
 
 enum { SHOWN_MARGIN = 4, WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
 

@@ -5,7 +5,7 @@
 #include "base/output.h"
 #include "cell/verify.h"
 #include "cli/session.h"
-#include "format/pattern.h"
+#include "read/pattern.h"
 
 enum { DEFAULT_SECONDS = 60 };
 

@@ -1,10 +1,10 @@
 /* combsim why */
-#include "debug/why.h"
 
 #include <stdio.h>
 
 #include "cli/session.h"
 #include "run/history.h"
+#include "view/why.h"
 
 enum { DEEPEST = 200 };
 

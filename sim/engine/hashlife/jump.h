@@ -1,9 +1,0 @@
-/* The engine that jumps far ahead in a memoised quadtree. Its page in docs/ says how the parts fit. */
-#ifndef CMB_JUMP_JUMP_H
-#define CMB_JUMP_JUMP_H
-
-#include "engine/engine.h"
-
-extern const cmb_engine_type cmb_jump_engine;
-
-#endif

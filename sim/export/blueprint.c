@@ -1,0 +1,247 @@
+/* The order of an export: switch, translate, colour, lay out the tile, repeat it, finish the whole, write. */
+#include "export/blueprint.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/limits.h"
+#include "circuit/entities.h"
+#include "export/game/exporter.h"
+#include "export/layout/arrange.h"
+#include "export/layout/switch.h"
+#include "run/cells.h"
+
+static bool choose_game(cmb_exporter *e, const char *name)
+{
+    static const uint64_t games[] = {CMB_GAME(1, 1, 110), CMB_GAME(2, 0, 77), CMB_GAME(2, 1, 21)};
+    bool is_newer = e->from >= CMB_GAME(2, 1, 0);
+
+    name = name ? name : is_newer ? "2.1" : "2.0";
+    for (size_t i = 0; i < CMB_COUNT(games); i++) {
+        if (strcmp(name, cmb_game_name(games[i])) != 0)
+            continue;
+        /* A netlist's `game 2.1` names no patch, and may use what the later ones added. */
+        bool keeps_own = strcmp(name, cmb_game_name(e->from)) == 0 &&
+                         (e->from > games[i] || (is_newer && e->built && e->from >= CMB_GAME(2, 1, 9)));
+
+        e->game = keeps_own && cmb_era_of(e->from) == cmb_era_of(games[i]) ? e->from : games[i];
+        return true;
+    }
+    return cmb_fail(e->diags, "--game is 1.1, 2.0 or 2.1, not '%s'", name);
+}
+
+static bool fits_limit(const cmb_exporter *e)
+{
+    cmb_grid grid = e->world.grid;
+    const cmb_circuit *tile = e->world.circuit;
+    double copies = (double)grid.width * (double)grid.height;
+
+    if (copies * (double)CMB_MAX(tile->units.count, 1) > CMB_LIMIT_ENTITIES ||
+        copies * tile->last_id > INT32_MAX)
+        return cmb_fail(
+            e->diags, "%" PRId64 " x %" PRId64 " copies of %zu entities pass the limit of %d for a blueprint",
+            grid.width, grid.height, tile->units.count, CMB_LIMIT_ENTITIES);
+    return true;
+}
+
+static bool reaches_other_tiles(const cmb_circuit *circuit)
+{
+    return cmb_circuit_is_cell(circuit) || cmb_circuit_largest_offset(circuit) > 0;
+}
+
+/* A world of one tile takes its edits as its own settings. */
+static void copy_world(cmb_exporter *e, const cmb_world *world)
+{
+    e->world = (cmb_world){cmb_circuit_copy(world->circuit), world->grid, world->origin, .seed = world->seed};
+    if (e->is_block) {
+        e->world.grid = (cmb_grid){0};
+        return;
+    }
+    CMB_EACH (const cmb_edit, edit, world->edits) {
+        const cmb_settings *settings = cmb_circuit_settings(e->world.circuit, edit->settings);
+        cmb_unit *unit = &e->world.circuit->units.items[edit->site.unit];
+
+        if (world->grid.width * world->grid.height == 1)
+            unit->settings = settings;
+        else if (settings != unit->settings)
+            cmb_world_edit(&e->world, edit->site, settings);
+    }
+}
+
+static bool color_wires(cmb_exporter *e)
+{
+    cmb_findings conflicts = {0};
+    bool ok = cmb_coloring_find(&e->coloring, e->world.circuit, e->world.grid, &conflicts);
+
+    CMB_EACH (const cmb_finding, conflict, conflicts)
+        cmb_fail(e->diags, "%s", conflict->message);
+    cmb_findings_free(&conflicts);
+    if (!ok || !e->is_block)
+        return ok;
+    if (e->coloring.block.grid.edge != CMB_EDGE_WRAP)
+        return cmb_fail(e->diags, "the wires' colours do not repeat in a small block, so give a --grid");
+    e->world.grid = (cmb_grid){e->coloring.block.grid.width, e->coloring.block.grid.height, CMB_EDGE_DEAD};
+    return true;
+}
+
+/* A blueprint, or a tile whose border poles land on its neighbours', says by itself how its copies join. */
+static bool needs_arranging(const cmb_exporter *e)
+{
+    const cmb_circuit *tile = e->world.circuit;
+    cmb_entities entities;
+
+    if (e->built || (e->world.grid.width * e->world.grid.height == 1 && !reaches_other_tiles(tile)))
+        return false;
+    cmb_entities_init(&entities, &e->world);
+    bool has_twins = entities.first[tile->units.count] > 0;
+
+    cmb_entities_free(&entities);
+    return !has_twins;
+}
+
+static bool repeat(cmb_exporter *e, uint32_t last_id)
+{
+    cmb_strands strands = {0};
+    bool arranged = needs_arranging(e);
+    bool ok = (!arranged || cmb_arrange_tile(e->world.circuit, &strands, e->diags)) && fits_limit(e);
+
+    if (ok)
+        e->whole = cmb_repeat_tile(&e->world, &e->coloring, arranged ? &strands : NULL, last_id);
+    free(strands.items);
+    return ok;
+}
+
+static void add_switch(cmb_exporter *e, uint32_t bus)
+{
+    const char *name = e->world.circuit->wires.items[bus].name;
+    uint32_t wire = 0;
+
+    while (wire < e->whole->wires.count && e->whole->wires.items[wire].name != name)
+        wire++;
+    if (wire == e->whole->wires.count)
+        cmb_circuit_add_wire(e->whole, name, CMB_LOCAL, CMB_RED);
+    e->switch_unit = cmb_switch_add_to_board(e->whole, wire, &e->world.circuit->cell);
+}
+
+static bool make_layout(cmb_exporter *e, bool with_switch)
+{
+    cmb_circuit *tile = e->world.circuit;
+    uint32_t last_id = tile->last_id, bus = CMB_NONE;
+    bool edited = e->world.edits.count > 0;
+
+    e->built &= !with_switch;
+    if (with_switch &&
+        !cmb_switch_add_to_cell(&e->world, &e->board, cmb_era_of(e->game) == CMB_ERA_2_0, &bus, e->diags))
+        return false;
+    /* Where it can, the tile is translated first, so that what this adds is laid out with it. */
+    if ((!edited && !cmb_translate_units(tile, e->game, e->diags)) || !color_wires(e) || !fits_limit(e))
+        return false;
+    if (!e->built || cmb_era_of(e->from) != CMB_ERA_2_0)
+        cmb_align_to_grid(tile, e->built);
+    if (!repeat(e, last_id))
+        return false;
+    if (with_switch)
+        add_switch(e, bus);
+    if ((edited && !cmb_translate_units(e->whole, e->game, e->diags)) || !cmb_rename_signals(e))
+        return false;
+    cmb_circuit_set_game(e->whole, e->game);
+    if (!e->built && (e->world.origin.x != 0 || e->world.origin.y != 0))
+        cmb_align_to_grid(e->whole, false);
+    return cmb_arrange_whole(e->whole, e->built, e->diags);
+}
+
+static void warn_of_mods(const cmb_exporter *e)
+{
+    CMB_EACH (const cmb_unit, unit, e->world.circuit->units) {
+        if (unit->settings->kind == CMB_BUTTON && !e->built) {
+            cmb_warn(e->diags, "a button is the Pushbutton mod's entity, and is built unpressed");
+            return;
+        }
+    }
+}
+
+static bool prepare(cmb_exporter *e, cmb_sim *sim, const cmb_export_options *options, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+
+    *e = (cmb_exporter){.from = circuit->game,
+                        .built = cmb_circuit_is_built(circuit),
+                        .switch_unit = CMB_NONE,
+                        .substitutes = json_object(),
+                        .diags = diags};
+    if (sim->world.grid.edge != CMB_EDGE_DEAD) {
+        cmb_fail(diags, "%s board cannot be built in the game",
+                 sim->world.grid.edge == CMB_EDGE_WRAP ? "a wrapped" : "an open");
+        return cmb_hint(diags, "export it with --edge dead and a --grid");
+    }
+    if (!choose_game(e, options->game))
+        return false;
+    e->is_block = options->block && reaches_other_tiles(circuit) && !e->built;
+    copy_world(e, &sim->world);
+    if (!fits_limit(e))
+        return false;
+    if (circuit->cell.settle && !e->is_block)
+        cmb_sim_read_board(sim, CMB_VIEW_STATE, &e->board);
+    warn_of_mods(e);
+    return make_layout(e, !e->is_block && (options->with_switch || cmb_board_population(&e->board) > 0));
+}
+
+static void finish(cmb_exporter *e)
+{
+    cmb_circuit_free(e->whole);
+    cmb_coloring_free(&e->coloring);
+    cmb_board_free(&e->board);
+    cmb_world_clear_edits(&e->world);
+    cmb_circuit_free(e->world.circuit);
+    json_decref(e->substitutes);
+}
+
+static void tell_what_was_made(const cmb_exporter *e)
+{
+    cmb_point pitch = e->world.circuit->pitch;
+    cmb_grid grid = e->world.grid;
+
+    if (e->is_block)
+        cmb_note(e->diags,
+                 "this is the block of %" PRId64 " x %" PRId64
+                 " cells that repeats; copies go %g x %g tiles apart. "
+                 "--grid or --pattern gives a whole board",
+                 grid.width, grid.height, pitch.x * (double)grid.width, pitch.y * (double)grid.height);
+    if (e->switch_unit != CMB_NONE)
+        cmb_note(e->diags,
+                 "the switch is entity #%" PRIu32 ", the constant combinator above the top left corner",
+                 e->whole->units.items[e->switch_unit].id);
+}
+
+bool cmb_export_blueprint(cmb_sim *sim, const cmb_export_options *options, cmb_text *blueprint,
+                          cmb_text *script, cmb_diags *diags)
+{
+    cmb_exporter e = {0};
+    cmb_text json = {0};
+    bool ok = (!script || (cmb_require_cell(sim->world.circuit, "--setup-script", diags) &&
+                           cmb_require_hold_form(sim->world.circuit, 0, diags))) &&
+              prepare(&e, sim, options, diags) && (!script || cmb_setup_script_write(script, &e));
+
+    if (ok) {
+        cmb_blueprint_put_json(options->json ? blueprint : &json, &e);
+        if (!options->json)
+            cmb_blueprint_encode(blueprint, &json);
+        tell_what_was_made(&e);
+    }
+    cmb_text_free(&json);
+    finish(&e);
+    return ok;
+}
+
+cmb_circuit *cmb_export_layout(cmb_sim *sim, const cmb_export_options *options, cmb_diags *diags)
+{
+    cmb_exporter e;
+    cmb_circuit *whole = NULL;
+
+    if (prepare(&e, sim, options, diags)) {
+        whole = e.whole;
+        e.whole = NULL;
+    }
+    finish(&e);
+    return whole;
+}

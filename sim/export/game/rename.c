@@ -1,0 +1,290 @@
+/* The names of items, entities and signals from one game version to another, and the order of signals. */
+#include <string.h>
+
+#include "export/game/exporter.h"
+#include "export/layout/blame.h"
+#include "read/blueprint/behavior.h"
+
+#define IN_0_13(old, new)            \
+    {                                \
+        CMB_GAME(0, 13, 0), old, new \
+    }
+#define IN_0_15(old, new)            \
+    {                                \
+        CMB_GAME(0, 15, 0), old, new \
+    }
+#define IN_0_17(old, new)            \
+    {                                \
+        CMB_GAME(0, 17, 0), old, new \
+    }
+#define IN_2_0(old, new)            \
+    {                               \
+        CMB_GAME(1, 2, 0), old, new \
+    }
+#define BASIC(name) IN_0_13("basic-" name, name)
+#define LOGISTIC(name) IN_2_0("logistic-chest-" name, name "-chest")
+
+/* From the game's migration files, in the order they apply. */
+static const struct rename {
+    uint64_t since;
+    const char *old, *new;
+} renames[] = {
+    BASIC("transport-belt"),
+    BASIC("splitter"),
+    BASIC("inserter"),
+    BASIC("beacon"),
+    BASIC("accumulator"),
+    BASIC("grenade"),
+    BASIC("modular-armor"),
+    BASIC("exoskeleton-equipment"),
+    IN_0_13("basic-transport-belt-to-ground", "underground-belt"),
+    IN_0_13("fast-transport-belt-to-ground", "fast-underground-belt"),
+    IN_0_13("express-transport-belt-to-ground", "express-underground-belt"),
+    IN_0_13("basic-mining-drill", "electric-mining-drill"),
+    IN_0_13("smart-inserter", "filter-inserter"),
+    IN_0_13("smart-chest", "steel-chest"),
+    IN_0_13("basic-bullet-magazine", "firearm-magazine"),
+    IN_0_13("piercing-bullet-magazine", "piercing-rounds-magazine"),
+    IN_0_13("basic-armor", "light-armor"),
+    IN_0_13("basic-laser-defense-equipment", "personal-laser-defense-equipment"),
+    IN_0_13("basic-electric-discharge-defense-equipment", "discharge-defense-equipment"),
+    IN_0_13("basic-electric-discharge-defense-remote", "discharge-defense-remote"),
+    IN_0_13("straight-rail", "rail"),
+    IN_0_13("curved-rail", "rail"),
+    IN_0_15("diesel-locomotive", "locomotive"),
+    IN_0_15("small-pump", "pump"),
+    IN_0_15("flame-thrower", "flamethrower"),
+    IN_0_15("flame-thrower-ammo", "flamethrower-ammo"),
+    IN_0_17("raw-wood", "wood"),
+    IN_0_17("science-pack-1", "automation-science-pack"),
+    IN_0_17("science-pack-2", "logistic-science-pack"),
+    IN_0_17("science-pack-3", "chemical-science-pack"),
+    IN_0_17("high-tech-science-pack", "utility-science-pack"),
+    IN_2_0("stack-inserter", "bulk-inserter"),
+    IN_2_0("stack-filter-inserter", "bulk-inserter"),
+    IN_2_0("filter-inserter", "fast-inserter"),
+    LOGISTIC("passive-provider"),
+    LOGISTIC("active-provider"),
+    LOGISTIC("storage"),
+    LOGISTIC("buffer"),
+    LOGISTIC("requester"),
+    IN_2_0("effectivity-module", "efficiency-module"),
+    IN_2_0("effectivity-module-2", "efficiency-module-2"),
+    IN_2_0("effectivity-module-3", "efficiency-module-3"),
+    IN_2_0("empty-barrel", "barrel"),
+    IN_2_0("used-up-uranium-fuel-cell", "depleted-uranium-fuel-cell"),
+    IN_2_0("fusion-reactor-equipment", "fission-reactor-equipment"),
+};
+
+const char *cmb_renamed(const cmb_exporter *exporter, const char *name)
+{
+    uint64_t from = exporter->from ? exporter->from : UINT64_MAX;
+
+    for (size_t i = 0; i < CMB_COUNT(renames); i++) {
+        const struct rename *row = &renames[i];
+
+        if (from < row->since && row->since <= exporter->game && strcmp(name, row->old) == 0)
+            name = row->new;
+        /* The fast inserter only took the filter inserter in. */
+        if (exporter->game < row->since && row->since <= from && strcmp(name, row->new) == 0 &&
+            strcmp(name, "fast-inserter") != 0)
+            return row->old;
+    }
+    return name;
+}
+
+static bool is_new_game(const cmb_exporter *exporter)
+{
+    return cmb_era_of(exporter->game) == CMB_ERA_2_0;
+}
+
+/* A mod's signal is given the benefit of the doubt. */
+static bool game_has(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
+{
+    const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, name);
+
+    if (type > CMB_TYPE_VIRTUAL)
+        return is_new_game(exporter);
+    return !known || known->type != type || known->rank[is_new_game(exporter)] != CMB_NONE;
+}
+
+static bool names_signal(const cmb_circuit *circuit, const cmb_unit *unit, const char *name)
+{
+    json_t *entity = json_object();
+    char *quoted = cmb_format("\"%s\"", name);
+
+    cmb_settings_to_json(&(cmb_behavior_writer){.signals = &circuit->signals}, unit->settings, entity);
+    char *text = json_dumps(entity, JSON_COMPACT);
+    bool found = text && strstr(text, quoted);
+
+    free(text);
+    free(quoted);
+    json_decref(entity);
+    return found;
+}
+
+/* True if no unit names the signal after all. */
+static bool refuse_signal(const cmb_exporter *exporter, const char *name)
+{
+    const cmb_circuit *whole = exporter->whole;
+
+    for (uint32_t unit = 0; unit < whole->units.count; unit++) {
+        if (names_signal(whole, &whole->units.items[unit], name))
+            return cmb_blame(exporter->diags, whole, unit,
+                             "cannot be built in Factorio %s, which lacks the signal '%s'",
+                             cmb_game_name(exporter->game), name);
+    }
+    return true;
+}
+
+static bool take_name(cmb_index *taken, cmb_signal_type type, const char *name)
+{
+    char *key = cmb_format("%d %s", (int)type, name);
+    size_t before = taken->keys.count;
+    bool was_free = cmb_index_add(taken, key, strlen(key)) == before;
+
+    free(key);
+    return was_free;
+}
+
+/* A virtual signal that is not in use, from the end of the menu, where the least likely ones are. */
+static const cmb_prototype *find_substitute(const cmb_exporter *exporter, cmb_index *taken)
+{
+    const cmb_signals *signals = &exporter->whole->signals;
+
+    for (size_t i = signals->known_prototypes.count; i-- > 0;) {
+        const cmb_prototype *known = &signals->known_prototypes.items[i];
+
+        if (known->type == CMB_TYPE_VIRTUAL && known->rank[is_new_game(exporter)] != CMB_NONE &&
+            !strstr(known->name, "-parameter") && take_name(taken, known->type, known->name))
+            return known;
+    }
+    return NULL;
+}
+
+static bool rename_one(cmb_exporter *exporter, cmb_prototype *signal, const char *name, cmb_index *taken)
+{
+    const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, name);
+    bool exists = game_has(exporter, signal->type, name);
+
+    if (exists && take_name(taken, signal->type, name)) {
+        *signal = known && known->type == signal->type ? *known : *signal;
+        signal->name = name;
+        return true;
+    }
+    known = exists || is_new_game(exporter) ? find_substitute(exporter, taken) : NULL;
+    if (!known)
+        return refuse_signal(exporter, signal->name);
+    cmb_warn(exporter->diags, "Factorio %s has no signal of its own for '%s', so '%s' stands in for it",
+             cmb_game_name(exporter->game), signal->name, known->name);
+    json_object_set_new(exporter->substitutes, signal->name,
+                        json_pack("{ssss}", "type", "virtual", "name", known->name));
+    *signal = *known;
+    return true;
+}
+
+/* Those that keep their names have first claim on them. */
+static bool rename_all(cmb_exporter *exporter, cmb_prototype *signals, size_t count)
+{
+    cmb_index taken = {0};
+    CMB_LIST(size_t) changing = {0};
+    bool ok = true;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *name =
+            signals[i].type == CMB_TYPE_ITEM ? cmb_renamed(exporter, signals[i].name) : signals[i].name;
+        /* 2.0's stack inserter is a new item under an old name. */
+        bool is_usurper = !is_new_game(exporter) && cmb_era_of(exporter->from) == CMB_ERA_2_0 &&
+                          exporter->from && strcmp(signals[i].name, "stack-inserter") == 0;
+
+        ok = ok && (!is_usurper || refuse_signal(exporter, name));
+        if (name == signals[i].name && game_has(exporter, signals[i].type, name))
+            take_name(&taken, signals[i].type, name);
+        else
+            CMB_PUSH(changing, i);
+    }
+    CMB_EACH (const size_t, i, changing)
+        ok = ok && rename_one(exporter, &signals[*i], cmb_renamed(exporter, signals[*i].name), &taken);
+    cmb_index_free(&taken);
+    free(changing.items);
+    return ok;
+}
+
+static bool depends_on_order(const cmb_settings *settings)
+{
+    if (settings->kind == CMB_DECIDER) {
+        CMB_EACH (const cmb_decider_output, output, settings->decider.outputs) {
+            if (output->signal == CMB_SIGNAL_ANYTHING)
+                return true;
+        }
+    }
+    return settings->kind == CMB_SELECTOR && settings->selector.mode == CMB_SELECT_INDEX;
+}
+
+/* Refuses the unit if two signals that can reach it change places. */
+static bool keeps_order(const cmb_exporter *exporter, const cmb_reach *reach, uint32_t unit,
+                        const cmb_signals *after)
+{
+    const cmb_circuit *whole = exporter->whole;
+    cmb_set inputs = {0};
+    bool ok = true;
+
+    for (int slot = 0; slot < 2; slot++) {
+        CMB_EACH (const cmb_signal, signal, *cmb_reach_port(reach, whole->units.items[unit].in[slot]))
+            CMB_PUSH(inputs, (cmb_entry){*signal, 1});
+    }
+    cmb_set_normalize(&inputs);
+    cmb_set_sort_for_display(&inputs, &whole->signals);
+    for (size_t i = 1; ok && i < inputs.count; i++) {
+        cmb_signal first = inputs.items[i - 1].signal, second = inputs.items[i].signal;
+
+        if (cmb_signal_precedes(after, second, first))
+            ok = cmb_blame(
+                exporter->diags, whole, unit,
+                "picks the first of its signals, and in Factorio %s '%s' no longer comes before '%s'",
+                cmb_game_name(exporter->game), cmb_signal_prototype(&whole->signals, first)->name,
+                cmb_signal_prototype(&whole->signals, second)->name);
+    }
+    cmb_set_free(&inputs);
+    return ok;
+}
+
+static bool check_order(const cmb_exporter *exporter, const cmb_signals *after)
+{
+    const cmb_circuit *whole = exporter->whole;
+    cmb_reach reach = {0};
+    bool ok = true;
+
+    for (uint32_t unit = 0; ok && unit < whole->units.count; unit++) {
+        if (!depends_on_order(whole->units.items[unit].settings))
+            continue;
+        if (reach.wires || cmb_reach_solve(&reach, whole))
+            ok = keeps_order(exporter, &reach, unit, after);
+        else
+            ok = cmb_blame(exporter->diags, whole, unit,
+                           "picks the first of its signals, whose order may change");
+    }
+    cmb_reach_free(&reach);
+    return ok;
+}
+
+bool cmb_rename_signals(cmb_exporter *exporter)
+{
+    cmb_signals *signals = &exporter->whole->signals, *tile = &exporter->world.circuit->signals;
+    cmb_signals after = *signals;
+    size_t count = signals->prototypes.count, size = sizeof(cmb_prototype);
+
+    after.prototypes.items = cmb_arena_copy(&exporter->whole->arena, signals->prototypes.items, count, size);
+    after.old_order = !is_new_game(exporter);
+    if (!rename_all(exporter, after.prototypes.items, count))
+        return false;
+    bool may_differ = after.old_order != signals->old_order ||
+                      (exporter->from && exporter->from < CMB_GAME(1, 2, 0)) ||
+                      json_object_size(exporter->substitutes);
+
+    if (may_differ && !check_order(exporter, &after))
+        return false;
+    memcpy(signals->prototypes.items, after.prototypes.items, count * size);
+    memcpy(tile->prototypes.items, after.prototypes.items, tile->prototypes.count * size);
+    return true;
+}

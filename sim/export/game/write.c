@@ -1,0 +1,236 @@
+/* A laid-out circuit as the game's JSON, an entity at a time, and that as a string. */
+#include <inttypes.h>
+#include <string.h>
+#include <zlib.h>
+
+#include "base/base64.h"
+#include "export/game/exporter.h"
+#include "read/blueprint/behavior.h"
+#include "read/blueprint/leftovers.h"
+
+enum { COPPER = 5, RIGHT_COPPER = 6 };
+
+typedef struct writer {
+    const cmb_exporter *exporter;
+    const cmb_circuit *circuit;
+    cmb_era era;
+    /* For 1.1, each unit's link ends as a chain. An end is 2 * link + which, and is stored plus 1. */
+    size_t *first_end, *next_end;
+    size_t broken, unconverted;
+} writer;
+
+/* Takes the value. */
+static void put_json(cmb_text *out, json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT);
+
+    json_decref(value);
+    if (!text)
+        cmb_out_of_memory();
+    cmb_text_put(out, text);
+    free(text);
+}
+
+/* Text that is not UTF-8 is escaped, since JSON cannot hold it. */
+static json_t *text_to_json(const char *string)
+{
+    json_t *value = json_string(string);
+    cmb_text printable = {0};
+
+    if (value || !string)
+        return value;
+    cmb_text_put_printable(&printable, string, strlen(string));
+    value = json_string(cmb_text_string(&printable));
+    cmb_text_free(&printable);
+    return value;
+}
+
+static json_t *number_to_json(double number)
+{
+    return number == (double)(json_int_t)number ? json_integer((json_int_t)number) : json_real(number);
+}
+
+static json_t *point_to_json(cmb_point at)
+{
+    return json_pack("{soso}", "x", number_to_json(at.x), "y", number_to_json(at.y));
+}
+
+static json_t *member(json_t *object, const char *key, json_t *(*make)(void))
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, make());
+    return json_object_get(object, key);
+}
+
+static void add_old_wire(const writer *w, json_t *entity, const cmb_link *link, size_t end)
+{
+    const cmb_unit *own = &w->circuit->units.items[link->unit[end]];
+    const cmb_unit *other = &w->circuit->units.items[link->unit[1 - end]];
+    int connector = link->connector[end];
+
+    if (connector < COPPER) {
+        json_t *side =
+            member(member(entity, "connections", json_object), connector > 2 ? "2" : "1", json_object);
+        json_t *target = json_pack("{sI}", "entity_id", (json_int_t)other->id);
+
+        if (cmb_kind_is_combinator(other->settings->kind) || link->connector[1 - end] > 2)
+            json_object_set_new(target, "circuit_id", json_integer((link->connector[1 - end] + 1) / 2));
+        json_array_append_new(member(side, connector % 2 ? "red" : "green", json_array), target);
+    } else if (own->settings->kind != CMB_POLE) {
+        json_array_append_new(member(member(entity, "connections", json_object),
+                                     connector == RIGHT_COPPER ? "Cu1" : "Cu0", json_array),
+                              json_pack("{sIsi}", "entity_id", (json_int_t)other->id, "wire_id", 0));
+    } else if (other->settings->kind == CMB_POLE) {
+        json_array_append_new(member(entity, "neighbours", json_array), json_integer(other->id));
+    }
+}
+
+static void chain_link_ends(writer *w)
+{
+    w->first_end = cmb_alloc(w->circuit->units.count, sizeof *w->first_end);
+    w->next_end = cmb_alloc(2 * w->circuit->links.count, sizeof *w->next_end);
+    for (size_t end = 2 * w->circuit->links.count; w->era != CMB_ERA_2_0 && end-- > 0;) {
+        uint32_t unit = w->circuit->links.items[end / 2].unit[end % 2];
+
+        w->next_end[end] = w->first_end[unit];
+        w->first_end[unit] = end + 1;
+    }
+}
+
+/* An imported unit's name came from its description, so that says it all. */
+static json_t *description_of(const writer *w, const cmb_unit *unit)
+{
+    if (!unit->name || !unit->description || w->exporter->built)
+        return text_to_json(unit->description ? unit->description : unit->name);
+    char *both = cmb_format("%s\n%s", unit->name, unit->description);
+    json_t *value = text_to_json(both);
+
+    free(both);
+    return value;
+}
+
+/* Rails keep their names as entities until 2.0, whose new rails take them over. */
+static const char *entity_name(const writer *w, const char *prototype)
+{
+    bool is_straight = strcmp(prototype, "straight-rail") == 0;
+
+    if (!is_straight && strcmp(prototype, "curved-rail") != 0)
+        return cmb_renamed(w->exporter, prototype);
+    if (w->era != CMB_ERA_2_0 || cmb_era_of(w->exporter->from) == CMB_ERA_2_0)
+        return prototype;
+    return is_straight ? "legacy-straight-rail" : "legacy-curved-rail";
+}
+
+static void restore_leftovers(writer *w, json_t *written, const cmb_unit *unit)
+{
+    json_t *kept = cmb_convert_leftovers(w->exporter, unit);
+
+    w->broken += !kept && (unit ? unit->extra : w->circuit->extra);
+    if ((cmb_era_of(w->exporter->from) == CMB_ERA_2_0) != (w->era == CMB_ERA_2_0))
+        w->unconverted += json_object_get(kept, "items") || json_object_get(kept, "schedules");
+    /* Only we say what is wired, and to what size a board snaps. */
+    json_object_del(kept, unit ? "connections" : "wires");
+    json_object_del(kept, unit ? "neighbours" : "entities");
+    if (w->exporter->world.grid.width * w->exporter->world.grid.height > 1) {
+        json_object_del(kept, "snap-to-grid");
+        json_object_del(kept, "absolute-snapping");
+        json_object_del(kept, "position-relative-to-grid");
+    }
+    cmb_json_restore(written, kept);
+    json_decref(kept);
+}
+
+static json_t *entity_to_json(writer *w, size_t number)
+{
+    const cmb_unit *unit = &w->circuit->units.items[number];
+    cmb_kind kind = unit->settings->kind;
+    json_t *entity =
+        json_pack("{sIsoso}", "entity_number", (json_int_t)unit->id, "name",
+                  text_to_json(entity_name(w, unit->prototype)), "position", point_to_json(unit->position));
+
+    if (unit->direction)
+        json_object_set_new(entity, "direction",
+                            json_integer(unit->direction / (w->era == CMB_ERA_2_0 ? 1 : 2)));
+    if (unit->quality != CMB_NORMAL)
+        json_object_set_new(entity, "quality",
+                            text_to_json(cmb_quality_name(&w->circuit->signals, unit->quality)));
+    cmb_settings_to_json(&(cmb_behavior_writer){&w->circuit->signals, w->era, false}, unit->settings, entity);
+    if (w->era == CMB_ERA_2_0 && (kind <= CMB_BUTTON || (w->exporter->built && unit->description)))
+        json_object_set_new(entity, "player_description", description_of(w, unit));
+    restore_leftovers(w, entity, unit);
+    for (size_t end = w->first_end[number]; end--; end = w->next_end[end])
+        add_old_wire(w, entity, &w->circuit->links.items[end / 2], end % 2);
+    return entity;
+}
+
+static json_t *header_to_json(writer *w)
+{
+    const cmb_exporter *exporter = w->exporter;
+    json_t *header = json_pack("{sssI}", "item", "blueprint", "version", (json_int_t)exporter->game);
+    cmb_point pitch = exporter->world.circuit->pitch;
+
+    json_object_set_new(header, "label", text_to_json(w->circuit->name));
+    json_object_set_new(header, "description", text_to_json(w->circuit->description));
+    restore_leftovers(w, header, NULL);
+    if (exporter->is_block)
+        json_object_set_new(header, "snap-to-grid",
+                            point_to_json((cmb_point){pitch.x * (double)exporter->world.grid.width,
+                                                      pitch.y * (double)exporter->world.grid.height}));
+    json_object_update_missing_new(header, json_pack("{s[{s{ssss}si}]}", "icons", "signal", "type", "item",
+                                                     "name", cmb_kind_prototype(CMB_DECIDER), "index", 1));
+    return header;
+}
+
+static void put_wires(cmb_text *out, const cmb_circuit *circuit)
+{
+    cmb_text_put(out, ",\n\"wires\":[");
+    CMB_EACH (const cmb_link, link, circuit->links)
+        cmb_text_printf(out, "%s\n[%" PRIu32 ",%d,%" PRIu32 ",%d]", link == circuit->links.items ? "" : ",",
+                        circuit->units.items[link->unit[0]].id, link->connector[0],
+                        circuit->units.items[link->unit[1]].id, link->connector[1]);
+    cmb_text_putc(out, ']');
+}
+
+void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter)
+{
+    writer w = {exporter, exporter->whole, .era = cmb_era_of(exporter->game)};
+
+    chain_link_ends(&w);
+    cmb_text_put(out, "{\"blueprint\":");
+    put_json(out, header_to_json(&w));
+    out->count--; /* the header stays open */
+    for (size_t unit = 0; unit < w.circuit->units.count; unit++) {
+        cmb_text_put(out, unit ? ",\n" : ",\n\"entities\":[\n");
+        put_json(out, entity_to_json(&w, unit));
+    }
+    if (w.circuit->units.count)
+        cmb_text_putc(out, ']');
+    if (w.era == CMB_ERA_2_0 && w.circuit->links.count)
+        put_wires(out, w.circuit);
+    cmb_text_put(out, "}}\n");
+    if (w.broken)
+        cmb_warn(exporter->diags, "%zu 'extra' left out, for not being a JSON object", w.broken);
+    if (w.unconverted)
+        cmb_warn(exporter->diags,
+                 "item requests and train schedules stay in their own version's form, which "
+                 "Factorio %s may not take",
+                 cmb_game_name(exporter->game));
+    free(w.first_end);
+    free(w.next_end);
+}
+
+void cmb_blueprint_encode(cmb_text *out, const cmb_text *json)
+{
+    uLongf size = compressBound(json->count);
+    Bytef *packed = cmb_alloc(size, 1);
+    int status = compress2(packed, &size, (const Bytef *)json->items, json->count, Z_BEST_COMPRESSION);
+
+    if (status == Z_OK) {
+        cmb_text_putc(out, '0');
+        cmb_base64_encode(out, packed, size);
+        cmb_text_putc(out, '\n');
+    }
+    free(packed);
+    if (status != Z_OK)
+        cmb_out_of_memory();
+}

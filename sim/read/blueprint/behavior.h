@@ -1,0 +1,55 @@
+/* Units' settings to and from the game's JSON, which its Lua tables mirror.
+ *
+ * Reading tells the old forms from the new by their keys, takes NULL or null for "missing", and never
+ * fails: a missing value gets the game's default, and so does a malformed one, which sets `problem`.
+ * An operator that the game lacks reads as INVALID, which cmb_settings_problem() reports.
+ *
+ * Reading DELETES from the JSON each key that the result holds. What remains is what the model cannot
+ * say; see cmb_json_prune() and cmb_json_restore(). */
+#ifndef CMB_READ_BLUEPRINT_BEHAVIOR_H
+#define CMB_READ_BLUEPRINT_BEHAVIOR_H
+
+#include <jansson.h>
+
+#include "circuit/circuit.h"
+
+/* Zero it and set `circuit`, which interns the signals and whose era settles what the keys cannot. */
+typedef struct cmb_behavior_reader {
+    cmb_circuit *circuit;
+    cmb_arena arena;   /* holds the lists and strings of the results, until they are interned */
+    char problem[120]; /* about the first malformed value, or empty */
+} cmb_behavior_reader;
+
+/* Also makes the reader ready for another use. */
+void cmb_behavior_reader_free(cmb_behavior_reader *reader);
+
+/* A whole entity: its `control_behavior`, and a lamp's or panel's own keys. The result is interned. */
+const cmb_settings *cmb_settings_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *entity);
+
+cmb_arithmetic cmb_arithmetic_from_json(cmb_behavior_reader *reader, json_t *parameters);
+cmb_decider cmb_decider_from_json(cmb_behavior_reader *reader, json_t *parameters);
+cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *parameters);
+cmb_constant cmb_constant_from_json(cmb_behavior_reader *reader, json_t *behavior);
+/* {r, g, b} or a list of three, from 0 to 1, or to 255 if one is above 1. This one deletes nothing. */
+uint32_t cmb_color_from_json(const json_t *color);
+
+/* Writing gives new references. The old forms leave out what they have no key for, so a caller that
+ * must lose nothing asks cmb_settings_fit_form() first. */
+typedef struct cmb_behavior_writer {
+    const cmb_signals *signals;
+    cmb_era form; /* 0_12 is as 1_1, but calls an arithmetic combinator's right operand `constant` */
+    bool full;    /* spell out defaults, as the Lua API does and blueprints do not */
+} cmb_behavior_writer;
+
+/* Whether the form has keys for all of these settings. A decider's era is not looked at. */
+bool cmb_settings_fit_form(const cmb_settings *settings, cmb_era form);
+/* Adds `control_behavior`, if there is anything to put in it, and a lamp's or panel's own keys. */
+void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity);
+
+json_t *cmb_arithmetic_to_json(const cmb_behavior_writer *writer, const cmb_arithmetic *arithmetic);
+json_t *cmb_decider_to_json(const cmb_behavior_writer *writer, const cmb_decider *decider);
+json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_selector *selector);
+/* The whole behaviour: `is_on`, and `filters` or `sections`. */
+json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_constant *constant);
+
+#endif

@@ -1,0 +1,139 @@
+#include "read/pattern/reader.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/limits.h"
+
+static bool is_space(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static void skip_spaces(cmb_pattern_reader *reader)
+{
+    while (reader->at < reader->end && is_space(*reader->at))
+        reader->at++;
+}
+
+/* Lines end in LF, CR or CRLF, or in the CR CR LF of a file that was converted twice. */
+static const char *after_line_break(const char *at)
+{
+    if (at[0] == '\r' && at[1] == '\r' && at[2] == '\n')
+        return at + 3;
+    return at + (at[0] == '\r' && at[1] == '\n' ? 2 : 1);
+}
+
+bool cmb_reader_next_line(cmb_pattern_reader *reader)
+{
+    const char *start = reader->next_line ? reader->next_line : reader->source->text;
+    const char *limit = reader->source->text + reader->source->size, *end = start;
+
+    if (start >= limit)
+        return false;
+    /* DOS ends a file with Ctrl-Z. */
+    while (end < limit && *end != '\n' && *end != '\r' && *end != '\x1A')
+        end++;
+    reader->next_line = end < limit ? after_line_break(end) : limit;
+    while (end > start && is_space(end[-1]))
+        end--;
+    reader->line = reader->at = start;
+    reader->end = end;
+    skip_spaces(reader);
+    return true;
+}
+
+bool cmb_reader_accept(cmb_pattern_reader *reader, const char *word)
+{
+    size_t length = strlen(word);
+
+    skip_spaces(reader);
+    if ((size_t)(reader->end - reader->at) < length || strncasecmp(reader->at, word, length) != 0)
+        return false;
+    reader->at += length;
+    return true;
+}
+
+bool cmb_reader_number(cmb_pattern_reader *reader, const char *what, int64_t *number)
+{
+    bool negative = !cmb_reader_accept(reader, "+") && cmb_reader_accept(reader, "-");
+
+    if (!cmb_is_digit(*reader->at))
+        return cmb_reader_fail(reader, "expected %s", what);
+    for (*number = 0; cmb_is_digit(*reader->at); reader->at++) {
+        *number = *number * 10 + (*reader->at - '0');
+        if (*number > CMB_LIMIT_PATTERN_COORDINATE)
+            return cmb_reader_fail(reader, "this number is too large: the limit is 2^58");
+    }
+    *number = negative ? -*number : *number;
+    return true;
+}
+
+void cmb_reader_take_rule(cmb_pattern_reader *reader)
+{
+    const char *end = reader->end;
+
+    skip_spaces(reader);
+    if (end > reader->at && end[-1] == ',')
+        end--;
+    free(reader->pattern->rule);
+    reader->pattern->rule = NULL;
+    if (end > reader->at)
+        reader->pattern->rule = cmb_strndup(reader->at, (size_t)(end - reader->at));
+    reader->at = reader->end;
+}
+
+static bool check_chunk_count(cmb_pattern_reader *reader, size_t count)
+{
+    return count <= CMB_LIMIT_PATTERN_CHUNKS ||
+           cmb_reader_fail(reader, "the pattern covers more than the limit of %zu squares of 64 x 64 cells",
+                           CMB_LIMIT_PATTERN_CHUNKS);
+}
+
+static bool move_to_chunk(cmb_pattern_reader *reader, int64_t x, int64_t y)
+{
+    cmb_board *board = &reader->pattern->board;
+
+    reader->chunk = (cmb_chunk){cmb_chunk_start(x), cmb_chunk_start(y), cmb_board_make_chunk(board, x, y)};
+    return check_chunk_count(reader, board->chunks.count);
+}
+
+bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state)
+{
+    const cmb_chunk *chunk = &reader->chunk;
+
+    if (!check_chunk_count(reader, (size_t)(count / CMB_CHUNK))) /* before the run has taken any memory */
+        return false;
+    reader->pattern->highest_state = CMB_MAX(reader->pattern->highest_state, state);
+    for (int64_t end = x + count; x < end;) {
+        bool in_hand = chunk->cells && chunk->x == cmb_chunk_start(x) && chunk->y == cmb_chunk_start(y);
+
+        if (!in_hand && !move_to_chunk(reader, x, y))
+            return false;
+        uint8_t *row = chunk->cells + (y - chunk->y) * CMB_CHUNK;
+        int64_t length = CMB_MIN(end, chunk->x + CMB_CHUNK) - x;
+
+        memset(row + (x - chunk->x), state, (size_t)length);
+        x += length;
+    }
+    return true;
+}
+
+bool cmb_reader_fail(cmb_pattern_reader *reader, const char *format, ...)
+{
+    va_list values;
+
+    va_start(values, format);
+    cmb_diags_add(reader->diags, CMB_ERROR, reader->source, (size_t)(reader->at - reader->source->text),
+                  format, values);
+    va_end(values);
+    return false;
+}
+
+bool cmb_reader_unexpected(cmb_pattern_reader *reader, const char *format_name)
+{
+    size_t length = cmb_utf8_length(reader->at, (size_t)(reader->end - reader->at));
+
+    return cmb_reader_fail(reader, "unexpected character '%.*s' in %s", (int)CMB_MAX(length, 1), reader->at,
+                           format_name);
+}

@@ -1,0 +1,37 @@
+/* What the readers of the pattern formats share. */
+#ifndef CMB_READ_PATTERN_READER_H
+#define CMB_READ_PATTERN_READER_H
+
+#include "read/pattern.h"
+
+typedef struct cmb_pattern_reader {
+    cmb_pattern *pattern;
+    const cmb_source *source;
+    cmb_diags *diags;
+    const char *line, *at, *end; /* the line in hand without trailing spaces, and the place in it */
+    const char *next_line;
+    cmb_chunk chunk; /* the one last written to */
+} cmb_pattern_reader;
+
+/* Moves to the next line's first character that is not a space. False at the end of the text. */
+bool cmb_reader_next_line(cmb_pattern_reader *reader);
+/* Skips spaces, then takes the word if it is next, in any case. */
+bool cmb_reader_accept(cmb_pattern_reader *reader, const char *word);
+/* Skips spaces and reads a number, or fails saying that `what` was expected. */
+bool cmb_reader_number(cmb_pattern_reader *reader, const char *what, int64_t *number);
+/* Takes the rest of the line as the rule. */
+void cmb_reader_take_rule(cmb_pattern_reader *reader);
+/* Sets `count` cells from (x, y) eastward. */
+bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state);
+/* Both report at the reader's place and return false. */
+bool cmb_reader_fail(cmb_pattern_reader *reader, const char *format, ...) CMB_PRINTF(2, 3);
+bool cmb_reader_unexpected(cmb_pattern_reader *reader, const char *format_name);
+
+/* Each starts before the first line. */
+bool cmb_read_rle(cmb_pattern_reader *reader);
+bool cmb_read_plaintext(cmb_pattern_reader *reader);
+bool cmb_read_life_1(cmb_pattern_reader *reader);
+bool cmb_read_macrocell(cmb_pattern_reader *reader);
+bool cmb_read_mcell(cmb_pattern_reader *reader);
+
+#endif

@@ -1,0 +1,119 @@
+/* Reading run-length encoded patterns, with Golly's extensions. */
+#include <string.h>
+
+#include "read/pattern/runs.h"
+
+typedef struct rle {
+    cmb_pattern_reader *reader;
+    cmb_rect frame;
+    bool has_position, has_header;
+    cmb_runs runs;
+} rle;
+
+/* "#CXRLE Pos=x,y" places the pattern, and "#r" gives its rule. */
+static bool read_comment(rle *r)
+{
+    cmb_pattern_reader *reader = r->reader;
+
+    if (r->has_header || r->runs.started)
+        return true;
+    if (strncmp(reader->at, "#r ", 3) == 0 && cmb_reader_accept(reader, "#r")) {
+        cmb_reader_take_rule(reader);
+    } else if (cmb_reader_accept(reader, "#CXRLE")) {
+        const char *key = memmem(reader->at, (size_t)(reader->end - reader->at), "Pos", 3);
+
+        if (!key)
+            return true;
+        r->has_position = true;
+        reader->at = key + 3;
+        cmb_reader_accept(reader, "=");
+        if (!cmb_reader_number(reader, "a position such as Pos=-3,5", &r->frame.x))
+            return false;
+        cmb_reader_accept(reader, ",");
+        return cmb_reader_number(reader, "a position such as Pos=-3,5", &r->frame.y);
+    }
+    return true;
+}
+
+/* On a bounded grid Golly centres the declared size if that fits, and starts from the corner if not. */
+static void place_on_own_grid(rle *r)
+{
+    const char *rule = r->reader->pattern->rule;
+    cmb_grid grid;
+
+    if (r->has_position || !rule || !cmb_rule_parse_grid(&grid, rule, NULL, NULL) || grid.width == 0)
+        return;
+    bool fits = r->frame.width > 0 && r->frame.width <= grid.width && r->frame.height <= grid.height;
+
+    r->frame.x = -((fits ? r->frame.width : grid.width) / 2);
+    r->frame.y = -((fits ? r->frame.height : grid.height) / 2);
+}
+
+/* header = "x" "=" width [","] "y" "=" height {"," key "=" value} [[","] "rule" "=" rule] */
+static bool read_header(rle *r)
+{
+    cmb_pattern_reader *reader = r->reader;
+
+    r->has_header = true;
+    if (!cmb_reader_number(reader, "the pattern's width", &r->frame.width))
+        return false;
+    cmb_reader_accept(reader, ",");
+    if (!cmb_reader_accept(reader, "y") || !cmb_reader_accept(reader, "="))
+        return cmb_reader_fail(reader, "expected 'y =' and the pattern's height");
+    if (!cmb_reader_number(reader, "the pattern's height", &r->frame.height))
+        return false;
+    if (r->frame.width <= 0 || r->frame.height <= 0)
+        r->frame.width = r->frame.height = 0;
+    while (reader->at < reader->end) {
+        if (cmb_reader_accept(reader, "rule")) {
+            cmb_reader_accept(reader, "=");
+            cmb_reader_take_rule(reader);
+        } else if (*reader->at == '!' || *reader->at == '$') {
+            return cmb_reader_fail(reader, "the cells must start on the line after the header");
+        } else {
+            reader->at++;
+        }
+    }
+    place_on_own_grid(r);
+    return true;
+}
+
+static int read_state(cmb_pattern_reader *reader)
+{
+    if (*reader->at == 'b')
+        return 0;
+    /* Old files mark live cells with x and y too. */
+    if (*reader->at == 'o' ||
+        (*reader->at >= 'p' && *reader->at <= 'y' && !cmb_is_state_letter(reader->at[1])))
+        return 1;
+    return cmb_read_lettered_state(reader, 'p');
+}
+
+static bool read_line(rle *r)
+{
+    cmb_pattern_reader *reader = r->reader, ahead = *reader;
+
+    if (*reader->at == '#')
+        return read_comment(r);
+    if (r->runs.started || !cmb_reader_accept(&ahead, "x") || !cmb_reader_accept(&ahead, "="))
+        return cmb_read_runs(reader, &r->runs, r->frame.x, r->frame.y);
+    reader->at = ahead.at;
+    return read_header(r);
+}
+
+bool cmb_read_rle(cmb_pattern_reader *reader)
+{
+    rle r = {.reader = reader, .runs = {.format_name = "an RLE pattern", .read_state = read_state}};
+
+    while (!r.runs.ended && cmb_reader_next_line(reader)) {
+        if (!read_line(&r))
+            return false;
+    }
+    if (!r.runs.ended && !cmb_finish_runs(reader, &r.runs))
+        return false;
+    if (!r.runs.ended && r.runs.y + 1 < r.frame.height)
+        cmb_warn(reader->diags, "%s may be cut short: it has no '!', and ends in row %lld of %lld",
+                 reader->source->name, (long long)r.runs.y + 1, (long long)r.frame.height);
+    reader->pattern->frame = r.frame;
+    return true;
+}

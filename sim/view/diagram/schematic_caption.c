@@ -1,0 +1,116 @@
+/* The caption under a wiring diagram: what it is, and a legend of just what appears in it. */
+#include <inttypes.h>
+
+#include "view/diagram/schematic.h"
+
+#define ROW "<tr><td align=\"left\" balign=\"left\" colspan=\"2\">"
+#define ENTRY_TEXT "</td><td align=\"left\" balign=\"left\"><font point-size=\"11\" color=\"#374151\">"
+#define ENTRY_END "</font></td></tr>"
+
+static void put_subject(const cmb_schematic *schematic, cmb_text *words)
+{
+    const cmb_diagram_options *options = schematic->options;
+    const cmb_cell *cell = &schematic->circuit->cell;
+
+    if (cmb_circuit_is_cell(schematic->circuit))
+        cmb_text_printf(words, "One cell of %s. A generation takes %d tick%s. ",
+                        cell->rule ? cell->rule : "a board", cell->period, cmb_plural(cell->period));
+    if (options->feeds && options->depth)
+        cmb_text_printf(words, "What feeds %s, to a depth of %d. ", options->feeds, options->depth);
+    else if (options->feeds)
+        cmb_text_printf(words, "What feeds %s. ", options->feeds);
+    if (options->sim) {
+        cmb_grid grid = options->sim->world.grid;
+
+        cmb_text_printf(words, "Values at tick %" PRId64, options->sim->tick);
+        if (grid.width != 1 || grid.height != 1)
+            cmb_text_printf(words, " in cell %" PRId64 ",%" PRId64, options->x, options->y);
+        cmb_text_put(words, ".");
+    }
+}
+
+static void put_paragraph(cmb_text *out, const char *text, size_t lines)
+{
+    if (!text || !*text)
+        return;
+    cmb_text_put(out, ROW);
+    cmb_graph_put_text(out, text, 100, lines);
+    cmb_text_put(out, "</td></tr>");
+}
+
+static void put_wire_entry(cmb_text *out, cmb_color color, const char *meaning)
+{
+    cmb_text_put(out, "<tr><td width=\"90\"><table border=\"0\" cellspacing=\"0\" cellpadding=\"0\" "
+                      "fixedsize=\"true\" width=\"70\" height=\"2\"><tr>");
+    for (int dash = 0; dash < 7; dash++)
+        cmb_text_printf(out, "<td width=\"10\" height=\"2\" bgcolor=\"%s\"></td>",
+                        color == CMB_GREEN && dash % 2 ? "#ffffff" : cmb_wire_inks[color].line);
+    cmb_text_printf(out, "</tr></table>" ENTRY_TEXT "%s" ENTRY_END, meaning);
+}
+
+static void put_entry(cmb_text *out, const cmb_diagram_ink *ink, const char *style, const char *meaning)
+{
+    cmb_text_printf(out,
+                    "<tr><td width=\"90\" border=\"1\" color=\"%s\" bgcolor=\"%s\"%s><font "
+                    "point-size=\"10\">%s</font>" ENTRY_TEXT "%s" ENTRY_END,
+                    ink->line, ink->fill, style, ink->name, meaning);
+}
+
+static void put_legend(const cmb_schematic *schematic, cmb_text *out)
+{
+    static const char *const wires[] = {"a wire that has no colour", "a red wire (solid)",
+                                        "a green wire (dashed)"};
+    static const char *const kinds[CMB_KIND_COUNT] = {
+        [CMB_ARITHMETIC] =
+            "works out its formula from the signals that it reads, and outputs the result a tick later",
+        [CMB_DECIDER] = "if its test holds, outputs what follows the arrow a tick later: as read, or as set",
+        [CMB_SELECTOR] = "picks from or counts the signals that it reads, a tick later",
+        [CMB_CONSTANT] = "outputs its signals all the time",
+        [CMB_BUTTON] = "outputs its signals for one tick when pressed",
+        [CMB_LAMP] = "shines while its test holds",
+    };
+    bool has_color[3] = {0}, has_kind[CMB_KIND_COUNT] = {0}, has_label = false;
+
+    CMB_EACH (const cmb_schematic_pin, pin, schematic->pins) {
+        has_color[schematic->circuit->wires.items[schematic->nets.items[pin->net].port.wire].color] = true;
+        has_label |= pin->style == CMB_PIN_LABEL;
+    }
+    CMB_EACH (const cmb_schematic_box, box, schematic->boxes)
+        has_kind[schematic->circuit->units.items[box->unit].settings->kind] |= !box->module;
+
+    for (int kind = 0; kind < CMB_KIND_COUNT; kind++) {
+        if (has_kind[kind] && kinds[kind])
+            put_entry(out, &cmb_kind_inks[kind], "", kinds[kind]);
+    }
+    if (schematic->pins.count)
+        put_entry(
+            out, &cmb_wire_inks[CMB_UNCOLORED], " style=\"rounded\"",
+            "adds up all that is put on it, signal by signal; a unit that reads two wires sees their sum");
+    if (has_label)
+        put_entry(out, &(cmb_diagram_ink){"label &gt;", "#475569", "#ffffff"}, "",
+                  "is joined to the wire of that name, without a line");
+    for (int color = 0; color < 3; color++) {
+        if (has_color[color] && (color != CMB_UNCOLORED || has_color[CMB_RED] || has_color[CMB_GREEN]))
+            put_wire_entry(out, (cmb_color)color, wires[color]);
+    }
+}
+
+void cmb_schematic_put_caption(const cmb_schematic *schematic, cmb_text *out)
+{
+    const cmb_circuit *circuit = schematic->circuit;
+    cmb_text subject = {0};
+
+    cmb_text_put(out, "<table border=\"0\" cellspacing=\"3\" cellpadding=\"2\">" ROW
+                      "<font point-size=\"16\"><b>");
+    cmb_graph_put_text(out, circuit->name ? circuit->name : "", 70, 2);
+    cmb_text_put(out, "</b></font></td></tr>");
+    put_subject(schematic, &subject);
+    put_paragraph(out, cmb_text_string(&subject), 3);
+    put_paragraph(out, circuit->description, 4);
+    if (schematic->boxes.count == 0)
+        put_paragraph(out, "There are no units to draw.", 1);
+    if (!schematic->options->no_legend)
+        put_legend(schematic, out);
+    cmb_text_put(out, "</table>");
+    cmb_text_free(&subject);
+}

@@ -1,0 +1,212 @@
+/* The one place that calls Graphviz. */
+#include "view/graphviz.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include <gvc.h>
+
+#include "base/output.h"
+
+static const char *const extensions[] = {".dot", ".svg", ".png", ".pdf"};
+
+/* Graphviz keeps its state in globals. */
+static pthread_mutex_t graphviz_lock = PTHREAD_MUTEX_INITIALIZER;
+/* Never freed: the font plug-in keeps pointers into it, and would follow them under the next one. */
+static GVC_t *context;
+
+bool cmb_graph_format_of(const char *path, cmb_graph_format *format, cmb_diags *diags)
+{
+    *format = CMB_GRAPH_DOT;
+    if (cmb_path_is_standard(path) || cmb_path_has_extension(path, ".gv"))
+        return true;
+    for (size_t i = 0; i < CMB_COUNT(extensions); i++) {
+        if (cmb_path_has_extension(path, extensions[i])) {
+            *format = (cmb_graph_format)i;
+            return true;
+        }
+    }
+    cmb_fail(diags, "cannot tell what kind of diagram '%s' should be", path);
+    return cmb_hint(diags, "end the name in .svg, .png, .pdf or .dot");
+}
+
+typedef struct rendering {
+    char *bytes, *complaint;
+    size_t size;
+    bool ok;
+} rendering;
+
+static void set_attribute(Agraph_t *graph, const char *name, const char *value)
+{
+    /* Older versions take these as `char *`, though they only read them. */
+    agsafeset(graph, (char *)name, (char *)value, (char *)"");
+}
+
+static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *stream)
+{
+    bool ok;
+
+    if (format == CMB_GRAPH_PNG) {
+        /* In inches. A larger picture shrinks to fit, where Cairo would complain on standard error. */
+        set_attribute(graph, "size", "64,64");
+        set_attribute(graph, "dpi", "120");
+    }
+    if (gvLayout(context, graph, "dot") != 0)
+        return false;
+    if (format == CMB_GRAPH_DOT)
+        set_attribute(graph, "layout", "nop2"); /* whoever reads this keeps its positions */
+    ok = gvRender(context, graph, extensions[format] + 1, stream) == 0;
+    gvFreeLayout(context, graph);
+    return ok;
+}
+
+/* Allocates nothing of ours, so that running out of memory cannot jump past the unlock. */
+static rendering run_graphviz(const char *dot, cmb_graph_format format)
+{
+    rendering result = {0};
+    FILE *stream = open_memstream(&result.bytes, &result.size);
+
+    if (!stream)
+        cmb_out_of_memory();
+    pthread_mutex_lock(&graphviz_lock);
+    agerrlevel_t level = agseterr(AGMAX);
+
+    if (!context)
+        context = gvContext();
+    Agraph_t *graph = agmemread(dot);
+
+    result.ok = graph && lay_out_and_render(graph, format, stream);
+    if (!result.ok)
+        result.complaint = aglasterr();
+    if (graph)
+        agclose(graph);
+    agreseterrors();
+    agseterr(level);
+    pthread_mutex_unlock(&graphviz_lock);
+    result.ok = fclose(stream) == 0 && result.ok;
+    return result;
+}
+
+static bool render(const char *dot, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
+{
+    rendering result = run_graphviz(dot, format);
+    const char *complaint = result.complaint ? result.complaint : "it gave no reason";
+
+    if (result.ok)
+        cmb_text_append(out, result.bytes, result.size);
+    else
+        cmb_fail(diags, "Graphviz could not draw the diagram: %.*s", (int)strcspn(complaint, "\n"),
+                 complaint);
+    free(result.bytes);
+    free(result.complaint);
+    return result.ok;
+}
+
+static bool add_overlay(const cmb_graph *graph, cmb_text *dot, cmb_diags *diags)
+{
+    if (!render(cmb_text_string(&graph->dot), CMB_GRAPH_DOT, dot, diags))
+        return false;
+    while (dot->count > 0 && dot->items[--dot->count] != '}')
+        continue;
+    cmb_text_printf(dot, "%s}\n", cmb_text_string(&graph->overlay));
+    return true;
+}
+
+bool cmb_graph_render(const cmb_graph *graph, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
+{
+    cmb_text overlaid = {0};
+    bool ok = graph->overlay.count == 0 || add_overlay(graph, &overlaid, diags);
+    const char *dot = cmb_text_string(graph->overlay.count ? &overlaid : &graph->dot);
+
+    if (ok && format == CMB_GRAPH_DOT)
+        cmb_text_put(out, dot);
+    else if (ok)
+        ok = render(dot, format, out, diags);
+    cmb_text_free(&overlaid);
+    return ok;
+}
+
+bool cmb_graph_write(const cmb_graph *graph, const char *path, cmb_diags *diags)
+{
+    cmb_graph_format format;
+    cmb_text bytes = {0};
+    bool ok = cmb_graph_format_of(path, &format, diags) && cmb_graph_render(graph, format, &bytes, diags) &&
+              cmb_write_file(path, cmb_text_string(&bytes), bytes.count, diags);
+
+    cmb_text_free(&bytes);
+    return ok;
+}
+
+void cmb_graph_free(cmb_graph *graph)
+{
+    cmb_text_free(&graph->dot);
+    cmb_text_free(&graph->overlay);
+}
+
+static void put_escaped(cmb_text *out, const char *text, size_t length)
+{
+    for (size_t i = 0; i < length; i++) {
+        switch (text[i]) {
+        case '<': cmb_text_put(out, "&lt;"); break;
+        case '>': cmb_text_put(out, "&gt;"); break;
+        case '&': cmb_text_put(out, "&amp;"); break;
+        case '"': cmb_text_put(out, "&quot;"); break;
+        case ']': cmb_text_put(out, "&#93;"); break;
+        case '\\': cmb_text_put(out, "\\\\"); break; /* or \N would become the node's name */
+        default:
+            /* U+FFFE and U+FFFF are good UTF-8 that XML forbids. */
+            if (length - i >= 3 && memcmp(text + i, "\xEF\xBF", 2) == 0 && (uint8_t)text[i + 2] >= 0xBE) {
+                cmb_text_put(out, "\xEF\xBF\xBD");
+                i += 2;
+            } else {
+                cmb_text_putc(out, text[i]);
+            }
+        }
+    }
+}
+
+/* The bytes that fit on a line, which ends at a space if it can. `text` is good UTF-8. */
+static size_t line_length(const char *text, size_t columns)
+{
+    size_t length = 0, space = 0;
+
+    for (size_t column = 0; column < columns; column++) {
+        if (text[length] == '\n' || text[length] == '\0')
+            return length;
+        for (length++; cmb_utf8_continues(text[length]);)
+            length++;
+        if (text[length] == ' ' || text[length] == '\n' || text[length] == '\0')
+            space = length;
+    }
+    return space ? space : length;
+}
+
+void cmb_graph_put_text(cmb_text *out, const char *text, size_t columns, size_t lines)
+{
+    cmb_text clean = {0};
+    const char *end = text + strnlen(text, 4 * (columns + 1) * (lines + 1)), *rest;
+
+    while (text < end) {
+        size_t length = CMB_MIN(strcspn(text, "\r\n"), (size_t)(end - text));
+
+        cmb_text_put_printable(&clean, text, length);
+        cmb_text_putc(&clean, '\n');
+        text += length;
+        text += strspn(text, "\r\n");
+    }
+    rest = cmb_text_string(&clean);
+    if (*rest == '\0' || *rest == '\n')
+        cmb_text_putc(out, ' ');
+    for (size_t line = 0; *rest && line < lines; line++) {
+        size_t length = line_length(rest, columns);
+
+        if (line > 0)
+            cmb_text_put(out, "<br/>");
+        put_escaped(out, rest, length);
+        rest += length;
+        rest += strspn(rest, " \n");
+    }
+    if (*rest)
+        cmb_text_put(out, "…");
+    cmb_text_free(&clean);
+}

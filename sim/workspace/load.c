@@ -1,0 +1,57 @@
+#include "workspace/load.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/output.h"
+#include "base/source.h"
+#include "read/blueprint.h"
+#include "run/snapshot.h"
+
+static void suggest_library_name(const char *name, cmb_diags *diags)
+{
+    cmb_suggestion suggestion = {.typed = name};
+    cmb_arena names = {0};
+
+    for (const cmb_source *file = cmb_embedded_netlists; file->name; file++) {
+        const char *slash = strrchr(file->name, '/'), *bare = slash ? slash + 1 : file->name;
+
+        cmb_suggestion_offer(&suggestion, cmb_arena_strndup(&names, bare, strlen(bare) - strlen(".net")));
+    }
+    if (suggestion.best)
+        cmb_hint(diags, "did you mean the library's '%s'?", suggestion.best);
+    cmb_arena_free(&names);
+}
+
+bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
+{
+    struct stat status;
+    bool is_file = cmb_path_is_standard(name) || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+    const cmb_source *built_in = is_file ? NULL : cmb_library_find(name);
+
+    if (built_in)
+        return cmb_source_decode(source, built_in->name, built_in->text, built_in->size, diags);
+    if (cmb_source_read(source, name, diags))
+        return true;
+    if (!is_file)
+        suggest_library_name(name, diags);
+    return false;
+}
+
+cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, const char *pick,
+                               cmb_diags *diags)
+{
+    if (source->text[strspn(source->text, " \t\r\n")] == '\0') {
+        cmb_fail(diags, "%s is empty, or is not text", source->name);
+        return NULL;
+    }
+    if (cmb_is_snapshot(source))
+        return cmb_snapshot_circuit(source, diags);
+    if (cmb_blueprint_detect(source))
+        return cmb_blueprint_load(source, pick, diags);
+    if (pick) {
+        cmb_fail(diags, "--pick chooses from a blueprint book, and %s is a netlist", source->name);
+        return NULL;
+    }
+    return cmb_netlist_parse(source, includes, diags);
+}

@@ -1,0 +1,13 @@
+/* Finding a circuit's text, and telling from its content what kind it is. */
+#ifndef CMB_WORKSPACE_LOAD_H
+#define CMB_WORKSPACE_LOAD_H
+
+#include "read/netlist.h"
+
+/* `name` is a path, "-", or failing that a library name. Release the source with cmb_source_free(). */
+bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags);
+/* `pick` chooses from a blueprint book, and may be NULL. */
+cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, const char *pick,
+                               cmb_diags *diags);
+
+#endif

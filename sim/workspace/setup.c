@@ -1,0 +1,341 @@
+/* From set-up options to a loaded simulation. */
+#include "workspace/setup.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/number.h"
+#include "base/output.h"
+#include "base/source.h"
+#include "check/check.h"
+#include "circuit/tiling/tile.h"
+#include "run/cells.h"
+#include "run/idle.h"
+#include "run/snapshot.h"
+#include "workspace/load.h"
+#include "workspace/setup_pattern.h"
+
+static bool repeats(const cmb_setup *setup)
+{
+    return setup->grid.width > 1 || setup->grid.height > 1 || setup->grid.edge != CMB_EDGE_DEAD ||
+           setup->pitch.x != 0;
+}
+
+/* Warns of where a run will differ from the game, and makes a blueprint a tile. Frees it on failure. */
+static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_diags *diags)
+{
+    const char *name = setup->circuit_text ? setup->circuit_text->name : setup->circuit;
+
+    if (!setup->quiet)
+        cmb_check_warn(circuit, !name ? "circuit" : cmb_path_is_standard(name) ? "<stdin>" : name, diags);
+    if (repeats(setup) && cmb_circuit_needs_tiling(circuit) &&
+        !cmb_circuit_tile(circuit, circuit->pitch, setup->grid, diags)) {
+        cmb_circuit_free(circuit);
+        return NULL;
+    }
+    return circuit;
+}
+
+/* Leaves the source all zeros unless the set-up names a file. Standard input can be read only once. */
+static bool read_circuit_file(const cmb_setup *setup, cmb_source *file, cmb_diags *diags)
+{
+    *file = (cmb_source){0};
+    return setup->circuit_text || !setup->circuit || cmb_circuit_source(file, setup->circuit, diags);
+}
+
+static cmb_circuit *circuit_for(const cmb_setup *setup, const cmb_source *file, const cmb_pattern *pattern,
+                                cmb_diags *diags)
+{
+    cmb_circuit *circuit = NULL;
+
+    if (setup->circuit_text)
+        circuit = cmb_circuit_parse(setup->circuit_text, CMB_INCLUDE_LIBRARY, setup->pick, diags);
+    else if (setup->circuit)
+        circuit = cmb_circuit_parse(file, CMB_INCLUDE_FILES, setup->pick, diags);
+    else if (setup->rule || pattern->name)
+        circuit = cmb_setup_generate(setup, pattern, diags);
+    else
+        cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
+    if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
+        circuit->pitch = setup->pitch;
+    return circuit ? prepare(circuit, setup, diags) : NULL;
+}
+
+cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
+{
+    bool named = setup->circuit || setup->circuit_text || setup->rule;
+    cmb_pattern pattern = {0};
+    cmb_circuit *circuit = NULL;
+    cmb_source file;
+
+    if (read_circuit_file(setup, &file, diags) && (named || cmb_setup_read_pattern(setup, &pattern, diags)))
+        circuit = circuit_for(setup, &file, &pattern, diags);
+    cmb_source_free(&file);
+    cmb_pattern_free(&pattern);
+    return circuit;
+}
+
+/* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
+static void make_soup(cmb_board *board, cmb_grid grid, const cmb_setup *setup, int states)
+{
+    uint64_t threshold = (uint64_t)(setup->soup * 65536 + 0.5);
+
+    for (cmb_rect part = {0}; cmb_rect_next_part(cmb_grid_rect(grid), &part);) {
+        uint8_t *cells = cmb_board_make_chunk(board, part.x, part.y);
+
+        for (int64_t y = 0; y < part.height; y++) {
+            uint64_t row = cmb_hash_mix(cmb_hash_mix(setup->seed) ^ (uint64_t)(part.y + y)), draws = 0;
+
+            for (int64_t x = 0; x < part.width; x++, draws >>= 16) {
+                draws = x % 4 ? draws : cmb_hash_mix(row + (uint64_t)(part.x + x));
+                uint64_t state =
+                    states > 2 ? 1 + cmb_hash_mix(row - (uint64_t)(part.x + x) - 1) % (uint64_t)(states - 1)
+                               : 1;
+
+                cells[y * CMB_CHUNK + x] = (uint8_t)(state * ((draws & 0xFFFF) < threshold));
+            }
+        }
+    }
+}
+
+static bool uses_field(const cmb_board *board, const cmb_cell *cell, int field)
+{
+    CMB_EACH (const cmb_chunk, chunk, board->chunks) {
+        for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++) {
+            if (chunk->cells[i] && cmb_cell_field_of(cell, chunk->cells[i], field))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void place_start(cmb_board *board, const cmb_cell *cell, cmb_grid grid)
+{
+    int64_t x = grid.width / 2, y = grid.height / 2;
+
+    if (cell->start_value && !uses_field(board, cell, cell->start_field))
+        cmb_board_set(board, x, y,
+                      (uint8_t)(cmb_board_get(board, x, y) +
+                                cell->start_value * cmb_cell_weight(cell, cell->start_field)));
+}
+
+static bool tree_uses_field(const cmb_quadtree *tree, const cmb_cell *cell, int field)
+{
+    CMB_EACH (const cmb_quad, quad, tree->nodes) {
+        for (int i = 0; i < 4 && quad->level == 1; i++) {
+            if (cmb_cell_field_of(cell, (int)quad->parts[i], field))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool keeps_folded(const cmb_sim *sim, const cmb_setup *setup, const cmb_pattern *pattern)
+{
+    return pattern->tree.root && sim->world.grid.edge == CMB_EDGE_OPEN && !setup->has_soup &&
+           (!setup->engine || setup->engine->hold_cells);
+}
+
+static bool load_folded(cmb_sim *sim, const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_rect origin = {0, 0, 1, 1};
+    cmb_quadtree tree = {0};
+    bool loaded = cmb_setup_place_tree(setup, pattern, sim->world.circuit, &tree, diags) &&
+                  cmb_sim_load_tree(sim, &tree, diags);
+
+    if (loaded && cell->start_value && !tree_uses_field(&tree, cell, cell->start_field)) {
+        uint8_t state;
+
+        cmb_sim_read_cells(sim, CMB_VIEW_STATE, origin, &state);
+        state += (uint8_t)(cell->start_value * cmb_cell_weight(cell, cell->start_field));
+        loaded = cmb_sim_set_cells(sim, origin, &state, diags);
+    }
+    cmb_quadtree_free(&tree);
+    return loaded;
+}
+
+/* `grid` has a size even if it is open, which is that of a soup. */
+static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_grid grid, cmb_pattern *pattern,
+                       cmb_diags *diags)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    cmb_board board = {0};
+
+    if (keeps_folded(sim, setup, pattern))
+        return load_folded(sim, setup, pattern, diags);
+    if (setup->has_soup) {
+        if (!cmb_require_cell(circuit, "--soup", diags))
+            return false;
+        make_soup(&board, setup->grid.width ? setup->grid : grid, setup, circuit->cell.fields[0].states);
+    } else if (circuit->cell.settle == 0 && !pattern->name) {
+        return true;
+    }
+    bool loaded = cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
+
+    cmb_pattern_free(pattern);
+    place_start(&board, &circuit->cell, sim->world.grid);
+    loaded = loaded && cmb_sim_load(sim, &board, diags);
+    cmb_board_free(&board);
+    return loaded;
+}
+
+/* Every unit by its entity number and by its name, so that thousands of presses need no search each. */
+typedef struct directory {
+    cmb_index ids, names;
+    CMB_LIST(uint32_t) named; /* the unit of each name */
+} directory;
+
+static void fill_directory(directory *units, const cmb_circuit *circuit)
+{
+    for (uint32_t i = 0; i < circuit->units.count; i++) {
+        const cmb_unit *unit = &circuit->units.items[i];
+
+        /* Entity numbers are unique, so each gets its unit's place. */
+        cmb_index_add(&units->ids, &unit->id, sizeof unit->id);
+        if (unit->name && cmb_index_add(&units->names, unit->name, strlen(unit->name)) == units->named.count)
+            CMB_PUSH(units->named, i);
+    }
+}
+
+static cmb_site find_entity(const cmb_world *world, const directory *units, const char *name)
+{
+    int64_t number, last_id = world->circuit->last_id, width = CMB_MAX(world->grid.width, 1);
+
+    if (last_id > 0 && cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &number, NULL)) {
+        int64_t copy = (number - 1) / last_id;
+        uint32_t id = (uint32_t)(number - copy * last_id), unit = cmb_index_find(&units->ids, &id, sizeof id);
+
+        if (unit != CMB_NONE && copy < width * CMB_MAX(world->grid.height, 1))
+            return (cmb_site){unit, copy % width, copy / width};
+    }
+    uint32_t named = cmb_index_find(&units->names, name, strlen(name));
+
+    return (cmb_site){named == CMB_NONE ? CMB_NONE : units->named.items[named], 0, 0};
+}
+
+/* One that was saved switched on would be on the wire at every other tick too. */
+static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site, cmb_diags *diags)
+{
+    if (site.unit == CMB_NONE)
+        return cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
+    cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
+
+    if (!cmb_kind_is_source(off.kind))
+        return cmb_fail(diags, "--press: entity %s (%s) is not a constant combinator or pushbutton",
+                        press->unit, sim->world.circuit->units.items[site.unit].prototype);
+    if (press->tick < sim->tick)
+        return cmb_fail(diags, "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
+                        sim->tick, press->tick);
+    if (off.constant.on) {
+        off.constant.on = false;
+        cmb_sim_edit(sim, site, &off);
+    }
+    sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
+    return true;
+}
+
+static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
+{
+    directory units = {0};
+    bool valid = true;
+
+    if (setup->presses.count > 0)
+        fill_directory(&units, sim->world.circuit);
+    CMB_EACH (const cmb_setup_press, press, setup->presses)
+        valid = valid && switch_off(sim, press, find_entity(&sim->world, &units, press->unit), diags);
+    CMB_EACH (const cmb_setup_press, press, setup->presses) {
+        if (valid)
+            cmb_sim_press(sim, find_entity(&sim->world, &units, press->unit), press->tick);
+    }
+    cmb_index_free(&units.ids);
+    cmb_index_free(&units.names);
+    free(units.named.items);
+    return valid;
+}
+
+static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_pattern *pattern,
+                          cmb_diags *diags)
+{
+    cmb_grid grid;
+
+    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags) ||
+        (grid.edge == CMB_EDGE_OPEN && !cmb_check_open_board(circuit, diags))) {
+        cmb_circuit_free(circuit);
+        return NULL;
+    }
+    if (circuit->flat)
+        grid = (cmb_grid){1, 1, CMB_EDGE_DEAD};
+    bool jumps = !setup->engine && grid.edge == CMB_EDGE_OPEN && !setup->has_soup &&
+                 setup->first_run >= CMB_LONG_RUN_GENERATIONS;
+    cmb_sim *sim = cmb_sim_new(circuit, grid, jumps ? cmb_engine_for_jumps() : setup->engine,
+                               &setup->engine_options, setup->seed, diags);
+
+    if (!sim)
+        return NULL;
+    sim->required_engine = setup->engine;
+    sim->world.origin = setup->origin;
+    sim->grid_is_guess = cmb_setup_guesses_grid(setup, pattern);
+    if (load_cells(sim, setup, grid, pattern, diags) && schedule_presses(sim, setup, diags))
+        return sim;
+    cmb_sim_free(sim);
+    return NULL;
+}
+
+cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
+{
+    cmb_pattern pattern;
+    cmb_sim *sim = NULL;
+
+    if (cmb_setup_read_pattern(setup, &pattern, diags))
+        sim = open_with(setup, circuit, &pattern, diags);
+    else
+        cmb_circuit_free(circuit);
+    cmb_pattern_free(&pattern);
+    return sim;
+}
+
+static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_diags *diags)
+{
+    if (setup->pattern || setup->pattern_text || setup->has_soup) {
+        cmb_fail(diags, "%s is a snapshot, which has its own state, so it takes no --pattern or --soup",
+                 snapshot->name);
+        return NULL;
+    }
+    cmb_sim *sim = cmb_snapshot_open(snapshot, setup->engine, &setup->engine_options, diags);
+
+    if (!sim)
+        return NULL;
+    cmb_grid grid = sim->world.grid;
+
+    sim->resumed = true;
+    if ((setup->grid.width && (setup->grid.width != grid.width || setup->grid.height != grid.height)) ||
+        (setup->has_edge && setup->grid.edge != grid.edge))
+        cmb_fail(diags, "%s is a snapshot, whose grid and edge cannot be changed", snapshot->name);
+    else if (schedule_presses(sim, setup, diags))
+        return sim;
+    cmb_sim_free(sim);
+    return NULL;
+}
+
+cmb_sim *cmb_setup_open(const cmb_setup *setup, cmb_diags *diags)
+{
+    cmb_pattern pattern = {0};
+    cmb_circuit *circuit = NULL;
+    cmb_sim *sim = NULL;
+    cmb_source file;
+
+    if (!read_circuit_file(setup, &file, diags))
+        return NULL;
+    const cmb_source *text = setup->circuit_text ? setup->circuit_text : &file;
+
+    if (cmb_is_snapshot(text))
+        sim = resume(setup, text, diags);
+    else if (cmb_setup_read_pattern(setup, &pattern, diags))
+        circuit = circuit_for(setup, &file, &pattern, diags);
+    cmb_source_free(&file);
+    if (circuit)
+        sim = open_with(setup, circuit, &pattern, diags);
+    cmb_pattern_free(&pattern);
+    return sim;
+}

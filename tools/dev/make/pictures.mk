@@ -1,0 +1,10 @@
+# The page player, and `make pictures`, which draws the manual's pictures afresh.
+
+$(eval $(call EMBED,player,sim/view/player,player.*,LIBRARY_OBJECTS))
+
+.PHONY: pictures
+pictures:: $(BUILD)/combsim
+	@mkdir -p docs/images
+	$(BUILD)/combsim draw life -o docs/images/life-cell.svg
+	$(BUILD)/combsim run life --grid 48x32 --script examples/glider-gun.lua --script examples/glider-gun.lua \
+		--gens 149 --show lamps --window -1,-1,281x155 --scale 2 --fps 15 --gif docs/images/gun.gif > /dev/null

@@ -1,8 +1,0 @@
-# `make demo`: from a fresh checkout to a running glider gun.
-
-# A second make, since this one looked for the libraries before they were installed.
-.PHONY: demo
-demo:
-	@tools/packages.sh build demo
-	@$(MAKE) --no-print-directory -j$(JOBS) all
-	@tools/demo.sh $(BUILD)/combsim $(BUILD)
