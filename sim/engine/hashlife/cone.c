@@ -7,21 +7,21 @@ typedef struct extent {
     int west, east, north, south;
 } extent;
 
-static void find_channels(cmb_cone *cone, const cmb_circuit *circuit)
+static void find_outlets(cmb_cone *cone, const cmb_circuit *circuit)
 {
     cmb_index ports = {0};
 
-    cone->unit_channels = cmb_alloc(circuit->units.count, sizeof *cone->unit_channels);
+    cone->unit_outlets = cmb_alloc(circuit->units.count, sizeof *cone->unit_outlets);
     cone->wire_taps = cmb_alloc(circuit->wires.count, sizeof *cone->wire_taps);
     for (size_t unit = 0; unit < circuit->units.count; unit++) {
         for (int side = 0; side < 2; side++) {
             cmb_port port = circuit->units.items[unit].out[side];
-            uint32_t channel = port.wire == CMB_NONE ? CMB_NONE : cmb_index_add(&ports, &port, sizeof port);
+            uint32_t outlet = port.wire == CMB_NONE ? CMB_NONE : cmb_index_add(&ports, &port, sizeof port);
 
-            cone->unit_channels[unit][side] = channel;
-            if (channel == cone->channels.count) {
-                CMB_PUSH(cone->channels, port);
-                CMB_PUSH(cone->wire_taps[port.wire], (cmb_tap){channel, -port.dx, -port.dy});
+            cone->unit_outlets[unit][side] = outlet;
+            if (outlet == cone->outlets.count) {
+                CMB_PUSH(cone->outlets, port);
+                CMB_PUSH(cone->wire_taps[port.wire], (cmb_tap){outlet, -port.dx, -port.dy});
             }
         }
     }
@@ -30,10 +30,10 @@ static void find_channels(cmb_cone *cone, const cmb_circuit *circuit)
 
 static void find_core(cmb_cone *cone, const cmb_cell *cell)
 {
-    cone->in_core = cmb_alloc(cone->channels.count, sizeof *cone->in_core);
+    cone->in_core = cmb_alloc(cone->outlets.count, sizeof *cone->in_core);
     for (int field = 0; field < cell->field_count; field++) {
         CMB_EACH (const cmb_tap, tap, cone->wire_taps[cell->fields[field].wire])
-            cone->in_core[tap->channel] = true;
+            cone->in_core[tap->outlet] = true;
     }
 }
 
@@ -50,7 +50,7 @@ static void add_taps(cmb_cone *cone, cmb_query query, cmb_index *listed, cmb_por
     if (port.wire == CMB_NONE)
         return;
     CMB_EACH (const cmb_tap, own, cone->wire_taps[port.wire])
-        add_tap(cone, query, listed, (cmb_tap){own->channel, own->dx + port.dx, own->dy + port.dy});
+        add_tap(cone, query, listed, (cmb_tap){own->outlet, own->dx + port.dx, own->dy + port.dy});
 }
 
 static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
@@ -72,9 +72,9 @@ static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
                 add_taps(cone, query, &listed, (cmb_port){stop->wire, 0, 0});
         }
     }
-    for (uint32_t channel = 0; query == CMB_QUERY_DERIVED && channel < cone->channels.count; channel++) {
-        if (cone->in_core[channel])
-            add_tap(cone, query, &listed, (cmb_tap){.channel = channel});
+    for (uint32_t outlet = 0; query == CMB_QUERY_DERIVED && outlet < cone->outlets.count; outlet++) {
+        if (cone->in_core[outlet])
+            add_tap(cone, query, &listed, (cmb_tap){.outlet = outlet});
     }
     cmb_index_free(&listed);
 }
@@ -84,12 +84,12 @@ static int radius_of(extent e)
     return CMB_MAX(CMB_MAX(e.west, e.east), CMB_MAX(e.north, e.south));
 }
 
-static void include_port(extent *total, const cmb_cone *cone, const extent *channels, cmb_port port)
+static void include_port(extent *total, const cmb_cone *cone, const extent *outlets, cmb_port port)
 {
     if (port.wire == CMB_NONE)
         return;
     CMB_EACH (const cmb_tap, tap, cone->wire_taps[port.wire]) {
-        extent far = channels[tap->channel];
+        extent far = outlets[tap->outlet];
         int dx = tap->dx + port.dx, dy = tap->dy + port.dy;
 
         *total = (extent){CMB_MAX(total->west, far.west - dx), CMB_MAX(total->east, far.east + dx),
@@ -97,7 +97,7 @@ static void include_port(extent *total, const cmb_cone *cone, const extent *chan
     }
 }
 
-/* Follows the dependencies back by one more tick. The extent after the channels' is the stop tests'. */
+/* Follows the dependencies back by one more tick. The extent after the outlets' is the stop tests'. */
 static int spread_further(const cmb_cone *cone, const cmb_world *world, const extent *before, extent *after)
 {
     const cmb_circuit *circuit = world->circuit;
@@ -105,17 +105,17 @@ static int spread_further(const cmb_cone *cone, const cmb_world *world, const ex
 
     for (size_t unit = 0; unit < circuit->units.count; unit++) {
         for (int side = 0; side < 2; side++) {
-            uint32_t channel = cone->unit_channels[unit][side];
+            uint32_t outlet = cone->unit_outlets[unit][side];
 
-            for (int input = 0; input < 2 && channel != CMB_NONE; input++)
-                include_port(&after[channel], cone, before, circuit->units.items[unit].in[input]);
+            for (int input = 0; input < 2 && outlet != CMB_NONE; input++)
+                include_port(&after[outlet], cone, before, circuit->units.items[unit].in[input]);
         }
     }
     CMB_EACH (const cmb_stop, stop, circuit->stops) {
         if (cmb_stop_can_hold(world, stop))
-            include_port(&after[cone->channels.count], cone, before, (cmb_port){stop->wire, 0, 0});
+            include_port(&after[cone->outlets.count], cone, before, (cmb_port){stop->wire, 0, 0});
     }
-    for (const extent *e = after; e <= after + cone->channels.count; e++)
+    for (const extent *e = after; e <= after + cone->outlets.count; e++)
         furthest = CMB_MAX(furthest, radius_of(*e));
     return furthest;
 }
@@ -123,7 +123,7 @@ static int spread_further(const cmb_cone *cone, const cmb_world *world, const ex
 /* A signal that takes several ticks to cross a tile lets one step be that many ticks long. */
 static void find_stride(cmb_cone *cone, const cmb_world *world)
 {
-    size_t count = cone->channels.count + 1;
+    size_t count = cone->outlets.count + 1;
     extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
 
     for (int ticks = 1; ticks <= CMB_MOST_STRIDE_TICKS; ticks++) {
@@ -140,34 +140,34 @@ static void find_stride(cmb_cone *cone, const cmb_world *world)
     free(after);
 }
 
-static bool reads_any(const cmb_cone *cone, const cmb_unit *unit, const bool *channels)
+static bool reads_any(const cmb_cone *cone, const cmb_unit *unit, const bool *outlets)
 {
     for (int side = 0; side < 2; side++) {
         if (unit->in[side].wire == CMB_NONE)
             continue;
         CMB_EACH (const cmb_tap, tap, cone->wire_taps[unit->in[side].wire]) {
-            if (channels[tap->channel])
+            if (outlets[tap->outlet])
                 return true;
         }
     }
     return false;
 }
 
-/* The ticks after which no channel outside the core remembers its own past; 0 if a stride is too few. */
+/* The ticks after which no outlet outside the core remembers its own past; 0 if a stride is too few. */
 static int find_depth(const cmb_cone *cone, const cmb_circuit *circuit)
 {
-    size_t count = cone->channels.count;
+    size_t count = cone->outlets.count;
     bool *remembers = cmb_alloc(count, sizeof *remembers), *still = cmb_alloc(count, sizeof *still);
     int depth = 0;
 
-    for (size_t channel = 0; channel < count; channel++)
-        remembers[channel] = !cone->in_core[channel];
+    for (size_t outlet = 0; outlet < count; outlet++)
+        remembers[outlet] = !cone->in_core[outlet];
     for (; depth < cone->stride && memchr(remembers, true, count); depth++) {
         for (size_t i = 0; i < 2 * circuit->units.count; i++) {
-            uint32_t channel = cone->unit_channels[i / 2][i % 2];
+            uint32_t outlet = cone->unit_outlets[i / 2][i % 2];
 
-            if (channel != CMB_NONE && !cone->in_core[channel])
-                still[channel] |= reads_any(cone, &circuit->units.items[i / 2], remembers);
+            if (outlet != CMB_NONE && !cone->in_core[outlet])
+                still[outlet] |= reads_any(cone, &circuit->units.items[i / 2], remembers);
         }
         memcpy(remembers, still, count);
         memset(still, 0, count);
@@ -177,20 +177,20 @@ static int find_depth(const cmb_cone *cone, const cmb_circuit *circuit)
     return depth < cone->stride ? depth : 0;
 }
 
-/* Deriving the other channels first must not widen the core's light cone. */
+/* Deriving the other outlets first must not widen the core's light cone. */
 static bool core_stays_in_reach(const cmb_cone *cone, const cmb_world *world)
 {
-    size_t count = cone->channels.count + 1;
+    size_t count = cone->outlets.count + 1;
     extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
     int furthest = 0;
 
     for (int tick = -cone->depth; tick < cone->stride; tick++) {
         spread_further(cone, world, before, after);
-        for (size_t channel = 0; channel < cone->channels.count; channel++) {
-            if (cone->in_core[channel] && tick < 0)
-                after[channel] = (extent){0};
-            else if (cone->in_core[channel])
-                furthest = CMB_MAX(furthest, radius_of(after[channel]));
+        for (size_t outlet = 0; outlet < cone->outlets.count; outlet++) {
+            if (cone->in_core[outlet] && tick < 0)
+                after[outlet] = (extent){0};
+            else if (cone->in_core[outlet])
+                furthest = CMB_MAX(furthest, radius_of(after[outlet]));
         }
         memcpy(before, after, count * sizeof *before);
     }
@@ -202,7 +202,7 @@ static bool core_stays_in_reach(const cmb_cone *cone, const cmb_world *world)
 void cmb_cone_init(cmb_cone *cone, const cmb_world *world)
 {
     *cone = (cmb_cone){.reach = 1};
-    find_channels(cone, world->circuit);
+    find_outlets(cone, world->circuit);
     find_core(cone, &world->circuit->cell);
     for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
         find_taps(cone, world, query);
@@ -214,14 +214,14 @@ void cmb_cone_init(cmb_cone *cone, const cmb_world *world)
 
 void cmb_cone_free(cmb_cone *cone)
 {
-    CMB_EACH (const cmb_port, channel, cone->channels) {
-        free(cone->wire_taps[channel->wire].items);
-        cone->wire_taps[channel->wire].items = NULL;
+    CMB_EACH (const cmb_port, outlet, cone->outlets) {
+        free(cone->wire_taps[outlet->wire].items);
+        cone->wire_taps[outlet->wire].items = NULL;
     }
     for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
         free(cone->taps[query].items);
     free(cone->in_core);
     free(cone->wire_taps);
-    free(cone->unit_channels);
-    free(cone->channels.items);
+    free(cone->unit_outlets);
+    free(cone->outlets.items);
 }

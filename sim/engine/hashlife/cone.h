@@ -1,28 +1,28 @@
 /* What a tile's next state depends on, and how fast news can spread, worked out from the ports alone.
  *
- * A channel is the sum of what one tile's units put on one wire at one offset. The channels of all tiles
+ * An outlet is the sum of what one tile's units put on one wire at one offset. The outlets of all tiles
  * decide every wire, and so the future: they are usually far fewer than the units.
  *
- * The core is the channels of the wires that carry a cell's state. If the others form no loop, then once
+ * The core is the outlets of the wires that carry a cell's state. If the others form no loop, then once
  * the core has stood still for `depth` ticks they all follow from it, and need not be kept. */
-#ifndef CMB_JUMP_CONE_H
-#define CMB_JUMP_CONE_H
+#ifndef CMB_HASHLIFE_CONE_H
+#define CMB_HASHLIFE_CONE_H
 
 #include "circuit/world.h"
 
 /* What is asked of a tile. */
 typedef enum cmb_query {
-    CMB_QUERY_CHANNELS, /* its channels at the next tick */
-    CMB_QUERY_OUTPUTS,  /* those, and every unit's output */
-    CMB_QUERY_DERIVED,  /* the same channels, if the core stood still */
-    CMB_QUERY_STATE,    /* its cell's state now */
-    CMB_QUERY_SHOWN,    /* the first field of that */
+    CMB_QUERY_OUTLETS, /* its outlets at the next tick */
+    CMB_QUERY_OUTPUTS, /* those, and every unit's output */
+    CMB_QUERY_DERIVED, /* the same outlets, if the core stood still */
+    CMB_QUERY_STATE,   /* its cell's state now */
+    CMB_QUERY_SHOWN,   /* the first field of that */
     CMB_QUERY_COUNT
 } cmb_query;
 
-/* A channel of the tile at (dx, dy). */
+/* An outlet of the tile at (dx, dy). */
 typedef struct cmb_tap {
-    uint32_t channel;
+    uint32_t outlet;
     int32_t dx, dy;
 } cmb_tap;
 
@@ -31,14 +31,14 @@ typedef CMB_LIST(cmb_tap) cmb_taps;
 enum { CMB_MOST_STRIDE_TICKS = 12 };
 
 typedef struct cmb_cone {
-    CMB_LIST(cmb_port) channels;
-    uint32_t (*unit_channels)[2];          /* by unit and side, or CMB_NONE */
+    CMB_LIST(cmb_port) outlets;
+    uint32_t (*unit_outlets)[2];           /* by unit and side, or CMB_NONE */
     cmb_taps *wire_taps;                   /* by wire: what a tile's own copy is the sum of */
     cmb_taps taps[CMB_QUERY_COUNT];        /* all that each query reads */
     int reach;                             /* of the furthest tap, rounded up to a power of two */
-    int stride;                            /* ticks in which the channels' news travels `reach` at most */
+    int stride;                            /* ticks in which the outlets' news travels `reach` at most */
     int spread[CMB_MOST_STRIDE_TICKS + 1]; /* how far it travels in each number of ticks up to that */
-    bool *in_core;                         /* by channel */
+    bool *in_core;                         /* by outlet */
     int depth;                             /* 0 if the core cannot stand for the whole over a stride */
 } cmb_cone;
 

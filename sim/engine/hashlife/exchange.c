@@ -1,13 +1,13 @@
 /* Between the engine's numbered tiles and the forms that the rest of the library uses: planes and trees. */
 #include "engine/hashlife/state.h"
 
-void cmb_jump_read_outputs(cmb_jump *jump, uint32_t unit, const cmb_tile *tiles, size_t count,
-                           cmb_planes *planes)
+void cmb_hashlife_read_outputs(cmb_hashlife *hashlife, uint32_t unit, const cmb_tile *tiles, size_t count,
+                               cmb_planes *planes)
 {
     planes->signals.count = planes->values.count = 0;
     for (size_t first = 0, end = 0; first < count; first = end) {
-        cmb_set output =
-            cmb_tiles_set(&jump->nodes.tiles, cmb_tile_output(&jump->nodes.tiles, tiles[first], unit));
+        cmb_set output = cmb_tiles_set(&hashlife->nodes.tiles,
+                                       cmb_tile_output(&hashlife->nodes.tiles, tiles[first], unit));
 
         while (end < count && tiles[end] == tiles[first])
             end++;
@@ -30,7 +30,8 @@ static bool repeats_previous(const cmb_planes *planes, size_t count, size_t tile
     return true;
 }
 
-void cmb_jump_add_sets(cmb_jump *jump, const cmb_planes *planes, size_t count, uint32_t *sets, size_t pitch)
+void cmb_hashlife_add_sets(cmb_hashlife *hashlife, const cmb_planes *planes, size_t count, uint32_t *sets,
+                           size_t pitch)
 {
     cmb_set output = {0};
     uint32_t set = 0;
@@ -38,7 +39,7 @@ void cmb_jump_add_sets(cmb_jump *jump, const cmb_planes *planes, size_t count, u
     for (size_t tile = 0; tile < count; tile++) {
         if (tile == 0 || !repeats_previous(planes, count, tile)) {
             cmb_planes_get(planes, count, tile, &output);
-            set = cmb_tiles_add_set(&jump->nodes.tiles, &output);
+            set = cmb_tiles_add_set(&hashlife->nodes.tiles, &output);
         }
         sets[tile * pitch] = set;
     }
@@ -101,44 +102,44 @@ static uint32_t leaf_kind(export *e, cmb_tile tile)
     return kind;
 }
 
-void cmb_jump_regions(cmb_engine *engine, cmb_rects *chunks)
+void cmb_hashlife_regions(cmb_engine *engine, cmb_rects *chunks)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     cmb_quadtree tree = {0};
 
-    export_plane(&(export){.nodes = &jump->nodes, .tree = &tree, .leaf = leaf_differs}, jump->plane);
+    export_plane(&(export){.nodes = &hashlife->nodes, .tree = &tree, .leaf = leaf_differs}, hashlife->plane);
     cmb_quadtree_list_chunks(&tree, chunks);
     cmb_quadtree_free(&tree);
 }
 
-void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles)
+void cmb_hashlife_read_tree(cmb_engine *engine, cmb_tile_tree *tiles)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    export e = {.nodes = &jump->nodes, .tree = &tiles->tree, .leaf = leaf_kind};
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    export e = {.nodes = &hashlife->nodes, .tree = &tiles->tree, .leaf = leaf_kind};
 
-    cmb_tile_tree_init(tiles, jump->nodes.tiles.unit_count);
-    leaf_kind(&e, jump->plane.background);
-    export_plane(&e, jump->plane);
+    cmb_tile_tree_init(tiles, hashlife->nodes.tiles.unit_count);
+    leaf_kind(&e, hashlife->plane.background);
+    export_plane(&e, hashlife->plane);
     tiles->kind_count = e.examples.count;
     for (uint32_t unit = 0; unit < tiles->unit_count; unit++)
-        cmb_jump_read_outputs(jump, unit, e.examples.items, e.examples.count, &tiles->outputs[unit]);
+        cmb_hashlife_read_outputs(hashlife, unit, e.examples.items, e.examples.count, &tiles->outputs[unit]);
     cmb_index_free(&e.kinds);
     free(e.examples.items);
 }
 
-void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells)
+void cmb_hashlife_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
 
-    if (cmb_nodes_bytes(&jump->nodes) > CMB_MAX(jump->budget / 2, 2 * jump->kept))
-        cmb_jump_collect(jump, NULL);
-    cmb_plane plane = jump->plane;
+    if (cmb_nodes_bytes(&hashlife->nodes) > CMB_MAX(hashlife->budget / 2, 2 * hashlife->kept))
+        cmb_hashlife_collect(hashlife, NULL);
+    cmb_plane plane = hashlife->plane;
 
-    jump->mover.budget = SIZE_MAX;
-    jump->mover.most_work = UINT64_MAX;
-    jump->mover.interrupt = NULL;
-    cmb_move(&jump->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
-    export_plane(&(export){.nodes = &jump->nodes, .tree = cells, .leaf = leaf_state}, plane);
+    hashlife->mover.budget = SIZE_MAX;
+    hashlife->mover.most_work = UINT64_MAX;
+    hashlife->mover.interrupt = NULL;
+    cmb_move(&hashlife->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
+    export_plane(&(export){.nodes = &hashlife->nodes, .tree = cells, .leaf = leaf_state}, plane);
 }
 
 /* `tiles` has a tile for each value of a leaf. The tree's root must be centred on (0, 0). */
@@ -164,35 +165,35 @@ static cmb_plane import_tree(cmb_nodes *nodes, const cmb_quadtree *tree, const c
     return cmb_plane_trim(nodes, cmb_plane_pad(nodes, plane, CMB_LOWEST_ROOT));
 }
 
-void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *from)
+void cmb_hashlife_write_tree(cmb_engine *engine, const cmb_tile_tree *from)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    cmb_tiles *tiles = &jump->nodes.tiles;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    cmb_tiles *tiles = &hashlife->nodes.tiles;
     size_t units = tiles->unit_count;
     uint32_t *sets = cmb_alloc(from->kind_count * units, sizeof *sets);
     cmb_tile *kinds = cmb_alloc(from->kind_count, sizeof *kinds);
 
     for (uint32_t unit = 0; unit < from->unit_count; unit++)
-        cmb_jump_add_sets(jump, &from->outputs[unit], from->kind_count, sets + unit, units);
+        cmb_hashlife_add_sets(hashlife, &from->outputs[unit], from->kind_count, sets + unit, units);
     for (size_t kind = 0; kind < from->kind_count; kind++) {
         for (size_t unit = from->unit_count; unit < units; unit++)
-            sets[kind * units + unit] = cmb_tile_output(tiles, jump->plane.background, (uint32_t)unit);
-        kinds[kind] = cmb_tile_with_outputs(tiles, jump->plane.background, sets + kind * units);
+            sets[kind * units + unit] = cmb_tile_output(tiles, hashlife->plane.background, (uint32_t)unit);
+        kinds[kind] = cmb_tile_with_outputs(tiles, hashlife->plane.background, sets + kind * units);
     }
-    jump->plane = import_tree(&jump->nodes, &from->tree, kinds);
-    cmb_jump_refresh_settings(engine);
+    hashlife->plane = import_tree(&hashlife->nodes, &from->tree, kinds);
+    cmb_hashlife_refresh_settings(engine);
     free(sets);
     free(kinds);
 }
 
-void cmb_jump_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
+void cmb_hashlife_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    cmb_tiles *tiles = &jump->nodes.tiles;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    cmb_tiles *tiles = &hashlife->nodes.tiles;
     cmb_tile by_state[CMB_MAX_STATES] = {0};
 
     for (int state = 0; state < engine->world->circuit->cell.states; state++)
-        by_state[state] = cmb_tile_with(tiles, jump->plane.background, CMB_TILE_VARIANT,
+        by_state[state] = cmb_tile_with(tiles, hashlife->plane.background, CMB_TILE_VARIANT,
                                         cmb_tiles_plain_variant(tiles, state));
-    jump->plane = import_tree(&jump->nodes, cells, by_state);
+    hashlife->plane = import_tree(&hashlife->nodes, cells, by_state);
 }

@@ -8,16 +8,16 @@
 /* Numbers are 32 bits, which allows the tables about this much. */
 #define MOST_BUDGET ((uint64_t)14 << 30)
 
-static const cmb_tile *read_area(cmb_jump *jump, cmb_rect area)
+static const cmb_tile *read_area(cmb_hashlife *hashlife, cmb_rect area)
 {
-    if (memcmp(&jump->seen_plane, &jump->plane, sizeof jump->plane) != 0 ||
-        memcmp(&jump->seen_area, &area, sizeof area) != 0) {
-        CMB_RESERVE(jump->seen, (size_t)(area.width * area.height));
-        cmb_plane_read(&jump->nodes, jump->plane, area, jump->seen.items);
-        jump->seen_plane = jump->plane;
-        jump->seen_area = area;
+    if (memcmp(&hashlife->seen_plane, &hashlife->plane, sizeof hashlife->plane) != 0 ||
+        memcmp(&hashlife->seen_area, &area, sizeof area) != 0) {
+        CMB_RESERVE(hashlife->seen, (size_t)(area.width * area.height));
+        cmb_plane_read(&hashlife->nodes, hashlife->plane, area, hashlife->seen.items);
+        hashlife->seen_plane = hashlife->plane;
+        hashlife->seen_area = area;
     }
-    return jump->seen.items;
+    return hashlife->seen.items;
 }
 
 /* Changes a unit's output to a set, or with CMB_NONE for the unit, the variant. */
@@ -28,7 +28,7 @@ static cmb_tile change_tile(cmb_tiles *tiles, cmb_tile tile, uint32_t unit, uint
 }
 
 /* Applies change_tile() with a value for each tile of the area. */
-static void change_area(cmb_jump *jump, cmb_rect area, uint32_t unit, const uint32_t *values)
+static void change_area(cmb_hashlife *hashlife, cmb_rect area, uint32_t unit, const uint32_t *values)
 {
     struct {
         cmb_tile from, to;
@@ -36,57 +36,60 @@ static void change_area(cmb_jump *jump, cmb_rect area, uint32_t unit, const uint
     } recent[61] = {{0}};
     bool changed = false;
 
-    read_area(jump, area);
+    read_area(hashlife, area);
     for (int64_t i = 0; i < area.width * area.height; i++) {
-        cmb_tile *tile = &jump->seen.items[i];
+        cmb_tile *tile = &hashlife->seen.items[i];
         size_t slot = (*tile * 31 + values[i]) % CMB_COUNT(recent);
 
         if (recent[slot].from != *tile || recent[slot].value != values[i]) {
             recent[slot].from = *tile;
             recent[slot].value = values[i];
-            recent[slot].to = change_tile(&jump->nodes.tiles, *tile, unit, values[i]);
+            recent[slot].to = change_tile(&hashlife->nodes.tiles, *tile, unit, values[i]);
         }
         changed |= *tile != recent[slot].to;
         *tile = recent[slot].to;
     }
     if (changed)
-        jump->seen_plane = jump->plane = cmb_plane_write(&jump->nodes, jump->plane, area, jump->seen.items);
-    if (cmb_nodes_bytes(&jump->nodes) > CMB_MAX(jump->budget, 2 * jump->kept))
-        cmb_jump_collect(jump, NULL);
+        hashlife->seen_plane = hashlife->plane =
+            cmb_plane_write(&hashlife->nodes, hashlife->plane, area, hashlife->seen.items);
+    if (cmb_nodes_bytes(&hashlife->nodes) > CMB_MAX(hashlife->budget, 2 * hashlife->kept))
+        cmb_hashlife_collect(hashlife, NULL);
 }
 
 static void output(cmb_engine *engine, cmb_site site, cmb_set *out)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    cmb_tile tile = *read_area(jump, (cmb_rect){site.x, site.y, 1, 1});
-    cmb_set set = cmb_tiles_set(&jump->nodes.tiles, cmb_tile_output(&jump->nodes.tiles, tile, site.unit));
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    cmb_tile tile = *read_area(hashlife, (cmb_rect){site.x, site.y, 1, 1});
+    cmb_set set =
+        cmb_tiles_set(&hashlife->nodes.tiles, cmb_tile_output(&hashlife->nodes.tiles, tile, site.unit));
 
     cmb_set_copy(out, &set);
 }
 
 static void set_output(cmb_engine *engine, cmb_site site, const cmb_set *value)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    uint32_t set = cmb_tiles_add_set(&jump->nodes.tiles, value);
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    uint32_t set = cmb_tiles_add_set(&hashlife->nodes.tiles, value);
 
-    change_area(jump, (cmb_rect){site.x, site.y, 1, 1}, site.unit, &set);
+    change_area(hashlife, (cmb_rect){site.x, site.y, 1, 1}, site.unit, &set);
 }
 
 static void read_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
 
-    cmb_jump_read_outputs(jump, unit, read_area(jump, area), (size_t)(area.width * area.height), planes);
+    cmb_hashlife_read_outputs(hashlife, unit, read_area(hashlife, area), (size_t)(area.width * area.height),
+                              planes);
 }
 
 static void write_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, const cmb_planes *planes)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     size_t size = (size_t)(area.width * area.height);
     uint32_t *sets = cmb_alloc(size, sizeof *sets);
 
-    cmb_jump_add_sets(jump, planes, size, sets, 1);
-    change_area(jump, area, unit, sets);
+    cmb_hashlife_add_sets(hashlife, planes, size, sets, 1);
+    change_area(hashlife, area, unit, sets);
     free(sets);
 }
 
@@ -105,20 +108,20 @@ static cmb_tile replace_output(cmb_tiles *tiles, cmb_tile tile, void *context)
 
 static void set_background(cmb_engine *engine, uint32_t unit, const cmb_set *value)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    replacement r = {unit, cmb_tile_output(&jump->nodes.tiles, jump->plane.background, unit),
-                     cmb_tiles_add_set(&jump->nodes.tiles, value)};
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    replacement r = {unit, cmb_tile_output(&hashlife->nodes.tiles, hashlife->plane.background, unit),
+                     cmb_tiles_add_set(&hashlife->nodes.tiles, value)};
 
-    jump->plane = cmb_plane_map(&jump->nodes, jump->plane, replace_output, &r);
+    hashlife->plane = cmb_plane_map(&hashlife->nodes, hashlife->plane, replace_output, &r);
 }
 
 static void edited(cmb_engine *engine, cmb_site site)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    uint32_t variant = cmb_tiles_variant_at(&jump->nodes.tiles, site.x, site.y);
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    uint32_t variant = cmb_tiles_variant_at(&hashlife->nodes.tiles, site.x, site.y);
 
-    jump->timed_edits |= cmb_settings_depend_on_tick(cmb_world_settings(engine->world, site));
-    change_area(jump, (cmb_rect){site.x, site.y, 1, 1}, CMB_NONE, &variant);
+    hashlife->timed_edits |= cmb_settings_depend_on_tick(cmb_world_settings(engine->world, site));
+    change_area(hashlife, (cmb_rect){site.x, site.y, 1, 1}, CMB_NONE, &variant);
 }
 
 static cmb_tile give_variant(cmb_tiles *tiles, cmb_tile tile, void *variant)
@@ -128,14 +131,14 @@ static cmb_tile give_variant(cmb_tiles *tiles, cmb_tile tile, void *variant)
     return cmb_tile_with(tiles, tile, CMB_TILE_VARIANT, *(uint32_t *)variant);
 }
 
-static void hold_board(cmb_jump *jump, const cmb_board *board)
+static void hold_board(cmb_hashlife *hashlife, const cmb_board *board)
 {
-    const cmb_world *world = jump->base.world;
+    const cmb_world *world = hashlife->base.world;
     uint32_t by_state[CMB_MAX_STATES] = {0}, variants[CMB_CHUNK * CMB_CHUNK];
     uint8_t states[CMB_CHUNK * CMB_CHUNK];
 
     for (int state = 0; state < world->circuit->cell.states; state++)
-        by_state[state] = cmb_tiles_plain_variant(&jump->nodes.tiles, state);
+        by_state[state] = cmb_tiles_plain_variant(&hashlife->nodes.tiles, state);
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
         cmb_rect area = {chunk->x, chunk->y, CMB_CHUNK, CMB_CHUNK};
 
@@ -145,18 +148,18 @@ static void hold_board(cmb_jump *jump, const cmb_board *board)
         for (int64_t i = 0; i < area.width * area.height; i++)
             variants[i] = by_state[states[i]];
         if (area.width > 0)
-            change_area(jump, area, CMB_NONE, variants);
+            change_area(hashlife, area, CMB_NONE, variants);
     }
 }
 
-void cmb_jump_refresh_settings(cmb_engine *engine)
+void cmb_hashlife_refresh_settings(cmb_engine *engine)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
-    uint32_t plain = cmb_tiles_plain_variant(&jump->nodes.tiles, 0);
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    uint32_t plain = cmb_tiles_plain_variant(&hashlife->nodes.tiles, 0);
 
-    jump->plane = cmb_plane_map(&jump->nodes, jump->plane, give_variant, &plain);
+    hashlife->plane = cmb_plane_map(&hashlife->nodes, hashlife->plane, give_variant, &plain);
     if (engine->world->held)
-        hold_board(jump, engine->world->held);
+        hold_board(hashlife, engine->world->held);
     CMB_EACH (const cmb_edit, edit, engine->world->edits)
         edited(engine, edit->site);
 }
@@ -171,34 +174,34 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
 {
     if (!cmb_engine_check_uniform(world, diags))
         return NULL;
-    cmb_jump *jump = cmb_alloc(1, sizeof *jump);
-    cmb_nodes *nodes = &jump->nodes;
+    cmb_hashlife *hashlife = cmb_alloc(1, sizeof *hashlife);
+    cmb_nodes *nodes = &hashlife->nodes;
 
-    jump->base = (cmb_engine){&cmb_hashlife_engine, world};
-    jump->interrupt = options->interrupt;
-    jump->memory = cmb_engine_memory(options);
+    hashlife->base = (cmb_engine){&cmb_hashlife_engine, world};
+    hashlife->interrupt = options->interrupt;
+    hashlife->memory = cmb_engine_memory(options);
     /* The rest is for tables in the act of growing, and for reading the result. */
-    jump->budget = (size_t)CMB_MIN(jump->memory / 4 * 3, MOST_BUDGET);
+    hashlife->budget = (size_t)CMB_MIN(hashlife->memory / 4 * 3, MOST_BUDGET);
     cmb_nodes_init(nodes, world);
-    cmb_mover_init(&jump->mover, nodes);
-    jump->plane =
+    cmb_mover_init(&hashlife->mover, nodes);
+    hashlife->plane =
         cmb_plane_uniform(nodes, cmb_tile_initial(&nodes->tiles, cmb_tiles_plain_variant(&nodes->tiles, 0)));
     if (world->grid.edge != CMB_EDGE_OPEN)
-        jump->plane =
-            cmb_plane_crop(nodes, jump->plane, world->grid, cmb_tile_initial(&nodes->tiles, CMB_WALL));
-    cmb_jump_refresh_settings(&jump->base);
-    jump->plane = cmb_plane_map(nodes, jump->plane, start_afresh, NULL);
-    return &jump->base;
+        hashlife->plane =
+            cmb_plane_crop(nodes, hashlife->plane, world->grid, cmb_tile_initial(&nodes->tiles, CMB_WALL));
+    cmb_hashlife_refresh_settings(&hashlife->base);
+    hashlife->plane = cmb_plane_map(nodes, hashlife->plane, start_afresh, NULL);
+    return &hashlife->base;
 }
 
 static void destroy(cmb_engine *engine)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
 
-    cmb_mover_free(&jump->mover);
-    cmb_nodes_free(&jump->nodes);
-    free(jump->seen.items);
-    free(jump);
+    cmb_mover_free(&hashlife->mover);
+    cmb_nodes_free(&hashlife->nodes);
+    free(hashlife->seen.items);
+    free(hashlife);
 }
 
 const cmb_engine_type cmb_hashlife_engine = {
@@ -206,17 +209,17 @@ const cmb_engine_type cmb_hashlife_engine = {
     .jumps = true,
     .create = create,
     .destroy = destroy,
-    .run = cmb_jump_run,
+    .run = cmb_hashlife_run,
     .output = output,
     .set_output = set_output,
     .edited = edited,
-    .held_changed = cmb_jump_refresh_settings,
+    .held_changed = cmb_hashlife_refresh_settings,
     .read_planes = read_planes,
     .write_planes = write_planes,
-    .regions = cmb_jump_regions,
+    .regions = cmb_hashlife_regions,
     .set_background = set_background,
-    .read_tree = cmb_jump_read_tree,
-    .write_tree = cmb_jump_write_tree,
-    .read_cells = cmb_jump_read_cells,
-    .hold_cells = cmb_jump_hold_cells,
+    .read_tree = cmb_hashlife_read_tree,
+    .write_tree = cmb_hashlife_write_tree,
+    .read_cells = cmb_hashlife_read_cells,
+    .hold_cells = cmb_hashlife_hold_cells,
 };

@@ -64,7 +64,7 @@ static void stride_sheet(cmb_mover *mover, bool core_only)
     for (int i = 0; core_only && i < cone->depth; i++)
         ask_sheet(mover, CMB_QUERY_DERIVED, cone->reach);
     for (int left = cone->stride - 1; left >= 0; left--) {
-        ask_sheet(mover, CMB_QUERY_CHANNELS, cone->spread[left]);
+        ask_sheet(mover, CMB_QUERY_OUTLETS, cone->spread[left]);
         if (core_only && left < cone->depth)
             expect_core_unchanged(mover, left == 0);
     }

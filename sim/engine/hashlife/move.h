@@ -1,7 +1,7 @@
 /* Moving a plane on in time, by Gosper's recursion: a square decides its own centre for as long as news
  * from outside cannot reach it, and each node remembers that result. */
-#ifndef CMB_JUMP_MOVE_H
-#define CMB_JUMP_MOVE_H
+#ifndef CMB_HASHLIFE_MOVE_H
+#define CMB_HASHLIFE_MOVE_H
 
 #include <setjmp.h>
 #include <signal.h>

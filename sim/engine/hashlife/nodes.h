@@ -1,6 +1,6 @@
 /* Squares of tiles as a quadtree in which equal squares are one node, and remember what becomes of them. */
-#ifndef CMB_JUMP_NODES_H
-#define CMB_JUMP_NODES_H
+#ifndef CMB_HASHLIFE_NODES_H
+#define CMB_HASHLIFE_NODES_H
 
 #include "engine/hashlife/tiles.h"
 

@@ -1,6 +1,6 @@
 /* Reading and changing the tiles of a plane. A change makes new nodes, so older planes stay as they were. */
-#ifndef CMB_JUMP_PLANE_H
-#define CMB_JUMP_PLANE_H
+#ifndef CMB_HASHLIFE_PLANE_H
+#define CMB_HASHLIFE_PLANE_H
 
 #include "engine/hashlife/nodes.h"
 

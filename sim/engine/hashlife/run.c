@@ -1,4 +1,4 @@
-/* A run as a series of moves. All ticks but the last keep only the channels, and go in powers of two of
+/* A run as a series of moves. All ticks but the last keep only the outlets, and go in powers of two of
  * strides; the last works out every unit's output. Where it can, a long run keeps only the core (cone.h). */
 #include <inttypes.h>
 #include <math.h>
@@ -21,7 +21,7 @@ enum {
 typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
 
 typedef struct journey {
-    cmb_jump *jump;
+    cmb_hashlife *hashlife;
     const cmb_run *run;
     cmb_plane plane;
     int64_t ticks; /* that the plane is ahead of the engine's */
@@ -31,11 +31,11 @@ typedef struct journey {
     uint64_t work_before, next_review;
 } journey;
 
-void cmb_jump_collect(cmb_jump *jump, cmb_plane *other)
+void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other)
 {
-    cmb_nodes_collect(&jump->nodes, (cmb_plane *const[]){&jump->plane, other}, other ? 2 : 1);
-    jump->kept = cmb_nodes_bytes(&jump->nodes);
-    jump->seen_plane.root = 0;
+    cmb_nodes_collect(&hashlife->nodes, (cmb_plane *const[]){&hashlife->plane, other}, other ? 2 : 1);
+    hashlife->kept = cmb_nodes_bytes(&hashlife->nodes);
+    hashlife->seen_plane.root = 0;
 }
 
 /* What the rest of the run would cost on a flat board, which computes the chunks that change. */
@@ -43,10 +43,10 @@ static double flat_work(journey *j)
 {
     cmb_plane later = j->plane;
 
-    j->jump->mover.most_work = UINT64_MAX;
-    if (cmb_move(&j->jump->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
+    j->hashlife->mover.most_work = UINT64_MAX;
+    if (cmb_move(&j->hashlife->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
         return INFINITY;
-    return (1.0 + cmb_plane_count_changes(&j->jump->nodes, j->plane, later)) *
+    return (1.0 + cmb_plane_count_changes(&j->hashlife->nodes, j->plane, later)) *
            (double)(j->run->until - j->run->tick - j->ticks) / CHUNK_TICKS_A_NODE;
 }
 
@@ -54,7 +54,7 @@ static double flat_work(journey *j)
  * rest of the run on one costs about twice what the better choice would have. */
 static bool is_outpaced(journey *j)
 {
-    uint64_t done = j->jump->nodes.work - j->work_before;
+    uint64_t done = j->hashlife->nodes.work - j->work_before;
     double flat = flat_work(j);
 
     j->next_review = j->work_before + (uint64_t)CMB_MIN(flat + (double)done / 4, (double)done * 8);
@@ -67,26 +67,27 @@ static ending try_move(journey *j, int move, cmb_plane *moved)
     static const ending endings[] = {
         [CMB_MOVED] = GOING,          [CMB_MOVE_FULL] = FULL,        [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
         [CMB_MOVE_TOO_FAR] = TOO_FAR, [CMB_MOVE_OVERDUE] = OUTPACED, [CMB_MOVE_UNSETTLED] = UNSETTLED};
-    cmb_jump *jump = j->jump;
+    cmb_hashlife *hashlife = j->hashlife;
     bool must_finish = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED;
 
-    jump->mover.budget = jump->budget;
-    jump->mover.interrupt = must_finish ? NULL : jump->interrupt;
+    hashlife->mover.budget = hashlife->budget;
+    hashlife->mover.interrupt = must_finish ? NULL : hashlife->interrupt;
     for (;;) {
-        size_t before = cmb_nodes_bytes(&jump->nodes);
-        bool had_room = before <= jump->kept + (move > CMB_MOVE_STRIDES ? jump->budget / 2 : 0);
+        size_t before = cmb_nodes_bytes(&hashlife->nodes);
+        bool had_room = before <= hashlife->kept + (move > CMB_MOVE_STRIDES ? hashlife->budget / 2 : 0);
 
         *moved = j->plane;
-        jump->mover.most_work = must_finish ? UINT64_MAX : j->next_review;
-        cmb_move_result result = cmb_move(&jump->mover, moved, move);
+        hashlife->mover.most_work = must_finish ? UINT64_MAX : j->next_review;
+        cmb_move_result result = cmb_move(&hashlife->mover, moved, move);
 
-        if (result == CMB_MOVED && cmb_nodes_bytes(&jump->nodes) - before < jump->budget / ROOMY_SHARE)
-            j->longest += j->longest < cmb_mover_longest(&jump->mover) && j->stop == CMB_NONE;
+        if (result == CMB_MOVED &&
+            cmb_nodes_bytes(&hashlife->nodes) - before < hashlife->budget / ROOMY_SHARE)
+            j->longest += j->longest < cmb_mover_longest(&hashlife->mover) && j->stop == CMB_NONE;
         if (result == CMB_MOVE_OVERDUE && !is_outpaced(j))
             continue;
         if (result != CMB_MOVE_FULL)
             return endings[result];
-        cmb_jump_collect(jump, &j->plane);
+        cmb_hashlife_collect(hashlife, &j->plane);
         if (had_room)
             return FULL;
     }
@@ -113,7 +114,7 @@ static bool met_stop(journey *j, cmb_plane moved)
     uint32_t first = CMB_NONE;
 
     if (j->watches)
-        cmb_plane_map(&j->jump->nodes, moved, note_stop, &first);
+        cmb_plane_map(&j->hashlife->nodes, moved, note_stop, &first);
     if (first != CMB_NONE)
         j->stop = first;
     return first != CMB_NONE;
@@ -122,13 +123,13 @@ static bool met_stop(journey *j, cmb_plane moved)
 /* Short moves go first, while a growing pattern is still small. */
 static ending travel(journey *j, int64_t ticks)
 {
-    int64_t stride = j->jump->nodes.tiles.cone.stride;
+    int64_t stride = j->hashlife->nodes.tiles.cone.stride;
 
     while (j->ticks < ticks) {
         int64_t strides = (ticks - j->ticks) / stride;
         int power = strides ? CMB_MIN(__builtin_ctzll((uint64_t)strides), j->longest) : -1;
         cmb_plane moved;
-        ending end = try_move(j, power < 0 ? CMB_QUERY_CHANNELS : CMB_MOVE_STRIDES + power, &moved);
+        ending end = try_move(j, power < 0 ? CMB_QUERY_OUTLETS : CMB_MOVE_STRIDES + power, &moved);
 
         if (end == GOING && met_stop(j, moved))
             end = AT_STOP;
@@ -137,7 +138,7 @@ static ending travel(journey *j, int64_t ticks)
             j->ticks += power < 0 ? 1 : stride << power;
         } else if (power < 0 || end == INTERRUPTED || end == UNSETTLED || end == OUTPACED ||
                    (power == 0 && j->core_only) ||
-                   (end == FULL && j->jump->kept > j->jump->budget / CROWDED_SHARE)) {
+                   (end == FULL && j->hashlife->kept > j->hashlife->budget / CROWDED_SHARE)) {
             return end;
         } else {
             j->longest = power - 1;
@@ -154,14 +155,14 @@ static cmb_tile strip(cmb_tiles *tiles, cmb_tile tile, void *core_only)
 /* Strips the plane to its cores, if deriving the rest from them gives back exactly this plane. */
 static bool try_core(journey *j)
 {
-    cmb_nodes *nodes = &j->jump->nodes;
+    cmb_nodes *nodes = &j->hashlife->nodes;
     cmb_plane whole = cmb_plane_trim(nodes, cmb_plane_map(nodes, j->plane, strip, &(bool){false}));
     cmb_plane core = cmb_plane_map(nodes, j->plane, strip, &(bool){true}), derived = core;
 
-    j->jump->mover.budget = j->jump->budget;
-    j->jump->mover.most_work = UINT64_MAX;
+    j->hashlife->mover.budget = j->hashlife->budget;
+    j->hashlife->mover.most_work = UINT64_MAX;
     for (int i = 0; i < nodes->tiles.cone.depth; i++) {
-        if (cmb_move(&j->jump->mover, &derived, CMB_QUERY_DERIVED) != CMB_MOVED)
+        if (cmb_move(&j->hashlife->mover, &derived, CMB_QUERY_DERIVED) != CMB_MOVED)
             return false;
     }
     j->core_only = derived.root == whole.root && derived.background == whole.background;
@@ -172,7 +173,7 @@ static bool try_core(journey *j)
 
 static ending leave_core(journey *j)
 {
-    for (int i = 0; i < j->jump->nodes.tiles.cone.depth; i++) {
+    for (int i = 0; i < j->hashlife->nodes.tiles.cone.depth; i++) {
         cmb_plane derived;
         ending end = try_move(j, CMB_QUERY_DERIVED, &derived);
 
@@ -187,7 +188,7 @@ static ending leave_core(journey *j)
 /* The core is enough at one tick of each stride, if at all, so each is tried in turn. */
 static ending travel_light(journey *j, int64_t ticks)
 {
-    const cmb_cone *cone = &j->jump->nodes.tiles.cone;
+    const cmb_cone *cone = &j->hashlife->nodes.tiles.cone;
     ending end = GOING;
 
     if (cone->depth == 0 || ticks / cone->stride < FEWEST_CORE_STRIDES)
@@ -203,14 +204,14 @@ static ending travel_light(journey *j, int64_t ticks)
     return end == GOING || end == UNSETTLED ? travel(j, ticks) : end;
 }
 
-static journey set_out(cmb_jump *jump, const cmb_run *run)
+static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
 {
-    return (journey){.jump = jump,
+    return (journey){.hashlife = hashlife,
                      .run = run,
-                     .plane = jump->plane,
+                     .plane = hashlife->plane,
                      .stop = CMB_NONE,
-                     .work_before = jump->nodes.work,
-                     .next_review = run->may_decline ? jump->nodes.work + FEW_NODES : UINT64_MAX};
+                     .work_before = hashlife->nodes.work,
+                     .next_review = run->may_decline ? hashlife->nodes.work + FEW_NODES : UINT64_MAX};
 }
 
 static bool has_stops(const cmb_world *world)
@@ -224,13 +225,13 @@ static bool has_stops(const cmb_world *world)
 
 /* Goes ahead with watching tiles to learn how long the run is. A tile tests the wires that it moves on
  * from, so the watch starts one tick in and ends one tick after the run. */
-static ending scout(cmb_jump *jump, cmb_run *run, int64_t *ticks)
+static ending scout(cmb_hashlife *hashlife, cmb_run *run, int64_t *ticks)
 {
-    journey j = set_out(jump, run);
+    journey j = set_out(hashlife, run);
     ending end = travel(&j, 1);
 
     if (end == GOING) {
-        j.plane = cmb_plane_map(&jump->nodes, j.plane, start_watching, NULL);
+        j.plane = cmb_plane_map(&hashlife->nodes, j.plane, start_watching, NULL);
         j.watches = true;
         end = travel(&j, *ticks + 1);
     }
@@ -240,9 +241,9 @@ static ending scout(cmb_jump *jump, cmb_run *run, int64_t *ticks)
 }
 
 /* A run that is cut short still takes its last tick, so that it ends in a whole state. */
-static ending advance(cmb_jump *jump, cmb_run *run, int64_t ticks)
+static ending advance(cmb_hashlife *hashlife, cmb_run *run, int64_t ticks)
 {
-    journey j = set_out(jump, run);
+    journey j = set_out(hashlife, run);
     ending end = travel_light(&j, ticks - 1);
     cmb_plane whole = {0};
     ending last = j.core_only ? FULL : try_move(&j, CMB_QUERY_OUTPUTS, &whole);
@@ -250,15 +251,15 @@ static ending advance(cmb_jump *jump, cmb_run *run, int64_t ticks)
     if (last != GOING) {
         /* There is no room for that tick here, so make for a nearer one, where the board was smaller. */
         if (last == FULL && j.ticks > 1)
-            advance(jump, run, j.ticks / 2);
+            advance(hashlife, run, j.ticks / 2);
         return last;
     }
-    jump->plane = whole;
+    hashlife->plane = whole;
     run->tick += j.ticks + 1;
     return j.ticks + 1 == ticks ? GOING : end;
 }
 
-static cmb_outcome report(const cmb_jump *jump, const cmb_run *run, ending end, cmb_diags *diags)
+static cmb_outcome report(const cmb_hashlife *hashlife, const cmb_run *run, ending end, cmb_diags *diags)
 {
     switch (end) {
     case GOING: return CMB_RAN;
@@ -266,7 +267,7 @@ static cmb_outcome report(const cmb_jump *jump, const cmb_run *run, ending end, 
     case INTERRUPTED: return CMB_INTERRUPTED;
     case FULL:
         cmb_fail(diags, "after tick %" PRId64 " the board outgrows its %.3g MB of memory", run->tick,
-                 (double)jump->memory / (1 << 20));
+                 (double)hashlife->memory / (1 << 20));
         cmb_hint(diags, "--memory raises the limit");
         break;
     case TOO_FAR:
@@ -279,23 +280,23 @@ static cmb_outcome report(const cmb_jump *jump, const cmb_run *run, ending end, 
     return CMB_FAILED;
 }
 
-static bool check_edits(cmb_jump *jump, cmb_diags *diags)
+static bool check_edits(cmb_hashlife *hashlife, cmb_diags *diags)
 {
-    if (jump->timed_edits && !cmb_engine_check_uniform(jump->base.world, diags))
+    if (hashlife->timed_edits && !cmb_engine_check_uniform(hashlife->base.world, diags))
         return false;
-    jump->timed_edits = false;
+    hashlife->timed_edits = false;
     return true;
 }
 
-cmb_outcome cmb_jump_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
+cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 {
-    cmb_jump *jump = (cmb_jump *)engine;
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     int64_t ticks = run->until - run->tick;
 
-    if (!check_edits(jump, diags))
+    if (!check_edits(hashlife, diags))
         return CMB_FAILED;
-    ending scouted = !run->ignore_stops && has_stops(engine->world) ? scout(jump, run, &ticks) : GOING;
-    ending end = ticks > 0 ? advance(jump, run, ticks) : GOING;
+    ending scouted = !run->ignore_stops && has_stops(engine->world) ? scout(hashlife, run, &ticks) : GOING;
+    ending end = ticks > 0 ? advance(hashlife, run, ticks) : GOING;
 
-    return report(jump, run, end == GOING ? scouted : end, diags);
+    return report(hashlife, run, end == GOING ? scouted : end, diags);
 }

@@ -1,12 +1,12 @@
 /* The engine's state, shared by its parts. */
-#ifndef CMB_JUMP_STATE_H
-#define CMB_JUMP_STATE_H
+#ifndef CMB_HASHLIFE_STATE_H
+#define CMB_HASHLIFE_STATE_H
 
 #include "engine/hashlife/move.h"
 #include "engine/observe.h"
 #include "engine/tile_tree.h"
 
-typedef struct cmb_jump {
+typedef struct cmb_hashlife {
     cmb_engine base;
     cmb_nodes nodes;
     cmb_mover mover;
@@ -20,26 +20,27 @@ typedef struct cmb_jump {
     CMB_LIST(cmb_tile) seen;
     cmb_plane seen_plane;
     cmb_rect seen_area;
-} cmb_jump;
+} cmb_hashlife;
 
 /* run.c */
-cmb_outcome cmb_jump_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
+cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
 /* Keeps the engine's plane, and `other` unless that is NULL. */
-void cmb_jump_collect(cmb_jump *jump, cmb_plane *other);
+void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other);
 
-/* jump.c: gives every tile the settings that the world has for it. */
-void cmb_jump_refresh_settings(cmb_engine *engine);
+/* hashlife.c: gives every tile the settings that the world has for it. */
+void cmb_hashlife_refresh_settings(cmb_engine *engine);
 
 /* exchange.c */
 /* Replaces `planes` with one unit's outputs in these tiles. */
-void cmb_jump_read_outputs(cmb_jump *jump, uint32_t unit, const cmb_tile *tiles, size_t count,
-                           cmb_planes *planes);
+void cmb_hashlife_read_outputs(cmb_hashlife *hashlife, uint32_t unit, const cmb_tile *tiles, size_t count,
+                               cmb_planes *planes);
 /* The reverse: numbers the set that the planes give each tile, and stores those `pitch` apart. */
-void cmb_jump_add_sets(cmb_jump *jump, const cmb_planes *planes, size_t count, uint32_t *sets, size_t pitch);
-void cmb_jump_regions(cmb_engine *engine, cmb_rects *chunks);
-void cmb_jump_read_tree(cmb_engine *engine, cmb_tile_tree *tiles);
-void cmb_jump_write_tree(cmb_engine *engine, const cmb_tile_tree *from);
-void cmb_jump_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells);
-void cmb_jump_hold_cells(cmb_engine *engine, const cmb_quadtree *cells);
+void cmb_hashlife_add_sets(cmb_hashlife *hashlife, const cmb_planes *planes, size_t count, uint32_t *sets,
+                           size_t pitch);
+void cmb_hashlife_regions(cmb_engine *engine, cmb_rects *chunks);
+void cmb_hashlife_read_tree(cmb_engine *engine, cmb_tile_tree *tiles);
+void cmb_hashlife_write_tree(cmb_engine *engine, const cmb_tile_tree *from);
+void cmb_hashlife_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *cells);
+void cmb_hashlife_hold_cells(cmb_engine *engine, const cmb_quadtree *cells);
 
 #endif

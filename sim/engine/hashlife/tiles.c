@@ -12,9 +12,9 @@ void cmb_tiles_init(cmb_tiles *tiles, const cmb_world *world)
     cmb_cone_init(&tiles->cone, world);
     for (cmb_query query = 0; query < CMB_QUERY_COUNT; query++)
         most_taps = CMB_MAX(most_taps, tiles->cone.taps[query].count);
-    tiles->length = CMB_TILE_CHANNELS + tiles->cone.channels.count;
+    tiles->length = CMB_TILE_OUTLETS + tiles->cone.outlets.count;
     tiles->evaluator.signals = &world->circuit->signals;
-    tiles->channels = cmb_alloc(tiles->cone.channels.count, sizeof *tiles->channels);
+    tiles->outlets = cmb_alloc(tiles->cone.outlets.count, sizeof *tiles->outlets);
     tiles->words = cmb_alloc(tiles->length, sizeof *tiles->words);
     tiles->outputs = cmb_alloc(tiles->unit_count, sizeof *tiles->outputs);
     tiles->question = cmb_alloc(QUESTION_HEADER + most_taps, sizeof *tiles->question);
@@ -31,8 +31,8 @@ void cmb_tile_tables_free(cmb_tile_tables *tables)
 
 void cmb_tiles_free(cmb_tiles *tiles)
 {
-    for (size_t i = 0; i < tiles->cone.channels.count; i++)
-        cmb_set_free(&tiles->channels[i]);
+    for (size_t i = 0; i < tiles->cone.outlets.count; i++)
+        cmb_set_free(&tiles->outlets[i]);
     cmb_set_free(&tiles->wires[0]);
     cmb_set_free(&tiles->wires[1]);
     cmb_set_free(&tiles->output);
@@ -40,7 +40,7 @@ void cmb_tiles_free(cmb_tiles *tiles)
     cmb_tile_tables_free(&tiles->tables);
     cmb_index_free(&tiles->variants);
     cmb_cone_free(&tiles->cone);
-    free(tiles->channels);
+    free(tiles->outlets);
     free(tiles->words);
     free(tiles->outputs);
     free(tiles->question);
@@ -81,7 +81,7 @@ cmb_tile cmb_tiles_adopt(cmb_tiles *tiles, cmb_tile_tables *old, cmb_tile tile)
     if (*adopted)
         return *adopted;
     memcpy(words, cmb_tuple_words(&old->tiles, tile), tiles->length * sizeof *words);
-    for (size_t i = CMB_TILE_CHANNELS; i < tiles->length; i++)
+    for (size_t i = CMB_TILE_OUTLETS; i < tiles->length; i++)
         words[i] = adopt_set(tiles, &old->sets, words[i]);
     if (words[CMB_TILE_OUTPUTS]) {
         for (size_t unit = 0; unit < tiles->unit_count; unit++)
@@ -125,21 +125,21 @@ uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, int state)
 static void drive(cmb_tiles *tiles, size_t unit, const cmb_set *output)
 {
     for (int side = 0; side < 2; side++) {
-        if (tiles->cone.unit_channels[unit][side] != CMB_NONE)
-            cmb_set_add_all(&tiles->channels[tiles->cone.unit_channels[unit][side]], output);
+        if (tiles->cone.unit_outlets[unit][side] != CMB_NONE)
+            cmb_set_add_all(&tiles->outlets[tiles->cone.unit_outlets[unit][side]], output);
     }
 }
 
-/* Takes the channels that drive() has summed, and leaves them empty. */
+/* Takes the outlets that drive() has summed, and leaves them empty. */
 static cmb_tile finish_tile(cmb_tiles *tiles, uint32_t variant, uint32_t note, const uint32_t *outputs)
 {
     tiles->words[CMB_TILE_VARIANT] = variant;
     tiles->words[CMB_TILE_NOTE] = note;
     tiles->words[CMB_TILE_OUTPUTS] =
         outputs ? cmb_tuples_add(&tiles->tables.outputs, outputs, tiles->unit_count) : 0;
-    for (size_t i = 0; i < tiles->cone.channels.count; i++) {
-        tiles->words[CMB_TILE_CHANNELS + i] = cmb_tiles_add_set(tiles, &tiles->channels[i]);
-        tiles->channels[i].count = 0;
+    for (size_t i = 0; i < tiles->cone.outlets.count; i++) {
+        tiles->words[CMB_TILE_OUTLETS + i] = cmb_tiles_add_set(tiles, &tiles->outlets[i]);
+        tiles->outlets[i].count = 0;
     }
     return cmb_tuples_add(&tiles->tables.tiles, tiles->words, tiles->length);
 }
@@ -170,9 +170,9 @@ cmb_tile cmb_tile_stripped(cmb_tiles *tiles, cmb_tile tile, bool core_only)
     memcpy(tiles->words, cmb_tuple_words(&tiles->tables.tiles, tile), tiles->length * sizeof *tiles->words);
     tiles->words[CMB_TILE_NOTE] = core_only ? CMB_CORE_ONLY : CMB_UNWATCHED;
     tiles->words[CMB_TILE_OUTPUTS] = 0;
-    for (size_t channel = 0; core_only && channel < tiles->cone.channels.count; channel++) {
-        if (!tiles->cone.in_core[channel])
-            tiles->words[CMB_TILE_CHANNELS + channel] = 0;
+    for (size_t outlet = 0; core_only && outlet < tiles->cone.outlets.count; outlet++) {
+        if (!tiles->cone.in_core[outlet])
+            tiles->words[CMB_TILE_OUTLETS + outlet] = 0;
     }
     return cmb_tuples_add(&tiles->tables.tiles, tiles->words, tiles->length);
 }
@@ -211,7 +211,7 @@ static void read_port(surroundings around, cmb_port port, cmb_set *out)
     CMB_EACH (const cmb_tap, tap, around.tiles->cone.wire_taps[port.wire]) {
         cmb_tile from = around.tile[(tap->dy + port.dy) * around.pitch + tap->dx + port.dx];
         cmb_set share =
-            cmb_tiles_set(around.tiles, cmb_tile_get(around.tiles, from, CMB_TILE_CHANNELS + tap->channel));
+            cmb_tiles_set(around.tiles, cmb_tile_get(around.tiles, from, CMB_TILE_OUTLETS + tap->outlet));
 
         cmb_set_add_all(out, &share);
     }
@@ -239,11 +239,11 @@ static uint32_t test_stops(surroundings around, bool outside)
 
 static void restore_core(cmb_tiles *tiles, cmb_tile tile)
 {
-    for (size_t channel = 0; channel < tiles->cone.channels.count; channel++) {
-        cmb_set before = cmb_tiles_set(tiles, cmb_tile_get(tiles, tile, CMB_TILE_CHANNELS + channel));
+    for (size_t outlet = 0; outlet < tiles->cone.outlets.count; outlet++) {
+        cmb_set before = cmb_tiles_set(tiles, cmb_tile_get(tiles, tile, CMB_TILE_OUTLETS + outlet));
 
-        if (tiles->cone.in_core[channel])
-            cmb_set_copy(&tiles->channels[channel], &before);
+        if (tiles->cone.in_core[outlet])
+            cmb_set_copy(&tiles->outlets[outlet], &before);
     }
 }
 
@@ -304,8 +304,7 @@ cmb_tile cmb_tile_answer(cmb_tiles *tiles, cmb_query query, const cmb_tile *tile
     for (size_t i = 0; i < taps.count; i++) {
         cmb_tap tap = taps.items[i];
 
-        question[QUESTION_HEADER + i] =
-            words[tile[tap.dy * pitch + tap.dx] + CMB_TILE_CHANNELS + tap.channel];
+        question[QUESTION_HEADER + i] = words[tile[tap.dy * pitch + tap.dx] + CMB_TILE_OUTLETS + tap.outlet];
     }
     uint32_t asked = cmb_tuples_add(&tiles->tables.answers, question, QUESTION_HEADER + taps.count);
     uint32_t *answer = cmb_tuple_attached(&tiles->tables.answers, asked);

@@ -1,7 +1,7 @@
 /* The states of single tiles, each kept once under a number, and what follows from a neighbourhood of them.
  */
-#ifndef CMB_JUMP_TILES_H
-#define CMB_JUMP_TILES_H
+#ifndef CMB_HASHLIFE_TILES_H
+#define CMB_HASHLIFE_TILES_H
 
 #include <stddef.h>
 
@@ -13,10 +13,10 @@ typedef uint32_t cmb_tile;
 
 /* The words of a tile. */
 typedef enum cmb_tile_word {
-    CMB_TILE_VARIANT,  /* its units' settings, or CMB_WALL beyond an edge */
-    CMB_TILE_NOTE,     /* see below; in the answer to a query about cells, the state */
-    CMB_TILE_OUTPUTS,  /* a set for each unit, or 0 in mid-jump, where only the channels are kept */
-    CMB_TILE_CHANNELS, /* a set for each channel, from here on */
+    CMB_TILE_VARIANT, /* its units' settings, or CMB_WALL beyond an edge */
+    CMB_TILE_NOTE,    /* see below; in the answer to a query about cells, the state */
+    CMB_TILE_OUTPUTS, /* a set for each unit, or 0 in mid-jump, where only the outlets are kept */
+    CMB_TILE_OUTLETS, /* a set for each outlet, from here on */
 } cmb_tile_word;
 
 enum { CMB_WALL = 0 };
@@ -38,7 +38,7 @@ typedef struct cmb_tiles {
 
     /* Scratch space. */
     cmb_evaluator evaluator;
-    cmb_set wires[2], output, *channels;
+    cmb_set wires[2], output, *outlets;
     uint32_t *words, *outputs, *question;
     const cmb_settings **settings;
 } cmb_tiles;
@@ -63,7 +63,7 @@ uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, int state);
 cmb_tile cmb_tile_initial(cmb_tiles *tiles, uint32_t variant);
 /* For the variant or the note. */
 cmb_tile cmb_tile_with(cmb_tiles *tiles, cmb_tile tile, cmb_tile_word word, uint32_t value);
-/* Without its outputs, and if `core_only`, without the channels outside the core. */
+/* Without its outputs, and if `core_only`, without the outlets outside the core. */
 cmb_tile cmb_tile_stripped(cmb_tiles *tiles, cmb_tile tile, bool core_only);
 /* `sets` has one for each unit. */
 cmb_tile cmb_tile_with_outputs(cmb_tiles *tiles, cmb_tile tile, const uint32_t *sets);

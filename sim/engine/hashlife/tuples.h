@@ -1,6 +1,6 @@
 /* A table that keeps one copy of each tuple of words, with one more word that the caller may attach. */
-#ifndef CMB_JUMP_TUPLES_H
-#define CMB_JUMP_TUPLES_H
+#ifndef CMB_HASHLIFE_TUPLES_H
+#define CMB_HASHLIFE_TUPLES_H
 
 #include "base/memory.h"
 
