@@ -84,6 +84,7 @@ check: test-programs
 # A second make, since this one looked for the libraries before they were installed.
 test:
 	@tools/dev/packages.sh build test
+	@$(MAKE) --no-print-directory js-packages || echo "npm failed, so the browser is not tested" >&2
 	@$(MAKE) --no-print-directory -j$(JOBS) check
 
 clean:

@@ -6,32 +6,46 @@ import { renameSync, writeFileSync } from "node:fs";
 import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
-import { Browser, program, startWorkbench } from "./driver.mjs";
+import {
+    browser,
+    clickPlace,
+    errors,
+    expectColor,
+    expectText,
+    open,
+    page,
+    placeOf,
+    press,
+} from "./browser.mjs";
+import { program, startWorkbench } from "./workbench.mjs";
 
 const ALIVE = [0xff, 0xe9, 0xa3];
 const DEAD = [0x1a, 0x1e, 0x27];
 const LABEL = '<script>alert(1)</script>"]; x -> y';
 
-const browser = await Browser.start(1100, 760);
+await page.setViewportSize({ width: 1100, height: 760 });
 
 function pageTest(name, words, body) {
     return test(name, async () => {
         const workbench = await startWorkbench(...words());
         try {
-            await browser.open(workbench.address);
+            await open(workbench.address);
             await body();
+        } catch (error) {
+            console.error(errors.splice(0), await page.innerText("body"));
+            throw error;
         } finally {
-            await browser.open("about:blank");
+            await page.goto("about:blank");
             await workbench.stop();
         }
-        assert.deepEqual(browser.errors.splice(0), []);
+        assert.deepEqual(errors.splice(0), []);
     });
 }
 
 async function paste(text, button = "#paste-open") {
-    await browser.click("#open-paste");
-    await browser.fill("#paste-text", text);
-    await browser.click(button);
+    await page.click("#open-paste");
+    await page.fill("#paste-text", text);
+    await page.click(button);
 }
 
 const gun = () => ["life", "--grid", "48x32", "--pattern", "glider-gun", "--at", "2,2"];
@@ -66,63 +80,62 @@ function blueprint() {
 }
 
 await pageTest("the gun steps, goes back, plays and takes new cells", gun, async () => {
-    await browser.expect("#moment", "generation 0 · population 36 · tick 0");
-    await browser.expectColor(2, 6, ALIVE);
-    await browser.click("#step");
-    await browser.expect("#moment", "generation 1 · population 39 · tick 2");
-    await browser.press("t", "n");
-    await browser.expect("#moment", "generation 2 · population 43 · tick 4");
-    await browser.click("#step-back");
-    await browser.expect("#moment", "generation 1 · population 39 · tick 2");
+    await expectText("#moment", "generation 0 · population 36 · tick 0");
+    await expectColor(2, 6, ALIVE);
+    await page.click("#step");
+    await expectText("#moment", "generation 1 · population 39 · tick 2");
+    await press("t", "n");
+    await expectText("#moment", "generation 2 · population 43 · tick 4");
+    await page.click("#step-back");
+    await expectText("#moment", "generation 1 · population 39 · tick 2");
 
-    await browser.click("#tool-draw");
-    await browser.clickAt(await browser.placeOf(10, 25));
-    await browser.expectColor(10, 25, ALIVE);
-    await browser.clickAt(await browser.placeOf(10, 25));
-    await browser.expectColor(10, 25, DEAD);
-    await browser.mouse("mousePressed", await browser.placeOf(4, 20));
-    await browser.mouse("mouseMoved", await browser.placeOf(6, 20));
-    await browser.mouse("mouseReleased", await browser.placeOf(6, 20));
-    await browser.expect("#moment", "population 42 · tick 2");
-    await browser.press("n");
-    await browser.expectColor(5, 19, ALIVE);
+    await page.click("#tool-draw");
+    await clickPlace(10, 25);
+    await expectColor(10, 25, ALIVE);
+    await clickPlace(10, 25);
+    await expectColor(10, 25, DEAD);
+    await page.mouse.move(...(await placeOf(4, 20)));
+    await page.mouse.down();
+    await page.mouse.move(...(await placeOf(6, 20)));
+    await page.mouse.up();
+    await expectText("#moment", "population 42 · tick 2");
+    await press("n");
+    await expectColor(5, 19, ALIVE);
 
     await paste("x = 3, y = 1\n3o!", "#paste-stamp");
-    await browser.expect('#tools [aria-pressed="true"]', "Stamp");
-    await browser.press("r");
-    await browser.clickAt(await browser.placeOf(12, 25));
-    await browser.expectColor(12, 26, ALIVE);
+    await expectText('#tools [aria-pressed="true"]', "Stamp");
+    await press("r");
+    await clickPlace(12, 25);
+    await expectColor(12, 26, ALIVE);
 
-    await browser.press(" ");
-    await browser.until(() => Number(document.getElementById("time").value) > 10);
-    await browser.press("Home");
-    await browser.expect("#moment", "generation 0 · population 36 · tick 0");
-    await browser.expect("#play", "Play");
+    await press(" ");
+    await page.waitForFunction(() => Number(document.getElementById("time").value) > 10);
+    await press("Home");
+    await expectText("#moment", "generation 0 · population 36 · tick 0");
+    await expectText("#play", "Play");
 });
 
 await pageTest("a wire shows its value, its waveform and its reasons", gun, async () => {
-    await browser.press("n", "n");
-    await browser.clickAt(await browser.placeOf(2, 6));
-    await browser.expect("#subject", "Cell 2, 6");
-    await browser.click("#schematic .node.wire-1.at_0_0");
-    await browser.expect("#wire-name", "count@2,6");
-    await browser.expect("#wire-signals", "B = 2");
-    await browser.click("#add-wave");
-    await browser.expect("#waves", "count@2,6");
-    const { signals } = await browser.evaluate(
-        async () => (await import("./run.js")).run.status.waves.wires[0],
-    );
+    await press("n", "n");
+    await clickPlace(2, 6);
+    await expectText("#subject", "Cell 2, 6");
+    await page.click("#schematic .node.wire-1.at_0_0");
+    await expectText("#wire-name", "count@2,6");
+    await expectText("#wire-signals", "B = 2");
+    await page.click("#add-wave");
+    await expectText("#waves", "count@2,6");
+    const { signals } = await page.evaluate(async () => (await import("./run.js")).run.status.waves.wires[0]);
     assert.deepEqual(signals, [{ name: "B", values: [2, 2, 2, 2, 2] }]);
-    await browser.click("#ask-why");
-    await browser.expect("#why", "count@2,6 has B = 2 at tick 4");
+    await page.click("#ask-why");
+    await expectText("#why", "count@2,6 has B = 2 at tick 4");
 
-    await browser.click("#show-console");
-    await browser.fill("#command", "/c game.print(game.tick .. ' <i>')");
-    await browser.press("Enter");
-    await browser.expect("#log .output", "4 <i>");
-    await browser.fill("#command", "/c io.open('made', 'w')");
-    await browser.press("Enter");
-    await browser.expect("#log .error", "'io'");
+    await page.click("#show-console");
+    await page.fill("#command", "/c game.print(game.tick .. ' <i>')");
+    await press("Enter");
+    await expectText("#log .output", "4 <i>");
+    await page.fill("#command", "/c io.open('made', 'w')");
+    await press("Enter");
+    await expectText("#log .error", "'io'");
 });
 
 await pageTest(
@@ -130,29 +143,30 @@ await pageTest(
     gun,
     async () => {
         await paste(blueprint().slice(0, 60));
-        await browser.expect("#paste-error", "pasted text");
-        await browser.expect("#moment", "population 36");
-        await browser.fill("#paste-text", blueprint());
-        await browser.click("#paste-open");
-        await browser.expect("#title", LABEL);
-        await browser.expect("#legend", "decider");
-        await browser.press("t");
-        await browser.expectColor(3, 0, [255, 0, 0]);
+        await expectText("#paste-error", "pasted text");
+        await expectText("#moment", "population 36");
+        await page.fill("#paste-text", blueprint());
+        await page.click("#paste-open");
+        await expectText("#title", LABEL);
+        await expectText("#legend", "decider");
+        await press("t");
+        await expectColor(3, 0, [255, 0, 0]);
 
-        await browser.clickAt(await browser.placeOf(0, 0));
-        await browser.expect("#unit-note", LABEL);
-        await browser.expect("#schematic text", "<script>alert(1)</script>");
-        assert.equal(await browser.evaluate(() => document.querySelectorAll("body script").length), 0);
-        await browser.click("#switch");
-        await browser.expect("#switch", "Switch on");
-        await browser.press("t", "t");
-        await browser.expectColor(3, 0, [0x25, 0x2a, 0x36]);
-        await browser.fill("#formula", "constant signal-red = 9");
-        await browser.press("Enter", "Escape", "t", "t");
-        await browser.expectColor(3, 0, [255, 0, 0]);
+        await clickPlace(0, 0);
+        await expectText("#unit-note", LABEL);
+        await expectText("#schematic text", "<script>alert(1)</script>");
+        assert.equal(await page.locator("body script").count(), 0);
+        await page.click("#switch");
+        await expectText("#switch", "Switch on");
+        await press("t", "t");
+        await expectColor(3, 0, [0x25, 0x2a, 0x36]);
+        await page.fill("#formula", "constant signal-red = 9");
+        await press("Enter", "Escape", "t", "t");
+        await expectColor(3, 0, [255, 0, 0]);
 
-        await browser.click("#open-export");
-        const input = await browser.until(() => document.getElementById("export-text").value);
+        await page.click("#open-export");
+        await page.waitForFunction(() => document.getElementById("export-text").value);
+        const input = await page.inputValue("#export-text");
         const state = JSON.parse(
             execFileSync(program, ["run", "-", "--ticks", "1", "--print", "json"], { input }),
         );
@@ -167,16 +181,16 @@ function clock() {
 }
 
 await pageTest("saving reloads the circuit, and a broken file keeps the old one", clock, async () => {
-    await browser.clickAt(await browser.placeOf(0, 0));
-    await browser.expect("#formula", "A = 1");
+    await clickPlace(0, 0);
+    await expectText("#formula", "A = 1");
     writeFileSync("rate.net", "const rate = = 2\n");
-    await browser.expect("#problem", "rate.net:1:");
-    await browser.press("t");
-    await browser.expect("#moment", "tick 1");
+    await expectText("#problem", "rate.net:1:");
+    await press("t");
+    await expectText("#moment", "tick 1");
     writeFileSync("new.net", "const rate = 7\n");
     renameSync("new.net", "rate.net");
-    await browser.expect("#formula", "A = 7");
-    await browser.until(() => document.getElementById("problem").hidden);
+    await expectText("#formula", "A = 7");
+    await page.waitForFunction(() => document.getElementById("problem").hidden);
 });
 
 function counter() {
@@ -185,35 +199,38 @@ function counter() {
 }
 
 await pageTest("a double click presses a button for one tick", counter, async () => {
-    await browser.clickAt(await browser.placeOf(0, 0), 2);
-    await browser.until(async () => (await import("./run.js")).run.status.revision > 0);
-    await browser.press("t", "t", "t");
-    await browser.expect("#moment", "tick 3");
-    await browser.click("#unit-wires button");
-    await browser.expect("#wire-signals", "A = 1");
-    await browser.click("#press");
-    await browser.press("t", "t", "t");
-    await browser.expect("#moment", "tick 6");
-    await browser.expect("#wire-signals", "A = 2");
+    await page.mouse.dblclick(...(await placeOf(0, 0)));
+    await page.waitForFunction(
+        ({ run }) => run.status.revision > 0,
+        await page.evaluateHandle(() => import("./run.js")),
+    );
+    await press("t", "t", "t");
+    await expectText("#moment", "tick 3");
+    await page.click("#unit-wires button");
+    await expectText("#wire-signals", "A = 1");
+    await page.click("#press");
+    await press("t", "t", "t");
+    await expectText("#moment", "tick 6");
+    await expectText("#wire-signals", "A = 2");
 });
 
 await pageTest(
     "a level is lost, restarted and won",
     () => [],
     async () => {
-        await browser.click("#show-puzzle");
-        await browser.click("#levels li:nth-child(2) button");
-        await browser.expect("#level-name", "Third wheel");
-        await browser.press("Enter", "Enter");
-        await browser.expect("#level-status", "lost");
-        await browser.click("#restart");
-        await browser.click("#hint");
-        await browser.click("#field .hinted");
-        for (let turn = 0; turn < 3; turn++) await browser.click("#end-turn");
-        await browser.expect("#level-status", "won in 3 turns");
-        await browser.click("#next-level");
-        await browser.expect("#level-status", "turn 1 of 5");
+        await page.click("#show-puzzle");
+        await page.click("#levels li:nth-child(2) button");
+        await expectText("#level-name", "Third wheel");
+        await press("Enter", "Enter");
+        await expectText("#level-status", "lost");
+        await page.click("#restart");
+        await page.click("#hint");
+        await page.click("#field .hinted");
+        for (let turn = 0; turn < 3; turn++) await page.click("#end-turn");
+        await expectText("#level-status", "won in 3 turns");
+        await page.click("#next-level");
+        await expectText("#level-status", "turn 1 of 5");
     },
 );
 
-await browser.stop();
+await browser.close();

@@ -1,6 +1,7 @@
 // Takes the manual's picture of the workbench. usage: node screenshot.mjs FILE.png
 
-import { Browser, startWorkbench } from "./driver.mjs";
+import { browser, clickPlace, expectText, open, page, press } from "./browser.mjs";
+import { startWorkbench } from "./workbench.mjs";
 
 const workbench = await startWorkbench(
     "life",
@@ -13,19 +14,19 @@ const workbench = await startWorkbench(
     "--gens",
     "96",
 );
-const browser = await Browser.start(1440, 920);
 
-await browser.open(workbench.address);
-await browser.clickAt(await browser.placeOf(22, 9));
+await page.setViewportSize({ width: 1440, height: 920 });
+await open(workbench.address);
+await clickPlace(22, 9);
 for (const wire of ["state@22,9", "count@22,9", "state@27,14", "count@27,14"]) {
-    await browser.fill("#probe", wire);
-    await browser.press("Enter");
-    await browser.expect("#waves", wire);
+    await page.fill("#probe", wire);
+    await press("Enter");
+    await expectText("#waves", wire);
 }
-await browser.press("Escape");
-await browser.click("#schematic .node.wire-1.at_0_0");
-await browser.click("#ask-why");
-await browser.expect("#why", "gives");
-await browser.screenshot(process.argv[2]);
-await browser.stop();
+await press("Escape");
+await page.click("#schematic .node.wire-1.at_0_0");
+await page.click("#ask-why");
+await expectText("#why", "gives");
+await page.screenshot({ path: process.argv[2] });
+await browser.close();
 await workbench.stop();

@@ -6,7 +6,7 @@ import { request } from "node:http";
 import { resolve } from "node:path";
 import { test } from "node:test";
 
-import { startWorkbench } from "./driver.mjs";
+import { startWorkbench } from "./workbench.mjs";
 
 const workbench = await startWorkbench(
     "life",

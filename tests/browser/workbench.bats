@@ -2,13 +2,18 @@
 
 load ../support/helpers
 
+need_node() {
+    node -e 'require("node:test")' 2>/dev/null || skip_for_lack_of "Node.js 18"
+}
+
 @test "server" {
-    need_command node
+    need_node
     node "$ROOT/tests/browser/server.mjs"
 }
 
 @test "page" {
-    need_command node
+    need_node
+    [ -d "$ROOT/tools/dev/js/node_modules/playwright-core" ] || skip_for_lack_of "playwright-core (make js-packages)"
     need_command "${CHROMIUM:-chromium}"
     node "$ROOT/tests/browser/page.mjs"
 }

@@ -11,7 +11,11 @@ packages_of() {
             libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev
         ;;
     demo) echo fonts-dejavu-core ;;
-    test) echo fonts-dejavu-core libcmocka-dev bats lua5.4 golly jq iverilog gtkwave chromium nodejs ;;
+    test)
+        echo fonts-dejavu-core libcmocka-dev bats lua5.4 golly jq iverilog gtkwave chromium
+        # Other builds of Node.js bring their own npm, and conflict with Debian's.
+        command -v npm >/dev/null || echo nodejs npm
+        ;;
     bench) echo golly lua5.4 ;;
     verilator) echo verilator ;;
     fuzz) echo clang libclang-rt-dev ;;
