@@ -95,60 +95,78 @@ static bool parse_tile(const cmb_world *world, const char *text, cmb_site *site,
                     world->grid.width, world->grid.height);
 }
 
-/* Cuts the text at the mark, and returns what followed it or NULL. */
-static char *split(char *text, char mark)
+/* Reads what follows a name: [@X,Y][:SIGNAL]. */
+static bool parse_suffix(const cmb_world *world, const char *text, cmb_site *site, cmb_signal *signal,
+                         cmb_diags *diags)
 {
-    char *at = strchr(text, mark);
+    const char *colon = strchrnul(text, ':');
+    char *tile = cmb_strndup(text, (size_t)(colon - text));
+    bool parsed = !tile[0] || parse_tile(world, tile + 1, site, diags);
 
-    if (at)
-        *at++ = '\0';
-    return at;
+    free(tile);
+    *signal = *colon ? cmb_signal_parse(&world->circuit->signals, colon + 1) : CMB_SIGNAL_NONE;
+    return parsed && (!*colon || cmb_signal_is_named(*signal) ||
+                      cmb_fail(diags, "'%s' is not a signal that a wire can carry", colon + 1));
 }
 
-static bool add_probes(cmb_probes *probes, const cmb_world *world, char *name, bool allows_tile,
-                       cmb_diags *diags)
+static bool parse_port(const cmb_world *world, const char *text, size_t length, cmb_site *site,
+                       cmb_port *port, cmb_diags *diags)
 {
-    const char *signal_name = split(name, ':'), *tile = split(name, '@');
-    cmb_signal signal =
-        signal_name ? cmb_signal_parse(&world->circuit->signals, signal_name) : CMB_SIGNAL_NONE;
-    cmb_site site = {0};
+    char *name = cmb_strndup(text, length);
+    bool found = find_port(world, name, site, port, diags);
+
+    free(name);
+    return found;
+}
+
+/* A name may hold the marks that end one, so the longest that the circuit has counts. */
+static size_t name_length(const cmb_world *world, const char *text)
+{
+    size_t shortest = strcspn(text, ":@"), known = shortest;
+    cmb_signal signal;
+    cmb_site site;
     cmb_port port;
 
-    if (signal_name && !cmb_signal_is_named(signal))
-        return cmb_fail(diags, "'%s' is not a signal that a wire can carry", signal_name);
-    if (tile && !parse_tile(world, tile, &site, diags))
-        return false;
-    if (tile && !name[0] && allows_tile) {
-        for (uint32_t wire = 0; wire < world->circuit->wires.count; wire++)
-            CMB_PUSH(*probes, cmb_probe_at_port(world, (cmb_port){wire, 0, 0}, site.x, site.y, signal));
-        return true;
+    for (size_t length = strlen(text); length > shortest; length--) {
+        if (!strchr(":@", text[length]) || !parse_port(world, text, length, &site, &port, NULL))
+            continue;
+        if (parse_suffix(world, text + length, &site, &signal, NULL))
+            return length;
+        known = length;
     }
-    if (!find_port(world, name, &site, &port, diags))
+    return parse_port(world, text, shortest, &site, &port, NULL) ? shortest : known;
+}
+
+bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags)
+{
+    size_t length = name_length(world, text);
+    cmb_site site = {0};
+    cmb_signal signal;
+    cmb_port port;
+
+    if (!parse_suffix(world, text + length, &site, &signal, diags) ||
+        !parse_port(world, text, length, &site, &port, diags))
         return false;
-    CMB_PUSH(*probes, cmb_probe_at_port(world, port, site.x, site.y, signal));
+    *probe = cmb_probe_at_port(world, port, site.x, site.y, signal);
     return true;
 }
 
 bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags)
 {
-    char *copy = cmb_strdup(text);
-    bool added = add_probes(probes, world, copy, true, diags);
+    cmb_probe probe;
+    cmb_site site = {0};
 
-    free(copy);
-    return added;
-}
-
-bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags)
-{
-    char *copy = cmb_strdup(text);
-    cmb_probes one = {0};
-    bool parsed = add_probes(&one, world, copy, false, diags);
-
-    if (parsed)
-        *probe = one.items[0];
-    free(one.items);
-    free(copy);
-    return parsed;
+    if (text[0] != '@' || name_length(world, text) > 0) {
+        if (!cmb_probe_parse(world, text, &probe, diags))
+            return false;
+        CMB_PUSH(*probes, probe);
+        return true;
+    }
+    if (!parse_suffix(world, text, &site, &probe.signal, diags))
+        return false;
+    for (uint32_t wire = 0; wire < world->circuit->wires.count; wire++)
+        CMB_PUSH(*probes, cmb_probe_at_port(world, (cmb_port){wire, 0, 0}, site.x, site.y, probe.signal));
+    return true;
 }
 
 bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_diags *diags)

@@ -6,27 +6,27 @@ typedef struct cmb_traced_wire {
     cmb_set last;
 } cmb_traced_wire;
 
-static uint32_t find_channel(cmb_trace *trace, uint32_t wire_number, cmb_signal signal, bool create)
+static uint32_t find_curve(cmb_trace *trace, uint32_t wire_number, cmb_signal signal, bool create)
 {
     uint32_t key[] = {wire_number, signal};
-    uint32_t number = create ? cmb_index_add(&trace->channel_index, key, sizeof key)
-                             : cmb_index_find(&trace->channel_index, key, sizeof key);
+    uint32_t number = create ? cmb_index_add(&trace->curve_index, key, sizeof key)
+                             : cmb_index_find(&trace->curve_index, key, sizeof key);
 
-    if (number == trace->channels.count) {
-        cmb_channel channel = {trace->wires.items[wire_number].probe, wire_number, 0};
+    if (number == trace->curves.count) {
+        cmb_curve curve = {trace->wires.items[wire_number].probe, wire_number, 0};
 
-        channel.probe.signal = signal;
-        CMB_PUSH(trace->channels, channel);
+        curve.probe.signal = signal;
+        CMB_PUSH(trace->curves, curve);
     }
     return number;
 }
 
 static void note_value(cmb_trace *trace, uint32_t wire_number, cmb_signal signal, int32_t value)
 {
-    uint32_t number = find_channel(trace, wire_number, signal, trace->wires.items[wire_number].all_signals);
+    uint32_t number = find_curve(trace, wire_number, signal, trace->wires.items[wire_number].all_signals);
 
-    if (number != CMB_NONE && trace->channels.items[number].value != value) {
-        trace->channels.items[number].value = value;
+    if (number != CMB_NONE && trace->curves.items[number].value != value) {
+        trace->curves.items[number].value = value;
         CMB_PUSH(trace->changed, number);
     }
 }
@@ -83,7 +83,7 @@ bool cmb_trace_start(cmb_trace *trace, cmb_sim *sim, const cmb_probes *probes,
         if (number == trace->wires.count)
             CMB_PUSH(trace->wires, (cmb_traced_wire){.probe = *probe});
         if (probe->signal)
-            find_channel(trace, number, probe->signal, true);
+            find_curve(trace, number, probe->signal, true);
         else
             trace->wires.items[number].all_signals = true;
     }
@@ -93,11 +93,11 @@ bool cmb_trace_start(cmb_trace *trace, cmb_sim *sim, const cmb_probes *probes,
     return sample(trace, sim, diags) == CMB_RAN;
 }
 
-static int compare_channels(const void *a, const void *b, void *context)
+static int compare_curves(const void *a, const void *b, void *context)
 {
     const cmb_trace *trace = context;
-    const cmb_channel *first = &trace->channels.items[*(const uint32_t *)a],
-                      *second = &trace->channels.items[*(const uint32_t *)b];
+    const cmb_curve *first = &trace->curves.items[*(const uint32_t *)a],
+                    *second = &trace->curves.items[*(const uint32_t *)b];
 
     if (first->wire_number != second->wire_number)
         return first->wire_number < second->wire_number ? -1 : 1;
@@ -108,11 +108,11 @@ static int compare_channels(const void *a, const void *b, void *context)
 
 uint32_t *cmb_trace_order(const cmb_trace *trace)
 {
-    uint32_t *order = cmb_alloc(trace->channels.count, sizeof *order);
+    uint32_t *order = cmb_alloc(trace->curves.count, sizeof *order);
 
-    for (uint32_t i = 0; i < trace->channels.count; i++)
+    for (uint32_t i = 0; i < trace->curves.count; i++)
         order[i] = i;
-    qsort_r(order, trace->channels.count, sizeof *order, compare_channels, (void *)trace);
+    qsort_r(order, trace->curves.count, sizeof *order, compare_curves, (void *)trace);
     return order;
 }
 
@@ -123,9 +123,9 @@ void cmb_trace_end(cmb_trace *trace)
     CMB_EACH (cmb_traced_wire, wire, trace->wires)
         cmb_set_free(&wire->last);
     free(trace->wires.items);
-    free(trace->channels.items);
+    free(trace->curves.items);
     free(trace->changed.items);
-    cmb_index_free(&trace->channel_index);
+    cmb_index_free(&trace->curve_index);
     cmb_set_free(&trace->value);
     *trace = (cmb_trace){0};
 }

@@ -1,16 +1,15 @@
 /* Builds the tree a tick at a time, latest first, so that history is visited once for each tick in it. */
 #include "debug/why.h"
 
+#include "base/clock.h"
 #include "circuit/evaluate.h"
 #include "circuit/reach.h"
 #include "run/history.h"
 
 enum { DEFAULT_DEPTH = 6, MOST_NODES = 4000, MOST_CHILDREN = 24, MOST_SILENT_DRIVERS = 6 };
 
-/* How many unit updates may go into finding the tick at which a held value arrived. An open board has no
- * size to count them by, so it stands for one of OPEN_BOARD_TILES. */
-#define MOST_SEARCH_UPDATES 2e9
-#define OPEN_BOARD_TILES 16384
+/* The time that one tree may spend on finding when held values were written. */
+#define SEARCH_SECONDS 3
 
 typedef struct pending {
     uint32_t node;
@@ -22,12 +21,18 @@ typedef struct builder {
     cmb_why *why;
     cmb_sim *sim;
     int depth;
+    double deadline; /* of the searches */
     CMB_LIST(pending) queue;
     cmb_index explained;
     cmb_reach reach; /* of the present circuit, so an edit in the past may have made it miss a signal */
     cmb_set sets[2], output;
     cmb_evaluator evaluator;
 } builder;
+
+static bool same_signal_and_wire(cmb_probe a, cmb_probe b)
+{
+    return a.wire == b.wire && a.x == b.x && a.y == b.y && a.signal == b.signal;
+}
 
 /* Appends a child, or counts it as omitted and returns CMB_NONE. */
 static uint32_t add_child(builder *b, uint32_t parent, cmb_why_node node)
@@ -37,10 +42,7 @@ static uint32_t add_child(builder *b, uint32_t parent, cmb_why_node node)
     uint32_t first = parent != CMB_NONE ? why->items[parent].first_child : why->count ? 0 : CMB_NONE;
 
     for (uint32_t child = first; child != CMB_NONE; child = why->items[child].next_sibling, siblings++) {
-        const cmb_why_node *other = &why->items[child];
-
-        if (!node.is_unit && other->probe.wire == node.probe.wire && other->probe.x == node.probe.x &&
-            other->probe.y == node.probe.y && other->probe.signal == node.probe.signal)
+        if (!node.is_unit && same_signal_and_wire(why->items[child].probe, node.probe))
             return CMB_NONE;
         last = child;
     }
@@ -65,14 +67,50 @@ static bool asks_about_zero(const builder *b)
     return b->why->items[0].value == 0;
 }
 
-static void add_wire(builder *b, uint32_t parent, cmb_probe probe, int32_t value)
+static void read_inputs(builder *b, cmb_site site)
+{
+    for (int side = 0; side < 2; side++)
+        cmb_sim_port(b->sim, b->sim->world.circuit->units.items[site.unit].in[side], site.x, site.y,
+                     &b->sets[side]);
+}
+
+/* What a unit makes of the inputs that were last read. */
+static int32_t evaluate(builder *b, const cmb_why_node *unit)
+{
+    const cmb_world *world = &b->sim->world;
+    cmb_inputs inputs = {
+        {&b->sets[0], &b->sets[1]}, true, b->sim->tick, cmb_world_random_key(world, unit->site)};
+
+    cmb_evaluate(&b->evaluator, cmb_world_settings(world, unit->site), &inputs, &b->output);
+    return cmb_set_get(&b->output, unit->probe.signal);
+}
+
+/* The same for the unit above a wire, with the wire's value taken away, or 1 in place of a 0. */
+static int32_t evaluate_otherwise(builder *b, const cmb_why_node *wire)
+{
+    int32_t change = wire->value ? cmb_op_apply(CMB_OP_SUB, 0, wire->value) : 1;
+    cmb_set *input = &b->sets[wire->side], kept = {0};
+
+    cmb_set_copy(&kept, input);
+    cmb_set_add(input, wire->probe.signal, change);
+    int32_t value = evaluate(b, &b->why->items[wire->parent]);
+
+    cmb_set_copy(input, &kept);
+    cmb_set_free(&kept);
+    return value;
+}
+
+static void add_wire(builder *b, uint32_t parent, int side, cmb_probe probe, int32_t value)
 {
     int depth = parent == CMB_NONE ? 0 : b->why->items[parent].depth + 1;
     uint32_t number = add_child(
-        b, parent, (cmb_why_node){.probe = probe, .value = value, .tick = b->sim->tick, .depth = depth});
+        b, parent,
+        (cmb_why_node){.probe = probe, .value = value, .tick = b->sim->tick, .side = side, .depth = depth});
 
     if (number == CMB_NONE || (value == 0 && !asks_about_zero(b)))
         return;
+    if (parent != CMB_NONE)
+        b->why->items[number].otherwise = evaluate_otherwise(b, &b->why->items[number]);
     if (depth < b->depth)
         CMB_PUSH(b->queue, (pending){number, b->sim->tick, false});
     else
@@ -140,7 +178,7 @@ static void add_input(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mas
         values[side] = wires >> side & 1 ? cmb_set_get(&b->sets[side], signal) : 0;
     for (int side = 0; side < 2; side++) {
         if (wires >> side & 1 && ports[side].wire != CMB_NONE && (values[side] != 0 || values[!side] == 0))
-            add_wire(b, unit, cmb_probe_at_port(&b->sim->world, ports[side], site.x, site.y, signal),
+            add_wire(b, unit, side, cmb_probe_at_port(&b->sim->world, ports[side], site.x, site.y, signal),
                      values[side]);
     }
 }
@@ -179,25 +217,14 @@ static void add_decider_inputs(builder *b, uint32_t unit, const cmb_decider *dec
     }
 }
 
-static bool follows_from_inputs(builder *b, const cmb_why_node *node)
-{
-    cmb_inputs inputs = {
-        {&b->sets[0], &b->sets[1]}, true, b->sim->tick, cmb_world_random_key(&b->sim->world, node->site)};
-
-    cmb_evaluate(&b->evaluator, node->settings, &inputs, &b->output);
-    return cmb_set_get(&b->output, node->probe.signal) == node->value;
-}
-
 static void explain_unit(builder *b, uint32_t unit)
 {
     cmb_why_node *node = &b->why->items[unit];
     const cmb_settings *settings = node->settings = cmb_world_settings(&b->sim->world, node->site);
     cmb_signal signal = node->probe.signal;
 
-    for (int side = 0; side < 2; side++)
-        cmb_sim_port(b->sim, b->sim->world.circuit->units.items[node->site.unit].in[side], node->site.x,
-                     node->site.y, &b->sets[side]);
-    if (!cmb_kind_is_source(settings->kind) && !follows_from_inputs(b, node)) {
+    read_inputs(b, node->site);
+    if (!cmb_kind_is_source(settings->kind) && evaluate(b, node) != node->value) {
         node->ending = CMB_WHY_LOADED;
     } else if (settings->kind == CMB_ARITHMETIC) {
         const cmb_arithmetic *arithmetic = &settings->arithmetic;
@@ -212,63 +239,86 @@ static void explain_unit(builder *b, uint32_t unit)
     }
 }
 
-static bool comes_from_itself(const cmb_why *why, uint32_t wire)
+/* The nearest node above that has the same value on the same wire, or NULL. */
+static const cmb_why_node *find_loop(const cmb_why *why, const cmb_why_node *wire)
 {
-    const cmb_why_node *node = &why->items[wire];
-
-    for (uint32_t above = node->parent; above != CMB_NONE; above = why->items[above].parent) {
+    for (uint32_t above = wire->parent; above != CMB_NONE; above = why->items[above].parent) {
         const cmb_why_node *other = &why->items[above];
 
-        if (!other->is_unit && other->probe.wire == node->probe.wire && other->probe.x == node->probe.x &&
-            other->probe.y == node->probe.y && other->probe.signal == node->probe.signal &&
-            other->value == node->value)
-            return true;
+        if (!other->is_unit && same_signal_and_wire(other->probe, wire->probe) && other->value == wire->value)
+            return other;
     }
-    return false;
+    return NULL;
 }
 
-static int32_t probed_value(builder *b, cmb_probe probe)
+/* Whether the loop from `wire` up to `top` carries the value round at the present tick as it does in the
+ * tree. If not, gives the tick at which `wire` gets what came into the loop; else -1. A write of the same
+ * value shows in a unit that gives less, or that no longer gives it because of its input. */
+static int64_t find_write(builder *b, const cmb_why_node *wire, const cmb_why_node *top)
 {
-    b->output.count = 0;
-    if (probe.wire < b->sim->world.circuit->wires.count)
-        cmb_sim_wire(b->sim, probe.wire, probe.x, probe.y, &b->output);
-    return cmb_set_get(&b->output, probe.signal);
+    const cmb_circuit *circuit = b->sim->world.circuit;
+    int64_t written = -1;
+
+    for (const cmb_why_node *input = wire; input != top;) {
+        const cmb_why_node *unit = &b->why->items[input->parent];
+        int64_t arrival = b->sim->tick + unit->depth - top->depth;
+
+        if (unit->site.unit >= circuit->units.count) /* it is added later */
+            return arrival + 1;
+        cmb_sim_output(b->sim, unit->site, &b->output);
+        if (cmb_set_get(&b->output, unit->probe.signal) != unit->value)
+            written = CMB_MAX(written, arrival);
+        read_inputs(b, unit->site);
+        if (cmb_set_get(&b->sets[input->side], input->probe.signal) != input->value)
+            written = CMB_MAX(written, input == wire ? b->sim->tick + 1 : arrival + 2);
+        else if (evaluate_otherwise(b, input) != input->otherwise)
+            written = CMB_MAX(written, arrival + 1);
+        input = &b->why->items[unit->parent];
+    }
+    return written;
 }
 
-/* Steps through ever longer stretches of the past until the wire had another value. */
-static bool find_since(builder *b, cmb_why_node *node, cmb_diags *diags)
+/* Steps through ever longer stretches of the past, until one has a write. */
+static bool find_since(builder *b, cmb_why_node *wire, const cmb_why_node *top, cmb_diags *diags)
 {
-    const cmb_world *world = &b->sim->world;
-    int64_t tiles = world->grid.edge == CMB_EDGE_OPEN ? OPEN_BOARD_TILES
-                                                      : CMB_MAX(world->grid.width * world->grid.height, 1);
-    double updates = (double)world->circuit->units.count * (double)tiles;
+    int64_t earliest = cmb_sim_earliest_tick(b->sim), lap = wire->depth - top->depth, written = -1;
 
-    for (int64_t stretch = 16; (double)stretch * (updates + 1000) < MOST_SEARCH_UPDATES; stretch *= 8) {
-        int64_t end = node->since, start = CMB_MAX(end - stretch, cmb_sim_earliest_tick(b->sim));
+    /* A write reaches the wire up to a lap later, so an earlier stretch may still have a later one. */
+    for (int64_t end = wire->tick + 1, stretch = 16; end > earliest && written < end + lap; stretch *= 4) {
+        int64_t start = CMB_MAX(end - stretch, earliest);
 
-        node->since = start;
         for (int64_t tick = start; tick < end; tick++) {
+            if (end <= wire->tick && cmb_seconds() > b->deadline) {
+                wire->since = CMB_MIN(CMB_MAX(end, written), wire->tick);
+                wire->ending = CMB_WHY_OLDER;
+                return true;
+            }
             if (!cmb_sim_go_to(b->sim, tick, diags))
                 return false;
-            node->since = probed_value(b, node->probe) == node->value ? node->since : tick + 1;
+            int64_t found = find_write(b, wire, top);
+
+            written = CMB_MAX(written, found);
         }
-        if (node->since > start || start == cmb_sim_earliest_tick(b->sim))
-            break;
+        end = start;
     }
+    wire->since = CMB_MIN(CMB_MAX(earliest, written), wire->tick);
+    wire->ending = written < 0 && earliest > 0 ? CMB_WHY_OLDER : CMB_WHY_WHOLE;
     return true;
 }
 
 static bool explain_wire(builder *b, pending item, cmb_diags *diags)
 {
     cmb_why_node *node = &b->why->items[item.node];
+    const cmb_why_node *top = item.searched ? NULL : find_loop(b->why, node);
     int64_t key[] = {node->probe.wire, node->probe.x, node->probe.y, node->probe.signal, item.tick};
     size_t known = b->explained.keys.count;
 
-    if (!item.searched && comes_from_itself(b->why, item.node)) {
-        bool found = find_since(b, node, diags);
+    if (top) {
+        bool ok = find_since(b, node, top, diags);
 
-        CMB_PUSH(b->queue, (pending){item.node, node->since, true});
-        return found;
+        if (node->ending != CMB_WHY_OLDER)
+            CMB_PUSH(b->queue, (pending){item.node, node->since, true});
+        return ok;
     }
     if (cmb_index_add(&b->explained, key, sizeof key) != known) {
         node->ending = CMB_WHY_REPEATED;
@@ -302,18 +352,18 @@ static bool add_roots(builder *b, cmb_probe probe, cmb_diags *diags)
 
     cmb_sim_wire(b->sim, probe.wire, probe.x, probe.y, &value);
     if (probe.signal) {
-        add_wire(b, CMB_NONE, probe, cmb_set_get(&value, probe.signal));
+        add_wire(b, CMB_NONE, 0, probe, cmb_set_get(&value, probe.signal));
     } else if (value.count > MOST_CHILDREN) {
         cmb_fail(diags, "the wire carries %zu signals; ask about one of them, as WIRE:SIGNAL", value.count);
     } else {
         cmb_set_sort_for_display(&value, &b->sim->world.circuit->signals);
         CMB_EACH (const cmb_entry, entry, value)
-            add_wire(b, CMB_NONE, (cmb_probe){probe.wire, probe.x, probe.y, entry->signal}, entry->value);
+            add_wire(b, CMB_NONE, 0, (cmb_probe){probe.wire, probe.x, probe.y, entry->signal}, entry->value);
         const cmb_signal_span *possible =
             b->reach.wires && value.count == 0 ? b->reach.wires[probe.wire] : NULL;
 
         for (size_t i = 0; possible && possible->count <= MOST_SILENT_DRIVERS && i < possible->count; i++)
-            add_wire(b, CMB_NONE, (cmb_probe){probe.wire, probe.x, probe.y, possible->items[i]}, 0);
+            add_wire(b, CMB_NONE, 0, (cmb_probe){probe.wire, probe.x, probe.y, possible->items[i]}, 0);
         if (b->why->count == 0)
             cmb_fail(
                 diags,
@@ -330,6 +380,7 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
     int64_t present = sim->tick;
 
     *why = (cmb_why){0};
+    b.deadline = cmb_seconds() + SEARCH_SECONDS;
     b.depth = depth ? depth : cmb_circuit_is_cell(circuit) ? circuit->cell.period : DEFAULT_DEPTH;
     cmb_reach_allow_world(&b.reach, &sim->world);
     cmb_reach_solve(&b.reach, circuit);

@@ -13,6 +13,7 @@ typedef enum cmb_why_ending {
     CMB_WHY_START,    /* the unit computed this before history began */
     CMB_WHY_LOADED,   /* the unit did not compute this: it was put there by setting cells */
     CMB_WHY_REPEATED, /* explained elsewhere in the tree */
+    CMB_WHY_OLDER,    /* held since `since` at least: the search for the write ended there */
 } cmb_why_ending;
 
 /* A wire's children are its drivers at the same tick. A unit's are the wires it read a tick earlier. */
@@ -23,9 +24,11 @@ typedef struct cmb_why_node {
     const cmb_settings *settings; /* those that computed this output */
     int32_t value;
     int64_t tick;
-    /* A wire that feeds itself has held its value since this tick, which its children then explain.
+    /* A wire that feeds itself was last written at this tick, which its children then explain.
      * Otherwise this is `tick`. */
     int64_t since;
+    int side;          /* of the unit above, on which it reads this wire */
+    int32_t otherwise; /* what that unit would have given, had the wire's value been another */
     cmb_why_ending ending;
     size_t omitted;                             /* children left out, of a long list */
     uint32_t parent, first_child, next_sibling; /* or CMB_NONE */

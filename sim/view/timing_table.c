@@ -6,7 +6,7 @@
 
 typedef struct row {
     int64_t first_tick, last_tick;
-    CMB_LIST(int32_t) values; /* by channel; later channels were 0 */
+    CMB_LIST(int32_t) values; /* by curve; later curves were 0 */
 } row;
 
 struct cmb_timing_table {
@@ -38,8 +38,8 @@ static bool sampled(cmb_trace *trace, cmb_diags *diags)
 
         added->first_tick = trace->sim->tick;
         added->values.count = 0;
-        CMB_EACH (const cmb_channel, channel, trace->channels)
-            CMB_PUSH(added->values, channel->value);
+        CMB_EACH (const cmb_curve, curve, trace->curves)
+            CMB_PUSH(added->values, curve->value);
     }
     row_at(table, table->added - 1)->last_tick = trace->sim->tick;
     return true;
@@ -60,22 +60,21 @@ static void put_cell(cmb_text *out, const cmb_timing_table *table, const uint32_
 {
     const cmb_world *world = &table->trace.sim->world;
     const row *shown = line ? row_at(table, table->added - table->rows.count + line - 1) : NULL;
-    uint32_t channel = column ? order[column - 1] : 0;
+    uint32_t curve = column ? order[column - 1] : 0;
 
     cmb_text_clear(out);
     if (!shown && !column) {
         cmb_text_put(out, "tick");
     } else if (!shown) {
-        cmb_probe_put_wire(out, world, &table->trace.channels.items[channel].probe);
+        cmb_probe_put_wire(out, world, &table->trace.curves.items[curve].probe);
         cmb_text_putc(out, ':');
-        cmb_netlist_put_signal(out, &world->circuit->signals,
-                               table->trace.channels.items[channel].probe.signal);
+        cmb_netlist_put_signal(out, &world->circuit->signals, table->trace.curves.items[curve].probe.signal);
     } else if (!column) {
         cmb_text_printf(out, "%" PRId64, shown->first_tick);
         if (shown->last_tick != shown->first_tick)
             cmb_text_printf(out, "-%" PRId64, shown->last_tick);
-    } else if (channel < shown->values.count && shown->values.items[channel]) {
-        cmb_text_printf(out, "%" PRId32, shown->values.items[channel]);
+    } else if (curve < shown->values.count && shown->values.items[curve]) {
+        cmb_text_printf(out, "%" PRId32, shown->values.items[curve]);
     } else {
         cmb_text_putc(out, '.');
     }
@@ -84,7 +83,7 @@ static void put_cell(cmb_text *out, const cmb_timing_table *table, const uint32_
 void cmb_timing_table_put(cmb_text *out, cmb_timing_table *table)
 {
     cmb_trace_refresh(&table->trace, NULL);
-    size_t columns = table->trace.channels.count + 1, lines = table->rows.count + 1;
+    size_t columns = table->trace.curves.count + 1, lines = table->rows.count + 1;
     size_t *widths = cmb_alloc(columns, sizeof *widths);
     uint32_t *order = cmb_trace_order(&table->trace);
     cmb_text cell = {0};

@@ -18,16 +18,16 @@ struct cmb_vcd {
     int64_t first_tick, last_tick, last_written;
 };
 
-static void write_code(FILE *out, uint32_t channel)
+static void write_code(FILE *out, uint32_t curve)
 {
     enum { FIRST = '%', CHOICES = '~' - FIRST + 1 }; /* past `#` and `$`, which careless readers trip on */
 
     do
-        fputc(FIRST + (int)(channel % CHOICES), out);
-    while ((channel /= CHOICES) != 0);
+        fputc(FIRST + (int)(curve % CHOICES), out);
+    while ((curve /= CHOICES) != 0);
 }
 
-static void write_value(FILE *out, uint32_t channel, int32_t value)
+static void write_value(FILE *out, uint32_t curve, int32_t value)
 {
     uint32_t bits = (uint32_t)value;
 
@@ -35,7 +35,7 @@ static void write_value(FILE *out, uint32_t channel, int32_t value)
     for (int bit = bits ? 31 - __builtin_clz(bits) : 0; bit >= 0; bit--)
         fputc('0' + (int)(bits >> bit & 1), out);
     fputc(' ', out);
-    write_code(out, channel);
+    write_code(out, curve);
     fputc('\n', out);
 }
 
@@ -56,22 +56,22 @@ static void write_afresh(cmb_vcd *vcd)
 {
     const cmb_trace *trace = &vcd->trace;
 
-    for (uint32_t i = 0; i < trace->channels.count && trace->tick > vcd->last_tick + 1; i++) {
+    for (uint32_t i = 0; i < trace->curves.count && trace->tick > vcd->last_tick + 1; i++) {
         write_time(vcd, vcd->last_tick + 1);
         fputs("bx ", vcd->changes);
         write_code(vcd->changes, i);
         fputc('\n', vcd->changes);
     }
     write_time(vcd, trace->tick);
-    for (uint32_t i = 0; i < trace->channels.count; i++)
-        write_value(vcd->changes, i, trace->channels.items[i].value);
+    for (uint32_t i = 0; i < trace->curves.count; i++)
+        write_value(vcd->changes, i, trace->curves.items[i].value);
 }
 
 static void write_changes(cmb_vcd *vcd)
 {
-    CMB_EACH (const uint32_t, channel, vcd->trace.changed) {
+    CMB_EACH (const uint32_t, curve, vcd->trace.changed) {
         write_time(vcd, vcd->trace.tick);
-        write_value(vcd->changes, *channel, vcd->trace.channels.items[*channel].value);
+        write_value(vcd->changes, *curve, vcd->trace.curves.items[*curve].value);
     }
 }
 
@@ -81,8 +81,8 @@ static bool sampled(cmb_trace *trace, cmb_diags *diags)
 
     if (trace->tick == vcd->first_tick && vcd->last_tick <= vcd->first_tick) {
         vcd->first_values.count = 0;
-        CMB_EACH (const cmb_channel, channel, trace->channels)
-            CMB_PUSH(vcd->first_values, channel->value);
+        CMB_EACH (const cmb_curve, curve, trace->curves)
+            CMB_PUSH(vcd->first_values, curve->value);
         vcd->last_tick = vcd->last_written = vcd->first_tick;
         return true;
     }
@@ -133,24 +133,24 @@ static void write_declarations(cmb_vcd *vcd, FILE *out)
     fputs("$version combsim " CMB_VERSION
           " $end\n$comment One time unit is one tick. $end\n$timescale 1 s $end\n",
           out);
-    for (size_t i = 0; i < trace->channels.count; i++) {
-        const cmb_channel *channel = &trace->channels.items[order[i]];
+    for (size_t i = 0; i < trace->curves.count; i++) {
+        const cmb_curve *curve = &trace->curves.items[order[i]];
 
-        if (i == 0 || channel->wire_number != trace->channels.items[order[i - 1]].wire_number) {
+        if (i == 0 || curve->wire_number != trace->curves.items[order[i - 1]].wire_number) {
             fputs(i ? "$upscope $end\n$scope module " : "$scope module ", out);
-            cmb_probe_put_wire(&name, world, &channel->probe);
+            cmb_probe_put_wire(&name, world, &curve->probe);
             write_name(out, &name);
             fputs(" $end\n", out);
         }
         fputs("$var integer 32 ", out);
         write_code(out, order[i]);
         fputc(' ', out);
-        cmb_netlist_put_signal(&name, &world->circuit->signals, channel->probe.signal);
+        cmb_netlist_put_signal(&name, &world->circuit->signals, curve->probe.signal);
         write_name(out, &name);
         fputs(" $end\n", out);
     }
     /* Some viewers refuse a file without variables. */
-    if (trace->channels.count == 0)
+    if (trace->curves.count == 0)
         fputs("$scope module silent $end\n$var integer 32 % nothing $end\n", out);
     fputs("$upscope $end\n$enddefinitions $end\n", out);
     cmb_text_free(&name);
@@ -169,7 +169,7 @@ static bool write_all(cmb_vcd *vcd, cmb_diags *diags)
         return fail_scratch(diags);
     write_declarations(vcd, out);
     fprintf(out, "#%" PRId64 "\n$dumpvars\n", vcd->first_tick);
-    for (uint32_t i = 0; i < CMB_MAX(vcd->trace.channels.count, 1); i++)
+    for (uint32_t i = 0; i < CMB_MAX(vcd->trace.curves.count, 1); i++)
         write_value(out, i, i < vcd->first_values.count ? vcd->first_values.items[i] : 0);
     fputs("$end\n", out);
     for (size_t size; (size = fread(piece, 1, sizeof piece, vcd->changes)) > 0;)

@@ -11,7 +11,7 @@ cmb_vcd *cmb_vcd_start(cmb_sim *sim, const cmb_probes *probes, const char *path,
 bool cmb_vcd_finish(cmb_vcd *vcd, cmb_diags *diags);
 void cmb_vcd_discard(cmb_vcd *vcd);
 
-/* A row for each tick and a column for each channel, of the last `rows` ticks at which any changed. */
+/* A row for each tick and a column for each curve, of the last `rows` ticks at which any changed. */
 typedef struct cmb_timing_table cmb_timing_table;
 cmb_timing_table *cmb_timing_table_start(cmb_sim *sim, const cmb_probes *probes, size_t rows);
 void cmb_timing_table_put(cmb_text *out, cmb_timing_table *table);

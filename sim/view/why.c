@@ -41,7 +41,9 @@ static void put_formula(cmb_text *out, const cmb_why_node *node, const cmb_world
 
 static void put_remark(cmb_text *out, const cmb_why_node *node, const char *before)
 {
-    if (node->since != node->tick) {
+    if (node->ending == CMB_WHY_OLDER) {
+        cmb_text_printf(out, "%sheld for at least %" PRId64 " ticks", before, node->tick - node->since);
+    } else if (node->since != node->tick) {
         cmb_text_printf(out, "%sheld since tick %" PRId64, before, node->since);
         before = ", ";
     }

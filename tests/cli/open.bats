@@ -30,7 +30,7 @@ need_golly_patterns() {
     local tree
     tree=$(combsim why life state@2,1:A --edge open --pattern gosper-gun --gens 2^30)
     expect_contains "$tree" "state@2,1 has A = 0 at tick 2147483648"
-    expect_contains "$tree" "held since tick"
+    expect_contains "$tree" "held for at least"
 }
 
 @test "auto jumps on long runs only" {

@@ -1,0 +1,62 @@
+# What `why` claims of held values, and the names that it and --probe take.
+
+load ../support/helpers
+
+# writes VALUE TICK...    a clock, and units w5, w20... that put A = VALUE and W = 1 on `data` a tick later
+writes() {
+    local value=$1 tick
+    shift
+    printf 'wire clock, data, reg, back\nconstant T = 1 out clock\nT + 0 -> T in clock out clock\n'
+    for tick; do
+        echo "w$tick: T == $tick -> A = $value, W = 1 in clock out data"
+    done
+}
+
+@test "why names the last write, though it wrote the same value" {
+    writes 7 5 20 >r.net
+    printf 'write: W == 1 -> A in data out reg\nkeep: W == 0 -> A in data, reg out reg\n' >>r.net
+    for ticks in 23 40 30000; do
+        combsim why r.net reg:A --ticks $ticks >tree
+        expect_contains "$(cat tree)" 'held since tick 21'
+        expect_contains "$(cat tree)" 'w20 (T == 20 -> A = 7, W = 1) gives A = 7'
+    done
+    expect_contains "$(combsim why r.net reg:A --ticks 20)" 'held since tick 6'
+}
+
+@test "why finds a write that enters a longer loop elsewhere" {
+    writes 7 5 6 20 21 >r.net
+    printf 'W == 1 -> A in data out back\nW == 0 -> A in data, reg out back\nA + 0 -> A in back out reg\n' >>r.net
+    combsim why r.net reg:A --ticks 60 >tree
+    expect_contains "$(cat tree)" 'reg has A = 7 at tick 58, held since tick 23'
+    expect_contains "$(cat tree)" 'w21 (T == 21 -> A = 7, W = 1) gives A = 7'
+}
+
+@test "why finds a write by the unit that also holds" {
+    writes 1 5 20 >r.net
+    echo 'latch: A > 0 -> A = 1 in data, reg out reg' >>r.net
+    combsim why r.net reg:A --ticks 40 >tree
+    expect_contains "$(cat tree)" 'held since tick 21'
+    expect_contains "$(cat tree)" 'w20 (T == 20 -> A = 1, W = 1) gives A = 1'
+}
+
+@test "why states no tick for a write before its history" {
+    writes 1 5 >r.net
+    echo 'A > 0 -> A = 1 in data, reg out reg' >>r.net
+    combsim run r.net --ticks 100 --save r.snap
+    combsim why r.snap reg:A --ticks 50 >tree
+    expect_contains "$(cat tree)" 'reg has A = 1 at tick 149, held for at least 49 ticks'
+    expect_equal "$(grep -c 'held since' tree)" 0
+}
+
+@test "a wire's name is any text" {
+    printf 'wire bus\nconstant A = 1 out bus\n' >n.net
+    for name in bus:low a@b x.red @1,2 'p:q@3,4' 'end:'; do
+        printf 'wire "%s"\n"u %s": constant A = 5 out "%s"\n' "$name" "$name" "$name" >>n.net
+        for probe in "$name" "$name:A" "$name@0,0:A" "u $name.out:A"; do
+            expect_contains "$(combsim why n.net "$probe" --ticks 1)" "$name has A = 5"
+            expect_contains "$(combsim run n.net --ticks 1 --table --probe "$probe")" "  $name:A"
+        done
+    done
+    expect_contains "$(combsim why n.net bus:A --ticks 1)" 'bus has A = 1'
+    expect_failure 2 "'each' is not a signal" combsim why n.net a@b:each
+}
