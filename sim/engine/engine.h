@@ -52,7 +52,8 @@ typedef struct cmb_engine {
 /* Units, wires and the grid stay as they are while an engine lives. Signals may be added. */
 typedef struct cmb_engine_type {
     const char *name;
-    bool jumps; /* a long run costs less in one call than in slices */
+    bool jumps;     /* a long run costs less in one call than in slices */
+    bool is_sparse; /* it keeps a background on a large bounded board too, if the world is uniform */
 
     /* Every unit starts with cmb_initial_output() of its settings at that site. An engine that cannot
      * run the world says why and returns NULL. */
@@ -82,9 +83,9 @@ typedef struct cmb_engine_type {
     /* Optional: the fewest ticks that are worth a call of run(), when a long run is cut into slices. */
     int64_t (*shortest_slice)(const cmb_engine *engine);
 
-    /* Open boards only. Outside the chunks (see board.h) that `regions` appends, every tile is in one
-     * background state, which output() gives at (CMB_FAR, CMB_FAR). `set_background` replaces a unit's
-     * output in all those tiles. */
+    /* For boards with a background. Outside the areas that `regions` appends, each within a chunk, every tile
+     * is in one background state, which output() gives at (CMB_FAR, CMB_FAR). `set_background` replaces a
+     * unit's output in all those tiles. */
     void (*regions)(cmb_engine *engine, cmb_rects *chunks);
     void (*set_background)(cmb_engine *engine, uint32_t unit, const cmb_set *output);
 

@@ -133,14 +133,29 @@ static void put_tree(capture *c, cmb_engine *engine)
     cmb_tile_tree_free(&tiles);
 }
 
+/* Lists the areas to go through, and says whether the engine has a background for the other tiles. */
+static bool list_areas(cmb_engine *engine, cmb_rects *areas)
+{
+    cmb_grid grid = engine->world->grid;
+    bool has_background =
+        grid.edge == CMB_EDGE_OPEN ||
+        (engine->type->is_sparse && CMB_MIN(grid.width, grid.height) > 2 * CMB_LIMIT_WIRE_OFFSET &&
+         cmb_engine_check_uniform(engine->world, NULL));
+
+    if (has_background)
+        engine->type->regions(engine, areas);
+    else
+        cmb_observe_regions(engine, areas);
+    return has_background;
+}
+
 static void put_areas(capture *c, cmb_engine *engine)
 {
     cmb_rects areas = {0};
 
     c->twins = find_twins(engine->world);
-    if (engine->world->grid.edge == CMB_EDGE_OPEN)
+    if (list_areas(engine, &areas))
         put_area(c, engine, (cmb_rect){0});
-    cmb_observe_regions(engine, &areas);
     CMB_EACH (const cmb_rect, area, areas)
         put_area(c, engine, *area);
     free(areas.items);
@@ -202,20 +217,36 @@ static cmb_rect read_area(cmb_reader *reader, cmb_grid grid)
     area.y = cmb_read_signed(reader, -4 * CMB_LIMIT_COORDINATE, 4 * CMB_LIMIT_COORDINATE);
     area.width = (int64_t)cmb_read_unsigned(reader, CMB_CHUNK);
     area.height = (int64_t)cmb_read_unsigned(reader, CMB_CHUNK);
-    if (area.width == 0)
-        reader->failed |= grid.edge != CMB_EDGE_OPEN;
-    else
+    if (area.width > 0)
         reader->failed |= area.height == 0 || !cmb_grid_contains(grid, area.x, area.y) ||
                           !cmb_grid_contains(grid, area.x + area.width - 1, area.y + area.height - 1);
     return area;
 }
 
-static void set_background(cmb_engine *engine, uint32_t unit, const cmb_planes *planes)
+/* Gives the unit this output in every tile, those of the engine's own regions included. */
+static void set_background(cmb_engine *engine, uint32_t unit, const cmb_planes *background)
 {
     cmb_set output = {0};
+    cmb_rects areas = {0};
+    cmb_planes planes = {0};
 
-    cmb_planes_get(planes, 1, 0, &output);
-    engine->type->set_background(engine, unit, &output);
+    cmb_planes_get(background, 1, 0, &output);
+    if (list_areas(engine, &areas))
+        engine->type->set_background(engine, unit, &output);
+    CMB_EACH (const cmb_rect, area, areas) {
+        size_t size = (size_t)(area->width * area->height);
+
+        planes.signals.count = 0;
+        CMB_EACH (const cmb_entry, entry, output) {
+            int32_t *values = cmb_planes_add(&planes, entry->signal, size);
+
+            for (size_t tile = 0; tile < size; tile++)
+                values[tile] = entry->value;
+        }
+        cmb_engine_write_planes(engine, unit, *area, &planes);
+    }
+    cmb_planes_free(&planes);
+    free(areas.items);
     cmb_set_free(&output);
 }
 

@@ -7,7 +7,7 @@
 
 /* All zeros is empty. `bytes` holds, as varints (signed ones zigzagged):
  *
- *   area:   x, y, width, height, then `unit_count` units; a width of 0 is an open board's background
+ *   area:   x, y, width, height, then `unit_count` units; a width of 0 is the background of all other tiles
  *   unit:   0 for "as the unit before", else 1 + its number of planes, then those
  *   plane:  the signal's place in `signals`, the least value, a bit width, then each tile's excess
  *           over the least in that many bits, lowest first, padded to a byte

@@ -159,6 +159,7 @@ cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
 
 const cmb_engine_type cmb_lattice_engine = {
     .name = "lattice",
+    .is_sparse = true,
     .create = create,
     .destroy = destroy,
     .run = cmb_lattice_run,

@@ -1,19 +1,35 @@
-/* What only open boards need: telling the tiles that differ from the endless background. */
+/* Telling the tiles that differ from the background, which is all that an open board has elsewhere. */
 #include "engine/lattice/state.h"
 
 typedef struct survey {
     cmb_rects *chunks;
+    cmb_rect inside; /* the tiles that reach no edge */
     cmb_index listed;
 } survey;
 
 static void list_chunks(survey *s, cmb_rect area)
 {
-    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
+    for (cmb_rect part = {0}; cmb_rect_next_part(cmb_rect_intersect(area, s->inside), &part);) {
         cmb_rect chunk = {cmb_chunk_start(part.x), cmb_chunk_start(part.y), CMB_CHUNK, CMB_CHUNK};
         size_t known = s->listed.keys.count;
 
         if (cmb_index_add(&s->listed, &chunk, sizeof chunk) == known)
-            CMB_PUSH(*s->chunks, chunk);
+            CMB_PUSH(*s->chunks, cmb_rect_intersect(chunk, s->inside));
+    }
+}
+
+/* Lists what `outer` has around `inner`. */
+static void list_frame(cmb_rects *parts, cmb_rect outer, cmb_rect inner)
+{
+    int64_t east = inner.x + inner.width, south = inner.y + inner.height;
+    cmb_rect sides[] = {{outer.x, outer.y, outer.width, inner.y - outer.y},
+                        {outer.x, south, outer.width, outer.y + outer.height - south},
+                        {outer.x, inner.y, inner.x - outer.x, inner.height},
+                        {east, inner.y, outer.x + outer.width - east, inner.height}};
+
+    for (size_t i = 0; i < CMB_COUNT(sides); i++) {
+        for (cmb_rect part = {0}; cmb_rect_next_part(sides[i], &part);)
+            CMB_PUSH(*parts, part);
     }
 }
 
@@ -37,14 +53,19 @@ void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks)
 {
     const cmb_lattice *lattice = (const cmb_lattice *)engine;
     int reach = cmb_circuit_largest_offset(engine->world->circuit);
-    survey s = {.chunks = chunks};
+    cmb_grid grid = engine->world->grid;
+    survey s = {.chunks = chunks, .inside = lattice->store.domain};
 
+    if (grid.edge != CMB_EDGE_OPEN) {
+        s.inside = cmb_rect_grow(cmb_grid_rect(grid), -reach);
+        list_frame(chunks, cmb_grid_rect(grid), s.inside);
+    }
     CMB_EACH (cmb_group *const, group, lattice->store.groups) {
         for (CMB_BITS_OF(block, (*group)->present | (*group)->kept))
             list_block(&s, &lattice->store, *group, block, reach);
     }
     for (size_t i = 0; i < lattice->patches.patches.count; i++)
-        list_chunks(&s, cmb_patch_block(&lattice->patches, i));
+        list_chunks(&s, cmb_patch_bounds(&lattice->patches, i));
     cmb_index_free(&s.listed);
 }
 
@@ -74,7 +95,9 @@ static void add_everywhere(cmb_lattice *lattice, cmb_channel_key key, int32_t am
     cmb_block_fill(cmb_store_edit_background(store), cmb_layout_find(layout, key), value);
     for (size_t i = 0; i < store->groups.count; i++) {
         for (CMB_BITS_OF(block, store->groups.items[i]->present))
-            add_to_area(lattice, key, cmb_block_rect(store->groups.items[i], block), amount);
+            add_to_area(lattice, key,
+                        cmb_rect_intersect(cmb_block_rect(store->groups.items[i], block), store->domain),
+                        amount);
     }
     lattice->restless = true;
 }
@@ -109,6 +132,9 @@ void cmb_lattice_set_background(cmb_engine *engine, uint32_t unit, const cmb_set
             cmb_patches_write(&lattice->patches, unit, *chunk, &lattice->scratch.given);
         }
         cmb_patches_set_background(&lattice->patches, unit, output);
+        if (engine->world->grid.edge == CMB_EDGE_DEAD) /* nor does it rise where there are no tiles */
+            list_frame(&regions, cmb_rect_grow(lattice->store.domain, -lattice->store.domain.x),
+                       cmb_grid_rect(engine->world->grid));
     }
     CMB_EACH (const cmb_entry, rise, rises) {
         for (int side = 0; side < 2; side++) {

@@ -2,6 +2,9 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+#include "engine/engine.h"
+
 static const uint64_t *row_of(const uint64_t *block, const cmb_channel *channel, int64_t y)
 {
     return block + (size_t)channel->plane * CMB_BLOCK + (y & (CMB_BLOCK - 1));
@@ -43,8 +46,11 @@ void cmb_store_read(const cmb_store *store, cmb_epoch epoch, const cmb_channel *
     const cmb_group *recent = NULL;
     cmb_stretch down, across;
 
-    if (!channel) {
-        memset(values, 0, (size_t)(area.width * area.height) * sizeof *values);
+    if (!channel || area.x > CMB_FAR - CMB_LIMIT_COORDINATE) {
+        int32_t value = channel ? cmb_block_get(store->backgrounds[epoch], channel, 0, 0) : 0;
+
+        for (int64_t i = 0; i < area.width * area.height; i++)
+            values[i] = value;
         return;
     }
     for (int64_t y = 0; y < area.height; y += down.length) {

@@ -97,9 +97,12 @@ void cmb_patches_set_background(cmb_patches *patches, uint32_t unit, const cmb_s
     patches->backgrounds.items[unit] = cmb_arena_copy(&patches->arena, &copy, 1, sizeof copy);
 }
 
-cmb_rect cmb_patch_block(const cmb_patches *patches, size_t number)
+cmb_rect cmb_patch_bounds(const cmb_patches *patches, size_t number)
 {
-    return patches->patches.items[number]->block;
+    const cmb_patch *patch = patches->patches.items[number];
+    cmb_box box = cmb_box_around(patch->covered, 0, CMB_BLOCK);
+
+    return (cmb_rect){patch->block.x + box.x, patch->block.y + box.y, box.width, box.height};
 }
 
 static void fill(cmb_planes *planes, size_t size, const cmb_set *output)

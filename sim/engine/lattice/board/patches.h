@@ -18,8 +18,8 @@ void cmb_patches_write(cmb_patches *patches, uint32_t unit, cmb_rect part, const
 /* Replaces the outputs of those tiles that have a patch. */
 void cmb_patches_apply(const cmb_patches *patches, uint32_t unit, cmb_rect part, cmb_planes *planes);
 void cmb_patches_set_background(cmb_patches *patches, uint32_t unit, const cmb_set *output);
-/* The block of the patch with that number, which is below `patches.count`. */
-cmb_rect cmb_patch_block(const cmb_patches *patches, size_t number);
+/* The tiles of the patch with that number, which is below `patches.count`. */
+cmb_rect cmb_patch_bounds(const cmb_patches *patches, size_t number);
 /* Leaves them empty and usable. */
 void cmb_patches_clear(cmb_patches *patches);
 
