@@ -7,8 +7,6 @@
 
 extern const cmb_source cmb_embedded_lua[];
 
-_Thread_local volatile sig_atomic_t cmb_lua_call_depth;
-
 struct cmb_lua_cleanup {
     struct cmb_lua_cleanup *next;
     void (*release)(void *object);
@@ -87,10 +85,8 @@ static int enter(lua_State *L)
         .function = lua_touserdata(L, lua_upvalueindex(1)),
     };
 
-    cmb_lua_call_depth++;
     cmb_protect(catch_lua_error, &self);
     release_call(&self.call);
-    cmb_lua_call_depth--;
     if (self.status == LUA_OK)
         return lua_gettop(L);
     if (self.status == LUA_ERRRUN && lua_type(L, -1) == LUA_TSTRING) {

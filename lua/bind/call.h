@@ -3,8 +3,6 @@
 #ifndef CMB_LUA_CALL_H
 #define CMB_LUA_CALL_H
 
-#include <signal.h>
-
 #include <lauxlib.h>
 #include <lua.h>
 
@@ -28,9 +26,6 @@ typedef struct cmb_lua_function {
     const char *name;
     int (*run)(cmb_lua_call *call);
 } cmb_lua_function;
-
-/* How many bound functions this thread is inside. Their work must not be cut short from outside. */
-extern _Thread_local volatile sig_atomic_t cmb_lua_call_depth;
 
 /* A function for the tables above: raises its argument as an error at the place in the user's code. */
 int cmb_lua_raise(cmb_lua_call *call);

@@ -23,7 +23,7 @@ static int native_print(cmb_lua_call *call)
     for (size_t i = 0; console->output && i <= size; i++) {
         if (i < size && text[i] != '\n' && text[i] != '\t')
             continue;
-        cmb_sandbox_poll(console->sandbox, call);
+        cmb_sandbox_poll(call->L);
         cmb_text_put_printable(&call->text, text + start, i - start);
         cmb_text_putc(&call->text, (char)(i < size ? text[i] : '\n'));
         fwrite(call->text.items, 1, call->text.count, console->output);
@@ -140,8 +140,6 @@ static cmb_outcome call_script(cmb_console *console, lua_CFunction body, void *c
     /* As in the game, the edits that came before an error stay. */
     if (outcome != CMB_RAN)
         cmb_sandbox_call(console->sandbox, finish, NULL, NULL);
-    if (cmb_console_is_lost(console))
-        console->periods.count = 0;
     return outcome;
 }
 
@@ -239,5 +237,5 @@ cmb_outcome cmb_console_run_file(cmb_console *console, const char *path, cmb_dia
 
 bool cmb_console_is_lost(const cmb_console *console)
 {
-    return cmb_sandbox_is_lost(console->sandbox);
+    return !console;
 }

@@ -8,6 +8,9 @@
 #include <lauxlib.h>
 #include <lualib.h>
 
+#include "console/sandbox.h"
+#include "console/stoppable.h"
+
 /* Lua 5.4 turns 2.0 into "2.0" inside the `..` operator, where no metamethod reaches. So `a .. b` is
  * compiled as `a .. GLUE .. b`, and GLUE's __concat joins the two as 5.2 would. */
 #define GLUE "_combsim_glue"
@@ -215,6 +218,40 @@ static int set_metatable_without_gc(lua_State *L)
     return call_original(L);
 }
 
+/* Lua would count through the repetitions of nothing, where no hook runs. */
+static int repeat_leniently(lua_State *L)
+{
+    if (lua_type(L, 1) == LUA_TSTRING && !lua_rawlen(L, 1) && lua_isnumber(L, 2) &&
+        (lua_isnoneornil(L, 3) || (lua_type(L, 3) == LUA_TSTRING && !lua_rawlen(L, 3)))) {
+        lua_settop(L, 1);
+        return 1;
+    }
+    return call_leniently(L);
+}
+
+static int is_less(lua_State *L)
+{
+    lua_pushboolean(L, lua_compare(L, 1, 2, LUA_OPLT));
+    return 1;
+}
+
+/* Hooks run on the calls of a comparison. */
+static int sort_by_calls(lua_State *L)
+{
+    if (lua_istable(L, 1) && lua_isnoneornil(L, 2)) {
+        lua_settop(L, 1);
+        lua_pushcfunction(L, is_less);
+    }
+    return call_original(L);
+}
+
+static void replace(lua_State *L, const char *library, const luaL_Reg *functions)
+{
+    lua_getglobal(L, library);
+    luaL_setfuncs(L, functions, 0);
+    lua_pop(L, 1);
+}
+
 /* Only for functions without upvalues, since the original runs in the wrapper's frame. */
 static void wrap(lua_State *L, const char *library, const char *name, lua_CFunction wrapper,
                  const char *kinds)
@@ -239,9 +276,8 @@ void cmb_dialect_open(lua_State *L)
         {"_G", "tostring", "s"},    {"_G", "select", "i-"},     {"string", "byte", "si"},
         {"string", "char", "i"},    {"string", "find", "ssi-"}, {"string", "gmatch", "s"},
         {"string", "gsub", "sssi"}, {"string", "len", "s"},     {"string", "lower", "s"},
-        {"string", "match", "ssi"}, {"string", "rep", "sis"},   {"string", "reverse", "s"},
-        {"string", "sub", "si"},    {"string", "upper", "s"},   {"table", "remove", "-i"},
-        {"table", "unpack", "-i"},
+        {"string", "match", "ssi"}, {"string", "reverse", "s"}, {"string", "sub", "si"},
+        {"string", "upper", "s"},   {"table", "remove", "-i"},  {"table", "unpack", "-i"},
     };
     static const char *const removed[] = {"dofile", "loadfile", "warn", "print"};
 
@@ -249,9 +285,14 @@ void cmb_dialect_open(lua_State *L)
         luaL_requiref(L, libraries[i].name, libraries[i].func, true);
         lua_pop(L, 1);
     }
+    replace(L, "string", cmb_matching_functions);
+    replace(L, "table", cmb_shifting_functions);
     for (size_t i = 0; i < sizeof lenient / sizeof *lenient; i++)
         wrap(L, lenient[i].library, lenient[i].name, call_leniently, lenient[i].kinds);
     wrap(L, "string", "format", format_leniently, "");
+    wrap(L, "string", "rep", repeat_leniently, "sis");
+    wrap(L, "table", "sort", sort_by_calls, "");
+    wrap(L, "coroutine", "resume", cmb_sandbox_resume, "");
     wrap(L, "_G", "setmetatable", set_metatable_without_gc, "");
     for (size_t i = 0; i < sizeof removed / sizeof *removed; i++) {
         lua_pushnil(L);

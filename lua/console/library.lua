@@ -186,10 +186,28 @@ local function extend_table(tables)
     end
 end
 
+---As in 5.2, nothing closes a coroutine's variables: in one that the time limit ended, no hook runs any more.
+---@param coroutines table the scripts' `coroutine`
+local function restrict_coroutine(coroutines)
+    local create, resume = coroutines.create, coroutines.resume
+    local function conclude(ok, ...)
+        if not ok then
+            error((...), 0)
+        end
+        return ...
+    end
+    function coroutines.wrap(body)
+        local thread = create(body)
+        return function(...) return conclude(resume(thread, ...)) end
+    end
+    coroutines.close = nil
+end
+
 ---@param globals table the scripts' globals
 function library.add_to(globals)
     extend_math(globals.math)
     extend_table(globals.table)
+    restrict_coroutine(globals.coroutine)
     globals.bit32, globals.unpack, globals.loadstring = bit32, table.unpack, load
     globals.pairs = repeatable_pairs
     globals.serpent = object.single("serpent", {

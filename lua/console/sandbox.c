@@ -1,25 +1,17 @@
-/* A timer on the thread's processor time beats while a script runs. Past the limit it sets a hook that
- * raises an error at every instruction, which pcall cannot outlast. Hooks do not reach into a library
- * function, a coroutine or an error handler, so a few beats later the timer's handler jumps out of Lua
- * altogether. That state is never run again, and is freed through the allocator's own list of blocks. */
+/* A timer on the thread's processor time beats while a script runs. Past the limit, its signal handler does
+ * the one thing that Lua allows there: it sets a hook. That raises an error at every instruction and call,
+ * which pcall cannot outlast. C functions that may run for long poll instead. A hook that was always set
+ * would need no signal, but halves Lua's speed. */
 #include "console/sandbox.h"
 
 #include <pthread.h>
-#include <setjmp.h>
-#include <stdalign.h>
-#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/limits.h"
 
-enum { BEATS_A_SECOND = 20, BEATS_OF_GRACE = 5 };
-
-typedef struct block {
-    alignas(max_align_t) struct block *previous;
-    struct block *next;
-} block;
+enum { BEATS_A_SECOND = 20, BLOCK_OVERHEAD = 16 };
 
 typedef struct script {
     cmb_source source;
@@ -32,8 +24,8 @@ typedef struct place {
 } place;
 
 struct cmb_sandbox {
-    lua_State *main, *thread; /* calls run on `thread`, whose stack an error leaves there to read */
-    block blocks;
+    lua_State *main, *thread;    /* calls run on `thread`, whose stack an error leaves there to read */
+    lua_State *volatile current; /* that, or the coroutine that it has resumed */
     size_t bytes;
     bool refused_memory;
 
@@ -42,12 +34,10 @@ struct cmb_sandbox {
     timer_t timer;
     bool has_timer;
     pthread_t timed_thread;
-    volatile int64_t beats, overdue_beats;
-    volatile sig_atomic_t allocating;
-    int call_depth; /* cmb_lua_call_depth when the call began */
-    sigjmp_buf escape;
-    place stopped_at; /* where the hook first ran */
-    bool hook_ran, lost;
+    volatile int64_t beats;
+    volatile sig_atomic_t overdue;
+    bool stopped;
+    place stopped_at;
 
     CMB_LIST(script *) scripts;
     cmb_arena arena;
@@ -55,56 +45,30 @@ struct cmb_sandbox {
 
 static _Thread_local cmb_sandbox *volatile running, *volatile awaiting_beat;
 
-static void link_block(cmb_sandbox *sandbox, block *added)
-{
-    *added = (block){&sandbox->blocks, sandbox->blocks.next};
-    added->previous->next = added->next->previous = added;
-}
-
-static void *resize_block(cmb_sandbox *sandbox, block *old, size_t size)
-{
-    if (old) {
-        old->previous->next = old->next;
-        old->next->previous = old->previous;
-    }
-    if (size == 0) {
-        free(old);
-        return NULL;
-    }
-    block *resized = realloc(old, sizeof *old + size);
-    if (resized || old)
-        link_block(sandbox, resized ? resized : old);
-    return resized ? resized + 1 : NULL;
-}
-
-/* Lua's own code holds nothing but Lua's memory. Inside malloc or our functions, wait for another beat. */
-static void escape_if_due(cmb_sandbox *sandbox)
-{
-    if (sandbox->overdue_beats > BEATS_OF_GRACE && !sandbox->allocating &&
-        cmb_lua_call_depth == sandbox->call_depth)
-        siglongjmp(sandbox->escape, 1);
-}
-
 static void *allocate(void *context, void *old, size_t old_size, size_t size)
 {
     cmb_sandbox *sandbox = context;
-    size_t others = sandbox->bytes - (old ? old_size + sizeof(block) : 0);
+    size_t others = sandbox->bytes - (old ? old_size + BLOCK_OVERHEAD : 0);
 
-    /* Refusing an overdue script keeps it out of malloc, where it could not be cut short. */
+    if (size == 0) {
+        free(old);
+        sandbox->bytes = others;
+        return NULL;
+    }
     if (size > (old ? old_size : 0) &&
-        (sandbox->overdue_beats > BEATS_OF_GRACE || size > CMB_LIMIT_SCRIPT_BYTES ||
-         others + size > CMB_LIMIT_SCRIPT_BYTES)) {
+        (size > CMB_LIMIT_SCRIPT_BYTES || others + size > CMB_LIMIT_SCRIPT_BYTES)) {
         sandbox->refused_memory = true;
         return NULL;
     }
-    sandbox->allocating = true;
-    atomic_signal_fence(memory_order_seq_cst);
-    void *resized = resize_block(sandbox, old ? (block *)old - 1 : NULL, size);
-    if (resized || size == 0)
-        sandbox->bytes = others + (size ? size + sizeof(block) : 0);
-    atomic_signal_fence(memory_order_seq_cst);
-    sandbox->allocating = false;
+    void *resized = realloc(old, size);
+    if (resized)
+        sandbox->bytes = others + size + BLOCK_OVERHEAD;
     return resized;
+}
+
+static cmb_sandbox *sandbox_of(lua_State *L)
+{
+    return *(cmb_sandbox **)lua_getextraspace(L);
 }
 
 static const script *find_script(const cmb_sandbox *sandbox, const char *name, size_t length)
@@ -135,15 +99,44 @@ static place innermost_script_line(const cmb_sandbox *sandbox)
 static void stop_script(lua_State *L, lua_Debug *event)
 {
     (void)event;
-    if (!running || !running->overdue_beats) { /* a coroutine that inherited the hook in an earlier call */
-        lua_sethook(L, NULL, 0, 0);
+    cmb_sandbox_poll(L);
+    lua_sethook(L, NULL, 0, 0); /* left from an earlier call */
+}
+
+static void set_hook(lua_State *L)
+{
+    lua_sethook(L, stop_script, LUA_MASKCOUNT | LUA_MASKCALL, 1);
+}
+
+void cmb_sandbox_poll(lua_State *L)
+{
+    cmb_sandbox *sandbox = sandbox_of(L);
+
+    if (!sandbox->overdue)
         return;
-    }
-    if (!running->hook_ran)
-        running->stopped_at = innermost_script_line(running);
-    running->hook_ran = true;
-    lua_pushliteral(L, "stopped");
+    if (!sandbox->stopped)
+        sandbox->stopped_at = innermost_script_line(sandbox);
+    sandbox->stopped = true;
+    set_hook(L);
+    /* With these words Lua calls no handler of xpcall, which would run with hooks off. */
+    lua_pushliteral(L, "not enough memory");
     lua_error(L);
+}
+
+int cmb_sandbox_resume(lua_State *L)
+{
+    cmb_sandbox *sandbox = sandbox_of(L);
+
+    luaL_checktype(L, 1, LUA_TTHREAD);
+    lua_pushvalue(L, 1);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_rotate(L, 1, 2); /* the copy at the bottom keeps the coroutine from being collected */
+    sandbox->current = lua_tothread(L, 1);
+    int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
+
+    sandbox->current = L;
+    cmb_sandbox_poll(L);
+    return status == LUA_OK ? lua_gettop(L) - 1 : lua_error(L);
 }
 
 static bool is_interrupted(const cmb_sandbox *sandbox)
@@ -160,18 +153,21 @@ static void await_beat(cmb_sandbox *sandbox)
 }
 
 /* The timer is left running between calls, so that a handler on every tick costs no system call. */
-static void on_beat(int number)
+static void on_beat(int number, siginfo_t *beat, void *unused)
 {
+    (void)unused;
+    if (beat->si_code == SI_TIMER && beat->si_value.sival_int != gettid()) {
+        tgkill(getpid(), beat->si_value.sival_int, number); /* any thread may get a timer's signal */
+        return;
+    }
     cmb_sandbox *sandbox = running;
 
-    (void)number;
     awaiting_beat = NULL;
     if (!sandbox)
         return;
     if (++sandbox->beats > sandbox->seconds * BEATS_A_SECOND || is_interrupted(sandbox)) {
-        if (sandbox->overdue_beats++ == 0)
-            lua_sethook(sandbox->thread, stop_script, LUA_MASKCOUNT, 1);
-        escape_if_due(sandbox);
+        sandbox->overdue = true;
+        set_hook(sandbox->current);
     }
     await_beat(sandbox);
 }
@@ -189,13 +185,12 @@ static bool time_this_thread(cmb_sandbox *sandbox)
 {
     if (sandbox->has_timer && pthread_equal(sandbox->timed_thread, pthread_self()))
         return true;
-    /* Without SA_NODEFER the signal would stay blocked after an escape. */
-    struct sigaction action = {.sa_handler = on_beat, .sa_flags = SA_RESTART | SA_NODEFER};
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGVTALRM};
+    struct sigaction action = {.sa_sigaction = on_beat, .sa_flags = SA_SIGINFO | SA_RESTART};
+    struct sigevent event = {
+        .sigev_notify = SIGEV_SIGNAL, .sigev_signo = SIGVTALRM, .sigev_value.sival_int = gettid()};
     sigset_t beat;
 
     delete_timer(sandbox);
-    event._sigev_un._tid = gettid();
     sigemptyset(&beat);
     sigaddset(&beat, SIGVTALRM);
     sandbox->timed_thread = pthread_self();
@@ -211,12 +206,12 @@ cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *inter
 
     sandbox->seconds = seconds;
     sandbox->interrupt = interrupt;
-    sandbox->blocks = (block){&sandbox->blocks, &sandbox->blocks};
     sandbox->main = lua_newstate(allocate, sandbox);
     if (!sandbox->main) {
         free(sandbox);
         cmb_out_of_memory();
     }
+    *(cmb_sandbox **)lua_getextraspace(sandbox->main) = sandbox;
     return sandbox;
 }
 
@@ -225,10 +220,7 @@ void cmb_sandbox_free(cmb_sandbox *sandbox)
     if (!sandbox)
         return;
     delete_timer(sandbox);
-    for (block *next, *each = sandbox->blocks.next; each != &sandbox->blocks; each = next) {
-        next = each->next;
-        free(each);
-    }
+    lua_close(sandbox->main);
     free(sandbox->scripts.items);
     cmb_arena_free(&sandbox->arena);
     free(sandbox);
@@ -318,11 +310,9 @@ static void report_overdue(const cmb_sandbox *sandbox, cmb_diags *diags)
 {
     char message[100];
 
-    /* If the hook never ran, the thread has been standing in one call, and its stack is whole. */
-    place where = sandbox->hook_ran ? sandbox->stopped_at : innermost_script_line(sandbox);
     snprintf(message, sizeof message, "the script ran past the time limit of %lld s",
              (long long)sandbox->seconds);
-    fail_at(sandbox, where, message, diags);
+    fail_at(sandbox, sandbox->stopped_at, message, diags);
     cmb_hint(diags, "if it is not an endless loop, raise the limit with --script-time SECONDS");
 }
 
@@ -336,7 +326,6 @@ static int make_thread(lua_State *L)
 static bool prepare_thread(cmb_sandbox *sandbox)
 {
     if (sandbox->thread && lua_status(sandbox->thread) == LUA_OK) {
-        lua_sethook(sandbox->thread, NULL, 0, 0);
         lua_settop(sandbox->thread, 0);
         return true;
     }
@@ -346,61 +335,37 @@ static bool prepare_thread(cmb_sandbox *sandbox)
     return sandbox->thread != NULL;
 }
 
-static bool resume_timed(cmb_sandbox *sandbox)
-{
-    int results;
-
-    if (sigsetjmp(sandbox->escape, 0)) {
-        running = NULL;
-        sandbox->lost = true;
-        return false;
-    }
-    running = sandbox;
-    if (awaiting_beat != sandbox)
-        await_beat(sandbox);
-    int status = lua_resume(sandbox->thread, NULL, 1, &results);
-    running = NULL;
-    return status == LUA_OK;
-}
-
 cmb_outcome cmb_sandbox_call(cmb_sandbox *sandbox, lua_CFunction body, void *context, cmb_diags *diags)
 {
-    sandbox->beats = sandbox->overdue_beats = 0;
-    const char *problem = sandbox->lost ? "an earlier script was cut short, and its state is lost"
-                          : !time_this_thread(sandbox)
-                              ? "the system gave no timer for the script's time limit"
+    const char *problem = !time_this_thread(sandbox) ? "the system gave no timer for the script's time limit"
                           : !prepare_thread(sandbox) ? "scripts have used up their memory"
                                                      : NULL;
+    int results;
+
     if (problem) {
         cmb_fail(diags, "%s", problem);
         return CMB_FAILED;
     }
-    sandbox->hook_ran = sandbox->refused_memory = false;
-    sandbox->call_depth = cmb_lua_call_depth;
+    sandbox->beats = 0;
+    sandbox->overdue = sandbox->stopped = sandbox->refused_memory = false;
+    sandbox->current = sandbox->thread;
     lua_pushcfunction(sandbox->thread, body);
     lua_pushlightuserdata(sandbox->thread, context);
+    running = sandbox;
+    if (awaiting_beat != sandbox)
+        await_beat(sandbox);
+    int status = lua_resume(sandbox->thread, NULL, 1, &results);
 
-    bool finished = resume_timed(sandbox);
-    if (finished && !sandbox->hook_ran)
+    running = NULL;
+    if (status == LUA_OK && !sandbox->stopped)
         return CMB_RAN;
-    if (sandbox->overdue_beats && is_interrupted(sandbox))
+    if (sandbox->stopped && is_interrupted(sandbox))
         return CMB_INTERRUPTED;
-    if (sandbox->overdue_beats)
+    if (sandbox->stopped)
         report_overdue(sandbox, diags);
     else
         report_error(sandbox, diags);
     return CMB_FAILED;
-}
-
-bool cmb_sandbox_is_lost(const cmb_sandbox *sandbox)
-{
-    return sandbox->lost;
-}
-
-void cmb_sandbox_poll(cmb_sandbox *sandbox, cmb_lua_call *call)
-{
-    if (sandbox->overdue_beats)
-        cmb_lua_fail(call, "stopped");
 }
 
 void cmb_sandbox_charge(cmb_sandbox *sandbox, cmb_lua_call *call, size_t bytes)

@@ -2,6 +2,8 @@
 #ifndef CMB_LUA_SANDBOX_H
 #define CMB_LUA_SANDBOX_H
 
+#include <signal.h>
+
 #include "bind/call.h"
 #include "engine/engine.h"
 
@@ -10,18 +12,17 @@ typedef struct cmb_sandbox cmb_sandbox;
 /* Starts without any library. `seconds` of processor time are allowed to each call. `interrupt` may be
  * NULL. The time limit takes over the process's SIGVTALRM. */
 cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *interrupt);
-/* Runs no Lua code. */
 void cmb_sandbox_free(cmb_sandbox *sandbox);
 
 /* Keeps a copy of a script for messages to quote, and returns the name to give its chunk. */
 const char *cmb_sandbox_add_script(cmb_sandbox *sandbox, const cmb_source *source);
 /* Calls `body` with `context` as its one argument, a light userdata. */
 cmb_outcome cmb_sandbox_call(cmb_sandbox *sandbox, lua_CFunction body, void *context, cmb_diags *diags);
-/* True once a call had to be cut short where Lua could not unwind. It takes no further calls. */
-bool cmb_sandbox_is_lost(const cmb_sandbox *sandbox);
 
-/* For bound functions, which are never cut short: raises an error if the call should end. */
-void cmb_sandbox_poll(cmb_sandbox *sandbox, cmb_lua_call *call);
+/* For C functions that may run for long: raises an error if the call should end. */
+void cmb_sandbox_poll(lua_State *L);
+/* Stands in for coroutine.resume, which is its first upvalue, so that the time limit follows. */
+int cmb_sandbox_resume(lua_State *L);
 /* Counts memory that a script made the circuit keep, and raises an error past the limit. */
 void cmb_sandbox_charge(cmb_sandbox *sandbox, cmb_lua_call *call, size_t bytes);
 

@@ -319,8 +319,6 @@ static query read_query(cmb_lua_call *call)
 
 static int native_find(cmb_lua_call *call)
 {
-    const cmb_console *console = call->context;
-
     lua_settop(call->L, RESULTS - 1);
     lua_newtable(call->L);
     query self = read_query(call);
@@ -332,7 +330,7 @@ static int native_find(cmb_lua_call *call)
         tiles.height = 0;
     for (int64_t y = tiles.y; y < tiles.y + tiles.height && self.found < self.limit; y++) {
         for (int64_t x = tiles.x; x < tiles.x + tiles.width && self.found < self.limit; x++) {
-            cmb_sandbox_poll(console->sandbox, call);
+            cmb_sandbox_poll(call->L);
             if (!self.everywhere)
                 collect(&self, x, y);
             report_hits(&self, x, y);
