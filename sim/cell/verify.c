@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "cell/unknown_run.h"
+#include "circuit/game_needs.h"
 #include "run/cells.h"
 
 enum { DEEPEST_GENERATION = 4, CONFLICTS_A_QUESTION = 300000, CONFLICTS_ONCE_REFUTED = 3000 };
@@ -214,7 +215,7 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds
     prover p = {.circuit = circuit, .rule = rule, .proof = proof};
 
     *proof = (cmb_proof){0};
-    if (!cmb_require_cell(circuit, "a proof", diags))
+    if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags))
         return false;
     if (circuit->cell.settle == 0)
         return cmb_fail(diags, "the cell has no hold form, so no pattern can be loaded into it");

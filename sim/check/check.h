@@ -7,6 +7,7 @@
 
 /* In the order they are shown, with the names that `check --json` gives them. */
 #define CMB_FINDING_KINDS(X)              \
+    X(NOT_IN_GAME, "not-in-game")         \
     X(INVALID_SETTING, "invalid-setting") \
     X(WIRE_TOO_LONG, "wire-too-long")     \
     X(COLOR_CONFLICT, "color-conflict")   \
@@ -32,7 +33,8 @@ typedef struct cmb_finding {
 /* All zeros is empty. */
 typedef CMB_LIST(cmb_finding) cmb_findings;
 
-/* Where a run will differ from the game: invalid settings, wires too long, and what is not simulated. */
+/* Where a run will differ from the game: settings that it lacks or refuses, wires too long, and what is not
+ * simulated. */
 void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings);
 /* Likely mistakes: a value doubled, a signal read but never written, an output wired to nothing. */
 void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings);
@@ -41,6 +43,8 @@ void cmb_check_warn(const cmb_circuit *circuit, const char *name, cmb_diags *dia
 
 void cmb_findings_free(cmb_findings *findings);
 const char *cmb_finding_kind_name(cmb_finding_kind kind);
+/* Whether the check fails. The other kinds are warnings, which fail it only if it is `strict`. */
+bool cmb_findings_fail(const cmb_findings *findings, bool strict);
 
 /* How many entities of one prototype there are. */
 typedef struct cmb_tally {

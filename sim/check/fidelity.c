@@ -3,6 +3,7 @@
 
 #include "check/finding.h"
 #include "circuit/entity_facts.h"
+#include "circuit/game_needs.h"
 #include "circuit/reach.h"
 
 enum { PROTOTYPES_NAMED = 4, SIGNALS_NAMED = 3 };
@@ -38,6 +39,8 @@ static void check_settings(const cmb_circuit *circuit, cmb_findings *findings)
         const char *problem = cmb_settings_problem(circuit->units.items[unit].settings);
         cmb_text message = {0};
 
+        if (cmb_unit_put_lack(&message, circuit, &circuit->units.items[unit]))
+            cmb_finding_add(findings, CMB_FINDING_NOT_IN_GAME, &message, unit);
         if (!problem)
             continue;
         cmb_finding_put_unit(&message, circuit, unit);
@@ -66,31 +69,41 @@ static void check_wire_lengths(const cmb_circuit *circuit, cmb_findings *finding
     }
 }
 
+/* An entity without a wire changes no result, and a radar does nothing but join networks. */
 static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
 {
-    cmb_census census = cmb_circuit_census(circuit);
+    cmb_finding finding = {.kind = CMB_FINDING_NOT_SIMULATED};
+    cmb_circuit wired = {0};
     cmb_text message = {0};
-    size_t named = 0, others = 0;
+    size_t others = 0;
 
-    CMB_EACH (const cmb_tally, tally, census) {
-        if (tally->kind == CMB_OTHER && named++ < PROTOTYPES_NAMED)
-            cmb_text_printf(&message, "%s %zu %s",
-                            named == 1 ? "not simulated, so they conduct but emit nothing:" : ",",
-                            tally->count, tally->prototype);
-        else if (tally->kind == CMB_OTHER)
-            others += tally->count;
+    for (uint32_t number = 0; number < circuit->units.count; number++) {
+        const cmb_unit *unit = &circuit->units.items[number];
+
+        if (unit->settings->kind == CMB_OTHER && cmb_unit_has_input(unit) &&
+            strcmp(unit->prototype, "radar") != 0) {
+            CMB_PUSH(wired.units, *unit);
+            CMB_PUSH(finding.units, number);
+        }
     }
-    free(census.items);
+    cmb_census census = cmb_circuit_census(&wired);
+
+    for (size_t i = 0; i < census.count; i++) {
+        if (i < PROTOTYPES_NAMED)
+            cmb_text_printf(&message, "%s %zu %s",
+                            i ? "," : "not simulated, so they conduct but emit nothing:",
+                            census.items[i].count, census.items[i].prototype);
+        else
+            others += census.items[i].count;
+    }
     if (others)
         cmb_text_printf(&message, " and %zu more", others);
-    if (named == 0)
-        return;
-    cmb_finding *finding = cmb_finding_add(findings, CMB_FINDING_NOT_SIMULATED, &message, CMB_NONE);
-
-    for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
-        if (circuit->units.items[unit].settings->kind == CMB_OTHER)
-            CMB_PUSH(finding->units, unit);
+    if (census.count) {
+        finding.message = cmb_text_take(&message);
+        CMB_PUSH(*findings, finding);
     }
+    free(census.items);
+    free(wired.units.items);
 }
 
 static bool looks_items_up(const cmb_settings *settings)
@@ -166,8 +179,10 @@ void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings)
 void cmb_check_warn(const cmb_circuit *circuit, const char *name, cmb_diags *diags)
 {
     /* Generated blueprints often have hundreds of long wires, and each invalid unit is worth a line. */
-    static const size_t most[CMB_FINDING_KIND_COUNT] = {
-        [CMB_FINDING_INVALID_SETTING] = 20, [CMB_FINDING_WIRE_TOO_LONG] = 1, [CMB_FINDING_NOT_SIMULATED] = 4};
+    static const size_t most[CMB_FINDING_KIND_COUNT] = {[CMB_FINDING_NOT_IN_GAME] = 4,
+                                                        [CMB_FINDING_INVALID_SETTING] = 20,
+                                                        [CMB_FINDING_WIRE_TOO_LONG] = 1,
+                                                        [CMB_FINDING_NOT_SIMULATED] = 4};
     cmb_findings findings = {0};
 
     cmb_check_fidelity(circuit, &findings);

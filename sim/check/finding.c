@@ -1,6 +1,6 @@
 #include "check/finding.h"
 
-#include <inttypes.h>
+#include "circuit/game_needs.h"
 
 cmb_finding *cmb_finding_add(cmb_findings *findings, cmb_finding_kind kind, cmb_text *message, uint32_t unit)
 {
@@ -14,12 +14,16 @@ cmb_finding *cmb_finding_add(cmb_findings *findings, cmb_finding_kind kind, cmb_
 
 void cmb_finding_put_unit(cmb_text *out, const cmb_circuit *circuit, uint32_t unit)
 {
-    const cmb_unit *entity = &circuit->units.items[unit];
+    cmb_unit_put_title(out, &circuit->units.items[unit]);
+}
 
-    cmb_text_printf(out, "entity #%" PRIu32 " (%s", entity->id, entity->prototype);
-    if (entity->name)
-        cmb_text_printf(out, " '%s'", entity->name);
-    cmb_text_putc(out, ')');
+bool cmb_findings_fail(const cmb_findings *findings, bool strict)
+{
+    CMB_EACH (const cmb_finding, finding, *findings) {
+        if (strict || finding->kind == CMB_FINDING_NOT_IN_GAME)
+            return true;
+    }
+    return false;
 }
 
 void cmb_findings_free(cmb_findings *findings)

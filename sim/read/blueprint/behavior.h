@@ -11,7 +11,7 @@
 
 #include <jansson.h>
 
-#include "circuit/circuit.h"
+#include "circuit/game_needs.h"
 
 /* Zero it and set `circuit`, which interns the signals and whose era settles what the keys cannot. */
 typedef struct cmb_behavior_reader {
@@ -41,8 +41,6 @@ typedef struct cmb_behavior_writer {
     bool full;    /* spell out defaults, as the Lua API does and blueprints do not */
 } cmb_behavior_writer;
 
-/* Whether the form has keys for all of these settings. A decider's era is not looked at. */
-bool cmb_settings_fit_form(const cmb_settings *settings, cmb_era form);
 /* Adds `control_behavior`, if there is anything to put in it, and a lamp's or panel's own keys. */
 void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity);
 

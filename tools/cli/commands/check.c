@@ -75,7 +75,8 @@ static void put_findings(report *r, bool all)
 
         CMB_EACH (const cmb_finding, finding, r->findings) {
             if (finding->kind == kind && count++ < most)
-                put_line(&r->out, "warning: ", finding->message);
+                put_line(&r->out,
+                         kind == CMB_FINDING_NOT_IN_GAME ? "error: " : "warning: ", finding->message);
         }
         if (count > most)
             cmb_text_printf(&r->out, "         and %zu more like it (--all lists them)\n", count - most);
@@ -242,7 +243,7 @@ static cli_status run(cli_args *args)
             put_text(&r, cli_value(args, "all") != NULL);
         cli_report(args);
         fputs(cmb_text_string(&r.out), stdout);
-        status = r.findings.count && cli_value(args, "strict") ? CLI_CHECK_FAILED : CLI_DONE;
+        status = cmb_findings_fail(&r.findings, cli_value(args, "strict")) ? CLI_CHECK_FAILED : CLI_DONE;
     }
     cmb_text_free(&r.out);
     cmb_findings_free(&r.findings);
@@ -267,7 +268,7 @@ const cli_command cli_command_check = {
                "to build, "
                "wires that cannot be coloured, what is not simulated, values doubled by red plus green, "
                "signals read but never written, and "
-               "outputs wired to nothing.",
+               "outputs wired to nothing. It fails if the circuit's own game lacks one of its settings.",
     .example = "combsim check blueprint.txt",
     .most_operands = 1,
     .groups = CLI_SETUP,
