@@ -171,18 +171,26 @@ void cmb_wire_put_name(cmb_text *out, const cmb_circuit *circuit, uint32_t wire)
         cmb_text_printf(out, "%s%" PRIu32, unnamed_wire_prefixes[circuit->wires.items[wire].color], wire + 1);
 }
 
-int cmb_circuit_largest_offset(const cmb_circuit *circuit)
+cmb_offsets cmb_circuit_offsets(const cmb_circuit *circuit)
 {
-    int largest = 0;
+    cmb_offsets largest = {0};
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        for (int i = 0; i < 4; i++) {
-            const cmb_port *port = i < 2 ? &unit->in[i] : &unit->out[i - 2];
+        for (int side = 0; side < 2; side++) {
+            cmb_port in = unit->in[side], out = unit->out[side];
 
-            largest = CMB_MAX(largest, CMB_MAX(abs(port->dx), abs(port->dy)));
+            largest.in = CMB_MAX(largest.in, CMB_MAX(abs(in.dx), abs(in.dy)));
+            largest.out = CMB_MAX(largest.out, CMB_MAX(abs(out.dx), abs(out.dy)));
         }
     }
     return largest;
+}
+
+int cmb_circuit_largest_offset(const cmb_circuit *circuit)
+{
+    cmb_offsets largest = cmb_circuit_offsets(circuit);
+
+    return CMB_MAX(largest.in, largest.out);
 }
 
 size_t cmb_circuit_count_combinators(const cmb_circuit *circuit)

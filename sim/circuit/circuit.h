@@ -139,7 +139,14 @@ uint32_t cmb_circuit_find_wire(const cmb_circuit *circuit, const char *name);
 void cmb_unit_put_name(cmb_text *out, const cmb_unit *unit);
 void cmb_wire_put_name(cmb_text *out, const cmb_circuit *circuit, uint32_t wire);
 
-/* The largest |dx| or |dy| of any port. */
+/* The largest |dx| or |dy| of the input ports, and of the output ports. A change travels at most their sum
+ * in a tick. */
+typedef struct cmb_offsets {
+    int in, out;
+} cmb_offsets;
+
+cmb_offsets cmb_circuit_offsets(const cmb_circuit *circuit);
+/* The larger of the two. */
 int cmb_circuit_largest_offset(const cmb_circuit *circuit);
 size_t cmb_circuit_count_combinators(const cmb_circuit *circuit);
 

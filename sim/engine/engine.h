@@ -88,6 +88,8 @@ typedef struct cmb_engine_type {
      * unit's output in all those tiles. */
     void (*regions)(cmb_engine *engine, cmb_rects *chunks);
     void (*set_background)(cmb_engine *engine, uint32_t unit, const cmb_set *output);
+    /* Optional: whether it has been given more tiles than it could ever run, so that a caller can stop. */
+    bool (*is_overfull)(const cmb_engine *engine);
 
     /* For an engine that keeps an open board as a tree, whose chunks may be too many to list. Both trees
      * that are read start empty; cells come as cmb_state_against() the background. Writing needs a new

@@ -12,19 +12,13 @@ enum { SMALL_WINDOW_TILES = 1024 };
 /* How far a held state spreads while the cell settles, or -1 if shared wires carry it anywhere. */
 static int64_t settling_radius(const cmb_circuit *circuit)
 {
-    int reads = 0, writes = 0;
+    cmb_offsets offsets = cmb_circuit_offsets(circuit);
 
     CMB_EACH (const cmb_wire, wire, circuit->wires) {
         if (wire->scope != CMB_LOCAL)
             return -1;
     }
-    CMB_EACH (const cmb_unit, unit, circuit->units) {
-        for (int side = 0; side < 2; side++) {
-            reads = CMB_MAX(reads, CMB_MAX(abs(unit->in[side].dx), abs(unit->in[side].dy)));
-            writes = CMB_MAX(writes, CMB_MAX(abs(unit->out[side].dx), abs(unit->out[side].dy)));
-        }
-    }
-    return (int64_t)(circuit->cell.settle - 1) * (reads + writes) + writes;
+    return (int64_t)(circuit->cell.settle - 1) * (offsets.in + offsets.out) + offsets.out;
 }
 
 static cmb_rect clip(cmb_grid grid, cmb_rect area)

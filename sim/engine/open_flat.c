@@ -1,0 +1,488 @@
+/* The flat engine runs a torus made of the plane's columns and rows that lie near an unusual tile: one whose
+ * outputs, edits or held state are not the background's. Where columns or rows were left out, the torus has
+ * a seam. It does as the plane does while nothing unusual comes near a seam, and its tile (0, 0), which lies
+ * at one, is the background. Before that ends, the unusual tiles go into a list and a new torus is made. */
+#include "engine/open_flat.h"
+
+#include <string.h>
+
+#include "base/limits.h"
+#include "circuit/evaluate.h"
+
+enum { LEAST_LEEWAY = 12, BYTES_A_UNIT = 160 };
+
+typedef struct place {
+    int64_t x, y;
+} place;
+
+typedef CMB_LIST(place) places;
+
+/* A column or row of the torus. */
+typedef struct line {
+    int64_t at;        /* on the plane */
+    int64_t clearance; /* how many lines lie between it and the nearest seam */
+} line;
+
+typedef CMB_LIST(line) axis;
+
+typedef struct open_flat {
+    cmb_engine base;
+    cmb_engine_type type;
+    const cmb_engine_type *flat;
+    cmb_engine_options options;
+    size_t units, most_tiles;
+    int64_t reach; /* how many tiles a change can travel in a tick */
+    cmb_set output;
+
+    /* The state is in this list, which starts with the background, or else in the torus. */
+    cmb_index listed;          /* places */
+    CMB_LIST(cmb_set) outputs; /* by place, then unit */
+    cmb_arena entries;         /* of those sets, which never change and so can be shared */
+
+    cmb_engine *torus;
+    cmb_world world;
+    cmb_board held;
+    axis columns, rows;
+    int64_t margin;    /* the least clearance of an unusual tile when the torus was made */
+    int64_t fixed;     /* no edited or held tile has less clearance */
+    int64_t clearance; /* no unusual tile has less */
+} open_flat;
+
+static place listed_place(const open_flat *engine, size_t number)
+{
+    return *(const place *)(const void *)engine->listed.keys.items[number].bytes;
+}
+
+static const cmb_set *listed_output(const open_flat *engine, cmb_site site)
+{
+    uint32_t number = cmb_index_find(&engine->listed, &(place){site.x, site.y}, sizeof(place));
+
+    return &engine->outputs.items[(number == CMB_NONE ? 0 : number * engine->units) + site.unit];
+}
+
+/* A tile that is new to the list has the background's outputs. */
+static cmb_set *list_tile(open_flat *engine, place at)
+{
+    size_t first = cmb_index_add(&engine->listed, &at, sizeof at) * engine->units;
+
+    CMB_RESERVE(engine->outputs, first + engine->units + 1);
+    for (size_t *count = &engine->outputs.count; *count < first + engine->units; ++*count)
+        engine->outputs.items[*count] = first ? engine->outputs.items[*count - first] : (cmb_set){0};
+    return engine->outputs.items + first;
+}
+
+static cmb_set keep_set(open_flat *engine, const cmb_set *set)
+{
+    return (cmb_set){.items = cmb_arena_copy(&engine->entries, set->items, set->count, sizeof *set->items),
+                     .count = set->count};
+}
+
+static void list_output(open_flat *engine, cmb_site site, const cmb_set *value)
+{
+    if (!cmb_set_equal(value, listed_output(engine, site)))
+        list_tile(engine, (place){site.x, site.y})[site.unit] = keep_set(engine, value);
+}
+
+static void free_list(open_flat *engine)
+{
+    cmb_index_free(&engine->listed);
+    cmb_arena_free(&engine->entries);
+    free(engine->outputs.items);
+    memset(&engine->outputs, 0, sizeof engine->outputs);
+}
+
+static void free_torus(open_flat *engine)
+{
+    if (engine->torus)
+        engine->flat->destroy(engine->torus);
+    engine->torus = NULL;
+    cmb_world_clear_edits(&engine->world);
+    cmb_board_free(&engine->held);
+}
+
+static const cmb_set *torus_output(open_flat *engine, uint32_t unit, size_t x, size_t y)
+{
+    engine->flat->output(engine->torus, (cmb_site){unit, (int64_t)x, (int64_t)y}, &engine->output);
+    return &engine->output;
+}
+
+static void leave_torus(open_flat *engine)
+{
+    if (!engine->torus)
+        return;
+    list_tile(engine, (place){CMB_FAR, CMB_FAR});
+    for (uint32_t unit = 0; unit < engine->units; unit++)
+        engine->outputs.items[unit] = keep_set(engine, torus_output(engine, unit, 0, 0));
+    for (size_t y = 0; y < engine->rows.count; y++) {
+        for (size_t x = 0; x < engine->columns.count; x++) {
+            place at = {engine->columns.items[x].at, engine->rows.items[y].at};
+
+            for (uint32_t unit = 0; unit < engine->units; unit++) {
+                if (!cmb_set_equal(torus_output(engine, unit, x, y), &engine->outputs.items[unit]))
+                    list_tile(engine, at)[unit] = keep_set(engine, &engine->output);
+            }
+        }
+    }
+    free_torus(engine);
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    int64_t first = ((const line *)a)->at, second = ((const line *)b)->at;
+
+    return (first > second) - (first < second);
+}
+
+/* The lines within `margin` of a tile, or the first `most` of them and a few more. */
+static void lay_out(axis *lines, const places *tiles, bool rows, int64_t margin, size_t most)
+{
+    line *wanted = cmb_alloc(tiles->count, sizeof *wanted);
+    int64_t next = INT64_MIN;
+
+    for (size_t i = 0; i < tiles->count; i++)
+        wanted[i].at = rows ? tiles->items[i].y : tiles->items[i].x;
+    qsort(wanted, tiles->count, sizeof *wanted, compare_lines);
+    lines->count = 0;
+    for (size_t i = 0; i < tiles->count && lines->count <= most; i++) {
+        int64_t since_seam = next < wanted[i].at - margin ? 0 : lines->items[lines->count - 1].clearance + 1;
+
+        for (next = CMB_MAX(next, wanted[i].at - margin); next <= wanted[i].at + margin; next++)
+            CMB_PUSH(*lines, (line){next, since_seam++});
+    }
+    if (lines->count == 0)
+        CMB_PUSH(*lines, (line){0});
+    for (size_t i = lines->count, until_seam = 0; i-- > 0;) {
+        line *it = &lines->items[i];
+        size_t further = it->clearance ? until_seam + 1 : 0;
+
+        it->clearance = CMB_MIN(it->clearance, (int64_t)until_seam);
+        until_seam = further;
+    }
+    free(wanted);
+}
+
+/* Moves a site from the plane to the torus, and returns its clearance. One that is left out goes to the
+ * background's tile. */
+static int64_t locate(const open_flat *engine, cmb_site *site)
+{
+    const axis *columns = &engine->columns, *rows = &engine->rows;
+    const line *column =
+        bsearch(&(line){.at = site->x}, columns->items, columns->count, sizeof(line), compare_lines);
+    const line *row = bsearch(&(line){.at = site->y}, rows->items, rows->count, sizeof(line), compare_lines);
+
+    if (!column || !row) {
+        column = columns->items;
+        row = rows->items;
+    }
+    site->x = column - columns->items;
+    site->y = row - rows->items;
+    return CMB_MIN(column->clearance, row->clearance);
+}
+
+static bool fail_too_large(const open_flat *engine, cmb_diags *diags)
+{
+    cmb_fail(diags,
+             "the %s engine keeps every unit in and around a pattern, and this one needs more than its limit "
+             "of %zu",
+             engine->flat->name, engine->most_tiles * engine->units);
+    return cmb_hint(diags, "the lattice and hashlife engines run larger patterns");
+}
+
+/* Fails if the held tiles alone are too many. */
+static bool find_held_and_edited(const open_flat *engine, places *tiles, cmb_diags *diags)
+{
+    const cmb_world *world = engine->base.world;
+
+    for (size_t i = 0; world->held && i < world->held->chunks.count; i++) {
+        const cmb_chunk *chunk = &world->held->chunks.items[i];
+
+        for (int cell = 0; cell < CMB_CHUNK * CMB_CHUNK; cell++) {
+            if (chunk->cells[cell])
+                CMB_PUSH(*tiles, (place){chunk->x + cell % CMB_CHUNK, chunk->y + cell / CMB_CHUNK});
+        }
+        if (tiles->count > engine->most_tiles)
+            return fail_too_large(engine, diags);
+    }
+    CMB_EACH (const cmb_edit, edit, world->edits) {
+        if (edit->settings != world->circuit->units.items[edit->site.unit].settings)
+            CMB_PUSH(*tiles, (place){edit->site.x, edit->site.y});
+    }
+    return true;
+}
+
+/* With less clearance, a tile's wires could reach across a seam. */
+static int64_t least_clearance(const open_flat *engine)
+{
+    return engine->reach + 1;
+}
+
+/* A larger pattern gets a wider margin, since its torus costs more to make. */
+static bool plan_torus(open_flat *engine, cmb_diags *diags)
+{
+    places tiles = {0};
+    bool found = find_held_and_edited(engine, &tiles, diags);
+    int64_t leeway = LEAST_LEEWAY + (int64_t)CMB_MIN(engine->columns.count, engine->rows.count) / 32;
+
+    for (size_t i = 1; i < engine->listed.keys.count; i++)
+        CMB_PUSH(tiles, listed_place(engine, i));
+    engine->margin = least_clearance(engine) + CMB_MAX(engine->reach, leeway);
+    engine->clearance = engine->fixed = tiles.count ? engine->margin : INT64_MAX;
+    lay_out(&engine->columns, &tiles, false, engine->margin, engine->most_tiles);
+    lay_out(&engine->rows, &tiles, true, engine->margin, engine->most_tiles);
+    free(tiles.items);
+    return found && (engine->columns.count * engine->rows.count <= engine->most_tiles ||
+                     fail_too_large(engine, diags));
+}
+
+static bool enter_torus(open_flat *engine, cmb_diags *diags)
+{
+    const cmb_world *plane = engine->base.world;
+
+    if (!cmb_engine_check_uniform(plane, diags) || !plan_torus(engine, diags))
+        return false;
+    engine->world =
+        (cmb_world){.circuit = plane->circuit,
+                    .grid = {(int64_t)engine->columns.count, (int64_t)engine->rows.count, CMB_EDGE_WRAP},
+                    .held = plane->held ? &engine->held : NULL};
+    CMB_EACH (const cmb_edit, edit, plane->edits) {
+        cmb_site site = edit->site;
+
+        if (locate(engine, &site))
+            cmb_world_edit(&engine->world, site, edit->settings);
+    }
+    for (size_t y = 0; plane->held && y < engine->rows.count; y++) {
+        for (size_t x = 0; x < engine->columns.count; x++)
+            cmb_board_set(&engine->held, (int64_t)x, (int64_t)y,
+                          cmb_board_get(plane->held, engine->columns.items[x].at, engine->rows.items[y].at));
+    }
+    engine->torus = engine->flat->create(&engine->world, &engine->options, diags);
+    if (!engine->torus) {
+        free_torus(engine);
+        return false;
+    }
+    for (size_t y = 0; y < engine->rows.count; y++) {
+        for (size_t x = 0; x < engine->columns.count; x++) {
+            const cmb_set *outputs =
+                listed_output(engine, (cmb_site){0, engine->columns.items[x].at, engine->rows.items[y].at});
+
+            for (uint32_t unit = 0; unit < engine->units; unit++) {
+                if (!cmb_set_equal(torus_output(engine, unit, x, y), &outputs[unit]))
+                    engine->flat->set_output(engine->torus, (cmb_site){unit, (int64_t)x, (int64_t)y},
+                                             &outputs[unit]);
+            }
+        }
+    }
+    free_list(engine);
+    return true;
+}
+
+/* A unit that drives no wire changes nothing else, so it need not be looked at. */
+static void measure_clearance(open_flat *engine)
+{
+    cmb_set background = {0};
+
+    engine->clearance = engine->fixed;
+    for (uint32_t unit = 0; unit < engine->units; unit++) {
+        const cmb_port *out = engine->world.circuit->units.items[unit].out;
+
+        if (out[0].wire == CMB_NONE && out[1].wire == CMB_NONE)
+            continue;
+        cmb_set_copy(&background, torus_output(engine, unit, 0, 0));
+        for (size_t y = 0; y < engine->rows.count; y++) {
+            for (size_t x = 0; x < engine->columns.count; x++) {
+                int64_t own = CMB_MIN(engine->columns.items[x].clearance, engine->rows.items[y].clearance);
+
+                if (own < engine->clearance && !cmb_set_equal(torus_output(engine, unit, x, y), &background))
+                    engine->clearance = own;
+            }
+        }
+    }
+    cmb_set_free(&background);
+}
+
+static int64_t safe_ticks(const open_flat *engine)
+{
+    return (engine->clearance - least_clearance(engine)) / engine->reach;
+}
+
+static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
+{
+    open_flat *engine = (open_flat *)base;
+    cmb_outcome outcome = CMB_RAN;
+
+    while (outcome == CMB_RAN && run->tick < run->until) {
+        if (engine->torus && safe_ticks(engine) == 0) {
+            measure_clearance(engine);
+            if (safe_ticks(engine) == 0 || engine->clearance < engine->margin / 3)
+                leave_torus(engine);
+        }
+        if (!engine->torus && !enter_torus(engine, diags))
+            return CMB_FAILED;
+        int64_t start = run->tick, until = run->until;
+
+        run->until = start + CMB_MIN(until - start, safe_ticks(engine));
+        outcome = engine->flat->run(engine->torus, run, diags);
+        run->until = until;
+        engine->clearance -= (run->tick - start) * engine->reach;
+    }
+    return outcome;
+}
+
+static void output(cmb_engine *base, cmb_site site, cmb_set *out)
+{
+    open_flat *engine = (open_flat *)base;
+
+    if (engine->torus) {
+        locate(engine, &site);
+        engine->flat->output(engine->torus, site, out);
+    } else {
+        cmb_set_copy(out, listed_output(engine, site));
+    }
+}
+
+/* Moves the site to the torus, if that can take a change there. Otherwise the state goes into the list. */
+static bool make_unusual(open_flat *engine, cmb_site *site)
+{
+    cmb_site there = *site;
+    int64_t clearance = engine->torus ? locate(engine, &there) : 0;
+
+    if (clearance < least_clearance(engine)) {
+        leave_torus(engine);
+        return false;
+    }
+    *site = there;
+    engine->fixed = CMB_MIN(engine->fixed, clearance);
+    engine->clearance = CMB_MIN(engine->clearance, clearance);
+    return true;
+}
+
+static void set_output(cmb_engine *base, cmb_site site, const cmb_set *value)
+{
+    open_flat *engine = (open_flat *)base;
+
+    if (make_unusual(engine, &site))
+        engine->flat->set_output(engine->torus, site, value);
+    else
+        list_output(engine, site, value);
+}
+
+static void held_changed(cmb_engine *base)
+{
+    leave_torus((open_flat *)base);
+}
+
+static void edited(cmb_engine *base, cmb_site site)
+{
+    open_flat *engine = (open_flat *)base;
+    const cmb_settings *settings = cmb_world_unheld_settings(base->world, site);
+
+    if (base->world->held || cmb_settings_depend_on_tick(settings)) {
+        leave_torus(engine);
+    } else if (make_unusual(engine, &site)) {
+        cmb_world_edit(&engine->world, site, settings);
+        engine->flat->edited(engine->torus, site);
+    }
+}
+
+static void add_chunk(cmb_rects *chunks, cmb_index *seen, place at)
+{
+    cmb_rect chunk = {cmb_chunk_start(at.x), cmb_chunk_start(at.y), CMB_CHUNK, CMB_CHUNK};
+    size_t known = seen->keys.count;
+
+    if (cmb_index_add(seen, &chunk, sizeof chunk) == known)
+        CMB_PUSH(*chunks, chunk);
+}
+
+static void regions(cmb_engine *base, cmb_rects *chunks)
+{
+    const open_flat *engine = (const open_flat *)base;
+    cmb_index seen = {0};
+
+    for (size_t i = 1; i < engine->listed.keys.count; i++)
+        add_chunk(chunks, &seen, listed_place(engine, i));
+    for (size_t y = 0; engine->torus && y < engine->rows.count; y++) {
+        CMB_EACH (const line, column, engine->columns) {
+            if (CMB_MIN(column->clearance, engine->rows.items[y].clearance) > 0)
+                add_chunk(chunks, &seen, (place){column->at, engine->rows.items[y].at});
+        }
+    }
+    cmb_index_free(&seen);
+}
+
+static void set_background(cmb_engine *base, uint32_t unit, const cmb_set *value)
+{
+    open_flat *engine = (open_flat *)base;
+    cmb_set kept = keep_set(engine, value);
+
+    for (size_t i = unit; i < engine->outputs.count; i += engine->units)
+        engine->outputs.items[i] = kept;
+}
+
+static bool is_overfull(const cmb_engine *base)
+{
+    const open_flat *engine = (const open_flat *)base;
+
+    return engine->listed.keys.count > engine->most_tiles;
+}
+
+static void destroy(cmb_engine *base)
+{
+    open_flat *engine = (open_flat *)base;
+
+    free_torus(engine);
+    free_list(engine);
+    cmb_set_free(&engine->output);
+    free(engine->columns.items);
+    free(engine->rows.items);
+    free(engine);
+}
+
+static void list_initial_outputs(open_flat *engine, place at)
+{
+    const cmb_world *world = engine->base.world;
+
+    for (cmb_site site = {0, at.x, at.y}; site.unit < engine->units; site.unit++) {
+        cmb_initial_output(cmb_world_settings(world, site),
+                           cmb_unit_has_input(&world->circuit->units.items[site.unit]), &engine->output);
+        list_output(engine, site, &engine->output);
+    }
+}
+
+cmb_engine *cmb_open_flat_create(const cmb_engine_type *flat, const cmb_world *world,
+                                 const cmb_engine_options *options, cmb_diags *diags)
+{
+    open_flat *engine = cmb_alloc(1, sizeof *engine);
+    size_t most_units = CMB_MIN((size_t)CMB_LIMIT_FLAT_UNITS, cmb_engine_memory(options) / BYTES_A_UNIT);
+    cmb_offsets offsets = cmb_circuit_offsets(world->circuit);
+    places tiles = {0};
+
+    *engine = (open_flat){
+        .base = {&engine->type, world},
+        .type = {.name = flat->name,
+                 .destroy = destroy,
+                 .run = run_ticks,
+                 .output = output,
+                 .set_output = set_output,
+                 .edited = edited,
+                 .held_changed = held_changed,
+                 .regions = regions,
+                 .set_background = set_background,
+                 .is_overfull = is_overfull},
+        .flat = flat,
+        .options = *options,
+        .units = world->circuit->units.count,
+        .most_tiles = most_units / CMB_MAX(world->circuit->units.count, 1),
+        .reach = CMB_MAX(offsets.in + offsets.out, 1),
+    };
+    bool created = cmb_engine_check_uniform(world, diags) && find_held_and_edited(engine, &tiles, diags);
+
+    list_tile(engine, (place){CMB_FAR, CMB_FAR});
+    list_initial_outputs(engine, (place){CMB_FAR, CMB_FAR});
+    for (size_t i = 0; created && i < tiles.count; i++)
+        list_initial_outputs(engine, tiles.items[i]);
+    free(tiles.items);
+    if (created)
+        return &engine->base;
+    destroy(&engine->base);
+    return NULL;
+}
