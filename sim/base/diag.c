@@ -80,6 +80,33 @@ static void locate(cmb_diag *diag, const cmb_source *source, size_t offset)
     diag->place = cmb_text_take(&place);
 }
 
+/* The length of a blank, or of a lone character beyond ASCII, which may look like one that would do. */
+static size_t misleading_length(const char *at, bool follows_ascii)
+{
+    size_t length;
+
+    if (cmb_plain_blank(at, &length))
+        return length;
+    return length > 1 && follows_ascii && (unsigned char)at[length] < 0x80 ? length : 0;
+}
+
+/* Gives the number of the first such character that the message quotes, or else of the one at the caret. */
+static void name_misleading_character(cmb_diag *diag, const char *caret)
+{
+    const char *at = diag->message;
+
+    for (bool quoted = false; *at && !(quoted && misleading_length(at, (unsigned char)at[-1] < 0x80)); at++)
+        quoted ^= *at == '\'';
+    at = *at ? at : caret;
+    size_t length = misleading_length(at, true);
+    char *message = diag->message;
+
+    if (length == 0)
+        return;
+    diag->message = cmb_format("%s ('%.*s' is U+%04X)", message, (int)length, at, cmb_utf8_code(at, length));
+    free(message);
+}
+
 void cmb_diags_add(cmb_diags *diags, cmb_severity severity, const cmb_source *source, size_t offset,
                    const char *format, va_list values)
 {
@@ -89,6 +116,8 @@ void cmb_diags_add(cmb_diags *diags, cmb_severity severity, const cmb_source *so
 
     if (source)
         locate(&diag, source, offset);
+    if (severity == CMB_ERROR)
+        name_misleading_character(&diag, source && offset < source->size ? source->text + offset : "");
     CMB_PUSH(diags->list, diag);
     diags->error_count += severity == CMB_ERROR;
 }

@@ -1,6 +1,7 @@
 #include "base/source.h"
 
 #include <errno.h>
+#include <iconv.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -65,56 +66,61 @@ bool cmb_inflate(const char *name, const void *bytes, size_t size, cmb_text *out
     return status == Z_STREAM_END && out->count <= CMB_LIMIT_UNPACKED_BYTES;
 }
 
-static void put_utf8(cmb_text *out, uint32_t code)
+/* Windows programs save UTF-16 as "Unicode", not always with a byte-order mark. NULL stands for UTF-8. */
+static const char *wide_encoding(const cmb_text *text)
 {
-    static const unsigned char leads[] = {0, 0xC0, 0xE0, 0xF0};
-    int followers = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    const char *bytes = text->items;
 
-    cmb_text_putc(out, (char)(leads[followers] | code >> (6 * followers)));
-    while (followers-- > 0)
-        cmb_text_putc(out, (char)(0x80 | (code >> (6 * followers) & 0x3F)));
+    if (text->count >= 4 && (memcmp(bytes, "\xFF\xFE\0\0", 4) == 0 || memcmp(bytes, "\0\0\xFE\xFF", 4) == 0))
+        return "UTF-32";
+    if (starts_with(bytes, text->count, "\xFF\xFE") || starts_with(bytes, text->count, "\xFE\xFF"))
+        return "UTF-16";
+    if (text->count < 4 || !bytes[0] == !bytes[1] || !bytes[0] != !bytes[2] || !bytes[1] != !bytes[3])
+        return NULL;
+    return bytes[0] ? "UTF-16LE" : "UTF-16BE";
 }
 
-/* Windows programs save this as "Unicode", usually with a byte-order mark. */
-static void convert_utf16(cmb_text *text)
+static bool convert(const char *name, cmb_text *wide, const char *encoding, cmb_text *out, cmb_diags *diags)
 {
-    const unsigned char *bytes = (const unsigned char *)text->items;
-    bool marked = starts_with(bytes, text->count, "\xFF\xFE") || starts_with(bytes, text->count, "\xFE\xFF");
-    bool unmarked = text->count >= 4 && text->count % 2 == 0 && !bytes[0] != !bytes[1] &&
-                    !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3];
-    cmb_text converted = {0};
+    size_t left = wide->count, room = left / 2 * 3;
 
-    if (!marked && !unmarked)
-        return;
-    int high = bytes[0] == 0xFF || bytes[1] == 0;
-    for (size_t i = 0; i + 1 < text->count; i += 2) {
-        uint32_t code = (uint32_t)bytes[i + high] << 8 | bytes[i + !high];
+    CMB_RESERVE(*out, room + 1);
+    char *from = wide->items, *to = out->items;
+    iconv_t converter = iconv_open("UTF-8", encoding);
 
-        if (code >> 10 == 0x36 && i + 3 < text->count) {
-            i += 2;
-            code = 0x10000 + ((code & 0x3FF) << 10 | (bytes[i + high] & 3u) << 8 | bytes[i + !high]);
-        }
-        put_utf8(&converted, code);
-    }
-    cmb_text_free(text);
-    *text = converted;
+    if ((intptr_t)converter == -1)
+        return cmb_fail(diags, "%s: cannot decode %s: %s", name, encoding, strerror(errno));
+    iconv(converter, &from, &left, &to, &room);
+    iconv_close(converter);
+    *to = '\0';
+    out->count = (size_t)(to - out->items);
+    return left == 0 || cmb_fail(diags, "%s: the %s text is damaged or cut short at byte %zu", name, encoding,
+                                 wide->count - left);
 }
 
 /* Takes the text. */
 static bool decode(cmb_source *source, const char *name, cmb_text text, cmb_diags *diags)
 {
+    bool ok = true;
+
     if (is_gzip(text.items, text.count)) {
         cmb_text packed = text;
 
         text = (cmb_text){0};
-        bool unpacked = cmb_inflate(name, packed.items, packed.count, &text, diags);
+        ok = cmb_inflate(name, packed.items, packed.count, &text, diags);
         cmb_text_free(&packed);
-        if (!unpacked) {
-            cmb_text_free(&text);
-            return false;
-        }
     }
-    convert_utf16(&text);
+    if (ok && wide_encoding(&text)) {
+        cmb_text wide = text;
+
+        text = (cmb_text){0};
+        ok = convert(name, &wide, wide_encoding(&wide), &text, diags);
+        cmb_text_free(&wide);
+    }
+    if (!ok) {
+        cmb_text_free(&text);
+        return false;
+    }
     if (starts_with(text.items, text.count, "\xEF\xBB\xBF")) {
         text.count -= 3;
         memmove(text.items, text.items + 3, text.count + 1);

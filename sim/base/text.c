@@ -61,6 +61,15 @@ char *cmb_format(const char *format, ...)
     return text.items;
 }
 
+uint32_t cmb_utf8_code(const char *bytes, size_t length)
+{
+    uint32_t code = (unsigned char)bytes[0] & (length > 1 ? 0x7Fu >> length : 0xFF);
+
+    for (size_t i = 1; i < length; i++)
+        code = code << 6 | (bytes[i] & 0x3F);
+    return code;
+}
+
 size_t cmb_utf8_length(const char *bytes, size_t available)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
@@ -71,14 +80,49 @@ size_t cmb_utf8_length(const char *bytes, size_t available)
     size_t length = at[0] >= 0xF8 ? 0 : at[0] >= 0xF0 ? 4 : at[0] >= 0xE0 ? 3 : at[0] >= 0xC0 ? 2 : 0;
     if (length == 0 || length > available)
         return 0;
-    uint32_t code = at[0] & (0x7Fu >> length);
     for (size_t i = 1; i < length; i++) {
         if (!cmb_utf8_continues(bytes[i]))
             return 0;
-        code = code << 6 | (at[i] & 0x3F);
     }
+    uint32_t code = cmb_utf8_code(bytes, length);
     bool surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code < smallest[length] || code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+const char *cmb_plain_blank(const char *text, size_t *length)
+{
+    static const struct {
+        uint32_t first, last;
+        const char *plain;
+    } blanks[] = {
+        {0xA0, 0xA0, " "},     {0xAD, 0xAD, ""},      {0x2000, 0x200A, " "}, {0x200B, 0x200F, ""},
+        {0x202A, 0x202E, ""},  {0x202F, 0x202F, " "}, {0x205F, 0x205F, " "}, {0x2060, 0x2069, ""},
+        {0x3000, 0x3000, " "}, {0xFEFF, 0xFEFF, ""},
+    };
+
+    *length = cmb_utf8_length(text, strnlen(text, 4));
+    for (size_t i = 0; *length > 1 && i < CMB_COUNT(blanks); i++) {
+        if (cmb_utf8_code(text, *length) - blanks[i].first <= blanks[i].last - blanks[i].first)
+            return blanks[i].plain;
+    }
+    return NULL;
+}
+
+void cmb_text_put_plain_blanks(cmb_text *text, const char *string, size_t size)
+{
+    const char *pending = string, *end = string + size;
+    size_t length;
+
+    for (const char *at = string; at < end; at++) {
+        const char *plain = (unsigned char)*at >= 0xC0 ? cmb_plain_blank(at, &length) : NULL;
+
+        if (plain) {
+            cmb_text_append(text, pending, (size_t)(at - pending));
+            cmb_text_put(text, plain);
+            pending = at + length;
+        }
+    }
+    cmb_text_append(text, pending, (size_t)(end - pending));
 }
 
 void cmb_text_put_printable(cmb_text *text, const char *string, size_t length)

@@ -56,6 +56,12 @@ static inline bool cmb_utf8_continues(char byte)
 
 /* The length of the valid UTF-8 character at `bytes`, or 0. */
 size_t cmb_utf8_length(const char *bytes, size_t available);
+uint32_t cmb_utf8_code(const char *bytes, size_t length);
+/* Web pages and word processors put Unicode's blanks into text. If one is next, this gives its length, and
+ * " " if it has a width or "" if not. Otherwise NULL. */
+const char *cmb_plain_blank(const char *text, size_t *length);
+/* Appends the string with each of those replaced. */
+void cmb_text_put_plain_blanks(cmb_text *text, const char *string, size_t size);
 
 /* Finds what a mistyped word probably meant: set `typed`, offer every candidate, read `best`. */
 typedef struct cmb_suggestion {

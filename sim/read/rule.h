@@ -41,8 +41,12 @@ typedef struct cmb_rule {
     cmb_offset neighbors[4 * CMB_MAX_COLORS];
 } cmb_rule;
 
-/* Reads the text up to any bounded-grid suffix. Messages start with `place`, unless that is NULL. */
+/* For a cell or a proof, which hold on any board: a bounded-grid suffix is an error. */
+bool cmb_rule_parse_bare(cmb_rule *rule, const char *text, cmb_diags *diags);
+/* Reads up to any such suffix, which is the caller's to honour. Messages start with `place`, if not NULL. */
 bool cmb_rule_parse(cmb_rule *rule, const char *text, const char *place, cmb_diags *diags);
+/* Where the suffix starts, or the text ends. */
+size_t cmb_rule_name_length(const char *text);
 /* Reads a suffix such as ":T30,20". Without one, the grid's size is 0. */
 bool cmb_rule_parse_grid(cmb_grid *grid, const char *text, const char *place, cmb_diags *diags);
 

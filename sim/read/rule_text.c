@@ -139,19 +139,23 @@ static const char *read_rule(cmb_rule *rule, const char *text)
 /* In capitals and without spaces. The caller frees it. */
 static char *normalized(const char *text)
 {
-    cmb_text out = {0};
+    cmb_text plain = {0}, out = {0};
 
-    for (; *text; text++) {
-        if (!isspace((unsigned char)*text))
-            cmb_text_putc(&out, (char)toupper((unsigned char)*text));
+    cmb_text_put_plain_blanks(&plain, text, strlen(text));
+    CMB_EACH (const char, c, plain) {
+        if (!isspace((unsigned char)*c))
+            cmb_text_putc(&out, (char)toupper((unsigned char)*c));
     }
+    cmb_text_free(&plain);
     return cmb_text_take(&out);
 }
 
-/* The colon that starts the suffix, or the end of the text. */
-static char *find_suffix(char *text)
+size_t cmb_rule_name_length(const char *text)
 {
-    return strchrnul(text + (strncmp(text, "ANT:", 4) == 0 ? 4 : 0), ':');
+    const char *ant = strcasestr(text, "ant:");
+    bool is_ant = ant == text + strspn(text, " ");
+
+    return (size_t)(strchrnul(is_ant ? ant + strlen("ant:") : text, ':') - text);
 }
 
 static bool refuse(const char *text, const char *place, const char *problem, cmb_diags *diags)
@@ -165,7 +169,7 @@ bool cmb_rule_parse(cmb_rule *rule, const char *text, const char *place, cmb_dia
     char *copy = normalized(text);
     const char *spelling = copy;
 
-    *find_suffix(copy) = '\0';
+    copy[cmb_rule_name_length(copy)] = '\0';
     for (size_t i = 0; i < CMB_COUNT(named_rules); i++) {
         if (strcasecmp(copy, named_rules[i].name) == 0)
             spelling = named_rules[i].spelling;
@@ -182,6 +186,18 @@ bool cmb_rule_parse(cmb_rule *rule, const char *text, const char *place, cmb_dia
     }
     refuse(text, place, problem, diags);
     return cmb_hint(diags, "rules look like B3/S23, B2/S34H, B2/S/C3, WireWorld or ant:R2,L");
+}
+
+bool cmb_rule_parse_bare(cmb_rule *rule, const char *text, cmb_diags *diags)
+{
+    cmb_grid grid;
+
+    if (!cmb_rule_parse(rule, text, NULL, diags) || !cmb_rule_parse_grid(&grid, text, NULL, diags))
+        return false;
+    return grid.width == 0 ||
+           cmb_fail(diags,
+                    "the rule '%.100s' names a grid, but there is no board here to give it to: use '%.*s'",
+                    text, (int)cmb_rule_name_length(text), text);
 }
 
 /* side = number [("+" | "-") shift] */
@@ -208,6 +224,8 @@ static const char *read_grid(cmb_grid *grid, const char *at)
         return "a bounded grid is written like :T30,20";
     if (shifted)
         return "a shifted torus is not simulated";
+    if (grid->width == 0 && grid->height == 0)
+        *grid = (cmb_grid){0};
     if ((grid->width == 0) != (grid->height == 0))
         return "a grid that is endless in one direction only is not simulated";
     return CMB_MAX(grid->width, grid->height) > CMB_LIMIT_GRID_SIDE ? "its grid is too large" : NULL;
@@ -216,7 +234,7 @@ static const char *read_grid(cmb_grid *grid, const char *at)
 bool cmb_rule_parse_grid(cmb_grid *grid, const char *text, const char *place, cmb_diags *diags)
 {
     char *copy = normalized(text);
-    const char *suffix = find_suffix(copy);
+    const char *suffix = copy + cmb_rule_name_length(copy);
 
     *grid = (cmb_grid){0};
     const char *problem = suffix[0] && suffix[1] ? read_grid(grid, suffix + 1) : NULL;

@@ -139,20 +139,17 @@ static void end_line(lexer *lex)
 
 static size_t blank_length(const char *at)
 {
+    size_t length;
+
     if (*at == '#')
         return strcspn(at, "\r\n");
     if (*at == '\\') {
-        size_t length = 1 + strspn(at + 1, " \t");
-
+        length = 1 + strspn(at + 1, " \t");
         return at[length] == '\r' || at[length] == '\n'
                    ? length + 1 + (at[length] == '\r' && at[length + 1] == '\n')
                    : 0;
     }
-    if (strncmp(at, "\xC2\xA0", 2) == 0) /* a no-break space, as web pages paste */
-        return 2;
-    if (strncmp(at, "\xEF\xBB\xBF", 3) == 0 || strncmp(at, "\xE2\x80\x8B", 3) == 0)
-        return 3;
-    return strspn(at, " \t\f\x1A");
+    return !letter_length(at) && cmb_plain_blank(at, &length) ? length : strspn(at, " \t\f\x1A");
 }
 
 static bool read_mark(lexer *lex)
