@@ -30,8 +30,6 @@ bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, 
     int64_t nets =
         (world->grid.width + margin) * (world->grid.height + margin) * (int64_t)circuit->wires.count;
 
-    if (world->grid.edge == CMB_EDGE_OPEN)
-        return cmb_fail(diags, "the %s engine keeps every unit, so it cannot run an open board", type->name);
     if (CMB_MAX(units, nets) > CMB_LIMIT_FLAT_UNITS)
         return cmb_fail(
             diags, "the %s engine keeps every unit and wire, and %" PRId64 " is past its limit of %" PRId64,

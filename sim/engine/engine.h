@@ -101,6 +101,11 @@ typedef struct cmb_engine_type {
     void (*hold_cells)(cmb_engine *engine, const cmb_quadtree *cells);
 } cmb_engine_type;
 
+static inline bool cmb_engine_is_overfull(const cmb_engine *engine)
+{
+    return engine->type->is_overfull && engine->type->is_overfull(engine);
+}
+
 extern const cmb_engine_type cmb_reference_engine;
 
 /* Every engine, ending with NULL. */
@@ -119,7 +124,7 @@ size_t cmb_engine_memory(const cmb_engine_options *options);
 bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags);
 /* The engine for an open board's long runs and trees. */
 const cmb_engine_type *cmb_engine_for_jumps(void);
-/* For engines that keep every unit of every tile: refuses open and oversized worlds. */
+/* For engines that keep every unit of every tile: refuses oversized worlds. Open ones go to open_flat.h. */
 bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, cmb_diags *diags);
 
 #endif

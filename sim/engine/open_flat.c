@@ -384,27 +384,35 @@ static void edited(cmb_engine *base, cmb_site site)
     }
 }
 
-static void add_chunk(cmb_rects *chunks, cmb_index *seen, place at)
+/* How many lines from this one on are neighbours on the plane, within one chunk. */
+static size_t stretch(const axis *lines, size_t first)
 {
-    cmb_rect chunk = {cmb_chunk_start(at.x), cmb_chunk_start(at.y), CMB_CHUNK, CMB_CHUNK};
-    size_t known = seen->keys.count;
+    size_t end = first + 1;
 
-    if (cmb_index_add(seen, &chunk, sizeof chunk) == known)
-        CMB_PUSH(*chunks, chunk);
+    while (end < lines->count && lines->items[end].at == lines->items[end - 1].at + 1 &&
+           lines->items[end].at % CMB_CHUNK)
+        end++;
+    return end - first;
 }
 
-static void regions(cmb_engine *base, cmb_rects *chunks)
+static void regions(cmb_engine *base, cmb_rects *areas)
 {
     const open_flat *engine = (const open_flat *)base;
+    const axis *columns = &engine->columns, *rows = &engine->rows;
     cmb_index seen = {0};
 
-    for (size_t i = 1; i < engine->listed.keys.count; i++)
-        add_chunk(chunks, &seen, listed_place(engine, i));
-    for (size_t y = 0; engine->torus && y < engine->rows.count; y++) {
-        CMB_EACH (const line, column, engine->columns) {
-            if (CMB_MIN(column->clearance, engine->rows.items[y].clearance) > 0)
-                add_chunk(chunks, &seen, (place){column->at, engine->rows.items[y].at});
-        }
+    for (size_t i = 1; i < engine->listed.keys.count; i++) {
+        place at = listed_place(engine, i);
+        cmb_rect chunk = {cmb_chunk_start(at.x), cmb_chunk_start(at.y), CMB_CHUNK, CMB_CHUNK};
+        size_t known = seen.keys.count;
+
+        if (cmb_index_add(&seen, &chunk, sizeof chunk) == known)
+            CMB_PUSH(*areas, chunk);
+    }
+    for (size_t y = 0; engine->torus && y < rows->count; y += stretch(rows, y)) {
+        for (size_t x = 0; x < columns->count; x += stretch(columns, x))
+            CMB_PUSH(*areas, (cmb_rect){columns->items[x].at, rows->items[y].at, (int64_t)stretch(columns, x),
+                                        (int64_t)stretch(rows, y)});
     }
     cmb_index_free(&seen);
 }
@@ -412,10 +420,9 @@ static void regions(cmb_engine *base, cmb_rects *chunks)
 static void set_background(cmb_engine *base, uint32_t unit, const cmb_set *value)
 {
     open_flat *engine = (open_flat *)base;
-    cmb_set kept = keep_set(engine, value);
 
-    for (size_t i = unit; i < engine->outputs.count; i += engine->units)
-        engine->outputs.items[i] = kept;
+    leave_torus(engine);
+    engine->outputs.items[unit] = keep_set(engine, value);
 }
 
 static bool is_overfull(const cmb_engine *base)

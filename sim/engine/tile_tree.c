@@ -57,8 +57,8 @@ bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, size_
         cmb_planes_get(&tiles->outputs[unit], tiles->kind_count, 0, &background);
         engine->type->set_background(engine, unit, &background);
     }
-    CMB_EACH (const cmb_rect, chunk, chunks)
-        write_chunk(engine, tiles, *chunk, &planes);
+    for (size_t i = 0; i < chunks.count && !cmb_engine_is_overfull(engine); i++)
+        write_chunk(engine, tiles, chunks.items[i], &planes);
     free(chunks.items);
     cmb_planes_free(&planes);
     cmb_set_free(&background);

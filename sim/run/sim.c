@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
+#include "engine/open_flat.h"
 #include "run/checkpoint.h"
 #include "run/history.h"
 
@@ -24,6 +25,8 @@ static bool check_grid(cmb_grid grid, cmb_diags *diags)
 static cmb_engine *create_engine(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
                                  cmb_diags *diags)
 {
+    if (type && !type->regions && sim->world.grid.edge == CMB_EDGE_OPEN)
+        return cmb_open_flat_create(type, &sim->world, &sim->options, diags);
     return type ? type->create(&sim->world, &sim->options, diags)
                 : cmb_engine_choose(&sim->world, &sim->options, excluded, diags);
 }
@@ -85,8 +88,8 @@ bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_eng
     if (!engine)
         return false;
     cmb_state_capture(&state, sim->engine);
-    /* Only a tree can fail to fit, and an engine that keeps none frees its memory first. */
-    if (!cmb_state_is_tree(&state))
+    /* If the state is sure to fit, the old engine frees its memory first. */
+    if (!cmb_state_is_tree(&state) && !engine->type->is_overfull)
         replace_engine(sim, NULL);
     bool moved = cmb_state_restore(&state, engine, cmb_engine_memory(&sim->options), diags) || !sim->engine;
 

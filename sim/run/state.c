@@ -255,7 +255,7 @@ static void restore_areas(cmb_reader *reader, const cmb_state *state, cmb_engine
 {
     cmb_planes planes = {0};
 
-    while (reader->at < reader->end && !reader->failed) {
+    while (reader->at < reader->end && !reader->failed && !cmb_engine_is_overfull(engine)) {
         cmb_rect area = read_area(reader, engine->world->grid);
 
         planes.signals.count = planes.values.count = 0;
@@ -341,7 +341,7 @@ bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory
         restore_areas(&reader, state, engine, last_use);
     }
     free(last_use);
-    if (!fits)
+    if (!fits || cmb_engine_is_overfull(engine))
         return cmb_fail(diags, "this board is too large for the %s engine, which keeps every tile in use",
                         engine->type->name);
     return !reader.failed || cmb_fail(diags, "the saved state does not fit the circuit");
