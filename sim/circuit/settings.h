@@ -3,8 +3,7 @@
 #ifndef CMB_CIRCUIT_SETTINGS_H
 #define CMB_CIRCUIT_SETTINGS_H
 
-#include "circuit/operation.h"
-#include "circuit/set.h"
+#include "circuit/lowered.h"
 
 typedef enum cmb_kind {
     CMB_ARITHMETIC,
@@ -22,10 +21,6 @@ typedef enum cmb_kind {
 
 /* Whose rules a decider follows. 1_1 covers 0.13 to 1.1, and 2_0 all later games. */
 typedef enum cmb_era { CMB_ERA_2_0, CMB_ERA_1_1, CMB_ERA_0_12 } cmb_era;
-
-/* Which of a unit's two input wires to read. A red wire is always the first and a green the second. */
-typedef uint32_t cmb_wire_mask;
-enum { CMB_FIRST_WIRE = 1, CMB_SECOND_WIRE = 2, CMB_BOTH_WIRES = 3 };
 
 typedef struct cmb_operand {
     cmb_signal signal; /* CMB_SIGNAL_NONE selects the constant */
@@ -51,12 +46,6 @@ typedef struct cmb_decider_output {
     int32_t constant; /* the value unless `copy` */
     cmb_wire_mask wires;
 } cmb_decider_output;
-
-#define CMB_SPAN(type)     \
-    struct {               \
-        type const *items; \
-        size_t count;      \
-    }
 
 typedef CMB_SPAN(cmb_decider_output) cmb_decider_outputs;
 
@@ -159,17 +148,21 @@ typedef struct cmb_settings {
         cmb_lamp lamp;
         cmb_panel panel;
     };
+    cmb_lowered lowered; /* interning works it out */
 } cmb_settings;
 
 /* Owns interned settings. All zeros is empty. */
 typedef struct cmb_settings_pool {
     cmb_index index;
     CMB_LIST(const cmb_settings *) interned;
+    cmb_steps steps; /* scratch space */
     cmb_arena arena;
 } cmb_settings_pool;
 
 const cmb_settings *cmb_settings_intern(cmb_settings_pool *pool, const cmb_settings *settings);
 void cmb_settings_pool_free(cmb_settings_pool *pool);
+/* The result lives in the arena. `steps` is scratch space. */
+cmb_lowered cmb_lower(const cmb_settings *settings, cmb_steps *steps, cmb_arena *arena);
 
 /* Why the game would not allow these settings, or NULL. The illegal part emits nothing. */
 const char *cmb_settings_problem(const cmb_settings *settings);

@@ -126,7 +126,7 @@ static cmb_set total_of(cmb_arena *arena, const cmb_constant *constant)
 
 #define COPY_SPAN(arena, span) cmb_arena_copy(arena, (span).items, (span).count, sizeof *(span).items)
 
-static const cmb_settings *copy_settings(cmb_arena *arena, const cmb_settings *settings)
+static cmb_settings *copy_settings(cmb_arena *arena, const cmb_settings *settings)
 {
     cmb_settings *copy = cmb_arena_copy(arena, settings, 1, sizeof *settings);
 
@@ -162,8 +162,12 @@ const cmb_settings *cmb_settings_intern(cmb_settings_pool *pool, const cmb_setti
     put_settings(&key, settings);
     uint32_t number = cmb_index_add(&pool->index, key.items, key.count);
     cmb_text_free(&key);
-    if (number == pool->interned.count)
-        CMB_PUSH(pool->interned, copy_settings(&pool->arena, settings));
+    if (number == pool->interned.count) {
+        cmb_settings *copy = copy_settings(&pool->arena, settings);
+
+        copy->lowered = cmb_lower(copy, &pool->steps, &pool->arena);
+        CMB_PUSH(pool->interned, copy);
+    }
     return pool->interned.items[number];
 }
 
@@ -171,5 +175,6 @@ void cmb_settings_pool_free(cmb_settings_pool *pool)
 {
     cmb_index_free(&pool->index);
     free(pool->interned.items);
+    free(pool->steps.items);
     cmb_arena_free(&pool->arena);
 }

@@ -12,11 +12,11 @@ typedef struct cmb_place {
 } cmb_place;
 
 /* A LOAD step shifts, and a STORE step copies. A CALL's places start at call_places[a.offset]. */
-typedef struct cmb_step {
+typedef struct cmb_kernel_step {
     cmb_opcode code;
     uint32_t detail; /* the shift, or the call's number */
     cmb_place to, a, b;
-} cmb_step;
+} cmb_kernel_step;
 
 typedef struct step_span {
     size_t first, end;
@@ -70,9 +70,9 @@ static void add_call(allocator *a, size_t position)
     size_t count = cmb_program_operands(kernel->program, position, operands);
     size_t end = position + 1 + kernel->program->calls.items[number].result_count;
 
-    CMB_PUSH(
-        kernel->steps,
-        (cmb_step){.code = CMB_CODE_CALL, .detail = number, .a.offset = (long)kernel->call_places.count});
+    CMB_PUSH(kernel->steps, (cmb_kernel_step){.code = CMB_CODE_CALL,
+                                              .detail = number,
+                                              .a.offset = (long)kernel->call_places.count});
     for (size_t i = 0; i < count; i++)
         CMB_PUSH(kernel->call_places, a->places[operands[i]]);
     release_operands(a, position);
@@ -87,7 +87,7 @@ static void add_call(allocator *a, size_t position)
 static void add_step(allocator *a, size_t position)
 {
     const cmb_instruction *instruction = &a->kernel->program->instructions.items[position];
-    cmb_step step = {.code = instruction->code};
+    cmb_kernel_step step = {.code = instruction->code};
 
     switch (instruction->code) {
     case CMB_CODE_CALL: add_call(a, position); return;
@@ -148,7 +148,7 @@ void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides
     while (kernel->strip_rows > FEWEST_STRIP_ROWS && kernel->strip_rows * a.registers > REGISTER_WORDS)
         kernel->strip_rows /= 2;
     kernel->scratch_words = (size_t)(program->kept_planes * strides.plane + kernel->strip_rows * a.registers);
-    CMB_EACH (cmb_step, step, kernel->steps) {
+    CMB_EACH (cmb_kernel_step, step, kernel->steps) {
         locate_register(kernel, &step->to);
         locate_register(kernel, &step->a);
         locate_register(kernel, &step->b);
@@ -167,7 +167,8 @@ void cmb_kernel_free(cmb_kernel *kernel)
     *kernel = (cmb_kernel){0};
 }
 
-CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_step *step, uint64_t *const *bases, long rows)
+CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_kernel_step *step, uint64_t *const *bases,
+                         long rows)
 {
     const cmb_lane_call *call = &kernel->program->calls.items[step->detail];
     cmb_lane_function *lanes = cmb_lane_function_for(kernel->avx2);
@@ -190,10 +191,10 @@ CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_step *step, uint64_
 
 CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
 {
-    const cmb_step *end = kernel->steps.items + steps.end;
+    const cmb_kernel_step *end = kernel->steps.items + steps.end;
     long count = rows / CMB_VECTOR_WORDS;
 
-    for (const cmb_step *step = kernel->steps.items + steps.first; step < end; step++) {
+    for (const cmb_kernel_step *step = kernel->steps.items + steps.first; step < end; step++) {
         if (step->code == CMB_CODE_CALL) {
             run_call(kernel, step, bases, rows);
             continue;

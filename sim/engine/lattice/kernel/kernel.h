@@ -29,7 +29,7 @@ typedef struct cmb_kernel {
     const cmb_program *program;
     cmb_strides strides;
     bool avx2;
-    CMB_LIST(struct cmb_step) steps;
+    CMB_LIST(struct cmb_kernel_step) steps;
     CMB_LIST(struct cmb_place) call_places;
     size_t prelude_steps;
     long strip_rows;
