@@ -123,6 +123,19 @@ static void add_switch(cmb_exporter *e, uint32_t bus)
     e->switch_unit = cmb_switch_add_to_board(e->whole, wire, &e->world.circuit->cell);
 }
 
+/* Our lamps know no night, and the game's shine by day only if they are told to. */
+static void light_lamps_by_day(cmb_circuit *whole)
+{
+    CMB_EACH (cmb_unit, unit, whole->units) {
+        cmb_settings settings = *unit->settings;
+
+        if (settings.kind == CMB_LAMP && !settings.lamp.always_on) {
+            settings.lamp.always_on = true;
+            unit->settings = cmb_circuit_settings(whole, &settings);
+        }
+    }
+}
+
 static bool make_layout(cmb_exporter *e, bool with_switch)
 {
     cmb_circuit *tile = e->world.circuit;
@@ -142,12 +155,17 @@ static bool make_layout(cmb_exporter *e, bool with_switch)
         return false;
     if (with_switch)
         add_switch(e, bus);
-    if ((edited && !cmb_translate_units(e->whole, e->game, e->diags)) || !cmb_rename_signals(e))
+    if ((edited && !cmb_translate_units(e->whole, e->game, e->diags)) || !cmb_rename_signals(e) ||
+        !cmb_convert_entities(e) || !cmb_convert_header(e, last_id))
         return false;
+    if (!e->built && e->game >= CMB_GAME_2)
+        light_lamps_by_day(e->whole);
+    if (e->broken_extras)
+        cmb_warn(e->diags, "%zu 'extra' left out, for not being a JSON object", e->broken_extras);
     cmb_circuit_set_game(e->whole, e->game);
     if (!e->built && (e->world.origin.x != 0 || e->world.origin.y != 0))
         cmb_align_to_grid(e->whole, false);
-    return cmb_arrange_whole(e->whole, e->built, e->diags);
+    return cmb_arrange_whole(e->whole, e->built, e->from, e->diags);
 }
 
 static void warn_of_mods(const cmb_exporter *e)
@@ -168,6 +186,7 @@ static bool prepare(cmb_exporter *e, cmb_sim *sim, const cmb_export_options *opt
                         .built = cmb_circuit_is_built(circuit),
                         .switch_unit = CMB_NONE,
                         .substitutes = json_object(),
+                        .rules = json_object(),
                         .diags = diags};
     if (sim->world.grid.edge != CMB_EDGE_DEAD) {
         cmb_fail(diags, "%s board cannot be built in the game",
@@ -194,6 +213,7 @@ static void finish(cmb_exporter *e)
     cmb_world_clear_edits(&e->world);
     cmb_circuit_free(e->world.circuit);
     json_decref(e->substitutes);
+    json_decref(e->rules);
 }
 
 static void tell_what_was_made(const cmb_exporter *e)

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "circuit/entity_facts.h"
 #include "circuit/reach.h"
 #include "export/layout/color.h"
 
@@ -18,6 +19,9 @@ typedef struct cmb_exporter {
     cmb_circuit *whole;   /* every entity */
     uint32_t switch_unit; /* of the whole, or CMB_NONE */
     json_t *substitutes;  /* by name, the signals that the game would not tell apart or does not have */
+    json_t *rules;        /* the rows of keys.def that have been parsed, by their text */
+    char lack[160];       /* see cmb_lacks() */
+    size_t broken_extras;
     cmb_diags *diags;
 } cmb_exporter;
 
@@ -31,6 +35,30 @@ static inline const char *cmb_game_name(uint64_t game)
     return game >= CMB_GAME(2, 1, 0) ? "2.1" : game >= CMB_GAME(2, 0, 0) ? "2.0" : "1.1";
 }
 
+/* 1 from 1.1 or before to 2.0 or later, -1 the other way, and otherwise 0. */
+static inline int cmb_era_step(const cmb_exporter *exporter)
+{
+    return (exporter->game >= CMB_GAME_2) - (cmb_game_or_latest(exporter->from) >= CMB_GAME_2);
+}
+
+/* Empty if the key is missing. */
+static inline const char *cmb_json_text(const json_t *object, const char *key)
+{
+    const char *text = json_string_value(json_object_get(object, key));
+
+    return text ? text : "";
+}
+
+/* `patterns` are shell patterns with spaces between them. */
+bool cmb_is_among(const char *name, const char *patterns);
+/* Notes what the game lacks. The first note stays, for the step that is under way to refuse with. */
+void cmb_lacks(cmb_exporter *exporter, const char *format, ...) CMB_PRINTF(2, 3);
+bool cmb_refuse_unit(cmb_diags *diags, const cmb_circuit *circuit, uint32_t unit, uint64_t game,
+                     const char *lack);
+/* An `extra` as an object, which is empty for NULL; and the reverse, which takes the object. */
+json_t *cmb_open_extra(cmb_exporter *exporter, const char *extra);
+const char *cmb_close_extra(cmb_exporter *exporter, json_t *keys);
+
 /* Rewrites the units, and their hold forms, so that the game runs them exactly as we do. One may become
  * several, of which the later ones are appended unplaced. */
 bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags);
@@ -38,12 +66,19 @@ bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags);
 /* Gives the signals of the whole, and of the tile, the names that the game has for them. Neither's signals
  * may be looked up by name afterwards. Refuses a unit whose result the new signal order would change. */
 bool cmb_rename_signals(cmb_exporter *exporter);
-/* What the game calls an item or entity. */
-const char *cmb_renamed(const cmb_exporter *exporter, const char *name);
-/* Brings what we keep but do not simulate up or down to the game: an entity's keys, or with a NULL unit the
- * blueprint's. Returns NULL if there are none. */
-json_t *cmb_convert_leftovers(const cmb_exporter *exporter, const cmb_unit *unit);
+/* These give the game's names to one thing, to all that the keys name, and to the tags of rich text. The
+ * first two note what it lacks. */
+const char *cmb_require_name(cmb_exporter *exporter, cmb_signal_type type, const char *name);
+void cmb_rename_within(cmb_exporter *exporter, json_t *keys);
+const char *cmb_rename_tags(const cmb_exporter *exporter, const char *text);
 
+/* These bring what we keep of the whole, but do not simulate, into the game's form. The second also repeats
+ * it with the grid, on which each copy's entity numbers are `last_id` higher. */
+bool cmb_convert_entities(cmb_exporter *exporter);
+bool cmb_convert_header(cmb_exporter *exporter, uint32_t last_id);
+void cmb_convert_keys(cmb_exporter *exporter, json_t *entity, const char *type, bool wired);
+
+json_t *cmb_point_to_json(cmb_point at);
 void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter);
 void cmb_blueprint_encode(cmb_text *out, const cmb_text *json);
 bool cmb_setup_script_write(cmb_text *out, cmb_exporter *exporter);

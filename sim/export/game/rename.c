@@ -5,28 +5,27 @@
 #include "export/layout/blame.h"
 #include "read/blueprint/behavior.h"
 
-#define IN_0_13(old, new)            \
-    {                                \
-        CMB_GAME(0, 13, 0), old, new \
-    }
-#define IN_0_15(old, new)            \
-    {                                \
-        CMB_GAME(0, 15, 0), old, new \
-    }
-#define IN_0_17(old, new)            \
-    {                                \
-        CMB_GAME(0, 17, 0), old, new \
-    }
-#define IN_2_0(old, new)            \
-    {                               \
-        CMB_GAME(1, 2, 0), old, new \
-    }
+enum {
+    ITEMS = 1 << CMB_TYPE_ITEM,
+    RECIPES = 1 << CMB_TYPE_RECIPE,
+    ENTITIES = 1 << CMB_TYPE_ENTITY,
+    ALL = ITEMS | RECIPES | ENTITIES
+};
+
+/* clang-format off */
+#define IN_0_13(old, new) {CMB_GAME(0, 13, 0), ALL, old, new}
+#define IN_0_15(old, new) {CMB_GAME(0, 15, 0), ALL, old, new}
+#define IN_0_17(old, new) {CMB_GAME(0, 17, 0), ALL, old, new}
+#define IN_2_0(old, new) {CMB_GAME_2, ALL, old, new}
+#define BARREL(fluid) {CMB_GAME_2, RECIPES, "fill-" fluid "-barrel", fluid "-barrel"}
+/* clang-format on */
 #define BASIC(name) IN_0_13("basic-" name, name)
 #define LOGISTIC(name) IN_2_0("logistic-chest-" name, name "-chest")
 
 /* From the game's migration files, in the order they apply. */
 static const struct rename {
     uint64_t since;
+    unsigned types;
     const char *old, *new;
 } renames[] = {
     BASIC("transport-belt"),
@@ -49,8 +48,8 @@ static const struct rename {
     IN_0_13("basic-laser-defense-equipment", "personal-laser-defense-equipment"),
     IN_0_13("basic-electric-discharge-defense-equipment", "discharge-defense-equipment"),
     IN_0_13("basic-electric-discharge-defense-remote", "discharge-defense-remote"),
-    IN_0_13("straight-rail", "rail"),
-    IN_0_13("curved-rail", "rail"),
+    {CMB_GAME(0, 13, 0), ITEMS | RECIPES, "straight-rail", "rail"},
+    {CMB_GAME(0, 13, 0), ITEMS | RECIPES, "curved-rail", "rail"},
     IN_0_15("diesel-locomotive", "locomotive"),
     IN_0_15("small-pump", "pump"),
     IN_0_15("flame-thrower", "flamethrower"),
@@ -61,8 +60,8 @@ static const struct rename {
     IN_0_17("science-pack-3", "chemical-science-pack"),
     IN_0_17("high-tech-science-pack", "utility-science-pack"),
     IN_2_0("stack-inserter", "bulk-inserter"),
-    IN_2_0("stack-filter-inserter", "bulk-inserter"),
-    IN_2_0("filter-inserter", "fast-inserter"),
+    {CMB_GAME_2, ITEMS | ENTITIES, "stack-filter-inserter", "bulk-inserter"},
+    {CMB_GAME_2, ITEMS | ENTITIES, "filter-inserter", "fast-inserter"},
     LOGISTIC("passive-provider"),
     LOGISTIC("active-provider"),
     LOGISTIC("storage"),
@@ -74,15 +73,43 @@ static const struct rename {
     IN_2_0("empty-barrel", "barrel"),
     IN_2_0("used-up-uranium-fuel-cell", "depleted-uranium-fuel-cell"),
     IN_2_0("fusion-reactor-equipment", "fission-reactor-equipment"),
+    {CMB_GAME_2, ENTITIES, "straight-rail", "legacy-straight-rail"},
+    {CMB_GAME_2, ENTITIES, "curved-rail", "legacy-curved-rail"},
+    BARREL("water"),
+    BARREL("crude-oil"),
+    BARREL("petroleum-gas"),
+    BARREL("light-oil"),
+    BARREL("heavy-oil"),
+    BARREL("lubricant"),
+    BARREL("sulfuric-acid"),
 };
 
-const char *cmb_renamed(const cmb_exporter *exporter, const char *name)
+/* What the table of signals cannot tell. 1.1 keeps some items out of its menu, and Space Age the satellite.
+ * Many entities and recipes have no item of their name, and two new items took the names of old ones. */
+static const char in_every_game[] =
+    "loader fast-loader express-loader coin rocket-part electric-energy-interface heat-interface "
+    "linked-chest "
+    "linked-belt infinity-chest infinity-pipe simple-entity-* burner-generator satellite";
+static const char *const since_2_0[CMB_TYPE_COUNT] = {
+    [CMB_TYPE_ITEM] = "stack-inserter fusion-reactor-equipment frozen-*",
+    [CMB_TYPE_ENTITY] = "stack-inserter curved-rail-? half-diagonal-rail elevated-*-rail*",
+    [CMB_TYPE_RECIPE] =
+        "stack-inserter fusion-reactor-equipment space-science-pack *-recycling casting-* *-asteroid-* "
+        "*-from-lava *-ore-melting *molten-* nutrients-from-* *-cultivation yumako-processing "
+        "jellynut-processing wood-processing burnt-spoilage bioplastic biosulfur biolubricant *-from-jelly "
+        "fish-breeding coal-synthesis simple-coal-liquefaction acid-neutralisation steam-condensation "
+        "ice-melting advanced-thruster-* *fluoroketone* *ammonia*",
+};
+
+static const char *renamed(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
 {
-    uint64_t from = exporter->from ? exporter->from : UINT64_MAX;
+    uint64_t from = cmb_game_or_latest(exporter->from);
 
     for (size_t i = 0; i < CMB_COUNT(renames); i++) {
         const struct rename *row = &renames[i];
 
+        if (!(row->types >> type & 1))
+            continue;
         if (from < row->since && row->since <= exporter->game && strcmp(name, row->old) == 0)
             name = row->new;
         /* The fast inserter only took the filter inserter in. */
@@ -95,17 +122,144 @@ const char *cmb_renamed(const cmb_exporter *exporter, const char *name)
 
 static bool is_new_game(const cmb_exporter *exporter)
 {
-    return cmb_era_of(exporter->game) == CMB_ERA_2_0;
+    return exporter->game >= CMB_GAME_2;
 }
 
-/* A mod's signal is given the benefit of the doubt. */
+/* Whether the game has what the circuit calls `name`. A mod's things are given the benefit of the doubt. */
 static bool game_has(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
 {
-    const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, name);
+    const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, renamed(exporter, type, name));
 
-    if (type > CMB_TYPE_VIRTUAL)
-        return is_new_game(exporter);
-    return !known || known->type != type || known->rank[is_new_game(exporter)] != CMB_NONE;
+    if (cmb_era_step(exporter) < 0 && exporter->from && since_2_0[type] &&
+        cmb_is_among(name, since_2_0[type]))
+        return false;
+    return !known || (type <= CMB_TYPE_VIRTUAL && known->type != type) ||
+           known->rank[is_new_game(exporter)] != CMB_NONE || cmb_is_among(name, in_every_game);
+}
+
+static bool has_signal(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
+{
+    return type > CMB_TYPE_VIRTUAL ? is_new_game(exporter) : game_has(exporter, type, name);
+}
+
+const char *cmb_require_name(cmb_exporter *exporter, cmb_signal_type type, const char *name)
+{
+    if (cmb_era_step(exporter) && !game_has(exporter, type, name))
+        cmb_lacks(exporter, "the %s '%s'", cmb_signal_type_name(type), name);
+    return renamed(exporter, type, name);
+}
+
+/* Tags are like [item=barrel] or [img=item/barrel]. */
+const char *cmb_rename_tags(const cmb_exporter *exporter, const char *text)
+{
+    cmb_text result = {0};
+
+    if (!text || !strchr(text, '['))
+        return text;
+    while (*text) {
+        char kind[8], name[64];
+        int start = 0, end = 0;
+        cmb_signal_type type;
+
+        if (*text == '[' &&
+            (sscanf(text, "[img=%7[a-z]%*1[/.]%n%63[a-z0-9-]%n", kind, &start, name, &end) == 2 ||
+             sscanf(text, "[%7[a-z]=%n%63[a-z0-9-]%n", kind, &start, name, &end) == 2) &&
+            cmb_signal_type_parse(kind, &type)) {
+            cmb_text_printf(&result, "%.*s%s", start, text, renamed(exporter, type, name));
+            text += end;
+        } else {
+            cmb_text_putc(&result, *text++);
+        }
+    }
+    text = cmb_circuit_string(exporter->whole, result.items);
+    cmb_text_free(&result);
+    return text;
+}
+
+typedef void visitor(cmb_exporter *exporter, const char *key, json_t *value);
+
+/* Shows it every value, with its key; a list's items have the list's. A mod's `tags` are its own affair.
+ * Recursion is bounded by the nesting that Jansson parses. */
+static void walk(cmb_exporter *exporter, const char *key, json_t *value, visitor *visit)
+{
+    const char *inner;
+    json_t *member;
+
+    visit(exporter, key, value);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        walk(exporter, key, json_array_get(value, i), visit);
+    json_object_foreach (value, inner, member) {
+        if (strcmp(inner, "tags") != 0)
+            walk(exporter, inner, member, visit);
+    }
+}
+
+static void drop_quality(cmb_exporter *exporter, json_t *thing)
+{
+    const char *quality = cmb_json_text(thing, "quality"), *comparator = cmb_json_text(thing, "comparator");
+
+    if (quality[0] && (strcmp(quality, "normal") != 0 ||
+                       (comparator[0] && !cmb_compare(cmb_comparator_parse(comparator), 0, 0))))
+        cmb_lacks(exporter, "qualities");
+    json_object_del(thing, "quality");
+    json_object_del(thing, "comparator");
+}
+
+/* A signal, a filter, a request or a tile. */
+static void rename_thing(cmb_exporter *exporter, json_t *thing, bool is_signal)
+{
+    const char *name = cmb_json_text(thing, "name");
+    cmb_signal_type type = CMB_TYPE_ITEM;
+
+    cmb_signal_type_parse(cmb_json_text(thing, "type"), &type);
+    if (cmb_era_step(exporter) < 0) {
+        drop_quality(exporter, thing);
+        if (type > CMB_TYPE_VIRTUAL)
+            cmb_lacks(exporter, "the signal '%s/%s'", cmb_signal_type_name(type), name);
+        if (is_signal) /* 1.1 spells out the type that 2.0 leaves out */
+            json_object_set_new(thing, "type", json_string(cmb_signal_type_name(type)));
+    }
+    if (is_signal && json_object_get(exporter->substitutes, name))
+        json_object_update(thing, json_object_get(exporter->substitutes, name));
+    else
+        json_object_set_new(thing, "name", json_string(cmb_require_name(exporter, type, name)));
+}
+
+static void rename_value(cmb_exporter *exporter, const char *key, json_t *value)
+{
+    const char *text = json_string_value(value);
+
+    if (cmb_json_text(value, "name")[0])
+        rename_thing(exporter, value, strstr(key, "signal"));
+    else if (text && strcmp(key, "recipe") == 0)
+        json_string_set(value, cmb_require_name(exporter, CMB_TYPE_RECIPE, text));
+    else if (text && strcmp(key, "filter") == 0)
+        json_string_set(value, cmb_require_name(exporter, CMB_TYPE_ITEM, text));
+    else if (text && (strcmp(key, "station") == 0 || strcmp(key, "alert_message") == 0))
+        json_string_set(value, cmb_rename_tags(exporter, text));
+}
+
+void cmb_rename_within(cmb_exporter *exporter, json_t *keys)
+{
+    walk(exporter, "", keys, rename_value);
+}
+
+static void intern_item(cmb_exporter *exporter, const char *key, json_t *value)
+{
+    if (strstr(key, "signal") && strcmp(cmb_json_text(value, "type"), "item") == 0 &&
+        cmb_json_text(value, "name")[0])
+        cmb_signal_intern(&exporter->whole->signals, CMB_TYPE_ITEM, cmb_json_text(value, "name"), CMB_NORMAL);
+}
+
+/* Machines' signals must not merge with others either. */
+static void intern_kept_signals(cmb_exporter *exporter)
+{
+    CMB_EACH (const cmb_unit, unit, exporter->whole->units) {
+        json_t *keys = unit->extra ? json_loads(unit->extra, 0, NULL) : NULL;
+
+        walk(exporter, "", keys, intern_item);
+        json_decref(keys);
+    }
 }
 
 static bool names_signal(const cmb_circuit *circuit, const cmb_unit *unit, const char *name)
@@ -162,10 +316,11 @@ static const cmb_prototype *find_substitute(const cmb_exporter *exporter, cmb_in
     return NULL;
 }
 
-static bool rename_one(cmb_exporter *exporter, cmb_prototype *signal, const char *name, cmb_index *taken)
+static bool rename_one(cmb_exporter *exporter, cmb_prototype *signal, cmb_index *taken)
 {
+    const char *name = renamed(exporter, signal->type, signal->name);
     const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, name);
-    bool exists = game_has(exporter, signal->type, name);
+    bool exists = has_signal(exporter, signal->type, signal->name);
 
     if (exists && take_name(taken, signal->type, name)) {
         *signal = known && known->type == signal->type ? *known : *signal;
@@ -191,20 +346,15 @@ static bool rename_all(cmb_exporter *exporter, cmb_prototype *signals, size_t co
     bool ok = true;
 
     for (size_t i = 0; i < count; i++) {
-        const char *name =
-            signals[i].type == CMB_TYPE_ITEM ? cmb_renamed(exporter, signals[i].name) : signals[i].name;
-        /* 2.0's stack inserter is a new item under an old name. */
-        bool is_usurper = !is_new_game(exporter) && cmb_era_of(exporter->from) == CMB_ERA_2_0 &&
-                          exporter->from && strcmp(signals[i].name, "stack-inserter") == 0;
+        const char *name = signals[i].name;
 
-        ok = ok && (!is_usurper || refuse_signal(exporter, name));
-        if (name == signals[i].name && game_has(exporter, signals[i].type, name))
+        if (name == renamed(exporter, signals[i].type, name) && has_signal(exporter, signals[i].type, name))
             take_name(&taken, signals[i].type, name);
         else
             CMB_PUSH(changing, i);
     }
     CMB_EACH (const size_t, i, changing)
-        ok = ok && rename_one(exporter, &signals[*i], cmb_renamed(exporter, signals[*i].name), &taken);
+        ok = ok && rename_one(exporter, &signals[*i], &taken);
     cmb_index_free(&taken);
     free(changing.items);
     return ok;
@@ -270,6 +420,8 @@ static bool check_order(const cmb_exporter *exporter, const cmb_signals *after)
 
 bool cmb_rename_signals(cmb_exporter *exporter)
 {
+    if (cmb_era_step(exporter) > 0)
+        intern_kept_signals(exporter);
     cmb_signals *signals = &exporter->whole->signals, *tile = &exporter->world.circuit->signals;
     cmb_signals after = *signals;
     size_t count = signals->prototypes.count, size = sizeof(cmb_prototype);
@@ -279,7 +431,7 @@ bool cmb_rename_signals(cmb_exporter *exporter)
     if (!rename_all(exporter, after.prototypes.items, count))
         return false;
     bool may_differ = after.old_order != signals->old_order ||
-                      (exporter->from && exporter->from < CMB_GAME(1, 2, 0)) ||
+                      (exporter->from && exporter->from < CMB_GAME_2) ||
                       json_object_size(exporter->substitutes);
 
     if (may_differ && !check_order(exporter, &after))

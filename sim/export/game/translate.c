@@ -3,7 +3,6 @@
 
 #include "circuit/entity_facts.h"
 #include "export/game/exporter.h"
-#include "export/layout/blame.h"
 #include "read/blueprint/behavior.h"
 
 enum { OLD_SLOTS = 20, SECTION_SLOTS = 1000, MOST_CONDITIONS = 256 };
@@ -431,9 +430,7 @@ bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags)
         lack = entity_lack(&t, unit);
         lack = lack ? lack : translate(&t, unit->settings);
         if (lack) {
-            cmb_blame(diags, circuit, t.unit, "cannot be built in Factorio %s, which lacks %s",
-                      cmb_game_name(game), lack);
-            cmb_hint(diags, "change the unit, or choose another --game");
+            cmb_refuse_unit(diags, circuit, t.unit, game, lack);
             continue;
         }
         add_pieces(&t);

@@ -16,7 +16,6 @@ typedef struct writer {
     cmb_era era;
     /* For 1.1, each unit's link ends as a chain. An end is 2 * link + which, and is stored plus 1. */
     size_t *first_end, *next_end;
-    size_t broken, unconverted;
 } writer;
 
 /* Takes the value. */
@@ -50,7 +49,7 @@ static json_t *number_to_json(double number)
     return number == (double)(json_int_t)number ? json_integer((json_int_t)number) : json_real(number);
 }
 
-static json_t *point_to_json(cmb_point at)
+json_t *cmb_point_to_json(cmb_point at)
 {
     return json_pack("{soso}", "x", number_to_json(at.x), "y", number_to_json(at.y));
 }
@@ -109,44 +108,24 @@ static json_t *description_of(const writer *w, const cmb_unit *unit)
     return value;
 }
 
-/* Rails keep their names as entities until 2.0, whose new rails take them over. */
-static const char *entity_name(const writer *w, const char *prototype)
+/* Only we say what is wired. */
+static void restore_leftovers(json_t *written, const char *extra)
 {
-    bool is_straight = strcmp(prototype, "straight-rail") == 0;
+    static const char *const ours[] = {"connections", "neighbours", "wires", "entities"};
+    json_t *kept = extra ? json_loads(extra, 0, NULL) : NULL;
 
-    if (!is_straight && strcmp(prototype, "curved-rail") != 0)
-        return cmb_renamed(w->exporter, prototype);
-    if (w->era != CMB_ERA_2_0 || cmb_era_of(w->exporter->from) == CMB_ERA_2_0)
-        return prototype;
-    return is_straight ? "legacy-straight-rail" : "legacy-curved-rail";
-}
-
-static void restore_leftovers(writer *w, json_t *written, const cmb_unit *unit)
-{
-    json_t *kept = cmb_convert_leftovers(w->exporter, unit);
-
-    w->broken += !kept && (unit ? unit->extra : w->circuit->extra);
-    if ((cmb_era_of(w->exporter->from) == CMB_ERA_2_0) != (w->era == CMB_ERA_2_0))
-        w->unconverted += json_object_get(kept, "items") || json_object_get(kept, "schedules");
-    /* Only we say what is wired, and to what size a board snaps. */
-    json_object_del(kept, unit ? "connections" : "wires");
-    json_object_del(kept, unit ? "neighbours" : "entities");
-    if (w->exporter->world.grid.width * w->exporter->world.grid.height > 1) {
-        json_object_del(kept, "snap-to-grid");
-        json_object_del(kept, "absolute-snapping");
-        json_object_del(kept, "position-relative-to-grid");
-    }
+    for (size_t i = 0; i < CMB_COUNT(ours); i++)
+        json_object_del(kept, ours[i]);
     cmb_json_restore(written, kept);
     json_decref(kept);
 }
 
-static json_t *entity_to_json(writer *w, size_t number)
+static json_t *entity_to_json(const writer *w, size_t number)
 {
     const cmb_unit *unit = &w->circuit->units.items[number];
     cmb_kind kind = unit->settings->kind;
-    json_t *entity =
-        json_pack("{sIsoso}", "entity_number", (json_int_t)unit->id, "name",
-                  text_to_json(entity_name(w, unit->prototype)), "position", point_to_json(unit->position));
+    json_t *entity = json_pack("{sIsoso}", "entity_number", (json_int_t)unit->id, "name",
+                               text_to_json(unit->prototype), "position", cmb_point_to_json(unit->position));
 
     if (unit->direction)
         json_object_set_new(entity, "direction",
@@ -157,25 +136,19 @@ static json_t *entity_to_json(writer *w, size_t number)
     cmb_settings_to_json(&(cmb_behavior_writer){&w->circuit->signals, w->era, false}, unit->settings, entity);
     if (w->era == CMB_ERA_2_0 && (kind <= CMB_BUTTON || (w->exporter->built && unit->description)))
         json_object_set_new(entity, "player_description", description_of(w, unit));
-    restore_leftovers(w, entity, unit);
+    restore_leftovers(entity, unit->extra);
     for (size_t end = w->first_end[number]; end--; end = w->next_end[end])
         add_old_wire(w, entity, &w->circuit->links.items[end / 2], end % 2);
     return entity;
 }
 
-static json_t *header_to_json(writer *w)
+static json_t *header_to_json(const writer *w)
 {
-    const cmb_exporter *exporter = w->exporter;
-    json_t *header = json_pack("{sssI}", "item", "blueprint", "version", (json_int_t)exporter->game);
-    cmb_point pitch = exporter->world.circuit->pitch;
+    json_t *header = json_pack("{sssI}", "item", "blueprint", "version", (json_int_t)w->exporter->game);
 
     json_object_set_new(header, "label", text_to_json(w->circuit->name));
     json_object_set_new(header, "description", text_to_json(w->circuit->description));
-    restore_leftovers(w, header, NULL);
-    if (exporter->is_block)
-        json_object_set_new(header, "snap-to-grid",
-                            point_to_json((cmb_point){pitch.x * (double)exporter->world.grid.width,
-                                                      pitch.y * (double)exporter->world.grid.height}));
+    restore_leftovers(header, w->circuit->extra);
     json_object_update_missing_new(header, json_pack("{s[{s{ssss}si}]}", "icons", "signal", "type", "item",
                                                      "name", cmb_kind_prototype(CMB_DECIDER), "index", 1));
     return header;
@@ -208,13 +181,6 @@ void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter)
     if (w.era == CMB_ERA_2_0 && w.circuit->links.count)
         put_wires(out, w.circuit);
     cmb_text_put(out, "}}\n");
-    if (w.broken)
-        cmb_warn(exporter->diags, "%zu 'extra' left out, for not being a JSON object", w.broken);
-    if (w.unconverted)
-        cmb_warn(exporter->diags,
-                 "item requests and train schedules stay in their own version's form, which "
-                 "Factorio %s may not take",
-                 cmb_game_name(exporter->game));
     free(w.first_end);
     free(w.next_end);
 }

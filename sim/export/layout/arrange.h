@@ -21,13 +21,14 @@ cmb_circuit *cmb_repeat_tile(const cmb_world *world, const cmb_coloring *colorin
                              uint32_t last_id);
 
 /* Completes a circuit that is not repeated and has coloured wires: places what is unplaced, drops the links
- * that are stale or too long, adds those that are missing, and powers it. */
-bool cmb_arrange_whole(cmb_circuit *circuit, bool built, cmb_diags *diags);
+ * that are stale or too long, adds those that are missing, and powers it. `made_for` is the game
+ * that the links come from. */
+bool cmb_arrange_whole(cmb_circuit *circuit, bool built, uint64_t made_for, cmb_diags *diags);
 
 /* The game's number for the connector that a wire of this colour takes on that side. */
 static inline uint8_t cmb_connector_of(cmb_side side, cmb_color color)
 {
-    return (uint8_t)(1 + 2 * side + (color == CMB_GREEN));
+    return (uint8_t)(side >= CMB_SIDE_COPPER ? 3 + side : 1 + 2 * side + (color == CMB_GREEN));
 }
 
 #endif

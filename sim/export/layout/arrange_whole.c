@@ -16,6 +16,7 @@ typedef struct finisher {
     size_t unplaced, first_unplaced;
     cmb_groups groups; /* those that are not yet wired together */
     cmb_groups all;
+    cmb_groups long_copper; /* the two ends of each copper wire that needs relays */
 } finisher;
 
 bool cmb_circuit_is_built(const cmb_circuit *circuit)
@@ -76,13 +77,29 @@ static bool is_sound(const cmb_circuit *circuit, const cmb_link *link)
         (link->connector[0] < COPPER) != (link->connector[1] < COPPER))
         return false;
     if (is_foreign(circuit, link, 0) || is_foreign(circuit, link, 1))
-        return link->connector[0] < COPPER || !cmb_wire_is_too_long(circuit, a, b);
+        return true;
     return wire_at(circuit, link, 0) != CMB_NONE && wire_at(circuit, link, 0) == wire_at(circuit, link, 1) &&
            !cmb_wire_is_too_long(circuit, a, b);
 }
 
-static void keep_sound_links(cmb_circuit *circuit)
+static bool take_long_copper(finisher *f, const cmb_link *link)
 {
+    const cmb_unit *units = f->circuit->units.items;
+    cmb_group ends = {.port = CMB_NO_PORT};
+
+    if (link->connector[0] < COPPER ||
+        !cmb_wire_is_too_long(f->circuit, &units[link->unit[0]], &units[link->unit[1]]))
+        return false;
+    for (int end = 0; end < 2; end++)
+        cmb_group_add(&ends, link->unit[end],
+                      link->connector[end] == COPPER ? CMB_SIDE_COPPER : CMB_SIDE_RIGHT_COPPER, 0, 0);
+    CMB_PUSH(f->long_copper, ends);
+    return true;
+}
+
+static void keep_sound_links(finisher *f)
+{
+    cmb_circuit *circuit = f->circuit;
     cmb_index seen = {0};
     size_t kept = 0;
 
@@ -90,8 +107,10 @@ static void keep_sound_links(cmb_circuit *circuit)
         uint64_t a = (uint64_t)link->unit[0] << 8 | link->connector[0];
         uint64_t b = (uint64_t)link->unit[1] << 8 | link->connector[1];
         uint64_t key[] = {CMB_MIN(a, b), CMB_MAX(a, b)};
+        size_t before = seen.keys.count;
 
-        if (is_sound(circuit, link) && cmb_index_add(&seen, key, sizeof key) == kept)
+        if (is_sound(circuit, link) && cmb_index_add(&seen, key, sizeof key) == before &&
+            !take_long_copper(f, link))
             circuit->links.items[kept++] = *link;
     }
     circuit->links.count = kept;
@@ -192,15 +211,23 @@ static void keep_strands(const cmb_floor *floor)
     }
 }
 
-/* Blueprints had no copper wires before 1.1, when the game joined whatever was in reach. */
+/* Before 1.1 a blueprint held only power switches' copper, and the game joined the poles that were in reach.
+ */
+static bool lists_copper(const cmb_circuit *circuit, uint64_t made_for)
+{
+    CMB_EACH (const cmb_link, link, circuit->links) {
+        if (link->connector[0] >= COPPER && (cmb_game_or_latest(made_for) >= CMB_GAME(1, 1, 0) ||
+                                             circuit->units.items[link->unit[0]].settings->kind ==
+                                                 circuit->units.items[link->unit[1]].settings->kind))
+            return true;
+    }
+    return false;
+}
+
 static void add_missing_copper(cmb_circuit *circuit)
 {
     cmb_floor floor = {.circuit = circuit};
 
-    CMB_EACH (const cmb_link, link, circuit->links) {
-        if (link->connector[0] >= COPPER)
-            return;
-    }
     CMB_EACH (const cmb_unit, unit, circuit->units) {
         if (!unit->placed && unit->settings->kind == CMB_POLE)
             return;
@@ -232,6 +259,9 @@ static bool attempt(const finisher *f, cmb_spacing spacing, cmb_diags *diags)
         cmb_power_units(&floor, f->built ? f->first_unplaced : 0, diags) && route_groups(f, &floor, diags) &&
         join_poles(&floor, f->built ? f->first_unplaced : 0, diags);
 
+    /* These come last, or their relays would be joined to other networks. */
+    CMB_EACH (const cmb_group, ends, f->long_copper)
+        ok = ok && cmb_route(&floor, ends, diags);
     if (ok)
         keep_strands(&floor);
     cmb_floor_close(&floor);
@@ -259,7 +289,7 @@ static bool complete(const finisher *f, cmb_diags *diags)
     return level < CMB_SPACINGS;
 }
 
-bool cmb_arrange_whole(cmb_circuit *circuit, bool built, cmb_diags *diags)
+bool cmb_arrange_whole(cmb_circuit *circuit, bool built, uint64_t made_for, cmb_diags *diags)
 {
     finisher f = {.circuit = circuit, .built = built, .first_unplaced = circuit->units.count};
 
@@ -267,14 +297,17 @@ bool cmb_arrange_whole(cmb_circuit *circuit, bool built, cmb_diags *diags)
         f.unplaced += !circuit->units.items[i].placed;
         f.first_unplaced = circuit->units.items[i].placed ? f.first_unplaced : i;
     }
-    keep_sound_links(circuit);
-    if (built)
+    bool needs_copper = built && !lists_copper(circuit, made_for);
+
+    keep_sound_links(&f);
+    if (needs_copper)
         add_missing_copper(circuit);
     find_open_groups(&f);
-    bool ok =
-        circuit->units.count == 0 || (built && !f.unplaced && f.groups.count == 0) || complete(&f, diags);
+    bool ok = circuit->units.count == 0 ||
+              (built && !f.unplaced && f.groups.count + f.long_copper.count == 0) || complete(&f, diags);
 
     free(f.groups.items);
     cmb_groups_free(&f.all);
+    cmb_groups_free(&f.long_copper);
     return ok;
 }

@@ -6,7 +6,7 @@
 #include "base/diag.h"
 #include "circuit/world.h"
 
-typedef enum cmb_side { CMB_SIDE_MAIN, CMB_SIDE_OUTPUT, CMB_SIDE_COPPER } cmb_side;
+typedef enum cmb_side { CMB_SIDE_MAIN, CMB_SIDE_OUTPUT, CMB_SIDE_COPPER, CMB_SIDE_RIGHT_COPPER } cmb_side;
 
 /* A connector of a unit, in the tile at (dx, dy) from the one being laid out. */
 typedef struct cmb_terminal {
