@@ -1,9 +1,8 @@
 /* Allocation, growable lists and arenas.
  *
- * cmb_alloc() and its kin never return NULL: when memory runs out they jump to the innermost
- * cmb_protect() of the calling thread. Worker threads therefore allocate only with cmb_try_alloc(), as
- * does code whose size comes from the user and that can say more than "out of memory". free() releases
- * all of it. */
+ * cmb_alloc() and its kin never return NULL: when memory runs out they jump to the innermost cmb_protect()
+ * or cmb_attempt() of the calling thread. So does Jansson. Worker threads therefore allocate nothing.
+ * free() releases all of it. */
 #ifndef CMB_BASE_MEMORY_H
 #define CMB_BASE_MEMORY_H
 
@@ -19,15 +18,28 @@
 
 /* Both give zeroed memory. */
 void *cmb_alloc(size_t count, size_t size) __attribute__((returns_nonnull));
-void *cmb_try_alloc(size_t count, size_t size);
+void *cmb_try_alloc(size_t count, size_t size); /* or NULL */
 void *cmb_resize(void *block, size_t count, size_t size) __attribute__((returns_nonnull));
 char *cmb_strdup(const char *text);
 char *cmb_strndup(const char *text, size_t length);
 
-/* Runs body(context), and returns false if it ran out of memory. What the body held may then have
- * leaked, and objects that it was changing may only be freed. */
+/* An attempt must learn of every block that is freed, so there is no way to call the plain free(). */
+void cmb_free(void *block);
+#define free cmb_free
+
+/* Runs body(context), and returns false if it ran out of memory. Nothing is released then, so the caller
+ * either ends the process or passes the failure on with cmb_out_of_memory(). */
 bool cmb_protect(void (*body)(void *), void *context);
+/* The same for a process that lives on. After a failure, abandon(context) frees every object that the body
+ * may have changed, without allocating; it may be NULL. Then whatever else the body acquired is released. */
+bool cmb_attempt(void (*body)(void *), void (*abandon)(void *), void *context);
 _Noreturn void cmb_out_of_memory(void);
+
+/* For what is more than a block of ours, such as a stream: if the attempt fails while it is held,
+ * release(thing) is called, which must touch nothing but what the thing owns. free() or cmb_let_go() ends
+ * that. Both return the thing, which may be NULL. */
+void *cmb_hold(void *thing, void (*release)(void *));
+void *cmb_let_go(void *thing);
 
 /* For tests: the nth allocation from now on this thread fails. 0 turns that off. Returns how far off
  * the last one still was. */

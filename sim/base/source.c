@@ -40,9 +40,22 @@ static bool is_gzip(const void *bytes, size_t size)
     return starts_with(bytes, size, "\x1F\x8B");
 }
 
+static void *allocate_for_zlib(void *unused, uInt count, uInt size)
+{
+    (void)unused;
+    return cmb_alloc(count, size);
+}
+
+static void free_for_zlib(void *unused, void *block)
+{
+    (void)unused;
+    free(block);
+}
+
 bool cmb_inflate(const char *name, const void *bytes, size_t size, cmb_text *out, cmb_diags *diags)
 {
-    z_stream stream = {.next_in = bytes, .avail_in = (uInt)size};
+    z_stream stream = {
+        .next_in = bytes, .avail_in = (uInt)size, .zalloc = allocate_for_zlib, .zfree = free_for_zlib};
     int status = inflateInit2(&stream, ZLIB_OR_GZIP);
 
     while (status == Z_OK && out->count <= CMB_LIMIT_UNPACKED_BYTES) {
@@ -158,10 +171,22 @@ static bool read_all(FILE *file, const char *name, cmb_text *text, cmb_diags *di
 static _Thread_local void (*observer)(void *context, const char *path);
 static _Thread_local void *observer_context;
 
+static void stop_observing(void *unused)
+{
+    (void)unused;
+    observer = NULL;
+}
+
 void cmb_source_observe(void (*note)(void *context, const char *path), void *context)
 {
     observer = note;
     observer_context = context;
+    cmb_hold(&observer, stop_observing);
+}
+
+static void close_file(void *file)
+{
+    fclose(file);
 }
 
 bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
@@ -170,7 +195,7 @@ bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
         observer(observer_context, path);
     bool is_stdin = cmb_path_is_standard(path);
     const char *name = is_stdin ? "<stdin>" : path;
-    FILE *file = is_stdin ? stdin : fopen(path, "rbe");
+    FILE *file = is_stdin ? stdin : cmb_hold(fopen(path, "rbe"), close_file);
     cmb_text text = {0};
 
     *source = (cmb_source){0};
@@ -179,7 +204,7 @@ bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
     bool read = read_all(file, name, &text, diags);
 
     if (!is_stdin)
-        fclose(file);
+        close_file(cmb_let_go(file));
     if (!read)
         cmb_text_free(&text);
     return read && decode(source, name, text, diags);

@@ -1,7 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <stdio.h>
+#include <stdio_ext.h>
 #include <string.h>
 
 void cmb_text_append(cmb_text *text, const void *bytes, size_t length)
@@ -48,6 +48,48 @@ void cmb_text_printf(cmb_text *text, const char *format, ...)
     va_start(values, format);
     cmb_text_vprintf(text, format, values);
     va_end(values);
+}
+
+typedef struct appending {
+    cmb_text *text;
+    const char *bytes;
+    size_t size;
+} appending;
+
+static void append(void *context)
+{
+    const appending *it = context;
+
+    cmb_text_append(it->text, it->bytes, it->size);
+}
+
+static ssize_t write_text(void *text, const char *bytes, size_t size)
+{
+    return cmb_protect(append, &(appending){text, bytes, size}) ? (ssize_t)size : 0;
+}
+
+/* The text may be gone by now. */
+static void drop_stream(void *stream)
+{
+    __fpurge(stream);
+    fclose(stream);
+}
+
+/* Not open_memstream(), which loses bytes in silence when it cannot grow. */
+FILE *cmb_text_open(cmb_text *text)
+{
+    FILE *stream = fopencookie(text, "w", (cookie_io_functions_t){.write = write_text});
+
+    if (!stream)
+        cmb_out_of_memory();
+    return cmb_hold(stream, drop_stream);
+}
+
+void cmb_text_close(FILE *stream)
+{
+    if (fflush(stream) != 0 || ferror(stream))
+        cmb_out_of_memory();
+    fclose(cmb_let_go(stream));
 }
 
 char *cmb_format(const char *format, ...)

@@ -3,6 +3,7 @@
 #define CMB_BASE_TEXT_H
 
 #include <stdarg.h>
+#include <stdio.h>
 
 #include "base/memory.h"
 
@@ -27,6 +28,10 @@ void cmb_text_clear(cmb_text *text);
 /* The caller frees the result; the text is left empty. */
 char *cmb_text_take(cmb_text *text);
 void cmb_text_free(cmb_text *text);
+
+/* A stream that appends to the text. Writing never jumps; closing does, if memory ran out meanwhile. */
+FILE *cmb_text_open(cmb_text *text);
+void cmb_text_close(FILE *stream);
 
 /* The caller frees the result. */
 char *cmb_format(const char *format, ...) CMB_PRINTF(1, 2);

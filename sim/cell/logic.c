@@ -12,10 +12,16 @@ static int is_overdue(void *logic)
     return cmb_seconds() > ((cmb_logic *)logic)->deadline;
 }
 
+static void release_solver(void *solver)
+{
+    ccadical_release(solver);
+}
+
 void cmb_logic_init(cmb_logic *logic, double seconds)
 {
-    *logic = (cmb_logic){
-        .solver = ccadical_init(), .variable_count = CMB_TRUE, .deadline = cmb_seconds() + seconds};
+    *logic = (cmb_logic){.solver = cmb_hold(ccadical_init(), release_solver),
+                         .variable_count = CMB_TRUE,
+                         .deadline = cmb_seconds() + seconds};
     ccadical_set_option(logic->solver, "quiet", 1);
     /* Guessing "false" first, and nothing else, makes for sparse patterns. */
     ccadical_set_option(logic->solver, "phase", 0);
@@ -27,7 +33,7 @@ void cmb_logic_init(cmb_logic *logic, double seconds)
 
 void cmb_logic_free(cmb_logic *logic)
 {
-    ccadical_release(logic->solver);
+    release_solver(cmb_let_go(logic->solver));
     cmb_index_free(&logic->gate_index);
     free(logic->gates.items);
     free(logic->inputs.items);

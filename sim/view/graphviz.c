@@ -30,12 +30,6 @@ bool cmb_graph_format_of(const char *path, cmb_graph_format *format, cmb_diags *
     return cmb_hint(diags, "end the name in .svg, .png, .pdf or .dot");
 }
 
-typedef struct rendering {
-    char *bytes, *complaint;
-    size_t size;
-    bool ok;
-} rendering;
-
 static void set_attribute(Agraph_t *graph, const char *name, const char *value)
 {
     /* Older versions take these as `char *`, though they only read them. */
@@ -60,46 +54,32 @@ static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *s
     return ok;
 }
 
-/* Allocates nothing of ours, so that running out of memory cannot jump past the unlock. */
-static rendering run_graphviz(const char *dot, cmb_graph_format format)
+/* Nothing between the lock and the unlock may jump. */
+static bool render(const char *dot, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
 {
-    rendering result = {0};
-    FILE *stream = open_memstream(&result.bytes, &result.size);
+    FILE *stream = cmb_text_open(out);
 
-    if (!stream)
-        cmb_out_of_memory();
     pthread_mutex_lock(&graphviz_lock);
     agerrlevel_t level = agseterr(AGMAX);
 
     if (!context)
         context = gvContext();
     Agraph_t *graph = agmemread(dot);
+    bool ok = graph && lay_out_and_render(graph, format, stream);
+    char *complaint = ok ? NULL : aglasterr();
 
-    result.ok = graph && lay_out_and_render(graph, format, stream);
-    if (!result.ok)
-        result.complaint = aglasterr();
     if (graph)
         agclose(graph);
     agreseterrors();
     agseterr(level);
     pthread_mutex_unlock(&graphviz_lock);
-    result.ok = fclose(stream) == 0 && result.ok;
-    return result;
-}
+    const char *reason = complaint ? cmb_hold(complaint, free) : "it gave no reason";
 
-static bool render(const char *dot, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
-{
-    rendering result = run_graphviz(dot, format);
-    const char *complaint = result.complaint ? result.complaint : "it gave no reason";
-
-    if (result.ok)
-        cmb_text_append(out, result.bytes, result.size);
-    else
-        cmb_fail(diags, "Graphviz could not draw the diagram: %.*s", (int)strcspn(complaint, "\n"),
-                 complaint);
-    free(result.bytes);
-    free(result.complaint);
-    return result.ok;
+    cmb_text_close(stream);
+    if (!ok)
+        cmb_fail(diags, "Graphviz could not draw the diagram: %.*s", (int)strcspn(reason, "\n"), reason);
+    free(complaint);
+    return ok;
 }
 
 static bool add_overlay(const cmb_graph *graph, cmb_text *dot, cmb_diags *diags)

@@ -124,6 +124,12 @@ static void take_options(cmb_lattice *lattice, const cmb_engine_options *options
                                                                          : CMB_TIER_AUTO;
 }
 
+/* It may have threads, a loaded kernel and a compiler at work. */
+static void release(void *engine)
+{
+    destroy(engine);
+}
+
 static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
 {
     if (world->grid.edge == CMB_EDGE_OPEN && !cmb_engine_check_uniform(world, diags))
@@ -142,7 +148,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
     CMB_EACH (const cmb_edit, edit, world->edits)
         edited(&lattice->base, edit->site);
     if (cmb_lattice_start(lattice, diags))
-        return &lattice->base;
+        return cmb_hold(&lattice->base, release);
     destroy(&lattice->base);
     return NULL;
 }

@@ -1,4 +1,5 @@
 /* Modules, their instances, and included files. */
+#include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -244,7 +245,8 @@ void cmb_nl_include_statement(cmb_nl_parser *p)
 {
     const cmb_token *token = p->at.token;
     const char *name = cmb_nl_name(p, "a file's name in quotes");
-    char *path = p->failed ? NULL : find_on_disk(p, name), *real_path = path ? realpath(path, NULL) : NULL;
+    char *path = p->failed ? NULL : find_on_disk(p, name), resolved[PATH_MAX];
+    const char *real_path = path ? realpath(path, resolved) : NULL;
     const cmb_source *built_in = path ? NULL : cmb_library_find(name);
     const char *identity = real_path ? real_path : built_in ? built_in->name : NULL;
     const cmb_nl_file *known = identity ? find_known_file(p, identity) : NULL;
@@ -263,5 +265,4 @@ void cmb_nl_include_statement(cmb_nl_parser *p)
         include_new_file(p, path, built_in, identity);
     }
     free(path);
-    free(real_path);
 }

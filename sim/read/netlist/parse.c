@@ -1,4 +1,5 @@
 /* The parser's entry points. */
+#include <limits.h>
 #include <string.h>
 
 #include "base/source.h"
@@ -34,7 +35,8 @@ cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, 
 {
     cmb_circuit *circuit = cmb_circuit_new();
     cmb_nl_parser p = new_parser(circuit, diags);
-    char *real_path = includes == CMB_INCLUDE_FILES ? realpath(source->name, NULL) : NULL;
+    char resolved[PATH_MAX];
+    const char *real_path = includes == CMB_INCLUDE_FILES ? realpath(source->name, resolved) : NULL;
     cmb_nl_file file = {.source = *source,
                         .identity = real_path ? real_path : "",
                         .from_disk = includes == CMB_INCLUDE_FILES};
@@ -49,7 +51,6 @@ cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, 
         circuit = NULL;
     }
     free_parser(&p);
-    free(real_path);
     return circuit;
 }
 

@@ -14,6 +14,12 @@ struct cmb_gif {
     uint8_t *numbers, *image;
 };
 
+static void drop_gif(void *gif)
+{
+    ((cmb_gif *)gif)->stream = NULL;
+    cmb_gif_end(gif, NULL);
+}
+
 cmb_gif *cmb_gif_begin(FILE *stream, const cmb_palette *palette, int scale, int fps)
 {
     cmb_gif *gif = cmb_alloc(1, sizeof *gif);
@@ -27,13 +33,16 @@ cmb_gif *cmb_gif_begin(FILE *stream, const cmb_palette *palette, int scale, int 
             cmb_color_table_add(&gif->global,
                                 cmb_frame_shade(palette->states[0], palette->states[state], level));
     }
-    return gif;
+    return cmb_hold(gif, drop_gif);
 }
 
 /* The stream remembers a failure, and its owner has the better message. */
-static int on_bytes(void *stream, const uint8_t *bytes, const size_t size)
+static int on_bytes(void *gif, const uint8_t *bytes, const size_t size)
 {
-    (void)fwrite(bytes, 1, size, stream);
+    FILE *stream = ((cmb_gif *)gif)->stream;
+
+    if (stream)
+        (void)fwrite(bytes, 1, size, stream);
     return 0;
 }
 
@@ -46,7 +55,7 @@ static void start_encoder(cmb_gif *gif, const cmb_frame *frame)
         .width = (uint16_t)(frame->width * gif->scale),
         .height = (uint16_t)(frame->height * gif->scale),
         .pWriteFn = on_bytes,
-        .pContext = gif->stream,
+        .pContext = gif,
     };
 
     gif->numbers = cmb_alloc(frame->pixels.count, 1);

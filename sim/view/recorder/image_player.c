@@ -27,25 +27,19 @@ void cmb_player_begin(FILE *stream, const char *title, int scale, int fps)
 
 bool cmb_player_add(FILE *stream, const cmb_frame *frame, int64_t tick, int64_t generation, cmb_diags *diags)
 {
-    char *png = NULL;
-    size_t size = 0;
-    cmb_text encoded = {0};
-    FILE *memory = open_memstream(&png, &size);
-
-    if (!memory)
-        cmb_out_of_memory();
+    cmb_text png = {0}, encoded = {0};
+    FILE *memory = cmb_text_open(&png);
     bool ok = cmb_png_write(memory, frame, 1, diags);
 
-    if (fclose(memory) != 0)
-        cmb_out_of_memory();
-    cmb_base64_encode(&encoded, png, size);
+    cmb_text_close(memory);
+    cmb_base64_encode(&encoded, png.items, png.count);
     /* The numbers are strings, since JavaScript's own stop being exact at 2^53. */
     fprintf(stream, "{\"tick\": \"%" PRId64 "\", ", tick);
     if (generation >= 0)
         fprintf(stream, "\"generation\": \"%" PRId64 "\", ", generation);
     fprintf(stream, "\"png\": \"%s\"},\n", cmb_text_string(&encoded));
     cmb_text_free(&encoded);
-    free(png);
+    cmb_text_free(&png);
     return ok;
 }
 

@@ -93,14 +93,13 @@ bool cmb_kernel_cache_get(const cmb_text *source, cmb_text *library)
                  memcmp(entry.items, &(uint64_t){checksum(&entry)}, sizeof(uint64_t)) == 0 &&
                  memcmp(entry.items + sizeof(uint64_t), source->items, source->count + 1) == 0;
 
-    if (found) {
+    if (found)
         futimens(file, NULL);
-        cmb_text_clear(library);
-        cmb_text_append(library, entry.items + start, entry.count - start);
-    }
     if (file >= 0)
         close(file);
     close(folder);
+    if (found)
+        cmb_text_append(library, entry.items + start, entry.count - start);
     cmb_text_free(&entry);
     return found;
 }
@@ -150,18 +149,19 @@ static void write_entry(int folder, const char *name, const cmb_text *entry)
 
 void cmb_kernel_cache_put(const cmb_text *source, const cmb_text *library)
 {
-    int folder = open_folder(true);
     char name[NAME_SIZE];
     cmb_text entry = {0};
 
-    if (folder < 0)
-        return;
     cmb_text_append(&entry, &(uint64_t){0}, sizeof(uint64_t));
     cmb_text_append(&entry, source->items, source->count + 1);
     cmb_text_append(&entry, library->items, library->count);
     memcpy(entry.items, &(uint64_t){checksum(&entry)}, sizeof(uint64_t));
     name_entry(name, source);
-    write_entry(folder, name, &entry);
-    trim(folder);
+    int folder = open_folder(true);
+
+    if (folder >= 0) {
+        write_entry(folder, name, &entry);
+        trim(folder);
+    }
     cmb_text_free(&entry);
 }

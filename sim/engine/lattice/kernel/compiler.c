@@ -39,10 +39,10 @@ bool cmb_read_kernel_file(int file, cmb_text *bytes)
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
         status.st_size > MOST_FILE_BYTES)
         return false;
-    CMB_RESERVE(*bytes, (size_t)status.st_size + 1);
-    bytes->count = (size_t)status.st_size;
-    bytes->items[bytes->count] = '\0';
-    return pread(file, bytes->items, bytes->count, 0) == status.st_size;
+    size_t size = (size_t)status.st_size;
+
+    *bytes = (cmb_text){cmb_try_alloc(size + 1, 1), size, size + 1};
+    return bytes->items && pread(file, bytes->items, size, 0) == status.st_size;
 }
 
 /* In a process group of its own, so that cancelling reaches the programs that it runs in turn. */

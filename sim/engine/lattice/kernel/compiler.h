@@ -23,7 +23,7 @@ void cmb_build_cancel(cmb_build *build);
 
 /* A file in memory that holds the bytes, or -1. */
 int cmb_memory_file(const cmb_text *bytes);
-/* Replaces `bytes` with the whole of a regular file, unless it is implausibly large for a kernel. */
+/* Fills the empty text with a regular file, unless that is too large for a kernel or for memory. */
 bool cmb_read_kernel_file(int file, cmb_text *bytes);
 
 /* The cache of libraries, by their source. It is used only if it belongs to the user alone. In cache.c. */

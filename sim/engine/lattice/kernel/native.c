@@ -95,10 +95,17 @@ void cmb_native_tend(cmb_native *native, cmb_kernel *kernel, double block_ticks,
     }
 }
 
+static void collect_last_build(void *native)
+{
+    if (cmb_kernel_cache_is_usable())
+        collect_build(native, &(cmb_kernel){0}, PARTING_MILLISECONDS);
+}
+
+/* Freeing an engine must not fail, and the cache can do without. */
 void cmb_native_finish(cmb_native *native)
 {
-    if (native->stage == CMB_NATIVE_BUILDING && cmb_kernel_cache_is_usable())
-        collect_build(native, &(cmb_kernel){0}, PARTING_MILLISECONDS);
+    if (native->stage == CMB_NATIVE_BUILDING)
+        cmb_attempt(collect_last_build, NULL, native);
 }
 
 void cmb_native_reset(cmb_native *native)
