@@ -10,6 +10,7 @@ typedef struct cmb_export_options {
     bool json;        /* the JSON instead of the string */
     bool with_switch; /* even if the board is empty; any other board gets its switch anyway */
     bool block;       /* of a tile, only the smallest block that repeats, whatever the grid and its cells */
+    bool has_board;   /* its grid or edge was asked for, so a form that cannot hold them is refused */
 } cmb_export_options;
 
 /* Appends the blueprint of the simulation's world, with its edits and its present board. If `script` is

@@ -3,6 +3,7 @@
 #include "base/output.h"
 #include "export/verilog.h"
 #include "read/netlist.h"
+#include "run/cells.h"
 
 bool cmb_form_of(const char *path, cmb_form *form, cmb_diags *diags)
 {
@@ -31,6 +32,36 @@ cmb_circuit *cmb_edited_circuit(const cmb_world *world)
     return copy;
 }
 
+static bool has_edits(const cmb_world *world)
+{
+    CMB_EACH (const cmb_edit, edit, world->edits) {
+        if (edit->settings != world->circuit->units.items[edit->site.unit].settings)
+            return true;
+    }
+    return false;
+}
+
+/* What the simulation was given that a netlist, or else a blueprint, cannot hold; or NULL. */
+static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
+{
+    const cmb_world *world = &sim->world;
+    bool keeps_cells = !is_netlist && world->circuit->cell.settle;
+    bool is_repeated = world->grid.edge != CMB_EDGE_DEAD || world->grid.width * world->grid.height > 1;
+
+    if (!keeps_cells && cmb_circuit_is_cell(world->circuit) && cmb_sim_population(sim) > 0 &&
+        (has_board || world->circuit->cell.settle))
+        return "a board's cells";
+    if (!keeps_cells && sim->resumed && sim->tick > 0)
+        return "what is on a snapshot's wires";
+    if (sim->presses.count > 0)
+        return "a press that is still to come";
+    if (is_netlist && is_repeated && has_edits(world))
+        return "edits to single copies of a tile";
+    if (is_netlist && is_repeated && (has_board || sim->resumed))
+        return "a grid or its edge";
+    return is_netlist && (world->origin.x != 0 || world->origin.y != 0) ? "an origin" : NULL;
+}
+
 static bool put_netlist(cmb_sim *sim, cmb_text *out)
 {
     cmb_circuit *circuit = cmb_edited_circuit(&sim->world);
@@ -54,10 +85,19 @@ static bool put_verilog(cmb_sim *sim, cmb_text *out, cmb_diags *diags)
 bool cmb_convert(cmb_sim *sim, cmb_form form, cmb_export_options options, cmb_text *out, cmb_text *script,
                  cmb_diags *diags)
 {
-    if (form == CMB_FORM_NETLIST)
-        return put_netlist(sim, out);
+    bool is_netlist = form == CMB_FORM_NETLIST;
+
     if (form == CMB_FORM_VERILOG)
         return put_verilog(sim, out, diags);
+    const char *lost = what_is_lost(sim, is_netlist, options.has_board);
+
+    if (lost) {
+        cmb_fail(diags, "a %s cannot hold %s", is_netlist ? "netlist" : "blueprint", lost);
+        return cmb_hint(diags, "a snapshot keeps everything: use 'run --save FILE'. For the circuit alone, "
+                               "convert it without a board, or use sim:netlist() in Lua");
+    }
+    if (is_netlist)
+        return put_netlist(sim, out);
     options.json = form == CMB_FORM_JSON;
     return cmb_export_blueprint(sim, &options, out, script, diags);
 }
