@@ -1,4 +1,4 @@
-/* Pattern files: RLE, plaintext, Life 1.05 and 1.06, and macrocell. docs/patterns.md is the manual. */
+/* Pattern files: RLE, drawings, tables, macrocell and others. docs/patterns.md is the manual. */
 #ifndef CMB_READ_PATTERN_H
 #define CMB_READ_PATTERN_H
 
@@ -12,6 +12,7 @@ typedef struct cmb_pattern {
     cmb_rect bounds; /* of the cells that are not 0 */
     cmb_rect frame;  /* the bounds, and any empty border that the file draws or declares */
     uint8_t highest_state;
+    bool counts_may_be_states; /* it was read as dblife, but might be a drawing of many states */
     /* A macrocell file fills `tree`, and `board` stays empty until cmb_pattern_expand(). */
     cmb_board board;
     cmb_quadtree tree;
@@ -21,6 +22,8 @@ typedef struct cmb_pattern {
 bool cmb_pattern_parse(cmb_pattern *pattern, const cmb_source *source, cmb_diags *diags);
 /* A file, "-" for standard input, or if there is no such file, a classic such as "glider". */
 bool cmb_pattern_read(cmb_pattern *pattern, const char *name, cmb_diags *diags);
+/* Whether it suits a cell with that many states. */
+bool cmb_pattern_check_states(const cmb_pattern *pattern, int states, cmb_diags *diags);
 /* Makes sure that `board` holds the cells. Fails if they are too many. */
 bool cmb_pattern_expand(cmb_pattern *pattern, cmb_diags *diags);
 void cmb_pattern_free(cmb_pattern *pattern);
@@ -45,7 +48,8 @@ char cmb_state_character(int state);
 /* By the extension: .mc, .cells, and RLE for any other. */
 cmb_pattern_format cmb_pattern_format_of(const char *path);
 /* Writes whole cell states on a grid so that Golly, or cmb_pattern_parse(), reads the same board. `rule`
- * may be NULL. Plaintext holds only what boards show: a character a cell, and no rule. */
+ * may be NULL. A grid of all zeros is the one that the rule's text names, if any. Plaintext holds only what
+ * boards show: a character a cell, and no rule. */
 void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board *board, cmb_grid grid,
                        const cmb_rule *rule);
 /* The macrocell file of an open board. */

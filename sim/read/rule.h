@@ -28,6 +28,7 @@ typedef struct cmb_offset {
 } cmb_offset;
 
 typedef struct cmb_rule {
+    const char *text; /* borrowed, and only from cmb_rule_for_file() */
     cmb_family family;
     int states; /* an ant's state is colour + colors * heading */
 
@@ -52,10 +53,13 @@ bool cmb_rule_parse_grid(cmb_grid *grid, const char *text, const char *place, cm
 
 /* The one spelling of each rule: "B3/S23", "B2/S/C3", "WireWorld", "ant:R2,L". */
 void cmb_rule_put_name(cmb_text *out, const cmb_rule *rule);
+/* A pattern file must name even a rule that we cannot run, or Golly plays Life on it. Such a rule has only
+ * its text, and no states. NULL gives a name that no program knows. Returns `rule`. */
+const cmb_rule *cmb_rule_for_file(cmb_rule *rule, const char *text);
 /* Golly's name for it, where Golly has one. */
 void cmb_rule_put_golly_name(cmb_text *out, const cmb_rule *rule);
-/* Nothing for an open grid. */
-void cmb_rule_put_grid(cmb_text *out, cmb_grid grid);
+/* That name with the grid's suffix: none for an open grid, and for all zeros the one in the rule's text. */
+void cmb_rule_put_header(cmb_text *out, const cmb_rule *rule, cmb_grid grid);
 bool cmb_rule_equal(const cmb_rule *a, const cmb_rule *b);
 
 /* The number that pattern files give a state. Only an ant's differ, which follow Golly's. */

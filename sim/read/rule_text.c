@@ -297,10 +297,21 @@ void cmb_rule_put_name(cmb_text *out, const cmb_rule *rule)
     }
 }
 
+const cmb_rule *cmb_rule_for_file(cmb_rule *rule, const char *text)
+{
+    text = text && cmb_rule_name_length(text) ? text : "UnknownRule";
+    if (!cmb_rule_parse(rule, text, NULL, NULL))
+        *rule = (cmb_rule){0};
+    rule->text = text;
+    return rule;
+}
+
 void cmb_rule_put_golly_name(cmb_text *out, const cmb_rule *rule)
 {
-    if (is_plain_ant(rule) && rule->colors == 2 && rule->moves[0].turn == CMB_TURN_RIGHT &&
-        rule->moves[1].turn == CMB_TURN_LEFT) {
+    if (rule->states == 0) {
+        cmb_text_put_printable(out, rule->text, cmb_rule_name_length(rule->text));
+    } else if (is_plain_ant(rule) && rule->colors == 2 && rule->moves[0].turn == CMB_TURN_RIGHT &&
+               rule->moves[1].turn == CMB_TURN_LEFT) {
         cmb_text_put(out, "Langtons-Ant");
     } else if (is_plain_ant(rule)) {
         cmb_text_put(out, golly_ant_prefix);
@@ -315,9 +326,14 @@ void cmb_rule_put_golly_name(cmb_text *out, const cmb_rule *rule)
     }
 }
 
-void cmb_rule_put_grid(cmb_text *out, cmb_grid grid)
+void cmb_rule_put_header(cmb_text *out, const cmb_rule *rule, cmb_grid grid)
 {
-    if (grid.edge != CMB_EDGE_OPEN)
+    const char *own = rule->text ? rule->text + cmb_rule_name_length(rule->text) : "";
+
+    cmb_rule_put_golly_name(out, rule);
+    if (grid.edge != CMB_EDGE_OPEN && grid.width == 0)
+        cmb_text_put_printable(out, own, strlen(own));
+    else if (grid.edge != CMB_EDGE_OPEN)
         cmb_text_printf(out, ":%c%lld,%lld", grid.edge == CMB_EDGE_WRAP ? 'T' : 'P', (long long)grid.width,
                         (long long)grid.height);
 }

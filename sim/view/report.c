@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "cell/generate.h"
 #include "read/netlist.h"
 #include "read/pattern.h"
 #include "run/cells.h"
@@ -88,7 +87,7 @@ static bool write_pattern(FILE *out, cmb_sim *sim, cmb_rect area, cmb_pattern_fo
     cmb_quadtree tree = {0};
     cmb_text text = {0};
     cmb_rule claimed;
-    const cmb_rule *rule = cmb_claimed_rule(sim->world.circuit, &claimed) ? &claimed : NULL;
+    const cmb_rule *rule = cmb_rule_for_file(&claimed, sim->world.circuit->cell.rule);
 
     if (format == CMB_MACROCELL && sim->world.grid.edge == CMB_EDGE_OPEN && area.width == 0) {
         cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);

@@ -140,14 +140,13 @@ static uint32_t write_node(writer *w, uint32_t node)
 
 void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, cmb_grid grid, const cmb_rule *rule)
 {
-    writer w = {out, tree, rule ? rule->states == 2 : tree->highest_state < 2,
+    writer w = {out, tree, rule && rule->states ? rule->states == 2 : tree->highest_state < 2,
                 cmb_alloc(tree->nodes.count + 1, sizeof *w.lines), 0};
 
     cmb_text_put(out, "[M2] (combsim " CMB_VERSION ")\n");
     if (rule) {
         cmb_text_put(out, "#R ");
-        cmb_rule_put_golly_name(out, rule);
-        cmb_rule_put_grid(out, grid);
+        cmb_rule_put_header(out, rule, grid);
         cmb_text_putc(out, '\n');
     }
     write_node(&w, tree->root);

@@ -7,6 +7,9 @@
 #include "base/source.h"
 #include "read/pattern/reader.h"
 
+#define LETTERED_RUNS "0123456789.ABCDEFGHIJKLMNOPQRSTUVWXpqrstuvwxy$!"
+#define DRAWN_STATES ".OX0123456789abcdefghijklmnopqrstuvwxyz"
+
 typedef bool format_reader(cmb_pattern_reader *reader);
 
 static bool refuse_empty(cmb_pattern_reader *reader)
@@ -14,77 +17,107 @@ static bool refuse_empty(cmb_pattern_reader *reader)
     return cmb_fail_at(reader->diags, reader->source, SIZE_MAX, "there is no pattern in this file");
 }
 
-static bool line_has(const cmb_pattern_reader *reader, char c)
-{
-    return memchr(reader->at, c, (size_t)(reader->end - reader->at)) != NULL;
-}
-
-static bool line_is_all(const cmb_pattern_reader *reader, const char *characters)
-{
-    return reader->at + strspn(reader->at, characters) >= reader->end;
-}
-
 static bool is_rle_header(cmb_pattern_reader reader)
 {
     return cmb_reader_accept(&reader, "x") && cmb_reader_accept(&reader, "=");
 }
 
-/* The reader is at the first line that is no comment. RLE without a header gives itself away by its marks. */
-static format_reader *format_of_cells(cmb_pattern_reader reader)
+/* RLE without a header gives itself away by its marks. The reader is at the first line that is no comment. */
+static bool looks_like_rle(cmb_pattern_reader reader)
 {
-    if (is_rle_header(reader) || (line_is_all(&reader, "0123456789bo") && line_has(&reader, 'b')) ||
-        (line_is_all(&reader, "0123456789o") && line_has(&reader, 'o') && cmb_is_digit(*reader.at)))
-        return cmb_read_rle;
+    if (is_rle_header(reader) || (cmb_reader_line_is_all(&reader, "0123456789bo") &&
+                                  (cmb_reader_line_has(&reader, 'b') ||
+                                   (cmb_reader_line_has(&reader, 'o') && cmb_is_digit(*reader.at)))))
+        return true;
     do {
-        if (*reader.at != '!' && *reader.at != '#' && (line_has(&reader, '$') || line_has(&reader, '!')))
-            return cmb_read_rle;
-    } while (cmb_reader_next_line(&reader));
-    return cmb_read_plaintext;
+        if (cmb_reader_line_has(&reader, '$') || cmb_reader_line_has(&reader, '!'))
+            return true;
+    } while (cmb_reader_next_row(&reader));
+    return false;
 }
 
-/* Leaves the reader at the line that decided. */
-static format_reader *find_format(cmb_pattern_reader *reader)
+/* If no other mark stands for a live cell. */
+static bool is_drawn_with_hashes(cmb_pattern_reader reader)
 {
-    format_reader *if_no_cells = refuse_empty;
-    bool has_blocks = false;
+    bool has_hash = false;
 
-    while (cmb_reader_next_line(reader)) {
-        if (cmb_reader_accept(reader, "#Life 1.0"))
-            return cmb_read_life_1;
-        if (cmb_reader_accept(reader, "[M2]"))
-            return cmb_read_macrocell;
-        if (cmb_reader_accept(reader, "#MCell"))
-            return cmb_read_mcell;
-        if (*reader->at == '!')
-            if_no_cells = cmb_read_plaintext;
-        else if (*reader->at == '#')
-            has_blocks |= cmb_reader_accept(reader, "#P ");
-        else if (reader->at < reader->end)
-            return has_blocks && line_is_all(reader, ".*") ? cmb_read_life_1 : format_of_cells(*reader);
+    reader.hash_is_live = true;
+    while (cmb_reader_next_row(&reader)) {
+        if (!cmb_reader_line_is_all(&reader, CMB_HASH_ROW))
+            return false;
+        has_hash |= cmb_reader_line_has(&reader, '#');
     }
-    return if_no_cells;
+    return has_hash;
+}
+
+/* Leaves `scout` at the line that decided, and `reader` ready for the format. */
+static format_reader *find_format(cmb_pattern_reader *reader, cmb_pattern_reader *scout)
+{
+    bool has_blocks = false, has_comment = false;
+
+    *scout = (cmb_pattern_reader){.source = reader->source};
+    while (cmb_reader_next_line(scout) &&
+           (scout->at == scout->end || *scout->at == '#' || *scout->at == '!')) {
+        if (cmb_reader_accept(scout, "#Life 1.0"))
+            return cmb_read_life_1;
+        if (cmb_reader_accept(scout, "#MCell"))
+            return cmb_read_mcell;
+        has_comment |= *scout->at == '!';
+        has_blocks |= cmb_reader_accept(scout, "#P ");
+        scout->at = scout->end;
+    }
+    cmb_pattern_reader start = {.source = reader->source};
+
+    reader->hash_is_live = is_drawn_with_hashes(start);
+    if (scout->at == scout->end)
+        return has_comment || reader->hash_is_live ? cmb_read_grid : refuse_empty;
+    if (cmb_reader_accept(scout, "[M2]"))
+        return cmb_read_macrocell;
+    if (has_blocks && cmb_reader_line_is_all(scout, ".*O"))
+        return cmb_read_life_1;
+    return cmb_looks_like_dblife(start) ? cmb_read_dblife
+           : looks_like_rle(*scout)     ? cmb_read_rle
+                                        : cmb_read_grid;
+}
+
+/* The source without Unicode's blanks, which web pages put even inside numbers. It borrows from `text`. */
+static cmb_source plain_source(const cmb_source *source, cmb_text *text)
+{
+    cmb_text_put_plain_blanks(text, source->text, source->size);
+    return (cmb_source){source->name, text->items, text->count};
 }
 
 bool cmb_pattern_recognize(const cmb_source *source)
 {
-    cmb_pattern_reader reader = {.source = source};
-    format_reader *format = find_format(&reader);
+    cmb_text text = {0};
+    cmb_source plain = plain_source(source, &text);
+    cmb_pattern_reader reader = {.source = &plain}, scout;
+    format_reader *format = find_format(&reader, &scout);
+    bool is_pattern = format != refuse_empty;
 
     if (format == cmb_read_rle)
-        return is_rle_header(reader) || line_is_all(&reader, "0123456789bo$!");
-    if (format != cmb_read_plaintext)
-        return format != refuse_empty;
-    return line_is_all(&reader, ".O*") ||
-           (line_has(&reader, '.') && line_is_all(&reader, ".OX0123456789abcdefghijklmnopqrstuvwxyz"));
+        is_pattern = is_rle_header(scout) || cmb_reader_line_is_all(&scout, "0123456789bo$!") ||
+                     (cmb_reader_line_has(&scout, '$') && cmb_reader_line_is_all(&scout, LETTERED_RUNS));
+    else if (format == cmb_read_grid)
+        is_pattern = cmb_reader_line_is_all(&scout, ".O*") ||
+                     (cmb_reader_line_has(&scout, '.') && cmb_reader_line_is_all(&scout, DRAWN_STATES)) ||
+                     cmb_looks_like_grid(reader);
+    cmb_text_free(&text);
+    return is_pattern;
 }
 
 bool cmb_pattern_parse(cmb_pattern *pattern, const cmb_source *source, cmb_diags *diags)
 {
-    cmb_pattern_reader reader = {.pattern = pattern, .source = source, .diags = diags}, scout = reader;
+    cmb_text text = {0};
+    cmb_source plain = plain_source(source, &text);
+    cmb_pattern_reader reader = {.pattern = pattern, .source = &plain, .diags = diags}, scout;
 
     *pattern = (cmb_pattern){0};
     pattern->name = cmb_strdup(source->name);
-    if (!find_format(&scout)(&reader))
+    bool read = find_format(&reader, &scout)(&reader);
+
+    cmb_text_free(&text);
+    if (!read)
         return false;
     pattern->bounds =
         pattern->tree.root ? cmb_quadtree_bounds(&pattern->tree) : cmb_board_bounds(&pattern->board);
@@ -128,6 +161,18 @@ bool cmb_pattern_read(cmb_pattern *pattern, const char *name, cmb_diags *diags)
 
     cmb_source_free(&source);
     return ok;
+}
+
+bool cmb_pattern_check_states(const cmb_pattern *pattern, int states, cmb_diags *diags)
+{
+    if (pattern->counts_may_be_states && states > 2) {
+        cmb_fail(diags, "%s is ambiguous: its digits may be this cell's states, or counts as in dblife",
+                 pattern->name);
+        return cmb_hint(diags, "for states, start its comments with # instead of !");
+    }
+    return pattern->highest_state < states ||
+           cmb_fail(diags, "%s has the state %d, and this cell's states are 0 to %d", pattern->name,
+                    pattern->highest_state, states - 1);
 }
 
 bool cmb_pattern_expand(cmb_pattern *pattern, cmb_diags *diags)

@@ -43,6 +43,42 @@ bool cmb_reader_next_line(cmb_pattern_reader *reader)
     return true;
 }
 
+/* "#N/A" and "#REF!" are a spreadsheet's failed cells, whose row must not go missing. */
+static bool is_comment(const cmb_pattern_reader *reader)
+{
+    if (*reader->at != '#')
+        return *reader->at == '!';
+    const char *after_word = reader->at + 1 + strspn(reader->at + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+
+    return strncmp(reader->at, "#N/A", 4) != 0 &&
+           (after_word < reader->at + 4 || (*after_word != '!' && *after_word != '?')) &&
+           !(reader->hash_is_live && cmb_reader_line_is_all(reader, CMB_HASH_ROW));
+}
+
+bool cmb_reader_next_row(cmb_pattern_reader *reader)
+{
+    while (cmb_reader_next_line(reader)) {
+        if (!is_comment(reader))
+            return true;
+        bool names_rule = cmb_reader_accept(reader, "#R ") || cmb_reader_accept(reader, "!Rule:") ||
+                          cmb_reader_accept(reader, "! Rule:");
+
+        if (names_rule && reader->pattern)
+            cmb_reader_take_rule(reader);
+    }
+    return false;
+}
+
+bool cmb_reader_line_has(const cmb_pattern_reader *reader, char c)
+{
+    return memchr(reader->at, c, (size_t)(reader->end - reader->at)) != NULL;
+}
+
+bool cmb_reader_line_is_all(const cmb_pattern_reader *reader, const char *characters)
+{
+    return reader->at + strspn(reader->at, characters) >= reader->end;
+}
+
 bool cmb_reader_accept(cmb_pattern_reader *reader, const char *word)
 {
     size_t length = strlen(word);

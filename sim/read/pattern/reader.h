@@ -10,11 +10,17 @@ typedef struct cmb_pattern_reader {
     cmb_diags *diags;
     const char *line, *at, *end; /* the line in hand without trailing spaces, and the place in it */
     const char *next_line;
-    cmb_chunk chunk; /* the one last written to */
+    bool hash_is_live; /* "##." is a row of cells, and no comment */
+    cmb_chunk chunk;   /* the one last written to */
 } cmb_pattern_reader;
 
 /* Moves to the next line's first character that is not a space. False at the end of the text. */
 bool cmb_reader_next_line(cmb_pattern_reader *reader);
+/* The same, past comments. One that names a rule gives it to the pattern, if there is one. */
+bool cmb_reader_next_row(cmb_pattern_reader *reader);
+/* Both look from the reader's place on. */
+bool cmb_reader_line_has(const cmb_pattern_reader *reader, char c);
+bool cmb_reader_line_is_all(const cmb_pattern_reader *reader, const char *characters);
 /* Skips spaces, then takes the word if it is next, in any case. */
 bool cmb_reader_accept(cmb_pattern_reader *reader, const char *word);
 /* Skips spaces and reads a number, or fails saying that `what` was expected. */
@@ -27,9 +33,14 @@ bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t co
 bool cmb_reader_fail(cmb_pattern_reader *reader, const char *format, ...) CMB_PRINTF(2, 3);
 bool cmb_reader_unexpected(cmb_pattern_reader *reader, const char *format_name);
 
+#define CMB_HASH_ROW "#._-0 \t,;|"
+
 /* Each starts before the first line. */
+bool cmb_looks_like_grid(cmb_pattern_reader reader);
+bool cmb_looks_like_dblife(cmb_pattern_reader reader);
 bool cmb_read_rle(cmb_pattern_reader *reader);
-bool cmb_read_plaintext(cmb_pattern_reader *reader);
+bool cmb_read_grid(cmb_pattern_reader *reader);
+bool cmb_read_dblife(cmb_pattern_reader *reader);
 bool cmb_read_life_1(cmb_pattern_reader *reader);
 bool cmb_read_macrocell(cmb_pattern_reader *reader);
 bool cmb_read_mcell(cmb_pattern_reader *reader);

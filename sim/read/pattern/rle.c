@@ -64,16 +64,12 @@ static bool read_header(rle *r)
         return false;
     if (r->frame.width <= 0 || r->frame.height <= 0)
         r->frame.width = r->frame.height = 0;
-    while (reader->at < reader->end) {
-        if (cmb_reader_accept(reader, "rule")) {
-            cmb_reader_accept(reader, "=");
-            cmb_reader_take_rule(reader);
-        } else if (*reader->at == '!' || *reader->at == '$') {
-            return cmb_reader_fail(reader, "the cells must start on the line after the header");
-        } else {
-            reader->at++;
-        }
-    }
+    if (cmb_reader_line_has(reader, '!') || cmb_reader_line_has(reader, '$'))
+        return cmb_reader_fail(reader, "the cells must start on the line after the header");
+    while (reader->at < reader->end && !cmb_reader_accept(reader, "rule"))
+        reader->at++;
+    if (cmb_reader_accept(reader, "=") || cmb_reader_accept(reader, ":") || reader->at < reader->end)
+        cmb_reader_take_rule(reader);
     place_on_own_grid(r);
     return true;
 }
@@ -111,9 +107,13 @@ bool cmb_read_rle(cmb_pattern_reader *reader)
     }
     if (!r.runs.ended && !cmb_finish_runs(reader, &r.runs))
         return false;
-    if (!r.runs.ended && r.runs.y + 1 < r.frame.height)
-        cmb_warn(reader->diags, "%s may be cut short: it has no '!', and ends in row %lld of %lld",
-                 reader->source->name, (long long)r.runs.y + 1, (long long)r.frame.height);
+    int64_t rows = r.runs.y + r.runs.started;
+
+    if (!r.runs.ended && rows < r.frame.height) {
+        cmb_reader_fail(reader, "the pattern is cut short: it has no '!', and ends in row %lld of %lld",
+                        (long long)rows, (long long)r.frame.height);
+        return cmb_hint(reader->diags, "if it is whole, end it with '!'");
+    }
     reader->pattern->frame = r.frame;
     return true;
 }

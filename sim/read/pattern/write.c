@@ -107,8 +107,7 @@ static void write_rle(cmb_text *out, const cmb_board *board, cmb_grid grid, cons
     cmb_text_printf(out, "x = %lld, y = %lld", (long long)bounds.width, (long long)bounds.height);
     if (rule) {
         cmb_text_put(out, ", rule = ");
-        cmb_rule_put_golly_name(out, rule);
-        cmb_rule_put_grid(out, grid);
+        cmb_rule_put_header(out, rule, grid);
     }
     cmb_text_putc(out, '\n');
     write_runs(out, board, bounds, (rule && rule->states > 2) || cmb_board_highest_state(board) > 1);
@@ -132,7 +131,7 @@ char cmb_state_character(int state)
 
 static void write_plaintext(cmb_text *out, const cmb_board *board, cmb_grid grid, const cmb_rule *rule)
 {
-    cmb_rect area = grid.edge == CMB_EDGE_OPEN ? cmb_board_bounds(board) : cmb_grid_rect(grid);
+    cmb_rect area = grid.width == 0 ? cmb_board_bounds(board) : cmb_grid_rect(grid);
     int shown_states = rule && rule->family == CMB_ANT ? rule->colors : CMB_MAX_STATES;
     uint8_t *row = cmb_alloc((size_t)area.width, 1);
 
