@@ -30,79 +30,16 @@ typedef struct solver {
     const cmb_circuit *circuit;
     node *nodes; /* wires, then units */
     CMB_LIST(link) links;
-    CMB_LIST(const cmb_selector *) transfers;
+    CMB_LIST(cmb_value) transfers; /* the qualities that they give */
     CMB_LIST(uint32_t) open, path;
     CMB_LIST(cmb_signal) gathered;
     CMB_LIST(const cmb_signal_span *) inherited;
     CMB_LIST(uint32_t) inherited_by; /* by set: the component that last took it */
     cmb_index unions;                /* by the numbers of the sets that were joined */
     CMB_LIST(const cmb_signal_span *) union_results;
-    cmb_flow flow;
     uint32_t visited, component;
     size_t steps;
 } solver;
-
-static void flow_named(cmb_flow *flow, cmb_signal signal)
-{
-    if (cmb_signal_is_named(signal))
-        CMB_PUSH(flow->named, signal);
-}
-
-static cmb_wire_mask each_wires(const cmb_operand *left, const cmb_operand *right)
-{
-    return (left->signal == CMB_SIGNAL_EACH ? left->wires : 0) |
-           (right->signal == CMB_SIGNAL_EACH ? right->wires : 0);
-}
-
-static void flow_outputs(cmb_flow *flow, const cmb_decider *unit, const cmb_decider_outputs *outputs)
-{
-    bool uses_each = cmb_decider_uses_each(unit);
-    cmb_wire_mask visited = 0;
-
-    CMB_EACH (const cmb_condition, condition, unit->conditions)
-        visited |= each_wires(&condition->left, &condition->right);
-    CMB_EACH (const cmb_decider_output, output, *outputs) {
-        flow_named(flow, output->signal);
-        if (uses_each && (output->signal == CMB_SIGNAL_EACH || output->signal == CMB_SIGNAL_ANYTHING))
-            flow->passes |= output->copy ? output->wires : visited;
-        else if (!uses_each && cmb_signal_is_quantifier(output->signal))
-            flow->passes |= output->wires;
-    }
-}
-
-static void flow_selector(cmb_flow *flow, const cmb_selector *unit)
-{
-    if (unit->mode == CMB_SELECT_COUNT || unit->mode == CMB_SELECT_TIME) {
-        for (size_t i = 0; i < CMB_COUNT(unit->outputs); i++)
-            flow_named(flow, unit->outputs[i]);
-    } else if (unit->mode == CMB_SELECT_QUALITY_TRANSFER) {
-        flow->requalifies = true;
-    } else if (unit->mode != CMB_SELECT_INVALID) {
-        flow->passes = CMB_BOTH_WIRES;
-    }
-}
-
-void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow)
-{
-    flow->named.count = 0;
-    flow->passes = 0;
-    flow->requalifies = false;
-    if (settings->kind == CMB_ARITHMETIC) {
-        flow_named(flow, settings->arithmetic.output);
-        if (settings->arithmetic.output == CMB_SIGNAL_EACH)
-            flow->passes = each_wires(&settings->arithmetic.left, &settings->arithmetic.right);
-    } else if (settings->kind == CMB_DECIDER) {
-        flow_outputs(flow, &settings->decider, &settings->decider.outputs);
-        flow_outputs(flow, &settings->decider, &settings->decider.else_outputs);
-    } else if (settings->kind == CMB_SELECTOR) {
-        flow_selector(flow, &settings->selector);
-    } else if (cmb_kind_is_source(settings->kind)) {
-        CMB_EACH (const cmb_entry, entry, settings->constant.total)
-            CMB_PUSH(flow->named, entry->signal);
-    } else if (settings->kind == CMB_LAMP || settings->kind == CMB_PANEL) {
-        CMB_PUSH(flow->named, CMB_SIGNAL_SHOWN);
-    }
-}
 
 static void allow(cmb_reach *reach, cmb_allowance allowance)
 {
@@ -145,21 +82,22 @@ static node *unit_node(solver *s, uint32_t unit)
     return &s->nodes[s->circuit->wires.count + unit];
 }
 
-static void add_settings(solver *s, uint32_t unit, const cmb_settings *settings)
+static void add_form(solver *s, uint32_t unit, const cmb_lowered *form)
 {
     const cmb_port *in = s->circuit->units.items[unit].in;
     node *it = unit_node(s, unit);
 
-    cmb_settings_flow(settings, &s->flow);
-    CMB_EACH (const cmb_signal, signal, s->flow.named)
+    CMB_EACH (const cmb_signal, signal, form->named)
         chain(s, &it->seeds, *signal);
-    s->steps += s->flow.named.count;
-    if (s->flow.requalifies) {
-        chain(s, &it->transfers, (uint32_t)s->transfers.count);
-        CMB_PUSH(s->transfers, &settings->selector);
+    s->steps += form->named.count;
+    CMB_EACH (const cmb_step, step, form->steps) {
+        if (step->primitive == CMB_STEP_TRANSFER) {
+            chain(s, &it->transfers, (uint32_t)s->transfers.count);
+            CMB_PUSH(s->transfers, step->b);
+        }
     }
     for (int side = 0; side < 2; side++) {
-        if (in[side].wire != CMB_NONE && (s->flow.requalifies || s->flow.passes & 1u << side))
+        if (in[side].wire != CMB_NONE && form->passes >> side & 1)
             chain(s, &it->sources, in[side].wire);
     }
 }
@@ -177,7 +115,7 @@ static void build_graph(solver *s)
     for (uint32_t i = 0; i < circuit->units.count && within_limit(s); i++) {
         const cmb_unit *unit = &circuit->units.items[i];
 
-        add_settings(s, i, unit->settings);
+        add_form(s, i, &unit->settings->lowered);
         for (int side = 0; side < 2; side++) {
             if (unit->out[side].wire != CMB_NONE)
                 chain(s, &s->nodes[unit->out[side].wire].sources, (uint32_t)circuit->wires.count + i);
@@ -187,7 +125,7 @@ static void build_graph(solver *s)
         if (!allowance->settings)
             chain(s, &unit_node(s, allowance->unit)->seeds, allowance->signal);
         else if (within_limit(s))
-            add_settings(s, allowance->unit, allowance->settings);
+            add_form(s, allowance->unit, &allowance->settings->lowered);
     }
 }
 
@@ -311,11 +249,11 @@ static const cmb_signal_span *requalify(solver *s, const uint32_t *members, size
 
     for (size_t i = 0; i < count; i++) {
         for (uint32_t at = s->nodes[members[i]].transfers; at; at = s->links.items[at].next) {
-            const cmb_selector *transfer = s->transfers.items[s->links.items[at].value];
+            cmb_value quality = s->transfers.items[s->links.items[at].value];
 
             any = true;
-            from_input |= transfer->quality_from_input;
-            qualities[transfer->quality % QUALITY_COUNT] |= !transfer->quality_from_input;
+            from_input |= quality.per_signal;
+            qualities[(unsigned)quality.number % QUALITY_COUNT] |= !quality.per_signal;
         }
     }
     if (!any)
@@ -402,7 +340,6 @@ static void free_solver(solver *s)
     free(s->inherited_by.items);
     cmb_index_free(&s->unions);
     free(s->union_results.items);
-    free(s->flow.named.items);
 }
 
 bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)

@@ -1,7 +1,7 @@
 /* Which signals can ever be on each wire of a tile, and in each unit's output.
  *
  * The answer errs on the side of more signals, and holds for every copy of the tile. It comes from the
- * settings' shape alone: no condition is judged, and a source counts even while it is switched off. */
+ * lowered forms alone: no condition is judged, and a source counts even while it is switched off. */
 #ifndef CMB_CIRCUIT_REACH_H
 #define CMB_CIRCUIT_REACH_H
 
@@ -43,13 +43,16 @@ uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal);
 /* The signals on a port's wire; none if it is unconnected. */
 const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port);
 
-/* How settings put signals in a unit's output. Zero it before its first use, and free `named.items`. */
 typedef struct cmb_flow {
-    CMB_LIST(cmb_signal) named; /* emitted by name; in no order, and may repeat */
-    cmb_wire_mask passes;       /* the input wires whose signals a wildcard output may emit */
-    bool requalifies;           /* the settings are a quality transfer, whose signals are in neither */
+    CMB_LIST(cmb_signal) named;
+    cmb_wire_mask passes;
+    bool requalifies;
 } cmb_flow;
 
-void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow);
+static inline void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow)
+{
+    flow->named.count = settings->lowered.named.count;
+    flow->passes = settings->lowered.passes;
+}
 
 #endif

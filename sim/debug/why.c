@@ -26,6 +26,7 @@ typedef struct builder {
     cmb_index explained;
     cmb_reach reach; /* of the present circuit, so an edit in the past may have made it miss a signal */
     cmb_set sets[2], output;
+    cmb_reads reads;
     cmb_evaluator evaluator;
 } builder;
 
@@ -122,6 +123,12 @@ static bool could_emit(const builder *b, uint32_t unit, cmb_signal signal)
     return !b->reach.outputs || cmb_signal_span_find(b->reach.outputs[unit], signal) != CMB_NONE;
 }
 
+static bool emits_unguarded(const cmb_lowered *form)
+{
+    return form->steps.count > 0 && cmb_value_is(form->steps.items[form->steps.count - 1].guard, 1) &&
+           cmb_lowered_uses(form, CMB_STEP_CALCULATE);
+}
+
 static void add_driver(builder *b, uint32_t wire, cmb_site site, int32_t value)
 {
     cmb_why_node node = {.is_unit = true, .site = site, .value = value, .tick = b->sim->tick};
@@ -134,7 +141,7 @@ static void add_driver(builder *b, uint32_t wire, cmb_site site, int32_t value)
 
     /* An adder's 0 may be two inputs that cancel, whereas a decider's is just a closed gate. */
     if (number != CMB_NONE && node.ending == CMB_WHY_WHOLE &&
-        (value != 0 || asks_about_zero(b) || node.settings->kind == CMB_ARITHMETIC))
+        (value != 0 || asks_about_zero(b) || emits_unguarded(&node.settings->lowered)))
         CMB_PUSH(b->queue, (pending){number, node.tick - 1, false});
 }
 
@@ -183,37 +190,13 @@ static void add_input(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mas
     }
 }
 
-/* `each` is the one signal that `each` stood for, or NONE if all of them counted. */
-static void add_operand(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mask wires, cmb_signal each)
+static void add_read(builder *b, uint32_t unit, const cmb_read *read)
 {
-    signal = signal == CMB_SIGNAL_EACH && each ? each : signal;
-    if (cmb_signal_is_named(signal))
-        add_input(b, unit, signal, wires);
-    for (int side = 0; side < 2 && signal && !cmb_signal_is_named(signal); side++) {
-        for (size_t i = 0; wires >> side & 1 && i < b->sets[side].count; i++)
+    if (read->signal != CMB_SIGNAL_EACH)
+        add_input(b, unit, read->signal, read->wires);
+    for (int side = 0; side < 2 && read->signal == CMB_SIGNAL_EACH; side++) {
+        for (size_t i = 0; read->wires >> side & 1 && i < b->sets[side].count; i++)
             add_input(b, unit, b->sets[side].items[i].signal, 1u << side);
-    }
-}
-
-static void add_decider_inputs(builder *b, uint32_t unit, const cmb_decider *decider, cmb_signal signal)
-{
-    const cmb_decider_outputs *lists[] = {&decider->outputs, &decider->else_outputs};
-    bool uses_each = cmb_decider_uses_each(decider);
-    cmb_signal each = signal;
-
-    for (int i = 0; i < 2; i++) {
-        CMB_EACH (const cmb_decider_output, output, *lists[i]) {
-            if (output->signal == signal)
-                each = CMB_SIGNAL_NONE;
-            if (output->copy && output->signal &&
-                (output->signal == signal || !cmb_signal_is_named(output->signal)))
-                add_operand(b, unit, uses_each && output->signal == signal ? CMB_SIGNAL_EACH : signal,
-                            output->wires, CMB_SIGNAL_NONE);
-        }
-    }
-    CMB_EACH (const cmb_condition, condition, decider->conditions) {
-        add_operand(b, unit, condition->left.signal, condition->left.wires, each);
-        add_operand(b, unit, condition->right.signal, condition->right.wires, each);
     }
 }
 
@@ -221,22 +204,15 @@ static void explain_unit(builder *b, uint32_t unit)
 {
     cmb_why_node *node = &b->why->items[unit];
     const cmb_settings *settings = node->settings = cmb_world_settings(&b->sim->world, node->site);
-    cmb_signal signal = node->probe.signal;
 
     read_inputs(b, node->site);
     if (!cmb_kind_is_source(settings->kind) && evaluate(b, node) != node->value) {
         node->ending = CMB_WHY_LOADED;
-    } else if (settings->kind == CMB_ARITHMETIC) {
-        const cmb_arithmetic *arithmetic = &settings->arithmetic;
-        cmb_signal each = arithmetic->output == CMB_SIGNAL_EACH ? signal : CMB_SIGNAL_NONE;
-
-        add_operand(b, unit, arithmetic->left.signal, arithmetic->left.wires, each);
-        add_operand(b, unit, arithmetic->right.signal, arithmetic->right.wires, each);
-    } else if (settings->kind == CMB_DECIDER) {
-        add_decider_inputs(b, unit, &settings->decider, signal);
-    } else if (settings->kind == CMB_SELECTOR && settings->selector.mode != CMB_SELECT_TIME) {
-        add_operand(b, unit, CMB_SIGNAL_EVERYTHING, CMB_BOTH_WIRES, CMB_SIGNAL_NONE);
+        return;
     }
+    cmb_lowered_reads(&settings->lowered, node->probe.signal, &b->reads);
+    CMB_EACH (const cmb_read, read, b->reads)
+        add_read(b, unit, read);
 }
 
 /* The nearest node above that has the same value on the same wire, or NULL. */
@@ -397,6 +373,7 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
             explain_unit(&b, item.node);
     }
     free(b.queue.items);
+    free(b.reads.items);
     cmb_index_free(&b.explained);
     cmb_reach_free(&b.reach);
     cmb_evaluator_free(&b.evaluator);

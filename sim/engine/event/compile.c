@@ -13,7 +13,9 @@ static size_t round_up(size_t number, size_t step)
 
 static bool within_limit(const plan *p)
 {
-    return p->slot_count + p->wide_size + p->layouts.size + p->probes.count <= CMB_LIMIT_EVENT_SLOTS;
+    return p->slot_count + p->wide_size + p->layouts.size + p->probes.count +
+               p->temporary_count * p->longest_layout <=
+           CMB_LIMIT_EVENT_SLOTS;
 }
 
 static void make_instances(plan *p)
@@ -54,17 +56,17 @@ static void give_layouts(plan *p, const cmb_reach *reach)
 /* Leaves each instance's sorting key in its `bit`. */
 static void choose_method(plan *p, instance *it, bool *padded)
 {
+    const cmb_lowered *form = &it->settings->lowered;
+    bool is_idle = form->needs_wire && !it->in[0] && !it->in[1];
     uint32_t kind = LANE_KINDS, style = 0;
 
-    if (cmb_lane_classify(p, it, &kind, &style)) {
+    if (!is_idle && cmb_lane_classify(p, it, &kind, &style)) {
         it->method = AS_LANE;
-    } else if (cmb_wide_can_run(it->settings)) {
-        cmb_wire_mask wires = cmb_wide_wildcard_wires(it->settings);
-
+    } else if (!is_idle && cmb_wide_can_run(form)) {
         it->method = AS_WIDE;
         for (int side = 0; side < 2; side++) {
-            padded[it->in[side]] |= (wires & 1u << side) != 0;
-            padded[it->out[side]] |= wires != 0;
+            padded[it->in[side]] |= form->scans >> side & 1;
+            padded[it->out[side]] |= form->scans != 0;
         }
     }
     it->bit = (it->settings->kind >= CMB_LAMP ? KEYS_A_REGION : 0) + kind * LANE_STYLES + style;
@@ -154,14 +156,14 @@ static void make_probes(plan *p)
         p->first_flag[PROBES] + round_up(p->probes.count, BITS_A_FLAG) / BITS_A_FLAG;
 }
 
-void cmb_plan_link_operand(plan *p, const instance *it, const cmb_operand *operand, uint32_t slots[2])
+void cmb_plan_link_operand(plan *p, const instance *it, cmb_value operand, uint32_t slots[2])
 {
     int count = 0;
 
     slots[0] = slots[1] = ZERO_SLOT;
     for (int side = 0; side < 2; side++) {
         uint32_t slot =
-            operand->wires & 1u << side ? net_slot(&p->nets[it->in[side]], operand->signal) : ZERO_SLOT;
+            operand.wires & 1u << side ? net_slot(&p->nets[it->in[side]], operand.signal) : ZERO_SLOT;
 
         if (slot == ZERO_SLOT)
             continue;
@@ -227,8 +229,10 @@ static void finish(plan *p)
     p->wide_deltas = plan_alloc_vectors(p, p->longest_layout + p->wide_size, sizeof *p->wide_deltas);
     for (size_t i = 0; i < CMB_COUNT(p->views); i++)
         p->views[i].values = new_array(p);
-    for (size_t i = 0; i < CMB_COUNT(p->masks); i++)
-        p->masks[i] = new_array(p);
+    p->temporaries = cmb_arena_alloc(&p->arena, p->temporary_count, sizeof *p->temporaries);
+    for (size_t i = 0; i < p->temporary_count; i++)
+        p->temporaries[i].values = new_array(p);
+    p->given = new_array(p);
     p->result.values = new_array(p);
 }
 

@@ -267,9 +267,9 @@ static void set_output(cmb_engine *base, cmb_site site, const cmb_set *value)
 }
 
 /* For a lane or a wide unit. */
-static bool retune(plan *p, const instance *it, const cmb_settings *settings)
+static bool retune(plan *p, const instance *it, const cmb_lowered *form)
 {
-    return it->method == AS_LANE ? cmb_lane_retune(p, it, settings) : cmb_wide_retune(it, settings);
+    return it->method == AS_LANE ? cmb_lane_retune(p, it, form) : cmb_wide_retune(it, form);
 }
 
 static void edited(cmb_engine *base, cmb_site site)
@@ -281,10 +281,11 @@ static void edited(cmb_engine *base, cmb_site site)
 
     if (settings == it->settings)
         return;
-    if (it->method != AS_PLAIN && !retune(p, it, settings)) {
+    if (it->method != AS_PLAIN && !retune(p, it, &settings->lowered)) {
         get_output(p, it, moved);
         demote(p, it, moved);
-    } else if (it->method == AS_PLAIN && it->plain->former && retune(p, it->plain->former, settings)) {
+    } else if (it->method == AS_PLAIN && it->plain->former &&
+               retune(p, it->plain->former, &settings->lowered)) {
         get_output(p, it, moved);
         try_output(p, it, &(cmb_set){0});
         cmb_plain_promote(p, it);

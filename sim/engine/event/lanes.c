@@ -10,72 +10,49 @@ enum { MANY_CHANGES = 12 };
 typedef struct recipe {
     lane_form form;
     uint8_t operation;
-    cmb_operand operands[LANE_OPERANDS];
+    cmb_value operands[LANE_OPERANDS];
     cmb_signal output;
 } recipe;
 
-static bool is_scalar(const cmb_operand *operand)
+/* The one signal that those wires can carry, which a wildcard on them therefore is; else CMB_SIGNAL_NONE. */
+static cmb_signal only_signal(const plan *p, const instance *it, cmb_wire_mask wires)
 {
-    return operand->signal == CMB_SIGNAL_NONE || cmb_signal_is_named(operand->signal);
-}
-
-/* A wildcard over wires that can carry only one signal is that signal. Otherwise it is left as it is. */
-static cmb_operand narrowed(const plan *p, const instance *it, cmb_operand wildcard)
-{
-    const layout *first = p->nets[wildcard.wires & CMB_FIRST_WIRE ? it->in[0] : 0].signals;
-    const layout *second = p->nets[wildcard.wires & CMB_SECOND_WIRE ? it->in[1] : 0].signals;
+    const layout *first = p->nets[wires & CMB_FIRST_WIRE ? it->in[0] : 0].signals;
+    const layout *second = p->nets[wires & CMB_SECOND_WIRE ? it->in[1] : 0].signals;
 
     if (first->count + second->count == 1 || (first->count == 1 && first == second))
-        wildcard.signal = (first->count ? first : second)->items[0];
-    return wildcard;
+        return (first->count ? first : second)->items[0];
+    return CMB_SIGNAL_NONE;
 }
 
-static bool arithmetic_recipe(const plan *p, const instance *it, const cmb_arithmetic *unit, recipe *made)
+/* A lane is two steps: one that calculates or compares, and one that emits the result or is guarded by it. */
+static bool make_recipe(const plan *p, const instance *it, const cmb_lowered *form, recipe *made)
 {
-    *made = (recipe){CALCULATES, unit->op, {unit->left, unit->right}, unit->output};
-    if (unit->left.signal == CMB_SIGNAL_EACH) {
-        made->form = CALCULATES_IF_PRESENT;
-        made->operands[LEFT] = narrowed(p, it, unit->left);
-        if (unit->output == CMB_SIGNAL_EACH)
-            made->output = made->operands[LEFT].signal;
-    }
-    return unit->op != CMB_OP_INVALID && is_scalar(&made->operands[LEFT]) && is_scalar(&unit->right) &&
-           cmb_signal_is_named(made->output);
-}
-
-static bool test_recipe(const cmb_condition *test, cmb_operand passed, cmb_signal output, recipe *made)
-{
-    *made = (recipe){COMPARES, test->comparator, {test->left, test->right, passed}, output};
-    return test->comparator != CMB_CMP_INVALID && cmb_signal_is_named(test->left.signal) &&
-           is_scalar(&test->right) && is_scalar(&passed);
-}
-
-static bool decider_recipe(const plan *p, const instance *it, const cmb_decider *unit, recipe *made)
-{
-    if (unit->conditions.count != 1 || unit->outputs.count != 1 || unit->else_outputs.count != 0)
+    if (form->steps.count != 2)
         return false;
-    const cmb_decider_output *output = unit->outputs.items;
-    cmb_condition test = unit->conditions.items[0];
-    cmb_operand passed = output_operand(unit, output);
-    bool is_filter = test.left.signal == CMB_SIGNAL_EACH && passed.signal == CMB_SIGNAL_EACH &&
-                     test.left.wires == passed.wires;
+    const cmb_step *work = &form->steps.items[0], *emit = &form->steps.items[1];
+    cmb_signal only = form->scans ? only_signal(p, it, form->scans) : CMB_SIGNAL_NONE;
 
-    if (is_filter)
-        test.left = narrowed(p, it, test.left);
-    if (!is_filter && passed.signal != CMB_SIGNAL_EVERYTHING)
-        return cmb_signal_is_named(output->signal) && test_recipe(&test, passed, output->signal, made);
-    passed = narrowed(p, it, passed);
-    return test_recipe(&test, passed, passed.signal, made);
-}
-
-static bool make_recipe(const plan *p, const instance *it, const cmb_settings *settings, recipe *made)
-{
-    if (settings->kind == CMB_ARITHMETIC)
-        return arithmetic_recipe(p, it, &settings->arithmetic, made);
-    if (settings->kind == CMB_DECIDER)
-        return decider_recipe(p, it, &settings->decider, made);
-    return settings->kind == CMB_LAMP && settings->lamp.conditional && (it->in[0] || it->in[1]) &&
-           test_recipe(&settings->lamp.condition, (cmb_operand){.constant = 1}, CMB_SIGNAL_SHOWN, made);
+    if (emit->primitive != CMB_STEP_EMIT || !cmb_value_is(work->guard, 1) || work->signal ||
+        work->b.per_signal)
+        return false;
+    *made = (recipe){
+        COMPARES, work->op, {work->a, work->b}, emit->signal == CMB_SIGNAL_EACH ? only : emit->signal};
+    if (work->primitive == CMB_STEP_CALCULATE && emit->a.origin == CMB_FROM_STEP &&
+        cmb_value_is(emit->guard, 1))
+        made->form = work->per_signal ? CALCULATES_IF_PRESENT : CALCULATES;
+    else if (work->primitive == CMB_STEP_COMPARE && emit->guard.origin == CMB_FROM_STEP &&
+             (!work->per_signal || (emit->a.per_signal && emit->a.wires == work->a.wires)))
+        made->operands[PASSED] = emit->a;
+    else
+        return false;
+    for (cmb_value *operand = made->operands; operand < made->operands + LANE_OPERANDS; operand++) {
+        if (operand->origin != CMB_FROM_CONSTANT &&
+            (operand->origin != CMB_FROM_WIRES || (operand->per_signal && !only)))
+            return false;
+        operand->signal = operand->per_signal ? only : operand->signal;
+    }
+    return true;
 }
 
 static uint32_t kind_of(const recipe *made)
@@ -84,9 +61,9 @@ static uint32_t kind_of(const recipe *made)
 }
 
 /* 0 for a constant, 2 if the signal can be on both wires, and 1 otherwise. */
-static uint32_t operand_style(const plan *p, const instance *it, const cmb_operand *operand)
+static uint32_t operand_style(const plan *p, const instance *it, const cmb_value *operand)
 {
-    if (operand->signal == CMB_SIGNAL_NONE)
+    if (operand->origin == CMB_FROM_CONSTANT)
         return 0;
     return 1 + (operand->wires == CMB_BOTH_WIRES && net_slot(&p->nets[it->in[0]], operand->signal) &&
                 net_slot(&p->nets[it->in[1]], operand->signal));
@@ -96,7 +73,7 @@ bool cmb_lane_classify(const plan *p, const instance *it, uint32_t *kind, uint32
 {
     recipe made;
 
-    if (!make_recipe(p, it, it->settings, &made))
+    if (!make_recipe(p, it, &it->settings->lowered, &made))
         return false;
     *kind = kind_of(&made);
     *style = 0;
@@ -140,17 +117,17 @@ void cmb_lane_link(plan *p, instance *it)
     uint32_t lane = it->bit % LANES;
     recipe made = {0};
 
-    make_recipe(p, it, it->settings, &made);
+    make_recipe(p, it, &it->settings->lowered, &made);
     block->lanes |= (uint64_t)1 << lane;
     block->form = (uint8_t)made.form;
     block->operation = made.operation;
     for (int i = 0; i < LANE_OPERANDS; i++) {
         uint32_t slots[2] = {constant_slot(p, it, i), ZERO_SLOT};
 
-        if (made.operands[i].signal == CMB_SIGNAL_NONE)
-            p->slots[slots[0]] = made.operands[i].constant;
+        if (made.operands[i].origin == CMB_FROM_CONSTANT)
+            p->slots[slots[0]] = made.operands[i].number;
         else
-            cmb_plan_link_operand(p, it, &made.operands[i], slots);
+            cmb_plan_link_operand(p, it, made.operands[i], slots);
         block->slots[i][0][lane] = slots[0];
         block->slots[i][1][lane] = slots[1];
     }
@@ -258,19 +235,22 @@ void cmb_lanes_commit(plan *p, block_change change)
         wake_channel(&p->wake, block->readers);
 }
 
-bool cmb_lane_retune(plan *p, const instance *it, const cmb_settings *settings)
+bool cmb_lane_retune(plan *p, const instance *it, const cmb_lowered *form)
 {
     recipe old, made;
 
-    if (!make_recipe(p, it, it->settings, &old) || !make_recipe(p, it, settings, &made) ||
+    if (!make_recipe(p, it, &it->settings->lowered, &old) || !make_recipe(p, it, form, &made) ||
         kind_of(&made) != kind_of(&old) || made.output != old.output)
         return false;
     for (int i = 0; i < LANE_OPERANDS; i++) {
-        if (!operands_read_alike(&old.operands[i], &made.operands[i]))
+        cmb_value was = old.operands[i], is = made.operands[i];
+
+        if (was.origin != is.origin ||
+            (is.origin == CMB_FROM_WIRES && (was.signal != is.signal || was.wires != is.wires)))
             return false;
     }
     for (int i = 0; i < LANE_OPERANDS; i++)
-        p->slots[constant_slot(p, it, i)] = made.operands[i].constant;
+        p->slots[constant_slot(p, it, i)] = made.operands[i].number;
     return true;
 }
 

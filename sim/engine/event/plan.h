@@ -5,7 +5,7 @@
  * outputs to the slots and wakes the readers. A unit runs in one of three ways:
  *
  *   lane    one operation on named signals, in a block with others of its kind (lanes.c)
- *   wide    any other arithmetic or decider, with vector loops for its wildcards (wide.c)
+ *   wide    other lowered forms, step by step, with vector loops for the wildcards (wide.c)
  *   plain   everything else, through cmb_evaluate(); also any unit that an edit has outgrown (plain.c) */
 #ifndef CMB_ENGINE_EVENT_PLAN_H
 #define CMB_ENGINE_EVENT_PLAN_H
@@ -105,7 +105,9 @@ typedef struct plan {
     int64_t debt;    /* work spent on demoted units, which compiling again would end */
 
     scratch views[CMB_BOTH_WIRES + 1], result;
-    int32_t *masks[3];
+    scratch *temporaries; /* for the steps of one wide unit */
+    size_t temporary_count;
+    int32_t *given; /* an output that is being set */
     cmb_evaluator evaluator;
     cmb_set inputs[2], next;
     uint32_t input_nets[2]; /* what `inputs` hold, until the next commit */
@@ -117,7 +119,7 @@ plan *cmb_plan_new(const cmb_world *world, const cmb_reach *reach, const vector_
 void cmb_plan_free(plan *p);
 /* Finds the slots whose sum is the operand, and subscribes the unit to them. The first is ZERO_SLOT only
  * if both are. */
-void cmb_plan_link_operand(plan *p, const instance *it, const cmb_operand *operand, uint32_t slots[2]);
+void cmb_plan_link_operand(plan *p, const instance *it, cmb_value operand, uint32_t slots[2]);
 
 /* tick.c */
 void cmb_plan_evaluate(plan *p, region which);
@@ -136,17 +138,16 @@ void cmb_lane_link(plan *p, instance *it);
 void cmb_lanes_finish(plan *p, lane_block *block);
 void cmb_lanes_evaluate(plan *p, lane_block *block, uint64_t lanes);
 void cmb_lanes_commit(plan *p, block_change change);
-bool cmb_lane_retune(plan *p, const instance *it, const cmb_settings *settings);
+bool cmb_lane_retune(plan *p, const instance *it, const cmb_lowered *form);
 void cmb_lane_output(const plan *p, const instance *it, cmb_set *out);
 bool cmb_lane_set_output(plan *p, const instance *it, const cmb_set *output);
 
 /* wide_link.c and wide.c */
-bool cmb_wide_can_run(const cmb_settings *settings);
-cmb_wire_mask cmb_wide_wildcard_wires(const cmb_settings *settings);
+bool cmb_wide_can_run(const cmb_lowered *form);
 void cmb_wide_link(plan *p, instance *it);
 void cmb_wide_evaluate(plan *p, const instance *it);
 void cmb_wide_commit(plan *p, wide_change change);
-bool cmb_wide_retune(const instance *it, const cmb_settings *settings);
+bool cmb_wide_retune(const instance *it, const cmb_lowered *form);
 void cmb_wide_output(const instance *it, cmb_set *out);
 bool cmb_wide_set_output(plan *p, const instance *it, const cmb_set *output);
 
@@ -224,24 +225,6 @@ static inline area net_live_area(const plan *p, net *it)
 static inline int32_t difference(int32_t a, int32_t b)
 {
     return cmb_op_apply(CMB_OP_SUB, a, b);
-}
-
-static inline bool operands_read_alike(const cmb_operand *a, const cmb_operand *b)
-{
-    return a->signal == b->signal && (a->signal == CMB_SIGNAL_NONE || a->wires == b->wires);
-}
-
-/* What a decider's named output emits. 0.12 copies the count of the condition's signal. */
-static inline cmb_operand output_operand(const cmb_decider *unit, const cmb_decider_output *output)
-{
-    bool copies_tested = unit->era == CMB_ERA_0_12 && cmb_signal_is_named(output->signal) &&
-                         unit->conditions.count > 0 &&
-                         cmb_signal_is_named(unit->conditions.items[0].left.signal);
-
-    if (!output->copy)
-        return (cmb_operand){.constant = output->constant};
-    return (cmb_operand){copies_tested ? unit->conditions.items[0].left.signal : output->signal, 0,
-                         output->wires};
 }
 
 #endif

@@ -48,6 +48,12 @@ typedef struct source {
     int32_t constant;
 } source;
 
+/* Those of a step. It visits the places where either of `visited` is not 0, and gives 0 in the others. */
+typedef struct step_operands {
+    source a, b;
+    const int32_t *visited[2];
+} step_operands;
+
 /* Where each signal of one layout lies in another. A signal that the other lacks must carry 0. */
 typedef struct mapping {
     const uint32_t *positions;
@@ -81,7 +87,7 @@ typedef struct lane_block {
     uint32_t readers;   /* a channel with the readers of all its targets, or 0 */
 } lane_block;
 
-/* A mask holds -1 or 0 for each signal. An output may also be an input. */
+/* An output may also be an input. */
 typedef struct vector_loops {
     /* Computes every lane, and returns those that changed. */
     uint64_t (*sweep)(lane_block *block, const int32_t *values);
@@ -89,20 +95,13 @@ typedef struct vector_loops {
     void (*add)(int32_t *out, const int32_t *a, const int32_t *b, area where);
     /* out[map(i)] += values[i] */
     void (*add_mapped)(int32_t *out, const int32_t *values, const mapping *map, area where);
-    /* out += mask & values */
-    void (*add_masked)(int32_t *out, const int32_t *mask, source values, area where);
-    int32_t (*total)(source mask, source values, area where);
-    /* Gives 0 where neither array has a signal. */
-    void (*arithmetic)(int32_t *out, cmb_op op, source left, source right, area where);
-
-    /* The mask of where any of the arrays is not 0. */
-    void (*present)(int32_t *mask, const int32_t *const values[3], area where);
-    void (*filter)(int32_t *out, const int32_t *mask, cmb_comparator comparator, source left, source right,
+    void (*calculate)(int32_t *out, cmb_op op, const step_operands *given, area where);
+    void (*compare)(int32_t *out, cmb_comparator comparator, const step_operands *given, area where);
+    /* The sum of the left operand. */
+    int32_t (*total)(const step_operands *given, area where);
+    /* Whether comparing some value other than 0, and not at `skipped`, holds. */
+    bool (*exists)(const int32_t *values, cmb_comparator comparator, int32_t right, size_t skipped,
                    area where);
-    void (*remove)(int32_t *out, const int32_t *mask, const int32_t *removed, area where);
-    /* Whether comparing some value other than 0, and not at `skipped`, gives the verdict. */
-    bool (*exists)(const int32_t *values, cmb_comparator comparator, int32_t right, bool verdict,
-                   size_t skipped, area where);
 
     /* The chunks that are not all 0. */
     uint64_t (*occupied)(const int32_t *values, area where);

@@ -2,19 +2,13 @@
  * so a wire that could carry thousands of signals is cheap while it carries one. */
 #include "engine/event/wide.h"
 
-/* An array over the domain that is 0 outside `chunks`. */
-typedef struct view {
-    const int32_t *values;
-    uint64_t chunks;
-} view;
-
 typedef struct evaluation {
     plan *plan;
     const vector_loops *loops;
-    const instance *instance;
     wide_unit *unit;
     view views[CMB_BOTH_WIRES + 1]; /* by wire mask; made when first needed */
     view result;
+    scratch *unused; /* the next of the plan's `temporaries` */
 } evaluation;
 
 static area part(const evaluation *e, uint64_t chunks)
@@ -86,262 +80,140 @@ static view view_of(evaluation *e, cmb_wire_mask wires)
     return e->views[wires] = (view){sum, both.chunks};
 }
 
-static int32_t slot_sum(const evaluation *e, const uint32_t slots[2])
+enum { A, B, GUARD };
+
+static int32_t number_of(const wide_step *step, int value)
 {
-    return cmb_add(e->plan->slots[slots[0]], e->plan->slots[slots[1]]);
+    return cmb_add(*step->terms[value][0], *step->terms[value][1]);
 }
 
-static int32_t scalar(const evaluation *e, const cmb_operand *operand, size_t number)
+static view signals_of(evaluation *e, cmb_value value)
 {
-    return operand->signal == CMB_SIGNAL_NONE ? operand->constant
-                                              : slot_sum(e, e->unit->operands[number].slots);
+    if (!value.per_signal)
+        return no_signals(e);
+    return value.origin == CMB_FROM_STEP ? e->unit->steps.items[value.step].signals : view_of(e, value.wires);
 }
 
-static source source_of(evaluation *e, const cmb_operand *operand, size_t number)
+/* Fills in the operands, and returns where the step has signals to visit. */
+static area take_operands(evaluation *e, const wide_step *step, step_operands *in)
 {
-    return operand->signal == CMB_SIGNAL_EACH ? (source){view_of(e, operand->wires).values, 0}
-                                              : (source){NULL, scalar(e, operand, number)};
+    const cmb_step *is = &step->is;
+    view guard = signals_of(e, is->guard);
+
+    if (is->guard.per_signal && !guard.chunks)
+        return part(e, 0);
+    view a = signals_of(e, is->a), b = signals_of(e, is->b);
+
+    in->a = is->a.per_signal ? (source){a.values, 0} : (source){NULL, number_of(step, A)};
+    in->b = is->b.per_signal ? (source){b.values, 0} : (source){NULL, number_of(step, B)};
+    in->visited[0] = is->guard.per_signal ? guard.values : a.values;
+    in->visited[1] = is->guard.per_signal ? guard.values : b.values;
+    return part(e, is->guard.per_signal ? guard.chunks : a.chunks | b.chunks);
 }
 
-static uint64_t visited_chunks(evaluation *e, const cmb_operand *operand)
-{
-    return operand->signal == CMB_SIGNAL_EACH ? view_of(e, operand->wires).chunks : 0;
-}
-
-static void evaluate_arithmetic(evaluation *e, const cmb_arithmetic *unit)
-{
-    source left = source_of(e, &unit->left, 0), right = source_of(e, &unit->right, 1);
-    area visited = part(e, visited_chunks(e, &unit->left) | visited_chunks(e, &unit->right));
-    int32_t sum = 0;
-
-    if (!left.values && !right.values) {
-        sum = cmb_op_apply(unit->op, left.constant, right.constant);
-    } else if (unit->output == CMB_SIGNAL_EACH && unit->op == CMB_OP_ADD && !right.values &&
-               !right.constant) {
-        e->result = (view){left.values, visited.chunks}; /* the usual diode */
-    } else if (unit->output == CMB_SIGNAL_EACH) {
-        int32_t *results = reuse(&e->plan->result, visited, true);
-
-        e->loops->arithmetic(results, unit->op, left, right, visited);
-        e->result = (view){results, visited.chunks};
-    } else {
-        e->loops->arithmetic(e->plan->masks[0], unit->op, left, right, visited);
-        sum = e->loops->total((source){NULL, -1}, (source){e->plan->masks[0], 0}, visited);
-    }
-    cmb_wide_update_named(e->plan, e->instance, e->unit->outputs.items, sum);
-}
-
-/* The result as an array that more may be added to, within these chunks. */
-static int32_t *open_result(evaluation *e, uint64_t chunks)
-{
-    scratch *result = &e->plan->result;
-
-    if (e->result.values != result->values) {
-        reuse(result, part(e, e->result.chunks), true);
-        e->loops->add(result->values, e->result.values, no_signals(e).values, result->used);
-    }
-    result->used.chunks |= chunks;
-    e->result = (view){result->values, result->used.chunks};
-    return result->values;
-}
-
-static source output_source(evaluation *e, const cmb_decider_output *output)
-{
-    return (source){output->copy ? view_of(e, output->wires).values : NULL, output->constant};
-}
-
-/* Emits the marked signal that is first in the game's order. */
-static void emit_first(evaluation *e, const int32_t *marks, area where, source values)
+static view first_visited(evaluation *e, const int32_t *visited, area where)
 {
     const cmb_signal *signals = e->unit->domain->items;
     size_t first = SIZE_MAX;
 
     EACH_RUN (from, to, where) {
         for (size_t i = from; i < to; i++) {
-            if (marks[i] && (first == SIZE_MAX ||
-                             cmb_signal_precedes(e->plan->evaluator.signals, signals[i], signals[first])))
+            if (visited[i] && (first == SIZE_MAX ||
+                               cmb_signal_precedes(e->plan->evaluator.signals, signals[i], signals[first])))
                 first = i;
         }
     }
     if (first == SIZE_MAX)
-        return;
-    int32_t *result = open_result(e, (uint64_t)1 << (first >> where.shift));
+        return no_signals(e);
+    where.chunks = (uint64_t)1 << (first >> where.shift);
+    int32_t *marks = reuse(e->unused++, where, false);
 
-    result[first] = cmb_add(result[first], values.values ? values.values[first] : values.constant);
+    marks[first] = 1;
+    return (view){marks, where.chunks};
 }
 
-/* Returns the value of a named output. */
-static int32_t emit_marked(evaluation *e, const cmb_decider_output *output, const int32_t *marks, area where)
+/* For EMIT, what it emits. */
+static view run_per_signal(evaluation *e, const wide_step *step)
 {
-    if (output->signal == CMB_SIGNAL_NONE || !where.chunks)
-        return 0;
-    source values = output_source(e, output);
+    const cmb_step *is = &step->is;
+    cmb_op op = is->primitive == CMB_STEP_EMIT ? CMB_OP_ADD : is->op;
+    step_operands in;
 
-    if (cmb_signal_is_named(output->signal))
-        return e->loops->total((source){marks, 0}, values, where);
-    if (output->signal == CMB_SIGNAL_ANYTHING)
-        emit_first(e, marks, where, values);
-    else
-        e->loops->add_masked(open_result(e, where.chunks), marks, values, where);
-    return 0;
-}
+    /* The usual diode, a gate that is open, and the alternatives of a decider that do not apply. */
+    if (is->primitive != CMB_STEP_COMPARE && is->a.per_signal && !is->guard.per_signal &&
+        (op == CMB_OP_ADD || op == CMB_OP_OR) &&
+        (is->b.per_signal ? !signals_of(e, is->b).chunks : !number_of(step, B)))
+        return signals_of(e, is->a);
+    area where = take_operands(e, step, &in);
 
-static bool condition_holds(evaluation *e, const cmb_decider *unit, size_t number)
-{
-    const cmb_condition *condition = &unit->conditions.items[number];
-    int32_t right = scalar(e, &condition->right, 2 * number + 1);
+    if (!where.chunks)
+        return no_signals(e);
+    if (is->primitive == CMB_STEP_FIRST)
+        return first_visited(e, in.visited[0], where);
+    int32_t *results = reuse(e->unused++, where, true);
 
-    if (!cmb_signal_is_quantifier(condition->left.signal))
-        return cmb_compare(condition->comparator, scalar(e, &condition->left, 2 * number), right);
-    bool needs_one = condition->left.signal == CMB_SIGNAL_ANYTHING;
-    view left = view_of(e, condition->left.wires);
-
-    return e->loops->exists(left.values, condition->comparator, right, needs_one,
-                            e->unit->operands[2 * number + 1].position, part(e, left.chunks)) == needs_one;
-}
-
-/* Judges the conditions without `each` in the AND group that starts at `first`, and finds its end. */
-static bool group_may_hold(evaluation *e, const cmb_decider *unit, size_t first, size_t *end)
-{
-    bool holds = true;
-
-    *end = first;
-    do {
-        holds = holds &&
-                (cmb_condition_uses_each(&unit->conditions.items[*end]) || condition_holds(e, unit, *end));
-    } while (++*end < unit->conditions.count && unit->conditions.items[*end].and_previous);
-    return holds;
-}
-
-/* Up to 1.1, `anything` comes out as a signal that met the condition. */
-static void keep_those_that_met(evaluation *e, const cmb_condition *condition, int32_t *marks, area where)
-{
-    source tested = {view_of(e, condition->left.wires).values, 0};
-    uint32_t compared = e->unit->operands[1].position;
-
-    e->loops->filter(marks, marks, CMB_CMP_NE, tested, (source){0}, where);
-    e->loops->filter(marks, marks, condition->comparator, tested,
-                     (source){NULL, scalar(e, &condition->right, 1)}, where);
-    if (compared != CMB_NONE)
-        marks[compared] = 0;
-}
-
-static void emit_wildcard(evaluation *e, const cmb_decider *unit, const cmb_decider_output *output)
-{
-    view input = view_of(e, output->wires);
-    area where = part(e, input.chunks);
-    int32_t *marks = e->plan->masks[0];
-
-    if (output->signal == CMB_SIGNAL_EVERYTHING && output->copy && !e->result.chunks) {
-        e->result = input;
-        return;
+    if (is->primitive != CMB_STEP_COMPARE) {
+        e->loops->calculate(results, op, &in, where);
+    } else {
+        e->loops->compare(results, is->comparator, &in, where);
+        if (step->excepted != CMB_NONE)
+            results[step->excepted] = 0;
     }
-    e->loops->present(marks, (const int32_t *[]){input.values, input.values, input.values}, where);
-    if (output->signal == CMB_SIGNAL_ANYTHING && unit->era != CMB_ERA_2_0 && unit->conditions.count > 0 &&
-        cmb_signal_is_quantifier(unit->conditions.items[0].left.signal))
-        keep_those_that_met(e, unit->conditions.items, marks, where);
-    emit_marked(e, output, marks, where);
+    return (view){results, where.chunks};
 }
 
-static void decide_once(evaluation *e, const cmb_decider *unit)
+static int32_t run_single(evaluation *e, const wide_step *step)
 {
-    bool holds = false;
+    const cmb_step *is = &step->is;
+    step_operands in;
 
-    for (size_t first = 0; !holds && first < unit->conditions.count;)
-        holds = group_may_hold(e, unit, first, &first);
-    for (size_t i = 0; i < e->unit->outputs.count; i++) {
-        const cmb_decider_output *output = decider_output(unit, i);
-        wide_output *linked = &e->unit->outputs.items[i];
-        bool emits = holds == (i < unit->outputs.count);
+    if (is->primitive == CMB_STEP_COMPARE)
+        return cmb_compare(is->comparator, number_of(step, A), number_of(step, B));
+    if (is->primitive == CMB_STEP_CALCULATE)
+        return cmb_op_apply(is->op, number_of(step, A), number_of(step, B));
+    if (is->primitive == CMB_STEP_ANY) {
+        view a = signals_of(e, is->a);
 
-        if (linked->signal) {
-            int32_t value = output->copy ? slot_sum(e, linked->copied) : output->constant;
-
-            cmb_wide_update_named(e->plan, e->instance, linked, emits ? value : 0);
-        } else if (emits && output->signal) {
-            emit_wildcard(e, unit, output);
-        }
+        return e->loops->exists(a.values, is->comparator, number_of(step, B), step->excepted,
+                                part(e, a.chunks));
     }
+    if (is->primitive == CMB_STEP_EMIT && !is->per_signal)
+        return number_of(step, A);
+    area where = take_operands(e, step, &in);
+
+    return where.chunks ? e->loops->total(&in, where) : 0;
 }
 
-/* Marks the signals that `each` stands for. */
-static area mark_visited(evaluation *e, const cmb_decider *unit, int32_t *marks)
+static void add_to_result(evaluation *e, view more)
 {
-    const int32_t *zeros = no_signals(e).values, *by_wires[CMB_BOTH_WIRES + 1] = {zeros, zeros, zeros, zeros};
-    uint64_t chunks = 0;
+    if (!e->result.chunks) {
+        e->result = more;
+    } else if (more.chunks) {
+        area both = part(e, e->result.chunks | more.chunks);
+        int32_t *sum = reuse(&e->plan->result, both, true);
 
-    CMB_EACH (const cmb_condition, condition, unit->conditions) {
-        for (int side = 0; side < 2; side++) {
-            const cmb_operand *operand = side ? &condition->right : &condition->left;
-
-            if (operand->signal == CMB_SIGNAL_EACH)
-                by_wires[operand->wires] = view_of(e, operand->wires).values;
-            chunks |= visited_chunks(e, operand);
-        }
-    }
-    e->loops->present(marks, by_wires + 1, part(e, chunks));
-    return part(e, chunks);
-}
-
-/* Those of the marked signals that meet a group's conditions on `each`. It may be `marks` itself. */
-static const int32_t *filter_group(evaluation *e, const cmb_decider *unit, size_t first, size_t end,
-                                   const int32_t *marks, area where)
-{
-    int32_t *kept = e->plan->masks[1];
-
-    for (size_t i = first; i < end; i++) {
-        const cmb_condition *test = &unit->conditions.items[i];
-
-        if (!cmb_condition_uses_each(test))
-            continue;
-        e->loops->filter(kept, marks, test->comparator, source_of(e, &test->left, 2 * i),
-                         source_of(e, &test->right, 2 * i + 1), where);
-        marks = kept;
-    }
-    return marks;
-}
-
-static void decide_per_signal(evaluation *e, const cmb_decider *unit)
-{
-    int32_t *visited = e->plan->masks[0], *rest = e->plan->masks[2];
-    area where = mark_visited(e, unit, visited);
-    const int32_t *passed = NULL, *failed = visited;
-
-    for (size_t first = 0, end; first < unit->conditions.count; first = end) {
-        if (!group_may_hold(e, unit, first, &end))
-            continue;
-        const int32_t *group = filter_group(e, unit, first, end, failed, where);
-
-        if (failed == visited && end == unit->conditions.count && unit->else_outputs.count == 0) {
-            passed = group;
-        } else {
-            e->loops->remove(rest, failed, group, where);
-            failed = rest;
-        }
-    }
-    if (!passed) {
-        e->loops->remove(e->plan->masks[1], visited, failed, where);
-        passed = e->plan->masks[1];
-    }
-    for (size_t i = 0; i < e->unit->outputs.count; i++) {
-        int32_t named =
-            emit_marked(e, decider_output(unit, i), i < unit->outputs.count ? passed : failed, where);
-
-        cmb_wide_update_named(e->plan, e->instance, &e->unit->outputs.items[i], named);
+        e->loops->add(sum, e->result.values, more.values, both);
+        e->result = (view){sum, both.chunks};
     }
 }
 
 void cmb_wide_evaluate(plan *p, const instance *it)
 {
-    evaluation e = {.plan = p, .loops = p->loops, .instance = it, .unit = it->wide};
+    evaluation e = {.plan = p, .loops = p->loops, .unit = it->wide, .unused = p->temporaries};
 
     e.result = no_signals(&e);
-    if (it->settings->kind == CMB_ARITHMETIC)
-        evaluate_arithmetic(&e, &it->settings->arithmetic);
-    else if (e.unit->uses_each)
-        decide_per_signal(&e, &it->settings->decider);
-    else
-        decide_once(&e, &it->settings->decider);
+    for (wide_step *step = e.unit->steps.items, *end = step + e.unit->steps.count; step < end; step++) {
+        bool runs = number_of(step, GUARD) != 0;
+
+        if (emits_by_name(step))
+            cmb_wide_update_named(p, it, step, runs ? run_single(&e, step) : 0);
+        else if (!step->is.per_signal)
+            step->number = runs ? run_single(&e, step) : 0;
+        else if (step->is.primitive != CMB_STEP_EMIT)
+            step->signals = runs ? run_per_signal(&e, step) : no_signals(&e);
+        else if (runs)
+            add_to_result(&e, run_per_signal(&e, step));
+    }
     cmb_wide_update(p, e.unit, e.result.values, e.result.chunks);
 }
 
@@ -364,14 +236,14 @@ void cmb_wide_update(plan *p, wide_unit *unit, const int32_t *next, uint64_t chu
     }
 }
 
-void cmb_wide_update_named(plan *p, const instance *it, wide_output *output, int32_t value)
+void cmb_wide_update_named(plan *p, const instance *it, wide_step *step, int32_t value)
 {
-    int32_t delta = difference(value, output->value);
+    int32_t delta = difference(value, step->number);
 
-    output->value = value;
+    step->number = value;
     for (int side = 0; delta && side < 2; side++) {
-        if (output->positions[side] != CMB_NONE)
-            CMB_PUSH(p->slot_changes, (slot_change){it->out[side], output->positions[side], delta});
+        if (step->positions[side] != CMB_NONE)
+            CMB_PUSH(p->slot_changes, (slot_change){it->out[side], step->positions[side], delta});
     }
 }
 

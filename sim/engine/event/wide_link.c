@@ -1,73 +1,25 @@
-/* Wide units outside a tick: binding their settings to slots, and reading and replacing their outputs. */
+/* Wide units outside a tick: binding their steps to slots, and reading and replacing their outputs. */
 #include "engine/event/wide.h"
 
-/* Illegal and half-finished settings are left to cmb_evaluate(), which knows what each era makes of them. */
-bool cmb_wide_can_run(const cmb_settings *settings)
+bool cmb_wide_can_run(const cmb_lowered *form)
 {
-    if (settings->kind > CMB_DECIDER || cmb_settings_problem(settings))
-        return false;
-    if (settings->kind == CMB_ARITHMETIC)
-        return settings->arithmetic.output != CMB_SIGNAL_NONE;
-    CMB_EACH (const cmb_condition, condition, settings->decider.conditions) {
-        if (condition->left.signal == CMB_SIGNAL_NONE ||
-            (cmb_signal_is_quantifier(condition->left.signal) && condition->right.signal == CMB_SIGNAL_EACH))
+    enum {
+        PRIMITIVES = 1 << CMB_STEP_CALCULATE | 1 << CMB_STEP_COMPARE | 1 << CMB_STEP_EMIT |
+                     1 << CMB_STEP_ANY | 1 << CMB_STEP_SUM | 1 << CMB_STEP_FIRST,
+        ORIGINS = 1 << CMB_FROM_CONSTANT | 1 << CMB_FROM_WIRES | 1 << CMB_FROM_STEP,
+    };
+
+    CMB_EACH (const cmb_step, step, form->steps) {
+        if (step->primitive == CMB_STEP_ANY && step->per_signal)
             return false;
     }
-    return true;
-}
-
-static size_t count_operands(const cmb_settings *settings)
-{
-    return 2 * (settings->kind == CMB_ARITHMETIC ? 1 : settings->decider.conditions.count);
-}
-
-static const cmb_operand *operand_at(const cmb_settings *settings, size_t number)
-{
-    if (settings->kind == CMB_ARITHMETIC)
-        return number ? &settings->arithmetic.right : &settings->arithmetic.left;
-    const cmb_condition *condition = &settings->decider.conditions.items[number / 2];
-
-    return number % 2 ? &condition->right : &condition->left;
-}
-
-static size_t count_outputs(const cmb_settings *settings)
-{
-    return settings->kind == CMB_ARITHMETIC
-               ? 1
-               : settings->decider.outputs.count + settings->decider.else_outputs.count;
-}
-
-/* An arithmetic combinator's output is like a decider's that reads no wire. */
-static cmb_decider_output output_at(const cmb_settings *settings, size_t number)
-{
-    return settings->kind == CMB_ARITHMETIC ? (cmb_decider_output){.signal = settings->arithmetic.output}
-                                            : *decider_output(&settings->decider, number);
-}
-
-static bool uses_each(const cmb_settings *settings)
-{
-    return settings->kind == CMB_DECIDER && cmb_decider_uses_each(&settings->decider);
-}
-
-cmb_wire_mask cmb_wide_wildcard_wires(const cmb_settings *settings)
-{
-    bool per_signal = uses_each(settings);
-    cmb_wire_mask wires = 0;
-
-    for (size_t i = 0; i < count_operands(settings); i++)
-        wires |= cmb_signal_is_wildcard(operand_at(settings, i)->signal) ? operand_at(settings, i)->wires : 0;
-    for (size_t i = 0; i < count_outputs(settings); i++) {
-        cmb_decider_output output = output_at(settings, i);
-
-        wires |= (per_signal ? output.copy : cmb_signal_is_wildcard(output.signal)) ? output.wires : 0;
-    }
-    return wires;
+    return form->steps.count > 0 && !(form->primitives & ~PRIMITIVES) && !(form->origins & ~ORIGINS);
 }
 
 static void link_domain(plan *p, const instance *it)
 {
     wide_unit *unit = it->wide;
-    cmb_wire_mask wires = cmb_wide_wildcard_wires(it->settings);
+    cmb_wire_mask wires = it->settings->lowered.scans;
 
     for (int side = 0; side < 2; side++)
         unit->in[side] = wires & 1u << side && p->nets[it->in[side]].signals->count ? it->in[side] : 0;
@@ -100,73 +52,66 @@ static void link_wildcard_output(plan *p, const instance *it)
     }
 }
 
-static void link_output(plan *p, const instance *it, size_t number)
+static void link_value(plan *p, const instance *it, const cmb_value *value, const int32_t *terms[2])
 {
-    cmb_decider_output output = output_at(it->settings, number);
-    wide_output *linked = &it->wide->outputs.items[number];
+    static const int32_t one = 1;
+    uint32_t slots[2] = {ZERO_SLOT, ZERO_SLOT};
 
-    if (cmb_signal_is_wildcard(output.signal) && !it->wide->output)
-        link_wildcard_output(p, it);
-    if (!cmb_signal_is_named(output.signal))
-        return;
-    linked->signal = output.signal;
-    for (int side = 0; side < 2; side++)
-        linked->positions[side] = cmb_signal_span_find(p->nets[it->out[side]].signals, output.signal);
-    if (output.copy && !it->wide->uses_each) {
-        cmb_operand copied = output_operand(&it->settings->decider, &output);
-
-        cmb_plan_link_operand(p, it, &copied, linked->copied);
-    }
+    if (value->origin == CMB_FROM_WIRES && !value->per_signal)
+        cmb_plan_link_operand(p, it, *value, slots);
+    terms[0] = value->per_signal                    ? &one
+               : value->origin == CMB_FROM_CONSTANT ? &value->number
+               : value->origin == CMB_FROM_STEP     ? &it->wide->steps.items[value->step].number
+                                                    : &p->slots[slots[0]];
+    terms[1] = &p->slots[slots[1]];
 }
 
 void cmb_wide_link(plan *p, instance *it)
 {
-    const cmb_settings *settings = it->settings;
+    const cmb_lowered *form = &it->settings->lowered;
     wide_unit *unit = it->wide = cmb_arena_alloc(&p->arena, 1, sizeof *unit);
+    size_t temporaries = 0;
 
-    unit->uses_each = uses_each(settings);
     link_domain(p, it);
-    unit->operands = cmb_arena_alloc(&p->arena, count_operands(settings), sizeof *unit->operands);
-    for (size_t i = 0; i < count_operands(settings); i++) {
-        const cmb_operand *operand = operand_at(settings, i);
+    unit->steps.items = cmb_arena_alloc(&p->arena, form->steps.count, sizeof *unit->steps.items);
+    CMB_EACH (const cmb_step, is, form->steps) {
+        wide_step *step = &unit->steps.items[unit->steps.count++];
 
-        unit->operands[i].position = cmb_signal_span_find(unit->domain, operand->signal);
-        if (cmb_signal_is_named(operand->signal))
-            cmb_plan_link_operand(p, it, operand, unit->operands[i].slots);
+        step->is = *is;
+        step->excepted = cmb_signal_span_find(unit->domain, is->signal);
+        for (size_t i = 0; i < CMB_COUNT(is->values); i++)
+            link_value(p, it, &step->is.values[i], step->terms[i]);
+        for (int side = 0; side < 2 && emits_by_name(step); side++)
+            step->positions[side] = cmb_signal_span_find(p->nets[it->out[side]].signals, is->signal);
+        if (is->primitive == CMB_STEP_EMIT && !emits_by_name(step) && !unit->output)
+            link_wildcard_output(p, it);
+        temporaries += is->per_signal;
     }
-    unit->outputs.count = count_outputs(settings);
-    unit->outputs.items = cmb_arena_alloc(&p->arena, unit->outputs.count, sizeof *unit->outputs.items);
-    for (size_t i = 0; i < unit->outputs.count; i++)
-        link_output(p, it, i);
+    p->temporary_count = CMB_MAX(p->temporary_count, temporaries);
 }
 
-/* Constants, operations and comparators are read from the settings in each tick, so they are free to change.
- */
-bool cmb_wide_retune(const instance *it, const cmb_settings *settings)
+/* Constants, operations and comparators are read from the steps in each tick, so they are free to change. */
+bool cmb_wide_retune(const instance *it, const cmb_lowered *form)
 {
-    const cmb_settings *old = it->settings;
+    wide_step *steps = it->wide->steps.items;
 
-    if (!cmb_wide_can_run(settings) || count_operands(settings) != count_operands(old) ||
-        count_outputs(settings) != count_outputs(old) ||
-        (settings->kind == CMB_DECIDER && settings->decider.era != old->decider.era))
+    if (form->steps.count != it->wide->steps.count)
         return false;
-    for (size_t i = 0; i < count_operands(old); i++) {
-        if (!operands_read_alike(operand_at(old, i), operand_at(settings, i)))
-            return false;
-    }
-    for (size_t i = 0; i < count_outputs(old); i++) {
-        cmb_decider_output was = output_at(old, i), is = output_at(settings, i);
+    for (size_t i = 0; i < form->steps.count; i++) {
+        cmb_step was = cmb_step_shape(steps[i].is), is = cmb_step_shape(form->steps.items[i]);
 
-        if (was.signal != is.signal || was.copy != is.copy || was.wires != is.wires)
+        is.op = was.op;
+        if (memcmp(&was, &is, sizeof is) != 0)
             return false;
     }
+    for (size_t i = 0; i < form->steps.count; i++)
+        steps[i].is = form->steps.items[i];
     return true;
 }
 
 void cmb_wide_output(const instance *it, cmb_set *out)
 {
     const wide_unit *unit = it->wide;
-    bool has_named = false;
 
     out->count = 0;
     EACH_RUN (from, to, area_part(unit->whole, unit->live)) {
@@ -175,13 +120,10 @@ void cmb_wide_output(const instance *it, cmb_set *out)
                 CMB_PUSH(*out, (cmb_entry){unit->domain->items[i], unit->output[i]});
         }
     }
-    CMB_EACH (const wide_output, output, unit->outputs) {
-        if (output->value)
-            CMB_PUSH(*out, (cmb_entry){output->signal, output->value});
-        has_named |= output->value != 0;
+    CMB_EACH (const wide_step, step, unit->steps) {
+        if (emits_by_name(step))
+            cmb_set_add(out, step->is.signal, step->number);
     }
-    if (has_named)
-        cmb_set_normalize(out);
 }
 
 /* Where the wildcard part of the output would keep the signal, or CMB_NONE. */
@@ -211,11 +153,13 @@ bool cmb_wide_set_output(plan *p, const instance *it, const cmb_set *output)
 {
     wide_unit *unit = it->wide;
     cmb_set *rest = &p->next;
-    int32_t *next = p->masks[0];
+    int32_t *next = p->given;
 
     cmb_set_copy(rest, output);
-    CMB_EACH (const wide_output, named, unit->outputs)
-        take_value(rest, named->signal);
+    CMB_EACH (const wide_step, step, unit->steps) {
+        if (emits_by_name(step))
+            take_value(rest, step->is.signal);
+    }
     memset(next, 0, unit->whole.size * sizeof *next);
     CMB_EACH (const cmb_entry, entry, *rest) {
         uint32_t position = wildcard_position(p, it, entry->signal);
@@ -228,7 +172,9 @@ bool cmb_wide_set_output(plan *p, const instance *it, const cmb_set *output)
     if (unit->output)
         cmb_wide_update(p, unit, next, p->loops->occupied(next, unit->whole));
     cmb_set_copy(rest, output);
-    CMB_EACH (wide_output, named, unit->outputs)
-        cmb_wide_update_named(p, it, named, take_value(rest, named->signal));
+    CMB_EACH (wide_step, step, unit->steps) {
+        if (emits_by_name(step))
+            cmb_wide_update_named(p, it, step, take_value(rest, step->is.signal));
+    }
     return true;
 }

@@ -1,7 +1,6 @@
 #include "export/layout/gate.h"
 
 #include "base/limits.h"
-#include "circuit/reach.h"
 #include "export/layout/blame.h"
 
 /* Beyond any value that a cell computes, and still in range when both input wires carry it. */
@@ -19,40 +18,17 @@ typedef struct gater {
     int32_t jam;
 } gater;
 
-static bool operand_reads(const cmb_operand *operand, cmb_signal signal)
-{
-    return operand->signal == signal || (operand->signal && !cmb_signal_is_named(operand->signal));
-}
-
-static bool outputs_read(const cmb_decider_outputs *outputs, cmb_signal signal)
-{
-    CMB_EACH (const cmb_decider_output, output, *outputs) {
-        if (output->signal &&
-            (!cmb_signal_is_named(output->signal) || (output->copy && output->signal == signal)))
-            return true;
-    }
-    return false;
-}
-
 /* For CMB_SIGNAL_SHOWN, which nothing names, this tells whether it reads every signal. */
 static bool reads(const cmb_settings *settings, cmb_signal signal)
 {
-    switch (settings->kind) {
-    case CMB_ARITHMETIC:
-        return operand_reads(&settings->arithmetic.left, signal) ||
-               operand_reads(&settings->arithmetic.right, signal);
-    case CMB_DECIDER:
-        CMB_EACH (const cmb_condition, condition, settings->decider.conditions) {
-            if (operand_reads(&condition->left, signal) || operand_reads(&condition->right, signal))
-                return true;
-        }
-        return outputs_read(&settings->decider.outputs, signal) ||
-               outputs_read(&settings->decider.else_outputs, signal);
-    case CMB_LAMP:
-        return operand_reads(&settings->lamp.condition.left, signal) ||
-               operand_reads(&settings->lamp.condition.right, signal);
-    default: return settings->kind == CMB_SELECTOR || settings->kind == CMB_PANEL;
-    }
+    cmb_reads all = {0};
+    bool found = false;
+
+    cmb_lowered_reads(&settings->lowered, CMB_SIGNAL_EACH, &all);
+    CMB_EACH (const cmb_read, read, all)
+        found |= read->signal == signal || read->signal == CMB_SIGNAL_EACH;
+    free(all.items);
+    return found;
 }
 
 static bool listens_to(const cmb_unit *unit, uint32_t wire)
@@ -60,14 +36,14 @@ static bool listens_to(const cmb_unit *unit, uint32_t wire)
     return wire != CMB_NONE && (unit->in[0].wire == wire || unit->in[1].wire == wire);
 }
 
-static bool feeds(const gater *g, uint32_t from, uint32_t to, const cmb_flow *flow)
+static bool feeds(const gater *g, uint32_t from, uint32_t to)
 {
     const cmb_unit *driver = &g->cell->units.items[from], *reader = &g->cell->units.items[to];
-    bool heard = flow->passes || flow->requalifies || g->edited[from] || g->edited[to];
+    bool heard = driver->settings->lowered.passes || g->edited[from] || g->edited[to];
 
     if (!listens_to(reader, driver->out[0].wire) && !listens_to(reader, driver->out[1].wire))
         return false;
-    CMB_EACH (const cmb_signal, signal, flow->named)
+    CMB_EACH (const cmb_signal, signal, driver->settings->lowered.named)
         heard = heard || reads(reader->settings, *signal);
     return heard;
 }
@@ -75,15 +51,12 @@ static bool feeds(const gater *g, uint32_t from, uint32_t to, const cmb_flow *fl
 static void find_feeds(gater *g)
 {
     size_t count = g->units.count;
-    cmb_flow flow = {0};
 
     g->feeds = cmb_alloc(count * count, sizeof *g->feeds);
     for (size_t from = 0; from < count; from++) {
-        cmb_settings_flow(g->cell->units.items[g->units.items[from]].settings, &flow);
         for (size_t to = 0; to < count; to++)
-            g->feeds[from * count + to] = feeds(g, g->units.items[from], g->units.items[to], &flow);
+            g->feeds[from * count + to] = feeds(g, g->units.items[from], g->units.items[to]);
     }
-    free(flow.named.items);
 }
 
 /* Through units that are not gated, in any tile. */

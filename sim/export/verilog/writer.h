@@ -1,5 +1,5 @@
 /* What the two halves of the Verilog writer share: verilog.c makes the module, its wires and registers, and
- * verilog_unit.c the expressions for what each unit does. */
+ * unit.c the expressions for what each unit does. */
 #ifndef CMB_EXPORT_VERILOG_WRITER_H
 #define CMB_EXPORT_VERILOG_WRITER_H
 

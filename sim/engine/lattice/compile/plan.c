@@ -95,10 +95,8 @@ static void read_port(planner *p, cmb_port port, cmb_amounts *amounts)
     port = cmb_port_within_scope(circuit, (cmb_port){port.wire, p->dx + port.dx, p->dy + port.dy});
     CMB_EACH (const cmb_channel, channel, channels) {
         cmb_word word = read_word(p, channel, port.dx, port.dy);
-        cmb_number value = cmb_number_of_word(&p->graph, &word);
 
-        CMB_PUSH(*amounts, (cmb_amount){channel->key.signal, value});
-        cmb_amounts_add(&p->graph, &p->unit.inputs, channel->key.signal, value);
+        CMB_PUSH(*amounts, (cmb_amount){channel->key.signal, cmb_number_of_word(&p->graph, &word)});
     }
 }
 
@@ -122,7 +120,6 @@ static void evaluate_unit(planner *p, uint32_t number, int dx, int dy)
     p->dx = dx;
     p->dy = dy;
     p->unit.unit = number;
-    p->unit.inputs.count = 0;
     for (int side = 0; side < 2; side++)
         read_port(p, unit->in[side], &p->unit.wires[side]);
     cmb_variant_gates(&p->unit, table, CMB_MIN(size, (size_t)1 << index.count), &index, request->initial,
@@ -300,7 +297,7 @@ static void planner_free(planner *p)
 {
     cmb_gates_free(&p->graph);
     cmb_index_free(&p->read_index);
-    free(p->unit.inputs.items);
+    free(p->unit.flat.items);
     free(p->unit.wires[0].items);
     free(p->unit.wires[1].items);
     free(p->output.items);
