@@ -46,6 +46,9 @@ typedef struct open_flat {
     int64_t margin;    /* the least clearance of an unusual tile when the torus was made */
     int64_t fixed;     /* no edited or held tile has less clearance */
     int64_t clearance; /* no unusual tile has less */
+    uint64_t surveys;  /* since the last change from outside */
+    cmb_text earlier;  /* what one of them found */
+    bool repeats;
 } open_flat;
 
 static place listed_place(const open_flat *engine, size_t number)
@@ -100,9 +103,29 @@ static void free_torus(open_flat *engine)
     cmb_board_free(&engine->held);
 }
 
-static const cmb_set *torus_output(open_flat *engine, uint32_t unit, size_t x, size_t y)
+/* Walks the torus, unit by unit. */
+static cmb_site next_site(const open_flat *engine, cmb_site site)
 {
-    engine->flat->output(engine->torus, (cmb_site){unit, (int64_t)x, (int64_t)y}, &engine->output);
+    if (site.x + 1 < engine->world.grid.width)
+        return (cmb_site){site.unit, site.x + 1, site.y};
+    if (site.y + 1 < engine->world.grid.height)
+        return (cmb_site){site.unit, 0, site.y + 1};
+    return (cmb_site){site.unit + 1, 0, 0};
+}
+
+static cmb_site on_plane(const open_flat *engine, cmb_site site)
+{
+    return (cmb_site){site.unit, engine->columns.items[site.x].at, engine->rows.items[site.y].at};
+}
+
+static int64_t clearance_at(const open_flat *engine, cmb_site site)
+{
+    return CMB_MIN(engine->columns.items[site.x].clearance, engine->rows.items[site.y].clearance);
+}
+
+static const cmb_set *torus_output(open_flat *engine, cmb_site site)
+{
+    engine->flat->output(engine->torus, site, &engine->output);
     return &engine->output;
 }
 
@@ -112,16 +135,10 @@ static void leave_torus(open_flat *engine)
         return;
     list_tile(engine, (place){CMB_FAR, CMB_FAR});
     for (uint32_t unit = 0; unit < engine->units; unit++)
-        engine->outputs.items[unit] = keep_set(engine, torus_output(engine, unit, 0, 0));
-    for (size_t y = 0; y < engine->rows.count; y++) {
-        for (size_t x = 0; x < engine->columns.count; x++) {
-            place at = {engine->columns.items[x].at, engine->rows.items[y].at};
-
-            for (uint32_t unit = 0; unit < engine->units; unit++) {
-                if (!cmb_set_equal(torus_output(engine, unit, x, y), &engine->outputs.items[unit]))
-                    list_tile(engine, at)[unit] = keep_set(engine, &engine->output);
-            }
-        }
+        engine->outputs.items[unit] = keep_set(engine, torus_output(engine, (cmb_site){.unit = unit}));
+    for (cmb_site site = {0}; site.unit < engine->units; site = next_site(engine, site)) {
+        if (!cmb_set_equal(torus_output(engine, site), &engine->outputs.items[site.unit]))
+            list_output(engine, on_plane(engine, site), &engine->output);
     }
     free_torus(engine);
 }
@@ -149,7 +166,7 @@ static void lay_out(axis *lines, const places *tiles, bool rows, int64_t margin,
         for (next = CMB_MAX(next, wanted[i].at - margin); next <= wanted[i].at + margin; next++)
             CMB_PUSH(*lines, (line){next, since_seam++});
     }
-    if (lines->count == 0)
+    if (lines->count == 0) /* the plane is all background */
         CMB_PUSH(*lines, (line){0});
     for (size_t i = lines->count, until_seam = 0; i-- > 0;) {
         line *it = &lines->items[i];
@@ -170,21 +187,18 @@ static int64_t locate(const open_flat *engine, cmb_site *site)
         bsearch(&(line){.at = site->x}, columns->items, columns->count, sizeof(line), compare_lines);
     const line *row = bsearch(&(line){.at = site->y}, rows->items, rows->count, sizeof(line), compare_lines);
 
-    if (!column || !row) {
-        column = columns->items;
-        row = rows->items;
-    }
-    site->x = column - columns->items;
-    site->y = row - rows->items;
-    return CMB_MIN(column->clearance, row->clearance);
+    site->x = column && row ? column - columns->items : 0;
+    site->y = column && row ? row - rows->items : 0;
+    return clearance_at(engine, *site);
 }
 
 static bool fail_too_large(const open_flat *engine, cmb_diags *diags)
 {
-    cmb_fail(diags,
-             "the %s engine keeps every unit in and around a pattern, and this one needs more than its limit "
-             "of %zu",
-             engine->flat->name, engine->most_tiles * engine->units);
+    cmb_fail(
+        diags,
+        "the %s engine keeps every unit in and around a pattern, and this one needs more than the %zu tiles "
+        "that its limit on units and its memory allow",
+        engine->flat->name, engine->most_tiles);
     return cmb_hint(diags, "the lattice and hashlife engines run larger patterns");
 }
 
@@ -226,7 +240,9 @@ static bool plan_torus(open_flat *engine, cmb_diags *diags)
     for (size_t i = 1; i < engine->listed.keys.count; i++)
         CMB_PUSH(tiles, listed_place(engine, i));
     engine->margin = least_clearance(engine) + CMB_MAX(engine->reach, leeway);
-    engine->clearance = engine->fixed = tiles.count ? engine->margin : INT64_MAX;
+    engine->clearance = engine->fixed = engine->margin;
+    engine->surveys = 0;
+    engine->repeats = false;
     lay_out(&engine->columns, &tiles, false, engine->margin, engine->most_tiles);
     lay_out(&engine->rows, &tiles, true, engine->margin, engine->most_tiles);
     free(tiles.items);
@@ -250,36 +266,40 @@ static bool enter_torus(open_flat *engine, cmb_diags *diags)
         if (locate(engine, &site))
             cmb_world_edit(&engine->world, site, edit->settings);
     }
-    for (size_t y = 0; plane->held && y < engine->rows.count; y++) {
-        for (size_t x = 0; x < engine->columns.count; x++)
-            cmb_board_set(&engine->held, (int64_t)x, (int64_t)y,
-                          cmb_board_get(plane->held, engine->columns.items[x].at, engine->rows.items[y].at));
+    for (cmb_site tile = {0}; plane->held && tile.unit == 0; tile = next_site(engine, tile)) {
+        cmb_site there = on_plane(engine, tile);
+
+        cmb_board_set(&engine->held, tile.x, tile.y, cmb_board_get(plane->held, there.x, there.y));
     }
     engine->torus = engine->flat->create(&engine->world, &engine->options, diags);
     if (!engine->torus) {
         free_torus(engine);
         return false;
     }
-    for (size_t y = 0; y < engine->rows.count; y++) {
-        for (size_t x = 0; x < engine->columns.count; x++) {
-            const cmb_set *outputs =
-                listed_output(engine, (cmb_site){0, engine->columns.items[x].at, engine->rows.items[y].at});
+    for (cmb_site site = {0}; site.unit < engine->units; site = next_site(engine, site)) {
+        const cmb_set *value = listed_output(engine, on_plane(engine, site));
 
-            for (uint32_t unit = 0; unit < engine->units; unit++) {
-                if (!cmb_set_equal(torus_output(engine, unit, x, y), &outputs[unit]))
-                    engine->flat->set_output(engine->torus, (cmb_site){unit, (int64_t)x, (int64_t)y},
-                                             &outputs[unit]);
-            }
-        }
+        if (!cmb_set_equal(torus_output(engine, site), value))
+            engine->flat->set_output(engine->torus, site, value);
     }
     free_list(engine);
     return true;
 }
 
-/* A unit that drives no wire changes nothing else, so it need not be looked at. */
-static void measure_clearance(open_flat *engine)
+static void put_output(cmb_text *state, cmb_site site, const cmb_set *value)
+{
+    int64_t heading[] = {site.x, site.y, (int64_t)value->count};
+
+    cmb_text_append(state, heading, sizeof heading);
+    cmb_text_append(state, value->items, value->count * sizeof *value->items);
+}
+
+/* A unit that drives no wire changes nothing else, so it need not be looked at. A torus that is as it was at
+ * an earlier survey only repeats what it has safely done, and so needs no more of them (Brent's method). */
+static void survey(open_flat *engine)
 {
     cmb_set background = {0};
+    cmb_text state = {0};
 
     engine->clearance = engine->fixed;
     for (uint32_t unit = 0; unit < engine->units; unit++) {
@@ -287,22 +307,29 @@ static void measure_clearance(open_flat *engine)
 
         if (out[0].wire == CMB_NONE && out[1].wire == CMB_NONE)
             continue;
-        cmb_set_copy(&background, torus_output(engine, unit, 0, 0));
-        for (size_t y = 0; y < engine->rows.count; y++) {
-            for (size_t x = 0; x < engine->columns.count; x++) {
-                int64_t own = CMB_MIN(engine->columns.items[x].clearance, engine->rows.items[y].clearance);
-
-                if (own < engine->clearance && !cmb_set_equal(torus_output(engine, unit, x, y), &background))
-                    engine->clearance = own;
+        cmb_set_copy(&background, torus_output(engine, (cmb_site){.unit = unit}));
+        put_output(&state, (cmb_site){0}, &background);
+        for (cmb_site site = {.unit = unit}; site.unit == unit; site = next_site(engine, site)) {
+            if (!cmb_set_equal(torus_output(engine, site), &background)) {
+                engine->clearance = CMB_MIN(engine->clearance, clearance_at(engine, site));
+                put_output(&state, site, &engine->output);
             }
         }
     }
+    engine->repeats = engine->surveys > 0 && state.count == engine->earlier.count &&
+                      memcmp(cmb_text_string(&state), cmb_text_string(&engine->earlier), state.count) == 0;
+    engine->surveys++;
+    if ((engine->surveys & (engine->surveys - 1)) == 0) {
+        engine->earlier.count = 0;
+        cmb_text_append(&engine->earlier, state.items, state.count);
+    }
+    cmb_text_free(&state);
     cmb_set_free(&background);
 }
 
 static int64_t safe_ticks(const open_flat *engine)
 {
-    return (engine->clearance - least_clearance(engine)) / engine->reach;
+    return engine->repeats ? INT64_MAX : (engine->clearance - least_clearance(engine)) / engine->reach;
 }
 
 static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
@@ -312,7 +339,7 @@ static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
 
     while (outcome == CMB_RAN && run->tick < run->until) {
         if (engine->torus && safe_ticks(engine) == 0) {
-            measure_clearance(engine);
+            survey(engine);
             if (safe_ticks(engine) == 0 || engine->clearance < engine->margin / 3)
                 leave_torus(engine);
         }
@@ -323,7 +350,8 @@ static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
         run->until = start + CMB_MIN(until - start, safe_ticks(engine));
         outcome = engine->flat->run(engine->torus, run, diags);
         run->until = until;
-        engine->clearance -= (run->tick - start) * engine->reach;
+        engine->clearance = engine->repeats ? least_clearance(engine)
+                                            : engine->clearance - (run->tick - start) * engine->reach;
     }
     return outcome;
 }
@@ -351,6 +379,8 @@ static bool make_unusual(open_flat *engine, cmb_site *site)
         return false;
     }
     *site = there;
+    engine->surveys = 0;
+    engine->repeats = false;
     engine->fixed = CMB_MIN(engine->fixed, clearance);
     engine->clearance = CMB_MIN(engine->clearance, clearance);
     return true;
@@ -439,6 +469,7 @@ static void destroy(cmb_engine *base)
     free_torus(engine);
     free_list(engine);
     cmb_set_free(&engine->output);
+    cmb_text_free(&engine->earlier);
     free(engine->columns.items);
     free(engine->rows.items);
     free(engine);

@@ -4,6 +4,7 @@
 load ../support/helpers
 
 readonly GOLLY_PATTERNS=/usr/share/golly/Patterns
+readonly ENGINES=(reference event lattice hashlife)
 
 population() {
     combsim run --edge open --print population "$@"
@@ -61,8 +62,8 @@ need_golly_patterns() {
     expect_output $'...\n.O.\n...' combsim run life --edge open --pattern one.lif --gens 0 --window -6,6,3x3 --print board
     expect_output O combsim run life --edge open --pattern one.lif --gens 0 --print board
     printf '#Life 1.06\n%s 0\n%s 1\n%s 2\n0 0\n0 1\n0 2\n' $((2 ** 57)){,,} >far.lif
-    for engine in lattice hashlife; do
-        expect_output OOO combsim run life --edge open --pattern far.lif --gens 101 --engine $engine --print board \
+    for engine in "${ENGINES[@]}"; do
+        expect_output OOO combsim run life --edge open --pattern far.lif --gens 101 --engine "$engine" --print board \
             --window $((2 ** 57 - 1)),1,3x1
     done
 }
@@ -94,6 +95,13 @@ write_blocks() {
     expect_output 183251938004 population --pattern half.mc --gens 2^39
 }
 
+@test "the flat engines follow gliders as golly does" {
+    need_command bgolly
+    combsim run life --edge open --pattern r-pentomino --gens 0 --print macrocell >r.mc
+    expect_output "$(golly_population r.mc 60)" population --pattern r.mc --gens 60 --engine reference
+    expect_output "$(golly_population r.mc 400)" population --rule B3/S23 --pattern r.mc --gens 400 --engine event
+}
+
 @test "an ant goes on from a macrocell file" {
     combsim run ant --edge open --gens 500 --print macrocell >ant.mc
     expect_output "$(combsim run ant --edge open --gens 900 --print rle)" combsim run --edge open --pattern ant.mc --gens 400 --print rle
@@ -104,14 +112,17 @@ write_blocks() {
     [ "$(wc -c <half.snapshot)" -lt 100000 ]
     expect_output 183251938004 combsim run half.snapshot --gens 2^39 --print population
     expect_failure 2 "too large for the lattice engine" combsim run half.snapshot --engine lattice
+    expect_failure 2 "too large for the event engine" combsim run half.snapshot --engine event
 }
 
 @test "snapshots move between engines in mid generation" {
     local want
     want=$(combsim run life --edge open --pattern acorn --ticks 200 --print wires)
-    combsim run life --edge open --pattern acorn --ticks 77 --engine hashlife --save a.snapshot --print population
-    combsim run a.snapshot --ticks 46 --engine lattice --save b.snapshot --print population
-    expect_output "$want" combsim run b.snapshot --ticks 77 --engine hashlife --print wires
+    combsim run life --edge open --pattern acorn --ticks 17 --engine hashlife --save a.snapshot --print population
+    for engine in reference lattice event hashlife event lattice reference; do
+        expect_contains "$(combsim run a.snapshot --ticks 15 --engine $engine --save a.snapshot 2>&1)" "on the $engine engine"
+    done
+    expect_output "$want" combsim run a.snapshot --ticks 78 --engine hashlife --print wires
 }
 
 @test "why explains a wire after a jump" {
@@ -136,8 +147,8 @@ LUA
     echo 'combsim.find_unit("west", -70, 3).get_control_behavior().parameters =
         {first_signal = {type = "virtual", name = "signal-A"}, operation = "+", second_constant = 2,
          output_signal = {type = "virtual", name = "signal-B"}}' >edit.lua
-    for engine in lattice hashlife; do
-        expect_output $'...\n.O.\n...' combsim run life --edge open --script edit.lua --gens 50 --engine $engine \
+    for engine in "${ENGINES[@]}"; do
+        expect_output $'...\n.O.\n...' combsim run life --edge open --script edit.lua --gens 50 --engine "$engine" \
             --window -71,2,3x3 --print board
     done
 }
@@ -148,8 +159,9 @@ LUA
     for generations in 30 31; do
         local want
         want=$(golly_population blinking.rle $generations -a QuickLife)
-        expect_output "$want" population --pattern blinking.rle --gens $generations --engine lattice
-        expect_output "$want" population --pattern blinking.rle --gens $generations --engine hashlife
+        for engine in "${ENGINES[@]}"; do
+            expect_output "$want" population --pattern blinking.rle --gens $generations --engine "$engine"
+        done
     done
     expect_output OO combsim run --edge open --pattern blinking.rle --gens 31 --window 999,0,2x1 --print board
 }
@@ -166,8 +178,8 @@ LUA
 @test "a run at its memory limit is right or says so" {
     expect_output 116 population life --pattern r-pentomino --gens 2^30 --memory 1M --engine hashlife
     printf 'x = 3, y = 3, rule = B2/S\n2o$obo$bo!\n' >seeds.rle
-    for engine in auto lattice hashlife; do
-        expect_failure 2 "memory" population --pattern seeds.rle --gens 1e9 --memory 1M --engine $engine
+    for engine in auto "${ENGINES[@]}"; do
+        expect_failure 2 "memory" population --pattern seeds.rle --gens 1e9 --memory 1M --engine "$engine"
     done
 }
 
