@@ -36,6 +36,7 @@
 #define CMB_LIMIT_SWITCHED_COMBINATORS 1000
 #define CMB_LIMIT_PLAN_ENTITIES 20000
 #define CMB_LIMIT_PICTURE_SIDE 16384
+#define CMB_LIMIT_RECORDING_BYTES (1 << 30)
 
 /* Console scripts. The time is that of one script, or of one tick's handlers; --script-time sets another.
  * Setup scripts visit every cell, so a grid adds a second for so many tiles. */

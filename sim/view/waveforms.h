@@ -4,7 +4,8 @@
 
 #include "debug/trace.h"
 
-/* Waveforms in which one time unit is one tick. Changes go to disk as they happen. NULL on failure. */
+/* Waveforms in which one time unit is one tick. Changes go to disk as they happen, and at the limit of
+ * its size the file is completed and the run fails. NULL on failure. */
 typedef struct cmb_vcd cmb_vcd;
 cmb_vcd *cmb_vcd_start(cmb_sim *sim, const cmb_probes *probes, const char *path, cmb_diags *diags);
 /* Both free it, and take NULL. Only finishing puts the file in place. */

@@ -33,3 +33,14 @@ load ../support/helpers
     expect_output 'w: A = 1' combsim run pasted.net --ticks 1 --print wires
     expect_output "$(combsim cell B36/S23)" combsim cell $'B3\xE2\x80\x8B6/S23\xC2\xA0'
 }
+
+@test "like names stay apart in waveforms" {
+    printf '%s\n' 'wire "a b", a_b, "a.b", "é", "ü"' 'constant A = 1 out "a b", "a.b"' 'constant A = 1 out "é", "ü"' \
+        'constant virtual/"x y" = 2, virtual/"x.y" = 3, A = 4 out a_b' >like.net
+    combsim run like.net --ticks 2 --vcd like.vcd
+    expect_output 'a_b~1 a_b a_b~3 __ __~5' xargs < <(awk '/^.scope/ { print $3 }' like.vcd)
+    expect_equal "$(awk '/^.scope/ { scope = $3 } /^.var/ { print scope, $5 }' like.vcd | sort -u | wc -l)" 7
+    need_command vcd2fst
+    vcd2fst like.vcd like.fst
+    expect_contains "$(fst2vcd like.fst)" 'module a_b~3'
+}
