@@ -137,8 +137,10 @@ local lamp = {
         disabled = function(self) return not is_lit(self) end,
         color = function(self)
             local lit, rgb = native.shown(self[1], self[2], self[3])
-            local color = { r = (rgb >> 16) / 255, g = (rgb >> 8 & 255) / 255, b = (rgb & 255) / 255, a = 1 }
-            return lit ~= 0 and color or nil
+            if lit == 0 or not rgb then
+                return nil
+            end
+            return { r = (rgb >> 16) / 255, g = (rgb >> 8 & 255) / 255, b = (rgb & 255) / 255, a = 1 }
         end,
     },
     set = {

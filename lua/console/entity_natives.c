@@ -276,9 +276,12 @@ static int native_shown(cmb_lua_call *call)
     cmb_sim *sim = sim_of(call);
 
     lua_pushinteger(call->L, cmb_sim_shown(sim, site));
-    if (sim->world.circuit->units.items[site.unit].settings->kind != CMB_LAMP)
+    bool is_lamp = sim->world.circuit->units.items[site.unit].settings->kind == CMB_LAMP;
+    uint32_t color = is_lamp ? cmb_sim_lamp_color(sim, site) : CMB_NONE;
+
+    if (color == CMB_NONE)
         return 1;
-    lua_pushinteger(call->L, cmb_sim_lamp_color(sim, site));
+    lua_pushinteger(call->L, color);
     return 2;
 }
 

@@ -66,7 +66,7 @@ function native.write(unit, x, y, settings) end
 ---@return table
 function native.check(unit, x, y, settings) end
 
----@return integer shown, integer color
+---@return integer shown, integer? color that a lamp takes from its wires
 function native.shown(unit, x, y) end
 
 ---Without `left` it searches everywhere, and without a metatable it only counts. The filters are sets.

@@ -1,16 +1,14 @@
 /* Reading the networks on an entity's connectors, and adding wires. Connectors have the game's numbers:
  * 1 and 2 for the red and green input or only one, 3 and 4 for a combinator's output. */
-#include "base/partition.h"
 #include "circuit/entity_facts.h"
+#include "circuit/wiring.h"
 #include "console/natives.h"
 
 enum { NETWORK_BYTES = 100 };
 
-static cmb_port *connector_port(cmb_unit *unit, int connector)
+static const cmb_port *connector_port(const cmb_unit *unit, int connector)
 {
-    bool output = connector > 2 || cmb_kind_is_source(unit->settings->kind);
-
-    return &(output ? unit->out : unit->in)[(connector - 1) % 2];
+    return connector > 2 ? &unit->out[connector - 3] : cmb_unit_main_port(unit, connector - 1);
 }
 
 static int connector_argument(cmb_lua_call *call, int index, uint32_t unit)
@@ -150,7 +148,7 @@ static int native_connect(cmb_lua_call *call)
     cmb_console *console = call->context;
     const cmb_world *world = &console->sim->world;
     const cmb_circuit *circuit = world->circuit;
-    cmb_link link;
+    cmb_link link = {0};
 
     if (world->grid.width != 1 || world->grid.height != 1)
         cmb_lua_fail(call, "a script cannot add a wire to a circuit that is repeated on a grid");
@@ -172,46 +170,14 @@ static int native_connect(cmb_lua_call *call)
     return 1;
 }
 
-static void follow_merges(cmb_circuit *circuit, uint32_t *parents)
-{
-    CMB_EACH (cmb_unit, unit, circuit->units) {
-        cmb_port *ports[] = {&unit->in[0], &unit->in[1], &unit->out[0], &unit->out[1]};
-
-        for (size_t i = 0; i < CMB_COUNT(ports); i++) {
-            if (ports[i]->wire != CMB_NONE)
-                ports[i]->wire = cmb_partition_root(parents, ports[i]->wire);
-        }
-    }
-    CMB_EACH (cmb_stop, stop, circuit->stops)
-        stop->wire = cmb_partition_root(parents, stop->wire);
-    for (int i = 0; i < circuit->cell.field_count; i++)
-        circuit->cell.fields[i].wire = cmb_partition_root(parents, circuit->cell.fields[i].wire);
-}
-
 static void add_links(cmb_circuit *circuit, void *context)
 {
-    cmb_lua_call *call = context;
-    const cmb_console *console = call->context;
-    size_t most_wires = circuit->wires.count + console->new_links.count;
-    uint32_t *parents = cmb_arena_alloc(&call->arena, most_wires, sizeof *parents);
+    const cmb_console *console = context;
+    size_t first = circuit->links.count;
 
-    for (uint32_t wire = 0; wire < most_wires; wire++)
-        parents[wire] = wire;
-    CMB_EACH (const cmb_link, link, console->new_links) {
-        cmb_port *a = connector_port(&circuit->units.items[link->unit[0]], link->connector[0]),
-                 *b = connector_port(&circuit->units.items[link->unit[1]], link->connector[1]);
-
-        if (a->wire == CMB_NONE && b->wire == CMB_NONE)
-            a->wire =
-                cmb_circuit_add_wire(circuit, NULL, CMB_LOCAL, link->connector[0] % 2 ? CMB_RED : CMB_GREEN);
-        if (a->wire == CMB_NONE)
-            *a = *b;
-        if (b->wire == CMB_NONE)
-            *b = *a;
-        cmb_partition_join(parents, a->wire, b->wire);
+    CMB_EACH (const cmb_link, link, console->new_links)
         CMB_PUSH(circuit->links, *link);
-    }
-    follow_merges(circuit, parents);
+    cmb_circuit_lay_links(circuit, first);
 }
 
 /* Each change of shape rebuilds the engine, so wires are laid together: when the script ends, or asks
@@ -222,7 +188,7 @@ void cmb_console_lay_wires(cmb_lua_call *call)
 
     if (!console->new_links.count)
         return;
-    bool laid = cmb_sim_reshape(console->sim, add_links, call, &call->diags);
+    bool laid = cmb_sim_reshape(console->sim, add_links, console, &call->diags);
     console->new_links.count = 0;
     cmb_lua_check(call, laid);
 }

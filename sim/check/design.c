@@ -129,7 +129,7 @@ static void find_open_wires(checker *c)
                 first[from] = (uint32_t)passages.count;
             }
             if (pair < 2 && (kind == CMB_CHEST || kind == CMB_OTHER))
-                CMB_PUSH(pending, cmb_unit_main_ports(unit)[pair].wire);
+                CMB_PUSH(pending, (kind == CMB_CHEST ? unit->out : unit->in)[pair].wire);
         }
     }
     while (pending.count) {
@@ -249,13 +249,11 @@ static bool *find_read_wires(const cmb_circuit *circuit)
     for (size_t wire = 0; wire < circuit->wires.count; wire++)
         read[wire] = circuit->links.count == 0;
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        const cmb_port *ports = cmb_unit_main_ports(unit);
-
         if (cmb_kind_is_source(unit->settings->kind) && unit->settings->constant.total.count)
             continue;
         for (int i = 0; i < 2; i++) {
-            if (ports[i].wire != CMB_NONE)
-                read[ports[i].wire] = true;
+            if (cmb_unit_main_port(unit, i)->wire != CMB_NONE)
+                read[cmb_unit_main_port(unit, i)->wire] = true;
         }
     }
     return read;

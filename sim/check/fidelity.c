@@ -4,6 +4,7 @@
 #include "check/finding.h"
 #include "circuit/entity_facts.h"
 #include "circuit/game_needs.h"
+#include "circuit/machines.h"
 #include "circuit/reach.h"
 
 enum { PROTOTYPES_NAMED = 4, SIGNALS_NAMED = 3 };
@@ -55,21 +56,24 @@ static void check_wire_lengths(const cmb_circuit *circuit, cmb_findings *finding
         const cmb_unit *a = &circuit->units.items[link->unit[0]], *b = &circuit->units.items[link->unit[1]];
         cmb_text message = {0};
 
-        if (link->connector[0] > 4 || !cmb_wire_is_too_long(circuit, a, b))
+        if (!link->dropped && (link->connector[0] > 4 || !cmb_wire_is_too_long(circuit, a, b)))
             continue;
         cmb_text_printf(&message, "the %s wire from ", link->connector[0] % 2 ? "red" : "green");
         cmb_finding_put_unit(&message, circuit, link->unit[0]);
         cmb_text_put(&message, " to ");
         cmb_finding_put_unit(&message, circuit, link->unit[1]);
-        cmb_text_printf(&message, " is too long to build (%.4g tiles, reach %g); it conducts here",
-                        cmb_wire_length(circuit, a, b), cmb_wire_reach(circuit, a, b));
+        cmb_text_printf(&message, " is too long to build (%.4g tiles, reach %g)%s",
+                        cmb_wire_length(circuit, a, b), cmb_wire_reach(circuit, a, b),
+                        link->dropped
+                            ? ", so it does not conduct; --long-wires keep makes it, and export relays it"
+                            : "; it conducts here, and export relays it");
         cmb_finding *finding = cmb_finding_add(findings, CMB_FINDING_WIRE_TOO_LONG, &message, link->unit[0]);
 
         CMB_PUSH(finding->units, link->unit[1]);
     }
 }
 
-/* An entity without a wire changes no result, and a radar does nothing but join networks. */
+/* An entity without a wire changes no result, and a blueprint's radars have been joined. */
 static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
 {
     cmb_finding finding = {.kind = CMB_FINDING_NOT_SIMULATED};
@@ -81,7 +85,7 @@ static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
         const cmb_unit *unit = &circuit->units.items[number];
 
         if (unit->settings->kind == CMB_OTHER && cmb_unit_has_input(unit) &&
-            strcmp(unit->prototype, "radar") != 0) {
+            !(circuit->links.count && strcmp(unit->prototype, "radar") == 0)) {
             CMB_PUSH(wired.units, *unit);
             CMB_PUSH(finding.units, number);
         }
@@ -104,6 +108,23 @@ static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
     }
     free(census.items);
     free(wired.units.items);
+}
+
+static void check_chests(const cmb_circuit *circuit, cmb_findings *findings)
+{
+    for (uint32_t number = 0; number < circuit->units.count; number++) {
+        const cmb_unit *unit = &circuit->units.items[number];
+        const char *reading =
+            unit->settings->kind == CMB_CHEST && cmb_unit_is_wired(unit) ? cmb_chest_unsimulated(unit) : NULL;
+        cmb_text message = {0};
+
+        if (!reading)
+            continue;
+        cmb_text_put(&message, "not simulated: ");
+        cmb_finding_put_unit(&message, circuit, number);
+        cmb_text_printf(&message, " does not emit %s", reading);
+        cmb_finding_add(findings, CMB_FINDING_NOT_SIMULATED, &message, number);
+    }
 }
 
 static bool looks_items_up(const cmb_settings *settings)
@@ -172,6 +193,7 @@ void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings)
     check_settings(circuit, findings);
     check_wire_lengths(circuit, findings);
     check_entities(circuit, findings);
+    check_chests(circuit, findings);
     check_parameters(circuit, findings);
     check_lookups(circuit, findings);
 }

@@ -33,7 +33,8 @@ typedef struct cmb_point {
 
 typedef struct cmb_unit {
     const cmb_settings *settings; /* interned. Edits and hold forms keep its kind */
-    /* Combinators use both; sources only `out`; all others only `in`. A red wire is always at [0] and
+    /* Combinators use both; sources only `out`, but a chest has in `in` the wires that it does not emit on;
+     * all others only `in`. A red wire is always at [0] and
      * a green one at [1]. Uncoloured wires keep the order they were written in. */
     cmb_port in[2], out[2];
     /* The cell's hold form: this unit's settings for each cell state, or NULL if holding leaves it be. */
@@ -57,6 +58,7 @@ typedef struct cmb_unit {
 typedef struct cmb_link {
     uint32_t unit[2];
     uint8_t connector[2];
+    bool dropped; /* the game would not build it, so it joins nothing */
 } cmb_link;
 
 /* One number in a cell's state: a signal on one of its wires, from 0 to states - 1. */
@@ -177,9 +179,22 @@ static inline const cmb_port *cmb_unit_main_ports(const cmb_unit *unit)
     return cmb_kind_is_source(unit->settings->kind) ? unit->out : unit->in;
 }
 
+/* The red (0) or green (1) wire on the input or only connector. */
+static inline const cmb_port *cmb_unit_main_port(const cmb_unit *unit, int color)
+{
+    bool emits = cmb_kind_is_source(unit->settings->kind) && unit->in[color].wire == CMB_NONE;
+
+    return &(emits ? unit->out : unit->in)[color];
+}
+
 static inline bool cmb_unit_has_input(const cmb_unit *unit)
 {
     return unit->in[0].wire != CMB_NONE || unit->in[1].wire != CMB_NONE;
+}
+
+static inline bool cmb_unit_is_wired(const cmb_unit *unit)
+{
+    return cmb_unit_has_input(unit) || unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
 }
 
 /* What one step of a field is worth in the cell's state. */

@@ -111,11 +111,6 @@ cmb_entity_facts cmb_unit_facts(const cmb_circuit *circuit, const cmb_unit *unit
     return facts;
 }
 
-bool cmb_unit_is_relay(const cmb_circuit *circuit, const cmb_unit *unit)
-{
-    return strcmp(unit->prototype, "radar") == 0 && cmb_circuit_era(circuit) == CMB_ERA_2_0;
-}
-
 double cmb_wire_length(const cmb_circuit *circuit, const cmb_unit *a, const cmb_unit *b)
 {
     cmb_entity_facts first = cmb_unit_facts(circuit, a), second = cmb_unit_facts(circuit, b);

@@ -36,9 +36,6 @@ cmb_entity_facts cmb_entity_facts_of(const char *prototype, uint64_t game);
 /* The same, turned to the unit's direction and with what its quality adds. */
 cmb_entity_facts cmb_unit_facts(const cmb_circuit *circuit, const cmb_unit *unit);
 
-/* Whether it shares its networks with all others of its kind, without wires: a radar, from 2.0. */
-bool cmb_unit_is_relay(const cmb_circuit *circuit, const cmb_unit *unit);
-
 /* How long the game takes a wire between two placed units to be, and the most that it allows. */
 double cmb_wire_length(const cmb_circuit *circuit, const cmb_unit *a, const cmb_unit *b);
 double cmb_wire_reach(const cmb_circuit *circuit, const cmb_unit *a, const cmb_unit *b);

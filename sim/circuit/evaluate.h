@@ -35,7 +35,7 @@ bool cmb_settings_depend_on_tick(const cmb_settings *settings);
 void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selector, cmb_set *input,
                            const cmb_inputs *inputs, cmb_set *out);
 
-/* A lit lamp's colour as 0xRRGGBB. Unlike its being lit, this follows the wires without a tick's lag. */
+/* The colour that a lamp's wires give it as 0xRRGGBB, or CMB_NONE. It follows them without a tick's lag. */
 uint32_t cmb_lamp_color(const cmb_circuit *circuit, const cmb_lamp *lamp, const cmb_inputs *inputs);
 
 /* A `random` selector takes this modulo the number of its inputs. */

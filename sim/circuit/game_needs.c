@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "circuit/entity_facts.h"
+#include "circuit/machines.h"
 
 #define PATCHES (CMB_GAME(0, 1, 0) - 1)
 
@@ -219,13 +220,14 @@ cmb_need cmb_entity_need(const cmb_circuit *circuit, const cmb_unit *unit)
 {
     cmb_entity_facts facts = cmb_entity_facts_of(unit->prototype, 0);
     const cmb_prototype *item = cmb_signal_known(&circuit->signals, unit->prototype);
-    bool wired = cmb_unit_has_input(unit) || unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
     survey s = {0};
 
     note(&s, facts.known && item && item->rank[0] == CMB_NONE, CMB_GAME_2, "this entity");
-    note(&s, wired, facts.wired_since, "circuit wires on this entity");
+    note(&s, cmb_unit_is_wired(unit), facts.wired_since, "circuit wires on this entity");
     note(&s, unit->quality != CMB_NORMAL, CMB_GAME_2, "qualities");
     note(&s, unit->direction % 2, CMB_GAME_2, "16 directions");
+    note(&s, cmb_unit_is_wired(unit) && cmb_machine_selects_networks(unit), CMB_GAME(2, 1, 7),
+         "a machine's choice of wires or of a channel");
     return s.need;
 }
 

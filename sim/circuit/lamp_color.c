@@ -44,5 +44,5 @@ uint32_t cmb_lamp_color(const cmb_circuit *circuit, const cmb_lamp *lamp, const 
     case CMB_COLORS_PACKED: return (uint32_t)cmb_inputs_get(inputs, wires, lamp->color_signals[0]) & 0xFFFFFF;
     case CMB_COLORS_OFF: break;
     }
-    return lamp->color;
+    return CMB_NONE;
 }

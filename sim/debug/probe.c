@@ -72,7 +72,7 @@ static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_po
     const cmb_unit *unit = &circuit->units.items[site->unit];
 
     *port =
-        side[0] == 'o' ? unit->out[unit->out[0].wire == CMB_NONE] : cmb_unit_main_ports(unit)[side[0] == 'g'];
+        side[0] == 'o' ? unit->out[unit->out[0].wire == CMB_NONE] : *cmb_unit_main_port(unit, side[0] == 'g');
     return port->wire != CMB_NONE ||
            cmb_fail(diags, "unit %s has no %s wire", name, side[0] == 'o' ? "output" : side);
 }

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "circuit/entities.h"
+#include "circuit/wiring.h"
 #include "export/game/exporter.h"
 #include "export/layout/arrange.h"
 #include "export/layout/switch.h"
@@ -140,7 +141,7 @@ static bool make_layout(cmb_exporter *e, bool with_switch)
 {
     cmb_circuit *tile = e->world.circuit;
     uint32_t last_id = tile->last_id, bus = CMB_NONE;
-    bool edited = e->world.edits.count > 0;
+    bool edited = e->world.edits.count > 0 || cmb_circuit_has_dropped_links(tile);
 
     e->built &= !with_switch;
     if (with_switch &&
@@ -153,6 +154,7 @@ static bool make_layout(cmb_exporter *e, bool with_switch)
         cmb_align_to_grid(tile, e->built);
     if (!repeat(e, last_id))
         return false;
+    cmb_circuit_lay_dropped_links(e->whole);
     if (with_switch)
         add_switch(e, bus);
     if ((edited && !cmb_translate_units(e->whole, e->game, e->diags)) || !cmb_rename_signals(e) ||

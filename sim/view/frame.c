@@ -248,7 +248,9 @@ static uint32_t color_of_lamp(cmb_sim *sim, cmb_site site, const cmb_palette *pa
             cmb_sim_port(sim, unit->in[i], site.x, site.y, &wires->sets[i]);
         wires->ports[i] = port;
     }
-    return cmb_lamp_color(sim->world.circuit, lamp, &inputs);
+    uint32_t color = cmb_lamp_color(sim->world.circuit, lamp, &inputs);
+
+    return color == CMB_NONE ? lamp->color : color;
 }
 
 /* How many of the copies, `pitch` apart from `first` on, lie before `limit`. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "circuit/entities.h"
+#include "circuit/machines.h"
 #include "view/report.h"
 
 /* A wire's copy as last written. Thousands of lamps may share one with thousands of signals. */
@@ -82,17 +83,19 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
     cmb_text_put_json(text, unit->prototype);
     for (int side = 0; side < 2; side++) {
         cmb_text_put(text, side ? ", \"green\": " : ", \"red\": ");
-        cmb_text_put(text, wire_json(report, cmb_unit_main_ports(unit)[side], site));
+        cmb_text_put(text, wire_json(report, *cmb_unit_main_port(unit, side), site));
     }
     report->value.count = 0;
-    if (settings->kind < CMB_LAMP)
+    if (settings->kind < CMB_LAMP && (settings->kind != CMB_CHEST || cmb_chest_wires(world->circuit, unit)))
         cmb_sim_output(report->sim, site, &report->value);
     cmb_text_put(text, ", \"out\": ");
     put_set(text, &world->circuit->signals, &report->value);
     if (settings->kind == CMB_LAMP)
         cmb_text_printf(text, ", \"lit\": %s", cmb_sim_shown(report->sim, site) ? "true" : "false");
-    if (settings->kind == CMB_LAMP && settings->lamp.color_mode != CMB_COLORS_OFF)
-        cmb_text_printf(text, ", \"color\": \"#%06" PRIx32 "\"", cmb_sim_lamp_color(report->sim, site));
+    uint32_t color = settings->kind == CMB_LAMP ? cmb_sim_lamp_color(report->sim, site) : CMB_NONE;
+
+    if (color != CMB_NONE)
+        cmb_text_printf(text, ", \"color\": \"#%06" PRIx32 "\"", color);
     if (settings->kind == CMB_PANEL)
         put_panel_text(report, site, unit, &settings->panel);
     cmb_text_putc(text, '}');

@@ -74,7 +74,9 @@ JSON
     expect_equal "$report" '"kind": "doubled", "entities": [2], "signal": "signal-B"
 "kind": "invalid-setting", "entities": [3], "signal": null
 "kind": "never-written", "entities": [1], "signal": "signal-A"
+"kind": "never-written", "entities": [3], "signal": "signal-C"
 "kind": "not-simulated", "entities": [4], "signal": null
+"kind": "unwired-output", "entities": [2], "signal": null
 "kind": "wire-too-long", "entities": [2, 3], "signal": null'
     expect_failure 1 "1 inserter" combsim check faulty.json --strict
     expect_contains "$(combsim run faulty.json 2>&1)" "entity #3 (arithmetic-combinator) has an invalid setting"

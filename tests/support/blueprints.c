@@ -73,7 +73,7 @@ int32_t entity_value(cmb_sim *sim, uint64_t id, int slot, const char *signal)
     cmb_site site = site_of(sim, id);
     cmb_set wire = {0};
 
-    cmb_sim_port(sim, cmb_unit_main_ports(&circuit->units.items[site.unit])[slot], site.x, site.y, &wire);
+    cmb_sim_port(sim, *cmb_unit_main_port(&circuit->units.items[site.unit], slot), site.x, site.y, &wire);
     int32_t value = cmb_set_get(&wire, cmb_signal_parse(&circuit->signals, signal));
 
     cmb_set_free(&wire);

@@ -7,7 +7,7 @@
 #include "read/netlist.h"
 #include "support/blueprints.h"
 
-enum { PITCH = 3, POLES = 9, UNITS = POLES + 2, LINKS = 8, MAP = 64 };
+enum { PITCH = 3, POLES = 9, UNITS = POLES + 2, LINKS = 8, MAP = 64, REACH = 9 };
 
 /* Poles on a few spots that coincide between copies, and two constant combinators. */
 typedef struct design {
@@ -77,7 +77,10 @@ static void expect_networks(cmb_sim *sim, const design *d, cmb_grid grid)
 
     for (int i = 0; i < copies * LINKS; i++) {
         const int *link = d->links[i % LINKS];
+        int dx = d->x[link[0]] - d->x[link[1]], dy = d->y[link[0]] - d->y[link[1]];
 
+        if (link[0] < POLES && dx * dx + dy * dy > REACH * REACH)
+            continue;
         cmb_partition_join(networks, terminal_on_map(d, grid, i / LINKS, link[0], link[2]),
                            terminal_on_map(d, grid, i / LINKS, link[1], link[2]));
     }

@@ -9,6 +9,7 @@
 #include "base/limits.h"
 #include "base/partition.h"
 #include "circuit/entity_facts.h"
+#include "circuit/machines.h"
 #include "circuit/tiling/seams.h"
 
 /* The steps that take a network to itself: whole multiples of (x, shear) plus whole multiples of (0, y). */

@@ -253,8 +253,8 @@ static void drop_idle_choice(json_t *behavior, const char *key, const cmb_port *
 static void convert_behavior(machine *m, const cmb_unit *unit, cmb_entity_facts facts)
 {
     cmb_exporter *exporter = m->exporter;
-    const cmb_port *ports = cmb_unit_main_ports(unit);
-    bool wired = ports[0].wire != CMB_NONE || ports[1].wire != CMB_NONE;
+    const cmb_port ports[] = {*cmb_unit_main_port(unit, 0), *cmb_unit_main_port(unit, 1)};
+    bool wired = cmb_unit_is_wired(unit);
     json_t *behavior = json_object_get(m->keys, "control_behavior");
 
     if (exporter->game < facts.wired_since) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "circuit/entity_facts.h"
+#include "circuit/machines.h"
 #include "export/game/exporter.h"
 #include "read/blueprint/behavior.h"
 
@@ -359,10 +360,7 @@ static const char *entity_lack(const translator *t, const cmb_unit *unit)
 {
     if (t->old && unit->quality != CMB_NORMAL)
         return "qualities";
-    if (t->old && unit->direction % 2)
-        return "16 directions";
-    return t->old && cmb_unit_is_relay(t->circuit, unit) && cmb_unit_has_input(unit) ? "wires on a radar"
-                                                                                     : NULL;
+    return t->old && unit->direction % 2 ? "16 directions" : NULL;
 }
 
 static void add_pieces(translator *t)
@@ -409,6 +407,7 @@ static void replace_chest(translator *t, cmb_unit *unit)
     constant.kind = CMB_CONSTANT;
     unit->settings = cmb_circuit_settings(t->circuit, &constant);
     unit->prototype = cmb_kind_prototype(CMB_CONSTANT);
+    unit->in[0] = unit->in[1] = CMB_NO_PORT;
     unit->extra = NULL;
     unit->held = NULL;
 }
@@ -423,7 +422,8 @@ bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags)
         cmb_unit *unit = &circuit->units.items[t.unit];
         size_t first_piece = circuit->units.count;
 
-        if (unit->settings->kind == CMB_CHEST && unit->settings->constant.total.count) {
+        if (unit->settings->kind == CMB_CHEST && unit->settings->constant.total.count &&
+            cmb_chest_wires(circuit, unit)) {
             replace_chest(&t, unit);
             chests++;
         }

@@ -6,6 +6,7 @@
 #include "base/limits.h"
 #include "base/partition.h"
 #include "circuit/entity_facts.h"
+#include "circuit/machines.h"
 #include "export/layout/arrange.h"
 
 enum { COPPER = 5, MARGIN = 80 };
@@ -66,7 +67,7 @@ static uint32_t wire_at(const cmb_circuit *circuit, const cmb_link *link, int en
     const cmb_unit *unit = &circuit->units.items[link->unit[end]];
     int index = link->connector[end] - 1;
 
-    return index < 2 ? cmb_unit_main_ports(unit)[index].wire : unit->out[index - 2].wire;
+    return index < 2 ? cmb_unit_main_port(unit, index)->wire : unit->out[index - 2].wire;
 }
 
 static bool is_sound(const cmb_circuit *circuit, const cmb_link *link)
@@ -125,7 +126,7 @@ static size_t node_of(uint32_t unit, uint8_t connector)
 /* A partition of the connectors by what the links join. `wired` gets those that have a link. */
 static uint32_t *join_linked(const cmb_circuit *circuit, bool *wired)
 {
-    uint32_t *parts = cmb_partition_new(circuit->units.count * COPPER), first_relay = CMB_NONE;
+    uint32_t *parts = cmb_partition_new(circuit->units.count * COPPER), *heads = cmb_relay_heads(circuit);
 
     CMB_EACH (const cmb_link, link, circuit->links) {
         size_t a = node_of(link->unit[0], link->connector[0]), b = node_of(link->unit[1], link->connector[1]);
@@ -136,12 +137,10 @@ static uint32_t *join_linked(const cmb_circuit *circuit, bool *wired)
         }
     }
     for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
-        if (!cmb_unit_is_relay(circuit, &circuit->units.items[unit]))
-            continue;
-        first_relay = CMB_MIN(first_relay, unit);
-        for (uint8_t connector = 1; connector <= 2; connector++)
-            cmb_partition_join(parts, node_of(first_relay, connector), node_of(unit, connector));
+        for (uint8_t connector = 1; heads[unit] != CMB_NONE && connector <= 2; connector++)
+            cmb_partition_join(parts, node_of(heads[unit], connector), node_of(unit, connector));
     }
+    free(heads);
     return parts;
 }
 
@@ -205,9 +204,10 @@ static void keep_strands(const cmb_floor *floor)
                               ? CMB_UNCOLORED
                               : floor->circuit->wires.items[strand->port.wire].color;
 
-        CMB_PUSH(floor->circuit->links, (cmb_link){{strand->ends[0].unit, strand->ends[1].unit},
-                                                   {cmb_connector_of(strand->ends[0].side, color),
-                                                    cmb_connector_of(strand->ends[1].side, color)}});
+        CMB_PUSH(floor->circuit->links,
+                 (cmb_link){.unit = {strand->ends[0].unit, strand->ends[1].unit},
+                            .connector = {cmb_connector_of(strand->ends[0].side, color),
+                                          cmb_connector_of(strand->ends[1].side, color)}});
     }
 }
 

@@ -102,7 +102,7 @@ static uint32_t strand_end(repeater *r, const cmb_strand *strand, int end, int64
 static void add_strands(repeater *r, const cmb_strands *strands, int64_t x, int64_t y)
 {
     CMB_EACH (const cmb_strand, strand, *strands) {
-        cmb_link link;
+        cmb_link link = {0};
 
         for (int end = 0; end < 2; end++) {
             link.unit[end] = strand_end(r, strand, end, x, y);

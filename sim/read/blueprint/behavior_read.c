@@ -335,9 +335,9 @@ cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *paramet
         unit.highest = take_flag(reader, parameters, "select_highest_quality", true);
         break;
     case CMB_SELECT_TIME:
-        unit.outputs[0] = take_signal_or(reader, parameters, "game_tick_signal", "signal-T");
-        unit.outputs[1] = take_signal_or(reader, parameters, "day_tick_signal", "signal-D");
-        unit.outputs[2] = take_signal_or(reader, parameters, "day_length_signal", "signal-L");
+        unit.outputs[0] = take_signal(reader, parameters, "game_tick_signal");
+        unit.outputs[1] = take_signal(reader, parameters, "day_tick_signal");
+        unit.outputs[2] = take_signal(reader, parameters, "day_length_signal");
         break;
     default: break;
     }

@@ -191,9 +191,9 @@ json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_select
         json_object_set_new(object, "select_highest_quality", json_boolean(selector->highest));
         break;
     case CMB_SELECT_TIME:
-        put_signal_or_null(writer, object, "game_tick_signal", selector->outputs[0]);
-        put_signal_or_null(writer, object, "day_tick_signal", selector->outputs[1]);
-        put_signal_or_null(writer, object, "day_length_signal", selector->outputs[2]);
+        put_signal(writer, object, "game_tick_signal", selector->outputs[0]);
+        put_signal(writer, object, "day_tick_signal", selector->outputs[1]);
+        put_signal(writer, object, "day_length_signal", selector->outputs[2]);
         break;
     default: break;
     }

@@ -1,9 +1,9 @@
-/* A blueprint's wires: from either JSON form to links, and from links to networks. */
+/* A blueprint's wires, from either JSON form to links. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "base/partition.h"
 #include "circuit/entity_facts.h"
+#include "circuit/wiring.h"
 #include "read/blueprint/importer.h"
 
 enum { CIRCUIT_CONNECTORS = 4, COPPER = 5, RIGHT_COPPER = 6, LAST_CONNECTOR = 255 };
@@ -84,12 +84,13 @@ static const char *resolve(const cmb_importer *importer, const cmb_stated_wire *
     return color_of(link->connector[0]) != color_of(link->connector[1]) ? "its ends differ in colour" : NULL;
 }
 
-static void make_links(cmb_importer *importer)
+void cmb_importer_connect(cmb_importer *importer)
 {
+    cmb_circuit *circuit = importer->circuit;
     cmb_index seen = {0};
 
     CMB_EACH (const cmb_stated_wire, stated, importer->stated) {
-        cmb_link link;
+        cmb_link link = {0};
         const char *problem = resolve(importer, stated, &link);
 
         if (problem) {
@@ -103,70 +104,12 @@ static void make_links(cmb_importer *importer)
                  b = (uint64_t)link.unit[1] << 8 | link.connector[1];
         uint64_t key[] = {CMB_MIN(a, b), CMB_MAX(a, b)};
 
-        if (cmb_index_add(&seen, key, sizeof key) == importer->circuit->links.count)
-            CMB_PUSH(importer->circuit->links, link);
+        link.dropped = link.connector[0] <= CIRCUIT_CONNECTORS &&
+                       cmb_wire_is_too_long(circuit, &circuit->units.items[link.unit[0]],
+                                            &circuit->units.items[link.unit[1]]);
+        if (cmb_index_add(&seen, key, sizeof key) == circuit->links.count)
+            CMB_PUSH(circuit->links, link);
     }
     cmb_index_free(&seen);
-}
-
-static size_t terminal_of(const cmb_link *link, int end)
-{
-    return (size_t)link->unit[end] * CIRCUIT_CONNECTORS + link->connector[end] - 1;
-}
-
-static void join_radars(const cmb_circuit *circuit, const bool *wired, uint32_t *networks)
-{
-    size_t first[2] = {SIZE_MAX, SIZE_MAX};
-
-    for (size_t unit = 0; unit < circuit->units.count; unit++) {
-        for (size_t color = 0; color < 2 && cmb_unit_is_relay(circuit, &circuit->units.items[unit]);
-             color++) {
-            size_t terminal = unit * CIRCUIT_CONNECTORS + color;
-
-            if (wired[terminal]) {
-                first[color] = CMB_MIN(first[color], terminal);
-                cmb_partition_join(networks, first[color], terminal);
-            }
-        }
-    }
-}
-
-static void attach(cmb_unit *unit, size_t connector_index, uint32_t wire)
-{
-    cmb_kind kind = unit->settings->kind;
-
-    if (connector_index < 2)
-        (cmb_kind_is_source(kind) ? unit->out : unit->in)[connector_index].wire = wire;
-    else if (cmb_kind_is_combinator(kind))
-        unit->out[connector_index - 2].wire = wire;
-}
-
-void cmb_importer_connect(cmb_importer *importer)
-{
-    cmb_circuit *circuit = importer->circuit;
-    size_t count = circuit->units.count * CIRCUIT_CONNECTORS;
-    uint32_t *networks = cmb_partition_new(count), *wires = cmb_alloc(count, sizeof *wires);
-    bool *wired = cmb_alloc(count, sizeof *wired);
-
-    make_links(importer);
-    CMB_EACH (const cmb_link, link, circuit->links) {
-        if (link->connector[0] <= CIRCUIT_CONNECTORS) {
-            wired[terminal_of(link, 0)] = wired[terminal_of(link, 1)] = true;
-            cmb_partition_join(networks, terminal_of(link, 0), terminal_of(link, 1));
-        }
-    }
-    join_radars(circuit, wired, networks);
-    for (size_t terminal = 0; terminal < count; terminal++) {
-        uint32_t root = cmb_partition_root(networks, terminal);
-
-        if (!wired[terminal])
-            continue;
-        if (root == terminal)
-            wires[root] = cmb_circuit_add_wire(circuit, NULL, CMB_LOCAL, terminal % 2 ? CMB_GREEN : CMB_RED);
-        attach(&circuit->units.items[terminal / CIRCUIT_CONNECTORS], terminal % CIRCUIT_CONNECTORS,
-               wires[root]);
-    }
-    free(networks);
-    free(wires);
-    free(wired);
+    cmb_circuit_lay_links(circuit, 0);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "circuit/wiring.h"
 #include "read/netlist/parser.h"
 
 #define ATTRIBUTES(X) X(in) X(out) X(at) X(facing) X(block) X(id) X(as) X(quality) X(note) X(extra) X(invalid)
@@ -207,7 +208,7 @@ void cmb_nl_unit_statement(cmb_nl_parser *p)
         add_unit(p, label, line.unit, name);
 }
 
-/* 'link' id ':' connector id ':' connector (',' ...)* */
+/* 'link' id ':' connector id ':' connector 'dropped'? (',' ...)* */
 void cmb_nl_link_statement(cmb_nl_parser *p)
 {
     do {
@@ -218,6 +219,7 @@ void cmb_nl_link_statement(cmb_nl_parser *p)
             cmb_nl_expect(p, ":");
             link.connector[end] = (uint8_t)cmb_nl_integer(p, 1, UINT8_MAX);
         }
+        link.dropped = cmb_nl_accept(p, "dropped");
         CMB_PUSH(p->links, link);
     } while (cmb_nl_accept(p, ","));
 }
@@ -234,6 +236,7 @@ void cmb_nl_finish_units(cmb_nl_parser *p)
             unit_with_id[cmb_index_find(&p->ids, &unit->id, sizeof unit->id)] = i;
         else
             unit->id = ++circuit->last_id;
+        cmb_chest_sort_ports(circuit, unit);
     }
     /* A link is annotation, so one whose unit was deleted from the netlist just goes with it. */
     CMB_EACH (cmb_link, link, p->links) {
@@ -242,7 +245,8 @@ void cmb_nl_finish_units(cmb_nl_parser *p)
 
         if (from != CMB_NONE && to != CMB_NONE)
             CMB_PUSH(circuit->links, (cmb_link){{unit_with_id[from], unit_with_id[to]},
-                                                {link->connector[0], link->connector[1]}});
+                                                {link->connector[0], link->connector[1]},
+                                                link->dropped});
     }
     free(unit_with_id);
 }

@@ -125,8 +125,10 @@ static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
 
     put_label(w, "  ", unit);
     cmb_nl_put_formula(w, unit, unit->settings);
-    put_connector(w, " in ", unit->in);
-    put_connector(w, " out ", unit->out);
+    put_connector(w, cmb_kind_is_source(kind) ? " out " : " in ",
+                  (cmb_port[]){*cmb_unit_main_port(unit, 0), *cmb_unit_main_port(unit, 1)});
+    if (cmb_kind_is_combinator(kind))
+        put_connector(w, " out ", unit->out);
     if (with_id || unit->placed)
         pad_to(w, PLACE_COLUMN);
     if (with_id)
@@ -223,6 +225,7 @@ static void put_links(cmb_nl_writer *w)
         }
         cmb_text_printf(w->out, "%" PRIu32 ":%d %" PRIu32 ":%d", circuit->units.items[link->unit[0]].id,
                         link->connector[0], circuit->units.items[link->unit[1]].id, link->connector[1]);
+        cmb_text_put(w->out, link->dropped ? " dropped" : "");
     }
     if (circuit->links.count)
         cmb_text_putc(w->out, '\n');

@@ -1,0 +1,20 @@
+/* What chests and radars are set to do. Their settings stay in a unit's `extra`, in any era's spelling. */
+#ifndef CMB_CIRCUIT_MACHINES_H
+#define CMB_CIRCUIT_MACHINES_H
+
+#include "circuit/circuit.h"
+
+/* The colours on which a chest emits its contents. */
+cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest);
+/* What a chest would emit in the game and does not here, or NULL. */
+const char *cmb_chest_unsimulated(const cmb_unit *chest);
+
+/* Whether it is a radar that shares its networks with the others on its channel. */
+bool cmb_unit_is_relay(const cmb_circuit *circuit, const cmb_unit *unit);
+/* By unit: the first relay on the same channel, or CMB_NONE if it is no relay. free() releases it. */
+uint32_t *cmb_relay_heads(const cmb_circuit *circuit);
+
+/* Whether a machine selects its wires or has a channel of its own, as it can from 2.1.7. */
+bool cmb_machine_selects_networks(const cmb_unit *unit);
+
+#endif
