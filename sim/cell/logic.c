@@ -1,9 +1,8 @@
 #include "cell/logic.h"
 
-#include <ccadical.h>
-
 #include "base/clock.h"
 #include "base/limits.h"
+#include "cell/solver.h"
 
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20, WORK_OF_A_VARIABLE = 16 };
 
@@ -14,20 +13,14 @@ static int is_overdue(void *logic)
 
 static void release_solver(void *solver)
 {
-    ccadical_release(solver);
+    cmb_solver_free(solver);
 }
 
 void cmb_logic_init(cmb_logic *logic, double seconds)
 {
-    *logic = (cmb_logic){.solver = cmb_hold(ccadical_init(), release_solver),
+    *logic = (cmb_logic){.solver = cmb_hold(cmb_solver_new(logic, is_overdue), release_solver),
                          .variable_count = CMB_TRUE,
                          .deadline = cmb_seconds() + seconds};
-    ccadical_set_option(logic->solver, "quiet", 1);
-    /* Guessing "false" first, and nothing else, makes for sparse patterns. */
-    ccadical_set_option(logic->solver, "phase", 0);
-    ccadical_set_option(logic->solver, "forcephase", 1);
-    ccadical_set_option(logic->solver, "lucky", 0);
-    ccadical_set_terminate(logic->solver, logic, is_overdue);
     cmb_logic_require_either(logic, CMB_TRUE, CMB_TRUE);
 }
 
@@ -57,9 +50,9 @@ void cmb_logic_require_either(cmb_logic *logic, cmb_literal a, cmb_literal b)
 {
     if (logic->exhausted)
         return;
-    ccadical_add(logic->solver, a);
-    ccadical_add(logic->solver, b);
-    ccadical_add(logic->solver, 0);
+    cmb_solver_add(logic->solver, a);
+    cmb_solver_add(logic->solver, b);
+    cmb_solver_add(logic->solver, 0);
 }
 
 /* The inputs are distinct, sorted and not constant. Equal gates are one gate. */
@@ -77,9 +70,9 @@ static cmb_literal or_gate(cmb_logic *logic, const cmb_literal *inputs, size_t c
     for (size_t i = 0; i < count; i++)
         cmb_logic_require_either(logic, -inputs[i], gate);
     for (size_t i = 0; i < count; i++)
-        ccadical_add(logic->solver, inputs[i]);
-    ccadical_add(logic->solver, -gate);
-    ccadical_add(logic->solver, 0);
+        cmb_solver_add(logic->solver, inputs[i]);
+    cmb_solver_add(logic->solver, -gate);
+    cmb_solver_add(logic->solver, 0);
     return gate;
 }
 
@@ -103,11 +96,9 @@ cmb_answer cmb_logic_ask(cmb_logic *logic, cmb_literal a, cmb_literal b)
         return CMB_UNKNOWN;
     if (a == CMB_FALSE || b == CMB_FALSE)
         return CMB_IMPOSSIBLE;
-    if (logic->conflict_limit)
-        ccadical_limit(logic->solver, "conflicts", logic->conflict_limit);
-    ccadical_assume(logic->solver, a);
-    ccadical_assume(logic->solver, b);
-    switch (ccadical_solve(logic->solver)) {
+    cmb_solver_assume(logic->solver, a);
+    cmb_solver_assume(logic->solver, b);
+    switch (cmb_solver_solve(logic->solver, logic->conflict_limit)) {
     case SATISFIABLE: return CMB_POSSIBLE;
     case UNSATISFIABLE: return CMB_IMPOSSIBLE;
     default: return CMB_UNKNOWN;
@@ -117,7 +108,7 @@ cmb_answer cmb_logic_ask(cmb_logic *logic, cmb_literal a, cmb_literal b)
 bool cmb_logic_holds(const cmb_logic *logic, cmb_literal literal)
 {
     /* Versions of CaDiCaL disagree on the sign of a negative literal's value. */
-    return (ccadical_val(logic->solver, abs(literal)) > 0) == (literal > 0);
+    return (cmb_solver_value(logic->solver, abs(literal)) > 0) == (literal > 0);
 }
 
 uint32_t cmb_choice_value(const cmb_logic *logic, cmb_choice choice)

@@ -1,4 +1,4 @@
-/* Formulas for the SAT solver, CaDiCaL. A value that depends on an unknown pattern is a choice: the few
+/* Formulas for the SAT solver. A value that depends on an unknown pattern is a choice: the few
  * values that it can have, each with the condition under which it has it. Any C function can be applied to
  * a choice, so proofs need no second account of what a combinator or a rule does. */
 #ifndef CMB_CELL_LOGIC_H
@@ -24,7 +24,7 @@ typedef struct cmb_choice {
 typedef enum cmb_answer { CMB_UNKNOWN, CMB_POSSIBLE, CMB_IMPOSSIBLE } cmb_answer;
 
 typedef struct cmb_logic {
-    struct CCaDiCaL *solver;
+    void *solver;
     int variable_count;
     cmb_index gate_index;
     CMB_LIST(cmb_literal) gates, inputs;

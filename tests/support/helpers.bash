@@ -6,6 +6,7 @@ PATH=$BUILD:$PATH
 
 setup() {
     set -o pipefail
+    : "${BATS_TEST_TMPDIR:=$(mktemp -d -p "$BATS_RUN_TMPDIR")}" # bats has it from 1.4
     mkdir "$BATS_TEST_TMPDIR/work"
     cd "$BATS_TEST_TMPDIR/work" || return
 }

@@ -28,9 +28,28 @@ packages_of() {
     esac
 }
 
+has_header() {
+    ${CC:-cc} -E -include "$1" -x c /dev/null >/dev/null 2>&1
+}
+
 libraries_found() {
     pkg-config --exists lua5.4 libedit libgvc zlib jansson libpng cgif ncursesw libmicrohttpd 2>/dev/null &&
-        echo '#include <ccadical.h>' | ${CC:-cc} -E - >/dev/null 2>&1
+        { has_header ccadical.h || has_header picosat/picosat.h; }
+}
+
+is_installed() {
+    dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
+}
+
+# Ubuntu has Chromium only as a snap. Its 22.04 has no CaDiCaL, keeps Clang's runtime in another package,
+# and has a Node.js that is too old. The browser's tests then say "skipped".
+on_this_system() {
+    case $(sed -nE 's/^(UBUNTU|VERSION)_CODENAME=//p' /etc/os-release 2>/dev/null | tail -1):$1 in
+    jammy:libcadical-dev) echo picosat ;;
+    jammy:libclang-rt-dev | jammy:nodejs | jammy:npm) ;;
+    *:chromium) grep -qs UBUNTU_CODENAME /etc/os-release || echo chromium ;;
+    *) echo "$1" ;;
+    esac
 }
 
 check_only=false
@@ -44,9 +63,8 @@ missing=
 for group; do
     packages=$(packages_of "$group")
     for package in $packages; do
-        if ! dpkg-query -W -f '${Status}\n' "$package" 2>/dev/null | grep -q 'ok installed'; then
-            missing="$missing $package"
-        fi
+        package=$(on_this_system "$package")
+        [ -z "$package" ] || is_installed "$package" || missing="$missing $package"
     done
 done
 

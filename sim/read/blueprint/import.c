@@ -190,10 +190,13 @@ static void read_header(cmb_circuit *circuit, cmb_cursor *cursor)
     cmb_cursor_key key;
 
     CMB_EACH_MEMBER (cursor, key, "a blueprint") {
-        if (cmb_cursor_key_is(key, "entities") || cmb_cursor_key_is(key, "wires"))
+        char *name = cmb_strndup(key.text, key.length);
+
+        if (strcmp(name, "entities") == 0 || strcmp(name, "wires") == 0)
             cmb_cursor_skip(cursor);
         else
-            json_object_setn_new(header, key.text, key.length, cmb_cursor_read(cursor));
+            json_object_set_new(header, name, cmb_cursor_read(cursor));
+        free(name);
     }
     cmb_circuit_set_game(circuit, game_version(json_object_get(header, "version"), cursor->json->text + start,
                                                cursor->at - start));
