@@ -36,17 +36,24 @@ cmb_census cmb_circuit_census(const cmb_circuit *circuit)
 
 static void check_settings(const cmb_circuit *circuit, cmb_findings *findings)
 {
-    for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
-        const char *problem = cmb_settings_problem(circuit->units.items[unit].settings);
+    for (uint32_t number = 0; number < circuit->units.count; number++) {
+        const cmb_unit *unit = &circuit->units.items[number];
+        const char *problem = cmb_settings_problem(unit->settings), *effect = cmb_unsimulated_setting(unit);
         cmb_text message = {0};
 
-        if (cmb_unit_put_lack(&message, circuit, &circuit->units.items[unit]))
-            cmb_finding_add(findings, CMB_FINDING_NOT_IN_GAME, &message, unit);
-        if (!problem)
-            continue;
-        cmb_finding_put_unit(&message, circuit, unit);
-        cmb_text_printf(&message, " has an invalid setting: %s", problem);
-        cmb_finding_add(findings, CMB_FINDING_INVALID_SETTING, &message, unit);
+        if (cmb_unit_put_lack(&message, circuit, unit))
+            cmb_finding_add(findings, CMB_FINDING_NOT_IN_GAME, &message, number);
+        if (problem) {
+            cmb_unit_put_title(&message, unit);
+            cmb_text_printf(&message, " has an invalid setting: %s", problem);
+            cmb_finding_add(findings, CMB_FINDING_INVALID_SETTING, &message, number);
+        }
+        if (effect) {
+            cmb_text_put(&message, "not simulated: ");
+            cmb_unit_put_title(&message, unit);
+            cmb_text_printf(&message, " %s", effect);
+            cmb_finding_add(findings, CMB_FINDING_NOT_SIMULATED, &message, number);
+        }
     }
 }
 
@@ -108,23 +115,6 @@ static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
     }
     free(census.items);
     free(wired.units.items);
-}
-
-static void check_chests(const cmb_circuit *circuit, cmb_findings *findings)
-{
-    for (uint32_t number = 0; number < circuit->units.count; number++) {
-        const cmb_unit *unit = &circuit->units.items[number];
-        const char *reading =
-            unit->settings->kind == CMB_CHEST && cmb_unit_is_wired(unit) ? cmb_chest_unsimulated(unit) : NULL;
-        cmb_text message = {0};
-
-        if (!reading)
-            continue;
-        cmb_text_put(&message, "not simulated: ");
-        cmb_finding_put_unit(&message, circuit, number);
-        cmb_text_printf(&message, " does not emit %s", reading);
-        cmb_finding_add(findings, CMB_FINDING_NOT_SIMULATED, &message, number);
-    }
 }
 
 static bool looks_items_up(const cmb_settings *settings)
@@ -193,7 +183,6 @@ void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings)
     check_settings(circuit, findings);
     check_wire_lengths(circuit, findings);
     check_entities(circuit, findings);
-    check_chests(circuit, findings);
     check_parameters(circuit, findings);
     check_lookups(circuit, findings);
 }

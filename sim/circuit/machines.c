@@ -48,18 +48,25 @@ cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest)
     return wires;
 }
 
-const char *cmb_chest_unsimulated(const cmb_unit *chest)
+const char *cmb_unsimulated_setting(const cmb_unit *unit)
 {
-    json_t *behavior = extra_member(chest, "control_behavior"),
-           *supply = extra_member(chest, "infinity_settings");
-    const char *reading = json_is_true(json_object_get(behavior, "read_empty_slots"))
-                              ? "its count of empty slots"
-                          : json_array_size(json_object_get(supply, "filters")) ? "the items that it makes"
-                                                                                : NULL;
+    cmb_kind kind = unit->settings->kind;
 
+    if (kind != CMB_LAMP && (kind != CMB_CHEST || !cmb_unit_is_wired(unit)))
+        return NULL;
+    json_t *behavior = extra_member(unit, "control_behavior"),
+           *supply = extra_member(unit, "infinity_settings");
+    const char *effect = NULL;
+
+    if (kind == CMB_LAMP && json_is_true(json_object_get(behavior, "connect_to_logistic_network")))
+        effect = "takes its logistic condition to be met";
+    else if (json_is_true(json_object_get(behavior, "read_empty_slots")))
+        effect = "does not emit its count of empty slots";
+    else if (json_array_size(json_object_get(supply, "filters")))
+        effect = "does not fill itself";
     json_decref(behavior);
     json_decref(supply);
-    return reading;
+    return effect;
 }
 
 static const char *string_or(const json_t *object, const char *key, const char *fallback)

@@ -6,8 +6,8 @@
 
 /* The colours on which a chest emits its contents. */
 cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest);
-/* What a chest would emit in the game and does not here, or NULL. */
-const char *cmb_chest_unsimulated(const cmb_unit *chest);
+/* How a chest or lamp differs here from the game, worded to follow its name, or NULL. */
+const char *cmb_unsimulated_setting(const cmb_unit *unit);
 
 /* Whether it is a radar that shares its networks with the others on its channel. */
 bool cmb_unit_is_relay(const cmb_circuit *circuit, const cmb_unit *unit);

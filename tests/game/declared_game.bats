@@ -56,6 +56,8 @@ netlist() {
 1.1|2.0|lamp A > 0 always-on
 1.1|2.0|lamp A > 0 ignored
 2.0|2.1.7|lamp A[r] > 0 in r, g
+2.0|2.1.7|chest nothing out r extra '{"control_behavior": {"output_networks": {"red": false}}}'
+2.0|2.1.7|entity "radar" in r extra '{"control_behavior": {"mode": 2}}'
 1.1|2.0|panel text "a"
 2.0|2.1.7|panel when A[r] > 0 text "a" in r, g
 1.1|2.0|pole quality rare

@@ -100,7 +100,7 @@ lamp_at() {
         expect_output "$want" coal_at 1 it.json --script fill.lua
         combsim convert it.net -o out.json
         expect_output "$want" coal_at 2 out.json --script fill.lua
-        combsim convert it.snapshot -o full.json
+        sed 's/chest nothing/chest coal = 7/' it.net | combsim convert - -o full.json
         expect_output "$want" coal_at 2 full.json
     done <<EOF
 $V_2_0|steel-chest|{}|12 7
@@ -126,9 +126,17 @@ EOF
     expect_everywhere "0 7" 2 --script lay.lua
 }
 
-@test "what a chest would emit and does not is reported" {
+@test "the settings of chests and lamps that are not simulated are reported" {
     blueprint $V_2_1 '[[1, 1, 2, 1]]' "$(entity iron-chest 0.5 '{"read_empty_slots": true}')" "$(entity small-lamp 2.5)"
     expect_failure 1 "empty slots" combsim check it.json --strict
+    blueprint $V_2_0 '[]' "$(entity small-lamp 2.5 '{"connect_to_logistic_network": true}')"
+    expect_failure 1 "logistic condition" combsim check it.json --strict
+}
+
+@test "a netlist's chest obeys the settings in its extra keys" {
+    printf '%s\n' "game 2.0.77" "wire red1 red" "pole in red1 id 2" \
+        "chest coal = 7 out red1 id 1 extra '{\"control_behavior\":{\"read_contents\":false}}'" >stored.net
+    expect_output "0 0" coal_at 2 stored.net
 }
 
 # channel NAME [MORE_KEYS]
