@@ -235,7 +235,7 @@ static bool plan_torus(open_flat *engine, cmb_diags *diags)
 {
     places tiles = {0};
     bool found = find_held_and_edited(engine, &tiles, diags);
-    int64_t leeway = LEAST_LEEWAY + (int64_t)CMB_MIN(engine->columns.count, engine->rows.count) / 32;
+    int64_t leeway = LEAST_LEEWAY + CMB_MIN(engine->world.grid.width, engine->world.grid.height) / 32;
 
     for (size_t i = 1; i < engine->listed.keys.count; i++)
         CMB_PUSH(tiles, listed_place(engine, i));

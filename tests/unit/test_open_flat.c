@@ -214,6 +214,23 @@ static void a_pattern_that_outgrows_the_limit_keeps_its_state(void **state)
     cmb_sim_free(want);
 }
 
+static void a_refused_pattern_leaves_no_trace(void **state)
+{
+    cmb_sim *sim = open_sim(NULL, "circuit=life pattern=glider edge=open engine=event memory=16M", NULL);
+    cmb_diags diags = {0};
+    cmb_board scattered = {0};
+
+    (void)state;
+    for (int64_t i = 0; i < 100; i++)
+        cmb_board_set(&scattered, 100 * i, 100 * i, 1);
+    assert_false(cmb_sim_load(sim, &scattered, &diags));
+    expect_error(&diags, "the event engine keeps every unit");
+    run_ticks(sim, 8);
+    assert_int_equal(cmb_sim_population(sim), 5);
+    cmb_board_free(&scattered);
+    cmb_sim_free(sim);
+}
+
 static void a_board_that_is_too_large_stays_on_its_engine(void **state)
 {
     static const char *const engines[] = {"lattice", "hashlife"};
@@ -242,6 +259,7 @@ int main(void)
         cmocka_unit_test(far_cells_held_boards_and_rewinds_match_lattice),
         cmocka_unit_test(a_glider_leaves_a_board_that_had_settled),
         cmocka_unit_test(a_pattern_that_outgrows_the_limit_keeps_its_state),
+        cmocka_unit_test(a_refused_pattern_leaves_no_trace),
         cmocka_unit_test(a_board_that_is_too_large_stays_on_its_engine),
     };
 
