@@ -276,10 +276,12 @@ void cmb_difference_put_text(cmb_text *out, const cmb_difference *difference, cm
                              const char *const names[2])
 {
     if (!difference->found && difference->by_generation)
-        cmb_text_printf(out, "the boards are the same for %" PRId64 " generations\n", difference->steps);
+        cmb_text_printf(out, "the boards are the same for %" PRId64 " generation%s\n", difference->steps,
+                        cmb_plural(difference->steps));
     else if (!difference->found)
-        cmb_text_printf(out, "no difference on %zu wires in %" PRId64 " ticks\n", difference->wires_compared,
-                        difference->steps);
+        cmb_text_printf(out, "no difference on %zu wire%s in %" PRId64 " tick%s\n",
+                        difference->wires_compared, cmb_plural((int64_t)difference->wires_compared),
+                        difference->steps, cmb_plural(difference->steps));
     else if (difference->by_generation)
         cmb_text_printf(out, "they first differ at generation %" PRId64 "\n", cmb_sim_generation(sims[0]));
     else

@@ -285,7 +285,7 @@ cmb_circuit *cmb_book_load(const cmb_book *book, const cmb_book_entry *entry, cm
         cmb_name_from_descriptions(importer.circuit);
     }
     if (importer.warning_count > WARNINGS_SHOWN)
-        cmb_warn(diags, "%s: and %zu more warnings like these", importer.name,
+        cmb_warn(diags, "%s: and %zu more like these", importer.name,
                  importer.warning_count - WARNINGS_SHOWN);
     cmb_index_free(&importer.ids);
     free(importer.stated.items);

@@ -212,7 +212,9 @@ CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *c
         case CMB_CODE_AND_NOT: SET_VECTORS(a[i] & ~b[i]); break;
         case CMB_CODE_OR: SET_VECTORS(a[i] | b[i]); break;
         case CMB_CODE_XOR: SET_VECTORS(a[i] ^ b[i]); break;
-        default: SET_VECTORS((cmb_vector){0});
+        default: {
+            SET_VECTORS((cmb_vector){0});
+        }
         }
     }
 }
