@@ -39,7 +39,7 @@ load ../support/helpers
     expect_failure 1 'they first differ at tick 10
   a.net: flag has F = 0
   b.net: flag has F = 1' combsim diff a.net b.net
-    expect_output 'no difference on 1 wires in 50 ticks' combsim diff a.net b.net --probe clock --ticks 50
+    expect_output 'no difference on 1 wire in 50 ticks' combsim diff a.net b.net --probe clock --ticks 50
 }
 
 @test "diff on boards" {
