@@ -40,7 +40,7 @@ refused() {
 
 @test "titles, headings and spacing are no cells" {
     reads_as "$GLIDER" 'A,B,C\n0,1,0\n0,0,1\n1,1,1\n' 'sep=;\nA glider, going south;;\n\nc1;c2;c3\n0;1;0\n0;0;1\n1;1;1\n' \
-        ',,\n0,1,0,,\n0,0,1,,\n1,1,1,,\n,,\n' '0,1,0\n\n0,0,1\n\n1,1,1\n' '.O.,,\n..O,,\nOOO,,\n' \
+        ',,\n0,1,0,,\n0,0,1,,\n1,1,1,,\n,,\n' '0,1,0\n \n0,0,1\n1,1,1\n' '. O .\n\n. . O\n\nO O O\n' '.O.,,\n..O,,\nOOO,,\n' \
         '\t.*.\n\t..*\n\t***\n' '.O.\n  ..O\n  OOO\n'
 }
 

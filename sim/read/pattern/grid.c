@@ -112,7 +112,8 @@ static survey survey_split(cmb_pattern_reader reader, char separator)
             s.unevenly_indented |= indent != first_indent;
             s.gaps += after_gap;
         }
-        after_gap = count == 0 && (reader.at == reader.end || s.has_dead);
+        /* Readers of tables of numbers agree that a blank line is nothing. */
+        after_gap = count == 0 && (reader.at == reader.end ? !(separator && s.marks['0']) : s.has_dead);
     }
     s.counts_across &= first_count > 2;
     s.counts_down &= s.rows > 2;
