@@ -17,8 +17,6 @@ static void release_json(void *kept)
 
 json_t *cmb_lua_keep_json(cmb_lua_call *call, json_t *value)
 {
-    if (!value)
-        cmb_out_of_memory();
     return *(json_t **)cmb_lua_scratch(call, sizeof(json_t *), release_json) = value;
 }
 
@@ -88,8 +86,7 @@ static void fill_list(conversion *self, json_t *list, int table, int depth)
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, table, keys[i]);
         json_t *item = start_value(self, lua_gettop(L));
-        if (json_array_append_new(list, item) != 0)
-            cmb_out_of_memory();
+        json_array_append_new(list, item);
         fill(self, item, lua_gettop(L), depth + 1);
     }
 }
@@ -103,8 +100,7 @@ static void fill_object(conversion *self, json_t *object, int table, int depth)
             cmb_lua_fail(self->call, "the table mixes named fields with other keys");
         const char *key = counted_string(self, -2);
         json_t *item = start_value(self, lua_gettop(L));
-        if (json_object_set_new_nocheck(object, key, item) != 0)
-            cmb_out_of_memory();
+        json_object_set_new_nocheck(object, key, item);
         fill(self, item, lua_gettop(L), depth + 1);
     }
 }

@@ -6,7 +6,7 @@
 
 #include "bind/call.h"
 
-/* Gives the reference to the call, which releases it at its end. NULL stands for a failed allocation. */
+/* Gives the reference to the call, which releases it at its end. */
 json_t *cmb_lua_keep_json(cmb_lua_call *call, json_t *value);
 /* A table whose keys are all numbers becomes a list, in order and without its gaps. The call keeps it. */
 json_t *cmb_lua_to_json(cmb_lua_call *call, int index);

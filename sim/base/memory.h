@@ -35,9 +35,9 @@ bool cmb_protect(void (*body)(void *), void *context);
 bool cmb_attempt(void (*body)(void *), void (*abandon)(void *), void *context);
 _Noreturn void cmb_out_of_memory(void);
 
-/* For what is more than a block of ours, such as a stream: if the attempt fails while it is held,
- * release(thing) is called, which must touch nothing but what the thing owns. free() or cmb_let_go() ends
- * that. Both return the thing, which may be NULL. */
+/* If the attempt fails while the thing is held, release(thing) is called, which must touch nothing but what
+ * the thing owns. That is for streams, threads and the like, and with NULL for `release`, for an older block
+ * that is away from its owner. free() or cmb_let_go() ends it. Both return the thing, which may be NULL. */
 void *cmb_hold(void *thing, void (*release)(void *));
 void *cmb_let_go(void *thing);
 

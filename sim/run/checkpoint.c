@@ -54,12 +54,12 @@ void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *sh
         .shape = shape,
         .is_held = sim->world.held != NULL,
     };
-    if (shape)
-        shape->holders++;
     COPY_LIST(checkpoint->edits, sim->world.edits);
     COPY_LIST(checkpoint->presses, sim->presses);
     cmb_board_paste(&checkpoint->held, &sim->held, 0, 0);
     cmb_state_capture(&checkpoint->state, sim->engine);
+    if (shape)
+        shape->holders++; /* last, since a failed allocation drops the checkpoint */
 }
 
 bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_diags *diags)

@@ -172,9 +172,10 @@ const uint64_t *cmb_store_block(const cmb_store *store, cmb_epoch epoch, int64_t
     return block ? block : store->backgrounds[epoch];
 }
 
+/* Its taker may run out of memory before the block is back in the store. */
 uint64_t *cmb_store_take_block(cmb_store *store)
 {
-    return store->spare.count > 0 ? store->spare.items[--store->spare.count]
+    return store->spare.count > 0 ? cmb_hold(store->spare.items[--store->spare.count], NULL)
                                   : new_block(&store->layouts[CMB_NOW]);
 }
 
