@@ -39,7 +39,7 @@ refused() {
 }
 
 @test "titles, headings and spacing are no cells" {
-    reads_as "$GLIDER" 'A,B,C\n0,1,0\n0,0,1\n1,1,1\n' 'sep=;\nA glider, going south;;\n\nc1;c2;c3\n0;1;0\n0;0;1\n1;1;1\n' \
+    reads_as "$GLIDER" 'x,y,z\n0,1,0\n0,0,1\n1,1,1\n' 'A,B,C\n0,1,0\n0,0,1\n1,1,1\n' 'sep=;\nA glider, going south;;\n\nc1;c2;c3\n0;1;0\n0;0;1\n1;1;1\n' \
         ',,\n0,1,0,,\n0,0,1,,\n1,1,1,,\n,,\n' '0,1,0\n \n0,0,1\n1,1,1\n' '. O .\n\n. . O\n\nO O O\n' '.O.,,\n..O,,\nOOO,,\n' \
         '\t.*.\n\t..*\n\t***\n' '.O.\n  ..O\n  OOO\n'
 }
@@ -62,6 +62,7 @@ refused() {
     refused "spaces may be dead cells" '  O\n    O\nO O O\n'
     refused "dead cells or indentation" ' O\n..O\nOOO\n'
     refused "only spacing" '.O.\n\n..O\n\nOOO\n' '0,1,0\n,,\n0,0,1\n1,1,1\n'
+    refused "rows, or one row of RLE" 'bob\nbbo\nooo\n' '.o.\n..o\nooo!'
     refused "digit 0" '.0.\n..0\n000\n'
     refused "two marks" 'XOX\nXXO\nOOO\n'
     refused "typed:1:5: error: the pattern is ambiguous" '.O. .O.\n'

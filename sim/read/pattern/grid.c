@@ -30,26 +30,35 @@ static bool names_axes(const cmb_row_field *across, const cmb_row_field *down)
            (cmb_row_field_is(down, "y") || cmb_row_field_is(down, "row"));
 }
 
-/* A title, or the names of columns: it has more words than cells, and no number. */
-static bool survey_heading(survey *s, const cmb_pattern_reader *reader)
+/* "x,y" or "row,col", and after them at most a column of states. */
+static bool survey_axes(survey *s, const cmb_pattern_reader *reader)
 {
-    cmb_row_field before = {0};
-    int64_t words = 0, letters = 0, number;
+    cmb_row_field names[3] = {0}, f = {0};
 
-    for (cmb_row_field f = {0}; cmb_row_field_next(&f, reader, s->separator); before = f) {
+    for (size_t i = 0; i < CMB_COUNT(names) && cmb_row_field_next(&f, reader, s->separator); i++)
+        names[i] = f;
+    s->y_comes_first = names_axes(&names[1], &names[0]);
+    s->names_coordinates = (s->y_comes_first || names_axes(&names[0], &names[1])) && names[1].column == 1 &&
+                           !cmb_row_field_is(&names[2], "z");
+    return s->names_coordinates;
+}
+
+/* A title, or the names of columns: it has more words than cells, and no number. */
+static bool is_heading(const cmb_pattern_reader *reader, char separator)
+{
+    int64_t words = 0, letters = 0, number;
+    bool is_empty = true;
+
+    for (cmb_row_field f = {0}; cmb_row_field_next(&f, reader, separator); is_empty = false) {
         bool is_cell = cmb_row_field_state(&f, false) >= 0;
 
-        if (f.column == 1 && (names_axes(&before, &f) || names_axes(&f, &before))) {
-            s->y_comes_first = names_axes(&f, &before);
-            return s->names_coordinates = true;
-        }
         if (cmb_row_field_number(&f, &number))
             return false;
         words += is_cell ? -1 : 1;
         for (size_t i = 0; i < f.length && !is_cell; i++)
             letters += isalpha((unsigned char)f.text[i]) && !strchr(CMB_LIVE_MARKS, f.text[i]);
     }
-    return before.length == 0 || (words > 0 && letters >= 2);
+    return is_empty || (words > 0 && letters >= 2);
 }
 
 /* Without a pattern to fill, the question is only whether this is one, and it may be a huge blueprint. */
@@ -96,7 +105,8 @@ static survey survey_split(cmb_pattern_reader reader, char separator)
     survey s = {.separator = separator, .start = reader};
     int64_t first_count = 0, first_indent = 0;
 
-    while (separator && !s.names_coordinates && cmb_reader_next_row(&reader) && survey_heading(&s, &reader))
+    while (separator && !s.names_coordinates && cmb_reader_next_row(&reader) &&
+           (survey_axes(&s, &reader) || is_heading(&reader, separator)))
         s.start = reader;
     reader = s.start;
     s.only_live = s.counts_across = s.counts_down = s.only_pairs = s.only_digits = true;

@@ -73,7 +73,7 @@ static format_reader *find_format(cmb_pattern_reader *reader, cmb_pattern_reader
         return has_comment || reader->hash_is_live ? cmb_read_grid : refuse_empty;
     if (cmb_reader_accept(scout, "[M2]"))
         return cmb_read_macrocell;
-    if (has_blocks && cmb_reader_line_is_all(scout, ".*O"))
+    if (has_blocks && cmb_reader_line_is_all(scout, ".*O \t"))
         return cmb_read_life_1;
     return cmb_looks_like_dblife(start) ? cmb_read_dblife
            : looks_like_rle(*scout)     ? cmb_read_rle

@@ -7,6 +7,7 @@ typedef struct rle {
     cmb_pattern_reader *reader;
     cmb_rect frame;
     bool has_position, has_header;
+    int64_t drawn_lines; /* of cells, without a count or a '$' */
     cmb_runs runs;
 } rle;
 
@@ -91,6 +92,8 @@ static bool read_line(rle *r)
 
     if (*reader->at == '#')
         return read_comment(r);
+    r->drawn_lines +=
+        reader->at < reader->end && *reader->at != '!' && cmb_reader_line_is_all(reader, "bo.O!");
     if (r->runs.started || !cmb_reader_accept(&ahead, "x") || !cmb_reader_accept(&ahead, "="))
         return cmb_read_runs(reader, &r->runs, r->frame.x, r->frame.y);
     reader->at = ahead.at;
@@ -107,6 +110,10 @@ bool cmb_read_rle(cmb_pattern_reader *reader)
     }
     if (!r.runs.ended && !cmb_finish_runs(reader, &r.runs))
         return false;
+    if (r.drawn_lines > 1 && r.runs.y == 0 && r.frame.height != 1) {
+        cmb_reader_fail(reader, "the pattern is ambiguous: its lines may be rows, or one row of RLE");
+        return cmb_hint(reader->diags, "end each row with '$', or draw the rows with only '.' and 'O'");
+    }
     int64_t rows = r.runs.y + r.runs.started;
 
     if (!r.runs.ended && rows < r.frame.height) {
