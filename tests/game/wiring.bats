@@ -178,3 +178,9 @@ EOF
         unit(3).get_wire_connector(1).connect_to(unit(4).get_wire_connector(1))' >lay.lua
     expect_everywhere "5 0" 4 --script lay.lua
 }
+
+@test "export refuses a netlist whose radars the game would join" {
+    printf '%s\n' "wire a red, b red" 'entity "radar" in a' 'far: entity "radar" in b' >apart.net
+    expect_failure 2 "'far') is on another wire" combsim convert apart.net -o out.json
+    sed 's/in b/in a/' apart.net | combsim convert - -o out.json
+}

@@ -8,6 +8,7 @@
 #include "circuit/entity_facts.h"
 #include "circuit/machines.h"
 #include "export/layout/arrange.h"
+#include "export/layout/blame.h"
 
 enum { COPPER = 5, MARGIN = 80 };
 
@@ -289,10 +290,37 @@ static bool complete(const finisher *f, cmb_diags *diags)
     return level < CMB_SPACINGS;
 }
 
+/* A netlist can put two radars on different wires, which the game would join. */
+static bool check_relays(const cmb_circuit *circuit, cmb_diags *diags)
+{
+    uint32_t *heads = cmb_relay_heads(circuit);
+    uint32_t *shared =
+        cmb_alloc(2 * circuit->units.count, sizeof *shared); /* by head and colour: a wire + 1 */
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < 2 * circuit->units.count; i++) {
+        uint32_t head = heads[i / 2], wire = circuit->units.items[i / 2].in[i % 2].wire;
+
+        if (head == CMB_NONE || wire == CMB_NONE)
+            continue;
+        uint32_t *known = &shared[2 * (size_t)head + i % 2];
+
+        if (*known && *known != wire + 1)
+            ok = cmb_blame(diags, circuit, (uint32_t)(i / 2),
+                           "is on another wire than a radar that the game would join it to");
+        *known = wire + 1;
+    }
+    free(heads);
+    free(shared);
+    return ok;
+}
+
 bool cmb_arrange_whole(cmb_circuit *circuit, bool built, uint64_t made_for, cmb_diags *diags)
 {
     finisher f = {.circuit = circuit, .built = built, .first_unplaced = circuit->units.count};
 
+    if (!check_relays(circuit, diags))
+        return false;
     for (size_t i = circuit->units.count; i-- > 0;) {
         f.unplaced += !circuit->units.items[i].placed;
         f.first_unplaced = circuit->units.items[i].placed ? f.first_unplaced : i;
