@@ -7,8 +7,8 @@ CFLAGS ?= -O2 -g
 JOBS ?= $(shell nproc)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla
-LIBRARY_PACKAGES := zlib jansson libgvc libpng cgif
-PROGRAM_PACKAGES := lua5.4 libedit ncursesw libmicrohttpd
+LIBRARY_PACKAGES := zlib jansson libgvc libpng cgif lua5.4
+PROGRAM_PACKAGES := libedit ncursesw libmicrohttpd
 
 package_includes = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags-only-I $(1) 2>/dev/null))
 package_libs = $(shell pkg-config --libs $(1) 2>/dev/null)
@@ -23,8 +23,8 @@ PROGRAM_LIBS := $(call package_libs,$(PROGRAM_PACKAGES)) $(LIBRARY_LIBS)
 files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,$(1),*.c))
 
-LIBRARY_OBJECTS := $(call objects_in,sim)
-LUA_OBJECTS := $(call objects_in,lua)
+LIBRARY_OBJECTS := $(call objects_in,sim lua/bind lua/console tools/library)
+MODULE_OBJECTS := $(call objects_in,lua/combsim)
 PROGRAM_OBJECTS := $(call objects_in,tools/cli tools/workbench)
 SUPPORT_OBJECTS := $(call objects_in,tests/support)
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/test_*.c))
@@ -68,7 +68,7 @@ $(BUILD)/tools/cli/main.o: tools/cli/commands
 $(BUILD)/libcombsim.a: $(LIBRARY_OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/combsim: $(PROGRAM_OBJECTS) $(LUA_OBJECTS) $(BUILD)/libcombsim.a
+$(BUILD)/combsim: $(PROGRAM_OBJECTS) $(MODULE_OBJECTS) $(BUILD)/libcombsim.a
 	@echo "link $@"
 	@$(LINK) $^ $(PROGRAM_LIBS) -o $@
 

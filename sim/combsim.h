@@ -34,9 +34,10 @@ CMB_API void cmb_simulator_free(cmb_simulator *simulator);
 /* The errors and warnings of the latest call that returned a status, or "". It lasts until the next one. */
 CMB_API const char *cmb_simulator_messages(const cmb_simulator *simulator);
 
-/* A set-up option for the loads that follow, without its dashes: ("grid", "36x36"), ("pattern", "glider"). */
+/* A set-up option for the loads that follow, without its dashes: ("grid", "36x36"), ("pattern", "glider").
+ * Each "script" and "press" adds one more. What scripts print is not kept. */
 CMB_API cmb_status cmb_simulator_set_option(cmb_simulator *simulator, const char *name, const char *value);
-/* `circuit` is a file or a library name, or NULL for the cell that the options' rule generates. On
+/* `circuit` is a file, a library name or a pattern, or NULL for the cell that the options' rule generates. On
  * failure, a circuit that was loaded before stays. */
 CMB_API cmb_status cmb_simulator_load(cmb_simulator *simulator, const char *circuit);
 /* The same for a netlist, blueprint or snapshot in memory. A netlist may include only from the library. */
@@ -60,7 +61,8 @@ CMB_API cmb_status cmb_simulator_set_cell(cmb_simulator *simulator, int64_t x, i
 
 /* Writes what `--print WHAT` does. */
 CMB_API cmb_status cmb_simulator_print(cmb_simulator *simulator, const char *what, FILE *out);
-/* Writes a snapshot, whole or not at all. */
+/* Writes a snapshot, whole or not at all, and never over a file that was loaded, unless that is the snapshot
+ * which was resumed. */
 CMB_API cmb_status cmb_simulator_save(cmb_simulator *simulator, const char *path);
 
 #ifdef __cplusplus

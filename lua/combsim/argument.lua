@@ -68,6 +68,19 @@ function argument.options(options, allowed)
     return options or {}
 end
 
+---A copy of the options with these added, for those that the command line spells otherwise.
+---@param options table
+---@param more table
+---@return table
+function argument.with(options, more)
+    for name, value in pairs(options) do
+        if more[name] == nil then
+            more[name] = value
+        end
+    end
+    return more
+end
+
 ---Makes the metatable for a class, once all its methods are defined. They then check their `self`.
 ---@param name string
 ---@param methods table<string, any>

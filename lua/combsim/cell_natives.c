@@ -1,7 +1,5 @@
 /* A simulation as a board of cells. */
-#include "base/limits.h"
 #include "combsim/natives.h"
-#include "run/cells.h"
 
 static cmb_sim *board_argument(cmb_lua_call *call, const char *what)
 {
@@ -11,76 +9,52 @@ static cmb_sim *board_argument(cmb_lua_call *call, const char *what)
     return sim;
 }
 
-/* An area of that size whose top-left cell is in arguments `index` and `index + 1`. */
-static cmb_rect area_on_board(cmb_lua_call *call, const cmb_sim *sim, int index, int64_t width,
-                              int64_t height)
-{
-    cmb_grid grid = sim->world.grid;
-    cmb_rect area = {cmb_module_coordinate(call, index, "x"), cmb_module_coordinate(call, index + 1, "y"),
-                     width, height};
-
-    if (width > 0 && height > 0 &&
-        !(cmb_grid_contains(grid, area.x, area.y) &&
-          cmb_grid_contains(grid, area.x + width - 1, area.y + height - 1)))
-        cmb_lua_fail(call, "%lld x %lld cells at (%lld, %lld) do not lie on the %lld x %lld board",
-                     (long long)width, (long long)height, (long long)area.x, (long long)area.y,
-                     (long long)grid.width, (long long)grid.height);
-    return area;
-}
-
 static int native_cell(cmb_lua_call *call)
 {
-    cmb_sim *sim = board_argument(call, "cell()");
-    uint8_t state;
+    int state = 0;
 
-    cmb_sim_read_cells(sim, CMB_VIEW_STATE, area_on_board(call, sim, 2, 1, 1), &state);
+    cmb_lua_check(call,
+                  cmb_workspace_get_cell(cmb_module_workspace(call, 1), cmb_module_coordinate(call, 2, "x"),
+                                         cmb_module_coordinate(call, 3, "y"), &state, &call->diags));
     lua_pushinteger(call->L, state);
     return 1;
 }
 
 static int native_set_cell(cmb_lua_call *call)
 {
-    cmb_sim *sim = board_argument(call, "set_cell()");
-    uint8_t state = (uint8_t)cmb_lua_integer(call, 4, "the state", 0, sim->world.circuit->cell.states - 1);
-
-    cmb_module_conclude(call,
-                        cmb_sim_set_cells(sim, area_on_board(call, sim, 2, 1, 1), &state, &call->diags));
+    cmb_module_conclude(call, cmb_workspace_set_cell(
+                                  cmb_module_workspace(call, 1), cmb_module_coordinate(call, 2, "x"),
+                                  cmb_module_coordinate(call, 3, "y"),
+                                  cmb_lua_integer(call, 4, "the state", INT64_MIN, INT64_MAX), &call->diags));
     return 0;
+}
+
+/* The cells of the pattern in argument 2, with its top-left cell at arguments 3 and 4. */
+static const cmb_board *placed_pattern(cmb_lua_call *call)
+{
+    const cmb_pattern_box *pattern = cmb_module_pattern(call, 2);
+    cmb_rect area = {cmb_module_coordinate(call, 3, "x"), cmb_module_coordinate(call, 4, "y"),
+                     pattern->frame.width, pattern->frame.height};
+    cmb_board *board = cmb_module_scratch_board(call);
+
+    cmb_lua_check(call, cmb_workspace_check_area(cmb_module_workspace(call, 1), area, &call->diags));
+    cmb_board_paste(board, &pattern->board, area.x - pattern->frame.x, area.y - pattern->frame.y);
+    return board;
 }
 
 static int native_load(cmb_lua_call *call)
 {
     cmb_sim *sim = board_argument(call, "load()");
-    const cmb_pattern_box *pattern = cmb_module_pattern(call, 2);
-    cmb_rect area = area_on_board(call, sim, 3, pattern->frame.width, pattern->frame.height);
-    cmb_board *board = cmb_module_scratch_board(call);
 
-    cmb_board_paste(board, &pattern->board, area.x - pattern->frame.x, area.y - pattern->frame.y);
-    cmb_module_conclude(call, cmb_sim_load(sim, board, &call->diags));
+    cmb_module_conclude(call, cmb_sim_load(sim, placed_pattern(call), &call->diags));
     return 0;
 }
 
 static int native_stamp(cmb_lua_call *call)
 {
-    cmb_sim *sim = board_argument(call, "stamp()");
-    const cmb_pattern_box *pattern = cmb_module_pattern(call, 2);
-    cmb_rect area = area_on_board(call, sim, 3, pattern->frame.width, pattern->frame.height);
-
-    if ((double)area.width * (double)area.height > (double)CMB_LIMIT_GRID_TILES)
-        cmb_lua_fail(call, "the pattern covers more than the limit of %lld cells",
-                     (long long)CMB_LIMIT_GRID_TILES);
-    size_t count = (size_t)(area.width * area.height);
-    uint8_t *cells = cmb_arena_alloc(&call->arena, count, 1),
-            *stamped = cmb_arena_alloc(&call->arena, count, 1);
-
-    cmb_lua_check(call, cmb_sim_finish_generation(sim, &call->diags));
-    if (count == 0)
-        return 0;
-    cmb_sim_read_cells(sim, CMB_VIEW_STATE, area, cells);
-    cmb_board_read(&pattern->board, pattern->frame, stamped);
-    for (size_t i = 0; i < count; i++)
-        cells[i] = stamped[i] ? stamped[i] : cells[i];
-    cmb_module_conclude(call, cmb_sim_set_cells(sim, area, cells, &call->diags));
+    board_argument(call, "stamp()");
+    cmb_module_conclude(
+        call, cmb_workspace_stamp(cmb_module_workspace(call, 1), placed_pattern(call), &call->diags));
     return 0;
 }
 

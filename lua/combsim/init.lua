@@ -8,8 +8,6 @@ local sims = require "combsim.sim"
 local tap = require "combsim.tap"
 local wires = require "combsim.wire"
 
-local DIFF_TICKS = 1000
-
 ---@class combsim
 local combsim = {}
 
@@ -61,7 +59,7 @@ end
 ---@return combsim.Difference? difference nil if there was none
 function combsim.diff(first, second, options)
     options = argument.options(options, "ticks wires")
-    return native.diff(sims.expect(first)._box, sims.expect(second)._box, options.ticks or DIFF_TICKS,
+    return native.diff(sims.expect(first)._box, sims.expect(second)._box, options.ticks,
         wires.probes(first, options.wires))
 end
 

@@ -10,48 +10,67 @@ int64_t cmb_module_coordinate(cmb_lua_call *call, int index, const char *what)
     return cmb_lua_integer(call, index, what, -CMB_LIMIT_COORDINATE, CMB_LIMIT_COORDINATE);
 }
 
-cmb_rect cmb_module_rect(cmb_lua_call *call, int index, const char *what)
+static void put_option_value(cmb_lua_call *call, const char *name)
 {
-    index = lua_absindex(call->L, index);
-    cmb_lua_expect_table(call, index, what);
-    for (int i = 1; i <= 4; i++)
-        lua_rawgeti(call->L, index, i);
-    cmb_rect rect = {cmb_module_coordinate(call, -4, "the area's x"),
-                     cmb_module_coordinate(call, -3, "the area's y"),
-                     cmb_lua_integer(call, -2, "the area's width", 1, CMB_LIMIT_GRID_SIDE),
-                     cmb_lua_integer(call, -1, "the area's height", 1, CMB_LIMIT_GRID_SIDE)};
-    lua_pop(call->L, 4);
-    return rect;
+    int whole;
+    lua_Integer integer = lua_tointegerx(call->L, -1, &whole);
+
+    if (lua_type(call->L, -1) != LUA_TNUMBER)
+        cmb_text_put(&call->text, cmb_lua_string(call, -1, name));
+    else if (whole)
+        cmb_text_printf(&call->text, "%lld", (long long)integer);
+    else
+        cmb_text_printf(&call->text, "%.15g", lua_tonumber(call->L, -1));
 }
 
-const char *cmb_module_string_option(cmb_lua_call *call, int table, const char *name)
+/* Its value is on top of the stack. */
+static void add_option(cmb_lua_call *call, cmb_options *options, const cmb_option *option, const char *name)
 {
-    cmb_lua_expect_table(call, table, "the options");
-    cmb_lua_raw_field(call->L, table, name);
-    const char *value = cmb_arena_strdup(&call->arena, cmb_lua_optional_string(call, -1, name));
-    lua_pop(call->L, 1);
-    return value;
-}
+    lua_State *L = call->L;
+    bool is_list = lua_istable(L, -1);
+    lua_Integer count = is_list ? (lua_Integer)lua_rawlen(L, -1) : 1;
 
-int64_t cmb_module_integer_option(cmb_lua_call *call, int table, const char *name, int64_t least,
-                                  int64_t most, int64_t fallback)
-{
-    cmb_lua_expect_table(call, table, "the options");
-    if (cmb_lua_raw_field(call->L, table, name) != LUA_TNIL)
-        fallback = cmb_lua_integer(call, -1, name, least, most);
-    lua_pop(call->L, 1);
-    return fallback;
-}
-
-bool cmb_module_flag_option(cmb_lua_call *call, int table, const char *name, bool fallback)
-{
-    cmb_lua_expect_table(call, table, "the options");
-    int type = cmb_lua_raw_field(call->L, table, name);
-    if (type != LUA_TNIL && type != LUA_TBOOLEAN)
+    if (!option->value && !lua_isboolean(L, -1))
         cmb_lua_fail(call, "%s must be true or false", name);
-    fallback = type == LUA_TNIL ? fallback : lua_toboolean(call->L, -1);
-    lua_pop(call->L, 1);
-    return fallback;
+    if (!option->value && lua_toboolean(L, -1))
+        cmb_options_add(options, option, "");
+    for (lua_Integer i = 1; option->value && i <= count; i++, lua_pop(L, 1)) {
+        if (is_list)
+            lua_rawgeti(L, -1, i);
+        else
+            lua_pushvalue(L, -1);
+        put_option_value(call, name);
+        if (i < count && !(option->traits & CMB_OPTION_REPEATS)) {
+            cmb_text_putc(&call->text, ',');
+            continue;
+        }
+        cmb_options_add(options, option, cmb_text_string(&call->text));
+        cmb_text_clear(&call->text);
+    }
+}
+
+static void release_options(void *options)
+{
+    cmb_options_free(options);
+}
+
+const cmb_options *cmb_module_options(cmb_lua_call *call, int index, const cmb_option *table,
+                                      const cmb_option *other_table)
+{
+    cmb_options *options = cmb_lua_scratch(call, sizeof *options, release_options);
+    const cmb_option *tables[] = {table, other_table};
+
+    cmb_lua_expect_table(call, index, "the options");
+    for (size_t i = 0; i < CMB_COUNT(tables) && tables[i]; i++) {
+        for (const cmb_option *option = tables[i]; option->name; option++, lua_pop(call->L, 2)) {
+            const char *name = luaL_gsub(call->L, option->name, "-", "_");
+
+            if (cmb_lua_raw_field(call->L, index, name) != LUA_TNIL)
+                add_option(call, options, option, name);
+        }
+    }
+    cmb_lua_check(call, cmb_options_check(options, &call->diags));
+    return options;
 }
 
 void cmb_module_conclude(cmb_lua_call *call, bool ok)
@@ -165,16 +184,12 @@ void cmb_module_require(lua_State *L, const char *name)
     lua_call(L, 1, 1);
 }
 
-void cmb_module_push_sim(lua_State *L, cmb_sim **sim, cmb_console **console)
+void cmb_module_push_sim(lua_State *L, cmb_workspace **workspace)
 {
     cmb_module_require(L, "combsim.sim");
-    lua_getfield(L, -1, "adopt");
+    lua_getfield(L, -1, "wrap");
     lua_remove(L, -2);
-    cmb_sim_box *box = cmb_module_new_sim(L);
-
-    box->sim = *sim;
-    box->console = *console;
-    *sim = NULL;
-    *console = NULL;
+    cmb_module_new_sim(L)->workspace = *workspace;
+    *workspace = NULL;
     lua_call(L, 1, 1);
 }

@@ -14,8 +14,7 @@ __attribute__((visibility("default"))) int luaopen_combsim(lua_State *L);
 void cmb_module_open(lua_State *L, const volatile sig_atomic_t *interrupt);
 /* Pushes one of its own files, such as "combsim.prompt". */
 void cmb_module_require(lua_State *L, const char *name);
-/* Pushes the object for a simulation and its console, which may be NULL. Takes both, and clears the
- * pointers once it has. */
-void cmb_module_push_sim(lua_State *L, cmb_sim **sim, cmb_console **console);
+/* Pushes the object for a workspace. Takes it, and clears the pointer once it has. */
+void cmb_module_push_sim(lua_State *L, cmb_workspace **workspace);
 
 #endif

@@ -22,12 +22,11 @@ function native.printable(text) end
 
 -- sim_natives.c
 
----@return string[]
+---@return string names with a space after each
 function native.option_names() end
 
----@param words string[] a set-up option's name, its value, and so on
 ---@return userdata sim
-function native.open(circuit, text, words, script_seconds, pattern_text) end
+function native.open(circuit, text, pattern_text, history, options) end
 
 function native.close(sim) end
 
@@ -133,37 +132,29 @@ function native.netlist(sim) end
 ---@return string
 function native.spell_name(name) end
 
-function native.export(sim, path, options) end
+function native.export(sim, path, game) end
+
+function native.save(sim, path) end
 
 ---@return table[]
 function native.check(sim) end
 
-function native.draw(sim, path, options) end
+function native.draw(sim, path, options, with_values) end
 
 ---@return integer recording
-function native.record(sim, options) end
+function native.record(sim, options, probes) end
 
 function native.finish(sim, recording, keep) end
 
 -- debug_natives.c. Probes are a list of {wire, x, y} or of text as for --probe.
 
-function native.keep_history(sim, megabytes) end
-
----@return integer
-function native.earliest_tick(sim) end
-
 function native.go_to(sim, tick) end
-
-function native.save(sim, path) end
 
 ---@return combsim.Why[] roots, string text
 function native.why(sim, wire, x, y, signal, options) end
 
 ---@return string
 function native.timing(sim, probes, from, to) end
-
----@return integer recording
-function native.vcd(sim, path, probes) end
 
 ---@return combsim.Difference?
 function native.diff(sim, other, ticks, probes) end

@@ -10,18 +10,8 @@ typedef struct cmb_module {
     const volatile sig_atomic_t *interrupt;
 } cmb_module;
 
-/* Something that observes a simulation and so must be freed before it. */
-typedef struct cmb_attachment {
-    void *object;                                    /* NULL once it is finished */
-    bool (*finish)(void **object, cmb_diags *diags); /* clears the pointer if it also frees the object */
-    void (*release)(void *object);
-} cmb_attachment;
-
 typedef struct cmb_sim_box {
-    cmb_sim *sim; /* NULL once it is closed */
-    cmb_console *console;
-    int64_t script_seconds; /* 0: the default */
-    CMB_LIST(cmb_attachment) attachments;
+    cmb_workspace *workspace; /* NULL once it is closed */
     bool spoiled;
 } cmb_sim_box;
 
@@ -40,39 +30,26 @@ cmb_sim_box *cmb_module_new_sim(lua_State *L);
 cmb_pattern_box *cmb_module_new_pattern(lua_State *L);
 
 /* Arguments, by their place on the stack. */
-cmb_sim_box *cmb_module_sim_box(cmb_lua_call *call, int index);
+cmb_workspace *cmb_module_workspace(cmb_lua_call *call, int index);
 cmb_pattern_box *cmb_module_pattern(cmb_lua_call *call, int index);
 int64_t cmb_module_coordinate(cmb_lua_call *call, int index, const char *what);
-/* {x, y, width, height} */
-cmb_rect cmb_module_rect(cmb_lua_call *call, int index, const char *what);
 cmb_signal cmb_module_signal(cmb_lua_call *call, cmb_sim *sim, int index);
 
 static inline cmb_sim *cmb_module_sim(cmb_lua_call *call)
 {
-    return cmb_module_sim_box(call, 1)->sim;
+    return cmb_module_workspace(call, 1)->sim;
 }
 
-typedef struct cmb_wire_at {
-    uint32_t wire;
-    int64_t x, y;
-} cmb_wire_at;
-
-cmb_wire_at cmb_module_wire(cmb_lua_call *call, const cmb_sim *sim, int index);
-
-/* Fields of an options table. Each leaves the stack as it was, and gives `fallback` or NULL for nil. */
-const char *cmb_module_string_option(cmb_lua_call *call, int table, const char *name);
-int64_t cmb_module_integer_option(cmb_lua_call *call, int table, const char *name, int64_t least,
-                                  int64_t most, int64_t fallback);
-bool cmb_module_flag_option(cmb_lua_call *call, int table, const char *name, bool fallback);
+cmb_probe cmb_module_wire(cmb_lua_call *call, int index);
+/* A list whose items are {wire, x, y}, or text as for --probe. */
+const cmb_probes *cmb_module_probes(cmb_lua_call *call, int index);
+/* Those fields of a table that are options of these tables, as the command line would give them. A field has
+ * `_` for `-`. A list is a value for each item if the option repeats, and otherwise one value with commas. */
+const cmb_options *cmb_module_options(cmb_lua_call *call, int index, const cmb_option *table,
+                                      const cmb_option *other_table);
 
 /* An empty board that lasts until the call ends. */
 cmb_board *cmb_module_scratch_board(cmb_lua_call *call);
-/* The circuit with its edits, where the grid has one tile. It lasts until the call ends. */
-const cmb_circuit *cmb_module_edited_circuit(cmb_lua_call *call, const cmb_sim *sim);
-/* Adds an attachment to the simulation in the first argument, for the caller to fill, and pushes its number.
- */
-cmb_attachment *cmb_module_attach(cmb_lua_call *call, bool (*finish)(void **, cmb_diags *),
-                                  void (*release)(void *));
 
 /* Raises the call's errors unless `ok`, and else shows its warnings on standard error. */
 void cmb_module_conclude(cmb_lua_call *call, bool ok);

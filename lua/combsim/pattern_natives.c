@@ -163,10 +163,9 @@ static int native_write_pattern(cmb_lua_call *call)
     const cmb_pattern_box *pattern = cmb_module_pattern(call, 1);
     const char *path = cmb_lua_optional_string(call, 2, "the path");
     cmb_rule rule;
-    bool has_rule = pattern->rule && cmb_rule_parse(&rule, pattern->rule, NULL, NULL);
 
     cmb_pattern_write(&call->text, path ? cmb_pattern_format_of(path) : CMB_RLE, &pattern->board,
-                      (cmb_grid){.edge = CMB_EDGE_OPEN}, has_rule ? &rule : NULL);
+                      (cmb_grid){0}, pattern->rule ? cmb_rule_for_file(&rule, pattern->rule) : NULL);
     if (!path)
         return cmb_lua_push_text(call);
     cmb_module_conclude(call, cmb_write_file(path, call->text.items, call->text.count, &call->diags));

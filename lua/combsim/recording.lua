@@ -5,48 +5,32 @@ local wires = require "combsim.wire"
 
 ---@class combsim.Recording
 ---@field _sim combsim.Sim
----@field _numbers integer[] of the simulation's attachments
+---@field _number integer
 local Recording = {}
-
----@param self combsim.Recording
----@param keep boolean
-local function finish(self, keep)
-    for _, number in ipairs(self._numbers) do
-        native.finish(self._sim._box, number, keep)
-    end
-end
 
 ---Completes the files. Until then they are as they were.
 function Recording:finish()
-    finish(self, true)
+    native.finish(self._sim._box, self._number, true)
 end
 
 local class = argument.class("Recording", Recording)
 
 function class.__close(self, problem)
-    finish(self, problem == nil)
+    native.finish(self._sim._box, self._number, problem == nil)
 end
 
 ---@param sim combsim.Sim
 ---@param options combsim.RecordOptions
 ---@return combsim.Recording
 return function(sim, options)
-    local wants_pictures = options.png or options.gif or options.html
-    if not (wants_pictures or options.vcd) then
+    if not (options.png or options.gif or options.html or options.vcd) then
         argument.fail("there is nothing to record: give png, gif, html or vcd")
+    elseif options.wires and not options.vcd then
+        argument.fail("the option wires needs vcd")
+    elseif options.scale and options.shrink then
+        argument.fail("give scale or shrink, not both")
     end
-    local recording = setmetatable({ _sim = sim, _numbers = {} }, class)
-    local started, problem = pcall(function()
-        if wants_pictures then
-            table.insert(recording._numbers, native.record(sim._box, options))
-        end
-        if options.vcd then
-            table.insert(recording._numbers, native.vcd(sim._box, options.vcd, wires.probes(sim, options.wires)))
-        end
-    end)
-    if not started then
-        finish(recording, false)
-        error(problem, 0)
-    end
-    return recording
+    local scale = options.shrink and "1/" .. argument.integer(options.shrink, "shrink", 1)
+    local number = native.record(sim._box, argument.with(options, { scale = scale }), wires.probes(sim, options.wires))
+    return setmetatable({ _sim = sim, _number = number }, class)
 end

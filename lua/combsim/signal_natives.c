@@ -1,34 +1,28 @@
 /* Wires and units: finding, reading, driving and editing them. */
-#include <string.h>
-
 #include "base/limits.h"
-#include "base/source.h"
 #include "combsim/natives.h"
 #include "read/netlist.h"
 
-static int64_t cell_coordinate(cmb_lua_call *call, int index, const char *what, cmb_grid grid, int64_t size)
-{
-    return grid.edge == CMB_EDGE_OPEN ? cmb_module_coordinate(call, index, what)
-                                      : cmb_lua_integer(call, index, what, 0, size - 1);
-}
-
-/* The unit or wire in the three arguments from `index` on. */
+/* The unit in the three arguments from `index` on. */
 static cmb_site site_argument(cmb_lua_call *call, const cmb_sim *sim, int index)
 {
-    cmb_grid grid = sim->world.grid;
-
-    return (cmb_site){
+    cmb_site site = {
         (uint32_t)cmb_lua_integer(call, index, "the unit", 0, (int64_t)sim->world.circuit->units.count - 1),
-        cell_coordinate(call, index + 1, "the cell's x", grid, grid.width),
-        cell_coordinate(call, index + 2, "the cell's y", grid, grid.height)};
-}
-
-cmb_wire_at cmb_module_wire(cmb_lua_call *call, const cmb_sim *sim, int index)
-{
-    return (cmb_wire_at){
-        (uint32_t)cmb_lua_integer(call, index, "the wire", 0, (int64_t)sim->world.circuit->wires.count - 1),
         cmb_module_coordinate(call, index + 1, "the cell's x"),
         cmb_module_coordinate(call, index + 2, "the cell's y")};
+
+    cmb_lua_check(call, cmb_workspace_check_area(cmb_module_workspace(call, 1),
+                                                 (cmb_rect){site.x, site.y, 1, 1}, &call->diags));
+    return site;
+}
+
+cmb_probe cmb_module_wire(cmb_lua_call *call, int index)
+{
+    int64_t count = (int64_t)cmb_module_workspace(call, 1)->circuit->wires.count;
+
+    return (cmb_probe){(uint32_t)cmb_lua_integer(call, index, "the wire", 0, count - 1),
+                       cmb_module_coordinate(call, index + 1, "the cell's x"),
+                       cmb_module_coordinate(call, index + 2, "the cell's y"), CMB_SIGNAL_NONE};
 }
 
 cmb_signal cmb_module_signal(cmb_lua_call *call, cmb_sim *sim, int index)
@@ -77,14 +71,14 @@ static int native_wire_name(cmb_lua_call *call)
 {
     const cmb_sim *sim = cmb_module_sim(call);
 
-    cmb_wire_put_name(&call->text, sim->world.circuit, cmb_module_wire(call, sim, 2).wire);
+    cmb_wire_put_name(&call->text, sim->world.circuit, cmb_module_wire(call, 2).wire);
     return cmb_lua_push_text(call);
 }
 
 static int native_read(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
-    cmb_wire_at at = cmb_module_wire(call, sim, 2);
+    cmb_probe at = cmb_module_wire(call, 2);
 
     cmb_sim_wire(sim, at.wire, at.x, at.y, &call->set);
     return push_set(call, sim, 5);
@@ -130,7 +124,7 @@ static int native_port(cmb_lua_call *call)
     cmb_site site = site_argument(call, sim, 2);
     const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
     int64_t connector = cmb_lua_integer(call, 5, "the connector", 1, 4) - 1;
-    cmb_port port = connector < 2 ? cmb_unit_main_ports(unit)[connector] : unit->out[connector - 2];
+    cmb_port port = connector < 2 ? *cmb_unit_main_port(unit, (int)connector) : unit->out[connector - 2];
 
     if (port.wire == CMB_NONE)
         return 0;
@@ -153,29 +147,20 @@ static int native_formula(cmb_lua_call *call)
 
 static int native_edit(cmb_lua_call *call)
 {
-    cmb_sim *sim = cmb_module_sim(call);
-    cmb_circuit *circuit = sim->world.circuit;
-    cmb_site site = site_argument(call, sim, 2);
-    const cmb_unit *unit = &circuit->units.items[site.unit];
-    cmb_source source = cmb_source_of("formula", cmb_lua_string(call, 5, "the formula"));
-    const cmb_settings *settings = cmb_netlist_parse_formula(circuit, unit, &source, &call->diags);
+    cmb_workspace *workspace = cmb_module_workspace(call, 1);
 
-    cmb_module_conclude(call, settings != NULL);
-    if (settings->kind != unit->settings->kind)
-        cmb_lua_fail(call, "the unit is of the kind '%s', and the formula of the kind '%s'",
-                     cmb_kind_name(unit->settings->kind), cmb_kind_name(settings->kind));
-    cmb_sim_edit(sim, site, settings);
+    cmb_module_conclude(call, cmb_workspace_edit(workspace, site_argument(call, workspace->sim, 2),
+                                                 cmb_lua_string(call, 5, "the formula"), &call->diags));
     return 0;
 }
 
 static int native_press(cmb_lua_call *call)
 {
-    cmb_sim *sim = cmb_module_sim(call);
-    cmb_site site = site_argument(call, sim, 2);
+    cmb_workspace *workspace = cmb_module_workspace(call, 1);
+    int64_t tick = cmb_lua_integer(call, 5, "the tick", workspace->sim->tick, CMB_LIMIT_TICK);
 
-    if (!cmb_kind_is_source(sim->world.circuit->units.items[site.unit].settings->kind))
-        cmb_lua_fail(call, "only a constant combinator, a button or a chest can be pressed");
-    cmb_sim_press(sim, site, cmb_lua_integer(call, 5, "the tick", sim->tick, CMB_LIMIT_TICK));
+    cmb_lua_check(call,
+                  cmb_workspace_press(workspace, site_argument(call, workspace->sim, 2), tick, &call->diags));
     return 0;
 }
 
@@ -191,51 +176,13 @@ static void read_values(cmb_lua_call *call, cmb_sim *sim, int table)
     cmb_set_normalize(&call->set);
 }
 
-typedef struct driver {
-    uint32_t wire;
-    const char *name;
-} driver;
-
-static void add_driver(cmb_circuit *circuit, void *context)
-{
-    const driver *wanted = context;
-    cmb_unit *unit =
-        cmb_circuit_add_unit(circuit, &(cmb_settings){.kind = CMB_CONSTANT, .constant.on = true}, 0);
-
-    unit->name = cmb_circuit_string(circuit, wanted->name);
-    unit->out[circuit->wires.items[wanted->wire].color == CMB_GREEN] = (cmb_port){.wire = wanted->wire};
-}
-
-/* A wire is driven by a constant combinator that joins the circuit for the purpose. */
-static uint32_t driver_of(cmb_lua_call *call, cmb_sim *sim, uint32_t wire)
-{
-    cmb_text_put(&call->text, "drive ");
-    cmb_wire_put_name(&call->text, sim->world.circuit, wire);
-    for (size_t i = sim->drivers.first[wire]; i < sim->drivers.first[wire + 1]; i++) {
-        const cmb_unit *unit = &sim->world.circuit->units.items[sim->drivers.items[i].unit];
-
-        if (unit->settings->kind == CMB_CONSTANT && unit->name && strcmp(unit->name, call->text.items) == 0)
-            return sim->drivers.items[i].unit;
-    }
-    cmb_module_conclude(call,
-                        cmb_sim_reshape(sim, add_driver, &(driver){wire, call->text.items}, &call->diags));
-    return (uint32_t)sim->world.circuit->units.count - 1;
-}
-
 static int native_drive(cmb_lua_call *call)
 {
-    cmb_sim *sim = cmb_module_sim(call);
-    cmb_wire_at at = cmb_module_wire(call, sim, 2);
+    cmb_workspace *workspace = cmb_module_workspace(call, 1);
 
-    if (!cmb_grid_contains(sim->world.grid, at.x, at.y))
-        cmb_lua_fail(call, "the cell (%lld, %lld) is off the board", (long long)at.x, (long long)at.y);
-    read_values(call, sim, 5);
-    cmb_slot *slots = cmb_arena_alloc(&call->arena, call->set.count, sizeof *slots);
-    for (size_t i = 0; i < call->set.count; i++)
-        slots[i] = (cmb_slot){call->set.items[i].signal, call->set.items[i].value, (int32_t)i + 1};
-    cmb_section section = {{slots, call->set.count}, .multiplier = 1, .active = true};
-    cmb_settings settings = {.kind = CMB_CONSTANT, .constant = {{&section, 1}, .on = true}};
-    cmb_sim_edit(sim, (cmb_site){driver_of(call, sim, at.wire), at.x, at.y}, &settings);
+    read_values(call, workspace->sim, 5);
+    cmb_module_conclude(call,
+                        cmb_workspace_drive(workspace, cmb_module_wire(call, 2), &call->set, &call->diags));
     return 0;
 }
 

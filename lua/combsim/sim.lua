@@ -7,8 +7,7 @@ local running = require "combsim.running"
 local units = require "combsim.unit"
 local wires = require "combsim.wire"
 
-local RUN_UNTIL_LIMIT, ANALYZE_GENERATIONS, TIMING_TICKS = 1000000, 100000, 20
-local MOST_UNITS_WITH_HISTORY = 10000000
+local RUN_UNTIL_LIMIT, TIMING_TICKS = 1000000, 20
 
 ---@class combsim.Sim
 ---@field tick integer
@@ -230,7 +229,7 @@ end
 ---@param generations? integer at most
 ---@return combsim.Analysis
 function Sim:analyze(generations)
-    return native.analyze(self._box, generations or ANALYZE_GENERATIONS)
+    return native.analyze(self._box, generations)
 end
 
 ---Proves that the cell plays a rule, by default the one that it claims.
@@ -242,7 +241,7 @@ end
 
 ---@class combsim.ReverseOptions
 ---@field generations? integer (1)
----@field margin? integer how far beyond the present cells to look; the whole board by default
+---@field margin? integer how far beyond the present cells to look; on a grid, the whole of it by default
 ---@field smallest? boolean
 ---@field rule? string
 ---@field seconds? integer
@@ -252,7 +251,7 @@ end
 ---@return combsim.Pattern? predecessor, "impossible"|"undecided"|nil why_not
 function Sim:reverse(options)
     options = argument.options(options, "generations margin smallest rule seconds")
-    local found, why_not = native.reverse(self._box, options)
+    local found, why_not = native.reverse(self._box, argument.with(options, { gens = options.generations }))
     return found and patterns.wrap(found), why_not
 end
 
@@ -280,7 +279,7 @@ end
 ---@param path string
 ---@param options? {game?: "1.1"|"2.0"|"2.1"} for a blueprint
 function Sim:export(path, options)
-    native.export(self._box, path, argument.options(options, "game"))
+    native.export(self._box, path, argument.options(options, "game").game)
 end
 
 ---@class combsim.DrawOptions
@@ -294,13 +293,18 @@ end
 ---@field depth? integer
 ---@field labels? integer
 ---@field legend? boolean
+---@field layout? boolean the floor plan of the exported blueprint instead
+---@field game? "1.1"|"2.0"|"2.1" for that
 
 ---As `combsim draw`.
 ---@param path string ending in .svg, .png, .pdf or .dot
 ---@param options? combsim.DrawOptions
 function Sim:draw(path, options)
-    native.draw(self._box, path,
-        argument.options(options, "values x y neighbours collapse open feeds depth labels legend"))
+    options = argument.options(options, "values x y neighbours collapse open feeds depth labels legend layout game")
+    local function middle(size) return (size or 0) // 2 end
+    local cell = (options.x or options.y) and { options.x or middle(self.width), options.y or middle(self.height) }
+    local spelled = { output = path, cell = cell, no_legend = options.legend == false }
+    native.draw(self._box, path, argument.with(options, spelled), options.values ~= false)
 end
 
 ---@class combsim.RecordOptions
@@ -346,11 +350,8 @@ function Sim:save(path)
     native.save(self._box, path)
 end
 
-local properties = {
-    tick = function(self) return native.tick(self._box) end,
-    earliest_tick = function(self) return native.earliest_tick(self._box) end,
-}
-for _, name in ipairs { "generation", "period", "width", "height", "engine", "name" } do
+local properties = { tick = function(self) return native.tick(self._box) end }
+for _, name in ipairs { "earliest_tick", "generation", "period", "width", "height", "engine", "name" } do
     properties[name] = function(self) return native.facts(self._box)[name] end
 end
 
@@ -368,28 +369,9 @@ local sims = {}
 ---@return combsim.Sim
 function sims.wrap(box)
     return setmetatable({
-        _box = box, _has_history = false, _watches = {}, _driven = {}, _numbers = { wire = {}, unit = {} },
+        _box = box, _has_history = native.facts(box).has_history, _watches = {}, _driven = {},
+        _numbers = { wire = {}, unit = {} },
     }, class)
-end
-
----History starts with a copy of the state, which a large board pays for only on request.
----@param sim combsim.Sim
----@param megabytes integer|false|nil
-function sims.start_history(sim, megabytes)
-    local unit_count = native.facts(sim._box).unit_count * (sim.width or 1) * (sim.height or 1)
-    if megabytes or megabytes == nil and unit_count <= MOST_UNITS_WITH_HISTORY then
-        native.keep_history(sim._box, megabytes)
-        sim._has_history = true
-    end
-end
-
----For a simulation that the host program opened.
----@param box userdata
----@return combsim.Sim
-function sims.adopt(box)
-    local sim = sims.wrap(box)
-    sims.start_history(sim)
-    return sim
 end
 
 ---@param value any

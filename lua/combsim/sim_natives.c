@@ -1,11 +1,7 @@
 /* Opening a simulation, running it, and its console. */
-#include <string.h>
-
 #include "base/limits.h"
 #include "base/source.h"
 #include "combsim/natives.h"
-#include "run/cells.h"
-#include "workspace/setup.h"
 
 #define SIM_BOX "combsim.SimBox"
 
@@ -16,13 +12,7 @@ static int close_box(lua_State *L)
 {
     cmb_sim_box *box = luaL_checkudata(L, 1, SIM_BOX);
 
-    CMB_EACH (cmb_attachment, attachment, box->attachments) {
-        if (attachment->object)
-            attachment->release(attachment->object);
-    }
-    free(box->attachments.items);
-    cmb_console_free(box->console);
-    cmb_sim_free(box->sim);
+    cmb_workspace_close(box->workspace);
     *box = (cmb_sim_box){0};
     return 0;
 }
@@ -42,17 +32,17 @@ cmb_sim_box *cmb_module_new_sim(lua_State *L)
     return box;
 }
 
-cmb_sim_box *cmb_module_sim_box(cmb_lua_call *call, int index)
+cmb_workspace *cmb_module_workspace(cmb_lua_call *call, int index)
 {
     cmb_sim_box *box = luaL_testudata(call->L, index, SIM_BOX);
 
     if (!box)
         cmb_lua_fail(call, "a simulation was expected");
-    if (!box->sim || box->spoiled)
-        cmb_lua_fail(call,
-                     box->sim ? "the simulation ran out of memory earlier" : "the simulation is closed");
+    if (!box->workspace || box->spoiled)
+        cmb_lua_fail(call, box->workspace ? "the simulation ran out of memory earlier"
+                                          : "the simulation is closed");
     call->spoiled = &box->spoiled;
-    return box;
+    return box->workspace;
 }
 
 static int native_close(cmb_lua_call *call)
@@ -62,12 +52,11 @@ static int native_close(cmb_lua_call *call)
 
 static int native_option_names(cmb_lua_call *call)
 {
-    lua_newtable(call->L);
-    for (int i = 0; cmb_setup_options[i].name; i++) {
-        lua_pushstring(call->L, cmb_setup_options[i].name);
-        lua_rawseti(call->L, -2, i + 1);
-    }
-    return 1;
+    for (const cmb_option *option = cmb_circuit_options; option->name; option++)
+        cmb_text_printf(&call->text, "%s ", option->name);
+    for (const cmb_option *option = cmb_setup_options; option->name; option++)
+        cmb_text_printf(&call->text, "%s ", option->name);
+    return cmb_lua_push_text(call);
 }
 
 static void release_setup(void *setup)
@@ -77,30 +66,30 @@ static void release_setup(void *setup)
 
 static int native_open(cmb_lua_call *call)
 {
-    lua_State *L = call->L;
+    enum { CIRCUIT = 1, TEXT, PATTERN_TEXT, HISTORY, OPTIONS, MOST_MEGABYTES = 1 << 20 };
     cmb_setup *setup = cmb_lua_scratch(call, sizeof *setup, release_setup);
-    const char *text = cmb_lua_optional_string(call, 2, "text");
-    const char *cells = cmb_lua_optional_string(call, 5, "the pattern");
+    const char *text = cmb_lua_optional_string(call, TEXT, "text");
+    const char *cells = cmb_lua_optional_string(call, PATTERN_TEXT, "the pattern");
     cmb_source source = cmb_source_of("text", text ? text : "");
     cmb_source pattern = cmb_source_of("pattern", cells ? cells : "");
+    cmb_host host = {.console = &cmb_game_console,
+                     .script_output = stdout,
+                     .interrupt = ((const cmb_module *)call->context)->interrupt};
 
-    setup->pattern_text = cells ? &pattern : NULL;
+    setup->circuit = cmb_lua_optional_string(call, CIRCUIT, "the circuit");
     setup->circuit_text = text ? &source : NULL;
-    setup->engine_options.interrupt = ((const cmb_module *)call->context)->interrupt;
-    cmb_lua_expect_table(call, 3, "the options");
-    for (int i = 1; lua_rawgeti(L, 3, i) != LUA_TNIL; i += 2, lua_pop(L, 2)) {
-        const char *name = cmb_lua_string(call, -1, "an option's name");
+    setup->pattern_text = cells ? &pattern : NULL;
+    if (lua_toboolean(call->L, HISTORY))
+        setup->history = cmb_lua_integer(call, HISTORY, "history", 1, MOST_MEGABYTES);
+    else
+        setup->history = lua_isnil(call->L, HISTORY) ? CMB_HISTORY_IF_SMALL : CMB_HISTORY_NEVER;
+    cmb_lua_check(
+        call, cmb_setup_read(setup, cmb_module_options(call, OPTIONS, cmb_circuit_options, cmb_setup_options),
+                             &call->diags));
+    cmb_sim_box *box = cmb_module_new_sim(call->L);
 
-        lua_rawgeti(L, 3, i + 1);
-        cmb_lua_check(call, cmb_setup_set(setup, name, cmb_lua_string(call, -1, name), &call->diags));
-    }
-    cmb_setup_name(setup, cmb_lua_optional_string(call, 1, "the circuit"));
-    int64_t seconds = lua_isnoneornil(L, 4) ? 0 : cmb_lua_integer(call, 4, "script_time", 1, INT32_MAX);
-    cmb_sim_box *box = cmb_module_new_sim(L);
-
-    box->script_seconds = seconds;
-    box->sim = cmb_setup_open(setup, &call->diags);
-    cmb_module_conclude(call, box->sim != NULL);
+    box->workspace = cmb_workspace_open(setup, &host, &call->diags);
+    cmb_module_conclude(call, box->workspace != NULL);
     return 1;
 }
 
@@ -119,6 +108,8 @@ static int native_facts(cmb_lua_call *call)
     lua_newtable(L);
     cmb_lua_set_string(L, "name", circuit->name);
     cmb_lua_set_string(L, "engine", sim->engine->type->name);
+    cmb_lua_set_boolean(L, "has_history", sim->history != NULL);
+    cmb_lua_set_integer(L, "earliest_tick", cmb_sim_earliest_tick(sim));
     cmb_lua_set_integer(L, "unit_count", (int64_t)circuit->units.count);
     cmb_lua_set_integer(L, "wire_count", (int64_t)circuit->wires.count);
     if (sim->world.grid.edge != CMB_EDGE_OPEN) {
@@ -141,8 +132,7 @@ static int native_run(cmb_lua_call *call)
     cmb_module_conclude_run(call, outcome);
     if (outcome != CMB_STOPPED)
         return 0;
-    lua_pushstring(call->L,
-                   sim->stopped && sim->stopped->message ? sim->stopped->message : "a stop condition holds");
+    lua_pushstring(call->L, cmb_workspace_stop_message(cmb_module_workspace(call, 1)));
     return 1;
 }
 
@@ -157,32 +147,20 @@ static int native_use_engine(cmb_lua_call *call)
     return 0;
 }
 
-static cmb_console *console_of(cmb_sim_box *box)
-{
-    if (box->console && cmb_console_is_lost(box->console)) {
-        cmb_console_free(box->console);
-        box->console = NULL;
-    }
-    if (!box->console)
-        box->console = cmb_console_new(box->sim, stdout, box->script_seconds);
-    return box->console;
-}
-
 static int native_command(cmb_lua_call *call)
 {
-    cmb_sim_box *box = cmb_module_sim_box(call, 1);
     cmb_source source = cmb_source_of("command", cmb_lua_string(call, 2, "the command"));
 
-    cmb_module_conclude_run(call, cmb_console_run(console_of(box), &source, &call->diags));
+    cmb_module_conclude_run(call,
+                            cmb_workspace_command(cmb_module_workspace(call, 1), &source, &call->diags));
     return 0;
 }
 
 static int native_script(cmb_lua_call *call)
 {
-    cmb_sim_box *box = cmb_module_sim_box(call, 1);
     const char *path = cmb_lua_string(call, 2, "the script's path");
 
-    cmb_module_conclude_run(call, cmb_console_run_file(console_of(box), path, &call->diags));
+    cmb_module_conclude_run(call, cmb_workspace_script(cmb_module_workspace(call, 1), path, &call->diags));
     return 0;
 }
 

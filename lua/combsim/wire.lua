@@ -90,7 +90,8 @@ function Wire:why(signal, options)
     end
     native.go_to(box, options.at or present)
     local _ <close> = setmetatable({}, { __close = function() native.go_to(box, present) end })
-    local roots, text = native.why(box, self._number, self.x, self.y, signal, options)
+    local roots, text = native.why(box, self._number, self.x, self.y, signal,
+        { depth = options.depth, output = options.draw })
     return setmetatable(roots, { __tostring = function() return (text:gsub("\n$", "")) end })
 end
 

@@ -165,7 +165,7 @@ static int64_t default_seconds(cmb_grid grid)
                                               CMB_LIMIT_SCRIPT_ADDED_SECONDS);
 }
 
-cmb_console *cmb_console_new(cmb_sim *sim, FILE *output, int64_t seconds)
+static cmb_console *create(cmb_sim *sim, FILE *output, int64_t seconds)
 {
     cmb_console *console = cmb_alloc(1, sizeof *console);
 
@@ -185,10 +185,8 @@ static void forget_units(cmb_console *console)
     console->search = NULL;
 }
 
-void cmb_console_free(cmb_console *console)
+static void destroy(cmb_console *console)
 {
-    if (!console)
-        return;
     cmb_sim_remove_hooks(console->sim, console);
     cmb_sandbox_free(console->sandbox);
     forget_units(console);
@@ -210,7 +208,7 @@ const cmb_entities *cmb_console_entities(cmb_console *console)
     return &console->entities;
 }
 
-cmb_outcome cmb_console_run(cmb_console *console, const cmb_source *script, cmb_diags *diags)
+static cmb_outcome run_command(cmb_console *console, const cmb_source *script, cmb_diags *diags)
 {
     script_run run = {cmb_sandbox_add_script(console->sandbox, script), script};
 
@@ -224,18 +222,4 @@ cmb_outcome cmb_console_run(cmb_console *console, const cmb_source *script, cmb_
     return call_script(console, run_script, &run, diags);
 }
 
-cmb_outcome cmb_console_run_file(cmb_console *console, const char *path, cmb_diags *diags)
-{
-    cmb_source script;
-
-    if (!cmb_source_read(&script, path, diags))
-        return CMB_FAILED;
-    cmb_outcome outcome = cmb_console_run(console, &script, diags);
-    cmb_source_free(&script);
-    return outcome;
-}
-
-bool cmb_console_is_lost(const cmb_console *console)
-{
-    return !console;
-}
+const cmb_console_type cmb_game_console = {create, run_command, destroy};

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <strings.h>
@@ -60,22 +61,38 @@ static bool fail_and_discard(cmb_output *output, cmb_diags *diags)
     return false;
 }
 
+static bool is_same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+/* "-", or another name such as /dev/stdout, which must not replace a file that the shell appends to. */
+static bool is_standard_output(const char *path)
+{
+    struct stat file, standard;
+
+    return cmb_path_is_standard(path) ||
+           (stat(path, &file) == 0 && !S_ISCHR(file.st_mode) && fstat(STDOUT_FILENO, &standard) == 0 &&
+            is_same_file(&file, &standard));
+}
+
 bool cmb_output_open(cmb_output *output, const char *path, cmb_diags *diags)
 {
     struct stat existing;
 
-    if (cmb_path_is_standard(path)) {
+    if (is_standard_output(path)) {
         *output = (cmb_output){.stream = stdout, .path = cmb_strdup("standard output")};
         return true;
     }
     *output = (cmb_output){0};
+    if (!*path)
+        return cmb_fail(diags, "cannot write a file that has no name");
     bool exists = stat(path, &existing) == 0;
     bool in_place = exists && !S_ISREG(existing.st_mode);
+    char target[PATH_MAX];
 
-    if (exists && !in_place)
-        output->path = realpath(path, NULL); /* replace a link's target, not the link */
-    if (!output->path)
-        output->path = cmb_strdup(path);
+    /* Replace a link's target, not the link. */
+    output->path = cmb_strdup(exists && !in_place && realpath(path, target) ? target : path);
     if (in_place)
         output->stream = fopen(path, "wb");
     else if (!exists || access(path, W_OK) == 0)
@@ -113,6 +130,53 @@ void cmb_output_discard(cmb_output *output)
     forget_temporary(output);
     free(output->path);
     *output = (cmb_output){0};
+}
+
+bool cmb_output_check(const char *path, cmb_diags *diags)
+{
+    cmb_output output;
+    struct stat file;
+
+    /* Opening and closing a pipe would end its reader. */
+    if (stat(path, &file) == 0 && S_ISFIFO(file.st_mode) && access(path, W_OK) == 0)
+        return true;
+    bool opened = cmb_output_open(&output, path, diags);
+
+    cmb_output_discard(&output);
+    return opened;
+}
+
+bool cmb_output_replaces(const char *path, const char *input)
+{
+    struct stat written, read;
+
+    return (cmb_path_is_standard(path) ? fstat(STDOUT_FILENO, &written) : stat(path, &written)) == 0 &&
+           (cmb_path_is_standard(input) ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+           S_ISREG(written.st_mode) && is_same_file(&written, &read);
+}
+
+/* Returns the file's name within that folder. */
+static const char *find_folder(const char *path, struct stat *folder)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    char *spelled = cmb_format("%.*s.", (int)(name - path), path);
+
+    if (stat(spelled, folder) != 0)
+        *folder = (struct stat){0};
+    free(spelled);
+    return name;
+}
+
+bool cmb_outputs_collide(const char *path, const char *other)
+{
+    struct stat first, second;
+
+    if (is_standard_output(path) || is_standard_output(other))
+        return is_standard_output(path) && is_standard_output(other);
+    if (stat(path, &first) == 0)
+        return cmb_output_replaces(path, other);
+    return strcmp(find_folder(path, &first), find_folder(other, &second)) == 0 &&
+           is_same_file(&first, &second);
 }
 
 bool cmb_write_file(const char *path, const void *bytes, size_t size, cmb_diags *diags)

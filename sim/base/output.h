@@ -19,6 +19,13 @@ void cmb_output_discard(cmb_output *output);
 /* Removes the temporary files of all open outputs. Safe in a signal handler. */
 void cmb_output_abandon_all(void);
 
+/* Fails as cmb_output_open() would, and leaves the file as it is. */
+bool cmb_output_check(const char *path, cmb_diags *diags);
+/* Whether writing `path` would change the file that was read as `input`, by whatever name or link. */
+bool cmb_output_replaces(const char *path, const char *input);
+/* Whether one of two outputs would spoil the other. */
+bool cmb_outputs_collide(const char *path, const char *other);
+
 bool cmb_write_file(const char *path, const void *bytes, size_t size, cmb_diags *diags);
 /* Whether the path is "-", for standard input or output. NULL is not. */
 bool cmb_path_is_standard(const char *path);

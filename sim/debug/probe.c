@@ -169,17 +169,17 @@ bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text
     return true;
 }
 
-bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_diags *diags)
+bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_rect area, cmb_diags *diags)
 {
     const cmb_circuit *circuit = world->circuit;
-    int64_t tiles = world->grid.width * world->grid.height;
+    int64_t tiles = CMB_MIN(area.width, MOST_TILED_PROBES + 1) * CMB_MIN(area.height, MOST_TILED_PROBES + 1);
 
-    if (tiles == 0 || (tiles > 1 && tiles * (int64_t)circuit->wires.count > MOST_TILED_PROBES)) {
+    if (tiles > 1 && tiles * (int64_t)circuit->wires.count > MOST_TILED_PROBES) {
         cmb_fail(diags, "this grid has too many wires to follow them all");
         return cmb_hint(diags, "choose some with --probe WIRE@X,Y, or a whole tile with --probe @X,Y");
     }
     for (int64_t tile = 0; tile < tiles; tile++) {
-        int64_t x = tile % world->grid.width, y = tile / world->grid.width;
+        int64_t x = area.x + tile % area.width, y = area.y + tile / area.width;
 
         for (uint32_t wire = 0; wire < circuit->wires.count; wire++) {
             cmb_probe probe = cmb_probe_at_port(world, (cmb_port){wire, 0, 0}, x, y, CMB_SIGNAL_NONE);

@@ -19,8 +19,8 @@ typedef CMB_LIST(cmb_probe) cmb_probes;
 bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags);
 /* The same, but "@X,Y" alone adds every wire of that tile. */
 bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags);
-/* Every wire of every tile, unless the grid makes them too many. */
-bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_diags *diags);
+/* Every wire of those tiles, unless they are too many. */
+bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_rect area, cmb_diags *diags);
 
 /* These append "count@3,4" and "born@3,4", safe for a terminal. A world of one tile needs no "@". */
 void cmb_probe_put_wire(cmb_text *out, const cmb_world *world, const cmb_probe *probe);

@@ -258,12 +258,9 @@ bool cmb_export_blueprint(cmb_sim *sim, const cmb_export_options *options, cmb_t
 cmb_circuit *cmb_export_layout(cmb_sim *sim, const cmb_export_options *options, cmb_diags *diags)
 {
     cmb_exporter e;
-    cmb_circuit *whole = NULL;
+    /* A copy, since the whole borrows settings from the tile. */
+    cmb_circuit *whole = prepare(&e, sim, options, diags) ? cmb_circuit_copy(e.whole) : NULL;
 
-    if (prepare(&e, sim, options, diags)) {
-        whole = e.whole;
-        e.whole = NULL;
-    }
     finish(&e);
     return whole;
 }

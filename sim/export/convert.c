@@ -51,13 +51,11 @@ static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
     if (!keeps_cells && cmb_circuit_is_cell(world->circuit) && cmb_sim_population(sim) > 0 &&
         (has_board || world->circuit->cell.settle))
         return "a board's cells";
-    if (!keeps_cells && sim->resumed && sim->tick > 0)
-        return "what is on a snapshot's wires";
     if (sim->presses.count > 0)
         return "a press that is still to come";
     if (is_netlist && is_repeated && has_edits(world))
         return "edits to single copies of a tile";
-    if (is_netlist && is_repeated && (has_board || sim->resumed))
+    if (is_netlist && is_repeated && has_board)
         return "a grid or its edge";
     return is_netlist && (world->origin.x != 0 || world->origin.y != 0) ? "an origin" : NULL;
 }

@@ -35,19 +35,37 @@ static int64_t next_call(const cmb_sim *sim, const cmb_hook *hook, int64_t tick)
     return hook->next ? hook->next(hook->context, tick) : tick;
 }
 
+static int64_t never(void *context, int64_t tick)
+{
+    (void)context;
+    (void)tick;
+    return CMB_NEVER;
+}
+
+static void silence(cmb_sim *sim, const void *context)
+{
+    CMB_EACH (cmb_hook, hook, sim->hooks)
+        hook->next = hook->context == context ? never : hook->next;
+}
+
 /* Every observer sees the tick, even if an earlier one ends the run. A hook may add others. */
 static cmb_outcome call_hooks(cmb_sim *sim, cmb_hook_kind kind, cmb_diags *diags)
 {
     cmb_outcome outcome = CMB_RAN;
 
-    for (size_t i = 0; i < sim->hooks.count && outcome != CMB_FAILED; i++) {
+    for (size_t i = 0; i < sim->hooks.count && (outcome != CMB_FAILED || kind != CMB_HOOK_SCRIPT); i++) {
         cmb_hook hook = sim->hooks.items[i];
 
-        if (hook.kind == kind && next_call(sim, &hook, sim->tick) == sim->tick) {
-            cmb_outcome own = hook.call(hook.context, sim, diags);
+        if (hook.kind != kind || next_call(sim, &hook, sim->tick) != sim->tick)
+            continue;
+        cmb_outcome own = hook.call(hook.context, sim, diags);
 
-            outcome = CMB_MAX(outcome, own);
+        if (own == CMB_FAILED && kind != CMB_HOOK_SCRIPT) {
+            silence(sim, hook.context);
+            sim->lost_observer = true;
+            own = sim->outlives_observers ? CMB_RAN : own;
         }
+        outcome = CMB_MAX(outcome, own);
     }
     return outcome;
 }

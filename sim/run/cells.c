@@ -48,6 +48,12 @@ int64_t cmb_sim_generation(const cmb_sim *sim)
     return (sim->tick - sim->generation_origin) / sim->world.circuit->cell.period;
 }
 
+void cmb_sim_restart_generations(cmb_sim *sim)
+{
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_RESTART});
+    sim->generation_origin = sim->tick;
+}
+
 bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_diags *diags)
 {
     if (!cmb_require_cell(circuit, "setting cells", diags))

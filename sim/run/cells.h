@@ -33,6 +33,9 @@ cmb_rect cmb_sim_extent(cmb_sim *sim);
 /* Whole generations since the board was loaded. */
 int64_t cmb_sim_generation(const cmb_sim *sim);
 
+/* Makes the present tick the start of generation 0. */
+void cmb_sim_restart_generations(cmb_sim *sim);
+
 /* Hold, settle, release. No time passes: a generation begins at the present tick. */
 bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags);
 /* The same for a new simulation of an open board, whose engine is `auto` or keeps trees. The tree must be

@@ -226,6 +226,7 @@ static bool replay(cmb_sim *sim, const cmb_change *change, cmb_diags *diags)
     case CMB_CHANGE_LOAD: return cmb_sim_load(sim, change->board, diags);
     case CMB_CHANGE_STOP: return cmb_sim_stop_cells(sim, diags);
     case CMB_CHANGE_START: return cmb_sim_start_cells(sim, diags);
+    case CMB_CHANGE_RESTART: cmb_sim_restart_generations(sim); return true;
     case CMB_CHANGE_RESHAPE: break;
     }
     hold_shape(sim->history, change->shape);

@@ -30,6 +30,7 @@ typedef enum cmb_change_kind {
     CMB_CHANGE_LOAD,
     CMB_CHANGE_STOP,
     CMB_CHANGE_START,
+    CMB_CHANGE_RESTART,
     CMB_CHANGE_RESHAPE, /* recorded after the circuit has changed; all others before they act */
 } cmb_change_kind;
 

@@ -22,7 +22,7 @@ typedef struct cmb_hook {
     void *context;
     /* The first tick from `tick` on at which it wants a call, or CMB_NEVER. NULL means every tick. */
     int64_t (*next)(void *context, int64_t tick);
-    /* Anything but CMB_RAN ends the run with that outcome. */
+    /* Anything but CMB_RAN ends the run with that outcome. An observer that fails is not called again. */
     cmb_outcome (*call)(void *context, cmb_sim *sim, cmb_diags *diags);
 } cmb_hook;
 
@@ -33,9 +33,6 @@ struct cmb_sim {
     int64_t generation_origin; /* a tick at which a generation began */
     const cmb_stop *stopped;   /* the condition that ended the last run, or NULL */
     uint64_t revision;         /* grows with every change other than the passing of ticks */
-
-    bool grid_is_guess; /* nobody asked for its dead edges: they are a margin around the pattern */
-    bool resumed;       /* from a snapshot, which brought the grid and the cells */
 
     cmb_engine *engine;
     const cmb_engine_type *required_engine; /* NULL: `auto` */
@@ -48,6 +45,8 @@ struct cmb_sim {
     int64_t held_generation; /* and the generation at which they were */
     cmb_presses presses;
     CMB_LIST(cmb_hook) hooks;
+    bool outlives_observers;     /* one that fails leaves its error, and the run goes on for the others */
+    bool lost_observer;          /* one has failed */
     struct cmb_history *history; /* NULL unless kept; see history.h */
     bool travelling;             /* to a given tick, past observers and stop conditions */
 

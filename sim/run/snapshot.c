@@ -370,12 +370,3 @@ cmb_sim *cmb_snapshot_open(const cmb_source *source, const cmb_engine_type *engi
     close_opening(&o);
     return sim;
 }
-
-cmb_circuit *cmb_snapshot_circuit(const cmb_source *source, cmb_diags *diags)
-{
-    opening o = {.name = source->name};
-
-    read_circuit(&o, source, diags);
-    close_opening(&o);
-    return o.circuit;
-}

@@ -12,11 +12,9 @@ bool cmb_is_snapshot(const cmb_source *source);
 bool cmb_snapshot_write(cmb_text *out, cmb_sim *sim, cmb_diags *diags);
 bool cmb_snapshot_save(cmb_sim *sim, const char *path, cmb_diags *diags);
 
-/* Both return NULL on failure. `engine` and `options` are as for cmb_sim_new(). */
+/* NULL on failure. `engine` and `options` are as for cmb_sim_new(). */
 cmb_sim *cmb_snapshot_open(const cmb_source *source, const cmb_engine_type *engine,
                            const cmb_engine_options *options, cmb_diags *diags);
-/* Its circuit alone, without the edits. */
-cmb_circuit *cmb_snapshot_circuit(const cmb_source *source, cmb_diags *diags);
 
 /* The two layers apart, so that a fuzzer can get past the checksum. */
 void cmb_snapshot_seal(cmb_text *out, const void *body, size_t size);

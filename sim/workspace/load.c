@@ -6,7 +6,7 @@
 #include "base/output.h"
 #include "base/source.h"
 #include "read/blueprint.h"
-#include "run/snapshot.h"
+#include "read/pattern.h"
 
 static void suggest_library_name(const char *name, cmb_diags *diags)
 {
@@ -28,9 +28,12 @@ bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
     struct stat status;
     bool is_file = cmb_path_is_standard(name) || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
     const cmb_source *built_in = is_file ? NULL : cmb_library_find(name);
+    const cmb_classic *classic = is_file ? NULL : cmb_classic_find(name);
 
     if (built_in)
         return cmb_source_decode(source, built_in->name, built_in->text, built_in->size, diags);
+    if (classic)
+        return cmb_source_decode(source, classic->name, classic->rle, strlen(classic->rle), diags);
     if (cmb_source_read(source, name, diags))
         return true;
     if (!is_file)
@@ -45,8 +48,6 @@ cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, 
         cmb_fail(diags, "%s is empty, or is not text", source->name);
         return NULL;
     }
-    if (cmb_is_snapshot(source))
-        return cmb_snapshot_circuit(source, diags);
     if (cmb_blueprint_detect(source))
         return cmb_blueprint_load(source, pick, diags);
     if (pick) {

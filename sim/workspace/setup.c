@@ -5,15 +5,17 @@
 #include <string.h>
 
 #include "base/number.h"
-#include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
 #include "circuit/tiling/tile.h"
+#include "circuit/wiring.h"
+#include "export/convert.h"
 #include "run/cells.h"
-#include "run/idle.h"
 #include "run/snapshot.h"
 #include "workspace/load.h"
 #include "workspace/setup_pattern.h"
+
+enum { OPEN_SOUP_SIDE = 64 };
 
 static bool repeats(const cmb_setup *setup)
 {
@@ -22,57 +24,76 @@ static bool repeats(const cmb_setup *setup)
 }
 
 /* Warns of where a run will differ from the game, and makes a blueprint a tile. Frees it on failure. */
-static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, cmb_diags *diags)
+static cmb_circuit *prepare(cmb_circuit *circuit, const cmb_setup *setup, const char *name, cmb_diags *diags)
 {
-    const char *name = setup->circuit_text ? setup->circuit_text->name : setup->circuit;
-
-    if (!setup->quiet)
-        cmb_check_warn(circuit, !name ? "circuit" : cmb_path_is_standard(name) ? "<stdin>" : name, diags);
-    if (repeats(setup) && cmb_circuit_needs_tiling(circuit) &&
-        !cmb_circuit_tile(circuit, circuit->pitch, setup->grid, diags)) {
-        cmb_circuit_free(circuit);
-        return NULL;
-    }
-    return circuit;
-}
-
-/* Leaves the source all zeros unless the set-up names a file. Standard input can be read only once. */
-static bool read_circuit_file(const cmb_setup *setup, cmb_source *file, cmb_diags *diags)
-{
-    *file = (cmb_source){0};
-    return setup->circuit_text || !setup->circuit || cmb_circuit_source(file, setup->circuit, diags);
-}
-
-static cmb_circuit *circuit_for(const cmb_setup *setup, const cmb_source *file, const cmb_pattern *pattern,
-                                cmb_diags *diags)
-{
-    cmb_circuit *circuit = NULL;
-
-    if (setup->circuit_text)
-        circuit = cmb_circuit_parse(setup->circuit_text, CMB_INCLUDE_LIBRARY, setup->pick, diags);
-    else if (setup->circuit)
-        circuit = cmb_circuit_parse(file, CMB_INCLUDE_FILES, setup->pick, diags);
-    else if (setup->rule || pattern->name)
-        circuit = cmb_setup_generate(setup, pattern, diags);
-    else
-        cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
-    if (circuit && (setup->pitch.x != 0 || setup->pitch.y != 0))
+    if (setup->pitch.x != 0 || setup->pitch.y != 0)
         circuit->pitch = setup->pitch;
-    return circuit ? prepare(circuit, setup, diags) : NULL;
+    bool valid = !setup->keeps_long_wires || cmb_circuit_keep_long_wires(circuit, diags);
+
+    if (valid && setup->purpose != CMB_FOR_CHECKING)
+        cmb_check_warn(circuit, name, diags);
+    if (valid && (!repeats(setup) || !cmb_circuit_needs_tiling(circuit) ||
+                  cmb_circuit_tile(circuit, circuit->pitch, setup->grid, diags)))
+        return circuit;
+    cmb_circuit_free(circuit);
+    return NULL;
 }
 
-cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
-{
-    bool named = setup->circuit || setup->circuit_text || setup->rule;
-    cmb_pattern pattern = {0};
-    cmb_circuit *circuit = NULL;
+/* What the set-up's files hold. Each is read once, since it may be a pipe. */
+typedef struct material {
     cmb_source file;
+    const cmb_source *text; /* of the circuit, or NULL if it is to be generated */
+    cmb_pattern pattern;
+} material;
 
-    if (read_circuit_file(setup, &file, diags) && (named || cmb_setup_read_pattern(setup, &pattern, diags)))
-        circuit = circuit_for(setup, &file, &pattern, diags);
-    cmb_source_free(&file);
-    cmb_pattern_free(&pattern);
-    return circuit;
+static bool read_pattern(const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
+{
+    if (setup->pattern_text)
+        return cmb_pattern_parse(pattern, setup->pattern_text, diags);
+    if (setup->pattern)
+        return cmb_pattern_read(pattern, setup->pattern, diags);
+    return !setup->has_at || cmb_fail(diags, "--at places a pattern, so it needs --pattern");
+}
+
+/* A pattern may stand where the circuit would. Free the material on failure too. */
+static bool read_material(const cmb_setup *setup, material *read, cmb_diags *diags)
+{
+    *read = (material){.text = setup->circuit_text};
+    if (!read->text && setup->circuit) {
+        if (!cmb_circuit_source(&read->file, setup->circuit, diags))
+            return false;
+        read->text = &read->file;
+    }
+    if (!read->text || cmb_is_snapshot(read->text) || !cmb_pattern_recognize(read->text))
+        return read_pattern(setup, &read->pattern, diags);
+    const cmb_source *pattern = read->text;
+
+    read->text = NULL;
+    if (setup->pattern || setup->pattern_text)
+        return cmb_fail(diags, "%s is a pattern, and --pattern gives another", pattern->name);
+    return cmb_pattern_parse(&read->pattern, pattern, diags);
+}
+
+static void free_material(material *read)
+{
+    cmb_source_free(&read->file);
+    cmb_pattern_free(&read->pattern);
+}
+
+static cmb_circuit *circuit_of(const cmb_setup *setup, const material *read, cmb_diags *diags)
+{
+    cmb_circuit *circuit = NULL;
+
+    if (read->text)
+        circuit = cmb_circuit_parse(read->text, setup->circuit_text ? CMB_INCLUDE_LIBRARY : CMB_INCLUDE_FILES,
+                                    setup->pick, diags);
+    else if (!setup->rule && !read->pattern.name)
+        cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
+    else if (setup->pick)
+        cmb_fail(diags, "--pick chooses from a blueprint book, and none is named");
+    else
+        circuit = cmb_setup_generate(setup, &read->pattern, diags);
+    return circuit ? prepare(circuit, setup, read->text ? read->text->name : "circuit", diags) : NULL;
 }
 
 /* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
@@ -155,10 +176,9 @@ static bool load_folded(cmb_sim *sim, const cmb_setup *setup, const cmb_pattern 
     return loaded;
 }
 
-/* `grid` has a size even if it is open, which is that of a soup. */
-static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_grid grid, cmb_pattern *pattern,
-                       cmb_diags *diags)
+static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
 {
+    cmb_grid soup = setup->grid.width ? setup->grid : sim->world.grid;
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_board board = {0};
 
@@ -167,7 +187,8 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_grid grid, cmb_
     if (setup->has_soup) {
         if (!cmb_require_cell(circuit, "--soup", diags))
             return false;
-        make_soup(&board, setup->grid.width ? setup->grid : grid, setup, circuit->cell.fields[0].states);
+        make_soup(&board, soup.width ? soup : (cmb_grid){.width = OPEN_SOUP_SIDE, .height = OPEN_SOUP_SIDE},
+                  setup, circuit->cell.fields[0].states);
     } else if (circuit->cell.settle == 0 && !pattern->name) {
         return true;
     }
@@ -259,24 +280,20 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
 {
     cmb_grid grid;
 
-    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags) ||
-        (grid.edge == CMB_EDGE_OPEN && !cmb_check_open_board(circuit, diags))) {
+    if (!cmb_setup_grid(setup, pattern, circuit, &grid, diags)) {
         cmb_circuit_free(circuit);
         return NULL;
     }
     if (circuit->flat)
         grid = (cmb_grid){1, 1, CMB_EDGE_DEAD};
-    bool jumps = !setup->engine && grid.edge == CMB_EDGE_OPEN && !setup->has_soup &&
-                 setup->first_run >= CMB_LONG_RUN_GENERATIONS;
-    cmb_sim *sim = cmb_sim_new(circuit, grid, jumps ? cmb_engine_for_jumps() : setup->engine,
-                               &setup->engine_options, setup->seed, diags);
+    cmb_sim *sim = cmb_sim_new(circuit, grid, setup->engine, &setup->engine_options, setup->seed, diags);
 
     if (!sim)
         return NULL;
-    sim->required_engine = setup->engine;
     sim->world.origin = setup->origin;
-    sim->grid_is_guess = cmb_setup_guesses_grid(setup, pattern);
-    if (load_cells(sim, setup, grid, pattern, diags) && schedule_presses(sim, setup, diags))
+    if (setup->facts)
+        setup->facts->plane_by_default = grid.edge == CMB_EDGE_OPEN && !setup->has_edge;
+    if (load_cells(sim, setup, pattern, diags) && schedule_presses(sim, setup, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;
@@ -284,10 +301,10 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
 
 cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cmb_diags *diags)
 {
-    cmb_pattern pattern;
+    cmb_pattern pattern = {0};
     cmb_sim *sim = NULL;
 
-    if (cmb_setup_read_pattern(setup, &pattern, diags))
+    if (read_pattern(setup, &pattern, diags))
         sim = open_with(setup, circuit, &pattern, diags);
     else
         cmb_circuit_free(circuit);
@@ -295,24 +312,65 @@ cmb_sim *cmb_setup_open_circuit(const cmb_setup *setup, cmb_circuit *circuit, cm
     return sim;
 }
 
+cmb_sim *cmb_setup_enclose(cmb_sim *open, cmb_diags *diags)
+{
+    cmb_pattern pattern = {.name = cmb_strdup("the board")};
+    cmb_sim *sim = NULL;
+
+    if (cmb_sim_background(open, CMB_VIEW_STATE) != 0) {
+        cmb_fail(diags, "no board with edges holds this one, whose cells are alive without end");
+    } else if (cmb_sim_read_board(open, CMB_VIEW_STATE, &pattern.board) ||
+               cmb_fail_too_many_cells(diags, "a board with edges")) {
+        pattern.frame = pattern.bounds = cmb_board_bounds(&pattern.board);
+        sim = open_with(&(cmb_setup){.purpose = CMB_FOR_BUILDING}, cmb_circuit_copy(open->world.circuit),
+                        &pattern, diags);
+    }
+    cmb_pattern_free(&pattern);
+    return sim;
+}
+
+/* The first of the options that a snapshot has settled otherwise, or NULL. */
+static const char *overruled_option(const cmb_setup *setup, const cmb_world *world)
+{
+    const struct {
+        const char *name;
+        bool overruled;
+    } options[] = {
+        {"pattern", setup->pattern || setup->pattern_text},
+        {"soup", setup->has_soup},
+        {"rule", setup->rule && !setup->tests_rule},
+        {"long-wires", setup->keeps_long_wires},
+        {"pick", setup->pick != NULL},
+        {"grid", setup->grid.width &&
+                     (setup->grid.width != world->grid.width || setup->grid.height != world->grid.height)},
+        {"edge", setup->has_edge && setup->grid.edge != world->grid.edge},
+        {"seed", setup->has_seed && setup->seed != world->seed},
+        {"pitch",
+         (setup->pitch.x != 0 || setup->pitch.y != 0) &&
+             (setup->pitch.x != world->circuit->pitch.x || setup->pitch.y != world->circuit->pitch.y)},
+        {"origin", (setup->origin.x != 0 || setup->origin.y != 0) &&
+                       (setup->origin.x != world->origin.x || setup->origin.y != world->origin.y)},
+    };
+
+    for (size_t i = 0; i < CMB_COUNT(options); i++) {
+        if (options[i].overruled)
+            return options[i].name;
+    }
+    return NULL;
+}
+
 static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_diags *diags)
 {
-    if (setup->pattern || setup->pattern_text || setup->has_soup) {
-        cmb_fail(diags, "%s is a snapshot, which has its own state, so it takes no --pattern or --soup",
-                 snapshot->name);
-        return NULL;
-    }
     cmb_sim *sim = cmb_snapshot_open(snapshot, setup->engine, &setup->engine_options, diags);
+    const char *overruled = sim ? overruled_option(setup, &sim->world) : NULL;
 
-    if (!sim)
-        return NULL;
-    cmb_grid grid = sim->world.grid;
-
-    sim->resumed = true;
-    if ((setup->grid.width && (setup->grid.width != grid.width || setup->grid.height != grid.height)) ||
-        (setup->has_edge && setup->grid.edge != grid.edge))
-        cmb_fail(diags, "%s is a snapshot, whose grid and edge cannot be changed", snapshot->name);
-    else if (schedule_presses(sim, setup, diags))
+    if (setup->facts)
+        *setup->facts =
+            (cmb_setup_facts){.resumed = true, .snapshot_file = !setup->circuit_text, .has_board = true};
+    if (overruled)
+        cmb_fail(diags, "%s is a snapshot, which has its own board and state, so --%s cannot be changed",
+                 snapshot->name, overruled);
+    else if (sim && schedule_presses(sim, setup, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;
@@ -320,22 +378,39 @@ static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_d
 
 cmb_sim *cmb_setup_open(const cmb_setup *setup, cmb_diags *diags)
 {
-    cmb_pattern pattern = {0};
     cmb_circuit *circuit = NULL;
     cmb_sim *sim = NULL;
-    cmb_source file;
+    material read;
 
-    if (!read_circuit_file(setup, &file, diags))
-        return NULL;
-    const cmb_source *text = setup->circuit_text ? setup->circuit_text : &file;
-
-    if (cmb_is_snapshot(text))
-        sim = resume(setup, text, diags);
-    else if (cmb_setup_read_pattern(setup, &pattern, diags))
-        circuit = circuit_for(setup, &file, &pattern, diags);
-    cmb_source_free(&file);
+    if (read_material(setup, &read, diags)) {
+        if (read.text && cmb_is_snapshot(read.text))
+            sim = resume(setup, read.text, diags);
+        else
+            circuit = circuit_of(setup, &read, diags);
+    }
+    cmb_source_free(&read.file);
     if (circuit)
-        sim = open_with(setup, circuit, &pattern, diags);
-    cmb_pattern_free(&pattern);
+        sim = open_with(setup, circuit, &read.pattern, diags);
+    free_material(&read);
     return sim;
+}
+
+cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags)
+{
+    cmb_circuit *circuit = NULL;
+    material read;
+    bool valid = read_material(setup, &read, diags);
+
+    if (valid && read.text && cmb_is_snapshot(read.text)) {
+        cmb_sim *sim = resume(setup, read.text, diags);
+
+        circuit = sim ? cmb_edited_circuit(&sim->world) : NULL;
+        cmb_sim_free(sim);
+    } else if (valid && (circuit = circuit_of(setup, &read, diags)) != NULL &&
+               !cmb_setup_check_rule(setup, &read.pattern, circuit, diags)) {
+        cmb_circuit_free(circuit);
+        circuit = NULL;
+    }
+    free_material(&read);
+    return circuit;
 }

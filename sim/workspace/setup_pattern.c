@@ -1,27 +1,14 @@
 #include "workspace/setup_pattern.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "base/limits.h"
-#include "base/source.h"
 #include "cell/generate.h"
-#include "read/netlist.h"
 #include "run/cells.h"
+#include "run/idle.h"
 
-/* An ant's board is odd, so that it has a centre, and large enough for Langton's to build its highway.
- * Nothing in Life outruns c/2, so nothing crosses the margin in a run of the default 100 generations. */
-enum { BOARD_SIDE = 64, ANT_BOARD_SIDE = 101, MARGIN = 54 };
-
-bool cmb_setup_read_pattern(const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
-{
-    *pattern = (cmb_pattern){0};
-    if (setup->pattern_text)
-        return cmb_pattern_parse(pattern, setup->pattern_text, diags);
-    if (setup->pattern)
-        return cmb_pattern_read(pattern, setup->pattern, diags);
-    return !setup->has_at || cmb_fail(diags, "--at places a pattern, so it needs --pattern");
-}
+/* An ant's board is odd, so that it has a centre, and large enough for Langton's to build its highway. */
+enum { BOARD_SIDE = 64, ANT_BOARD_SIDE = 101, MARGIN = 54, WIDEST_MARGIN = 2048 };
 
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
 {
@@ -34,55 +21,61 @@ cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *patte
     return cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
 }
 
-/* A named circuit runs as it is, whatever rule is asked for. */
-static void warn_of_other_rule(const char *text, const char *place, const cmb_circuit *circuit,
-                               cmb_diags *diags)
+bool cmb_setup_check_rule(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
+                          cmb_diags *diags)
 {
+    const char *text = setup->rule ? setup->rule : pattern->rule;
     cmb_rule claimed, asked;
+    bool claims = cmb_claimed_rule(circuit, &claimed);
 
-    if (text && cmb_claimed_rule(circuit, &claimed) &&
-        !(cmb_rule_parse(&asked, text, NULL, NULL) && cmb_rule_equal(&asked, &claimed)))
-        cmb_warn(diags, "%s names the rule '%.100s', but this cell plays %s", place, text,
-                 circuit->cell.rule);
+    if (!text || setup->tests_rule ||
+        (claims && cmb_rule_parse(&asked, text, NULL, NULL) && cmb_rule_equal(&asked, &claimed)))
+        return true;
+    if (!setup->rule) {
+        if (claims)
+            cmb_warn(diags, "%s names the rule '%.100s', but this cell plays %s", pattern->name, text,
+                     circuit->cell.rule);
+        return true;
+    }
+    cmb_fail(diags, "--rule names '%.100s', but this circuit %s %s", text, claims ? "plays" : "names",
+             claims ? circuit->cell.rule : "no rule that is known");
+    return cmb_hint(diags, "leave the circuit out to run a cell for that rule, or leave --rule out");
 }
 
-static bool bounded_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_grid *grid, cmb_diags *diags)
+/* The size is 0 if neither the options, the pattern nor the cell gives one. */
+static bool given_grid(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
+                       cmb_grid *grid, cmb_diags *diags)
 {
-    bool spelled_out = setup->has_edge && (setup->grid.width || setup->grid.edge == CMB_EDGE_OPEN);
+    const char *own = pattern->rule && strchr(pattern->rule, ':') ? pattern->rule : circuit->cell.rule;
+    cmb_grid asked = setup->grid;
+    bool spelled_out = setup->has_edge && (asked.width || asked.edge == CMB_EDGE_OPEN);
 
     *grid = (cmb_grid){0};
     if (setup->rule && !cmb_rule_parse_grid(grid, setup->rule, NULL, diags))
         return false;
-    if (grid->width || !pattern->rule || spelled_out ||
-        cmb_rule_parse_grid(grid, pattern->rule, pattern->name, diags))
-        return true;
-    return cmb_hint(diags, "--grid and --edge together run it on another board");
+    if (grid->width && ((asked.width && (asked.width != grid->width || asked.height != grid->height)) ||
+                        (setup->has_edge && asked.edge != grid->edge)))
+        return cmb_fail(diags, "the board that --rule %.100s names is not that of --grid and --edge",
+                        setup->rule);
+    if (!grid->width && own && !spelled_out &&
+        !cmb_rule_parse_grid(grid, own, own == pattern->rule ? pattern->name : "the cell's rule", diags))
+        return cmb_hint(diags, "--grid and --edge together run it on another board");
+    if (asked.width && asked.edge == CMB_EDGE_OPEN && !setup->has_soup)
+        return cmb_fail(diags, "an open board has no size, so --grid is only for a --soup on it");
+    if (asked.width)
+        *grid = (cmb_grid){asked.width, asked.height, grid->edge};
+    if (setup->has_edge)
+        grid->edge = asked.edge;
+    return true;
 }
 
-bool cmb_setup_guesses_grid(const cmb_setup *setup, const cmb_pattern *pattern)
+static bool surround(const cmb_setup *setup, const cmb_pattern *pattern, int64_t margin, int64_t least,
+                     cmb_grid *grid, cmb_diags *diags)
 {
-    cmb_grid grid;
-
-    return pattern->name && !setup->grid.width && !setup->has_edge && !setup->has_soup &&
-           bounded_grid(setup, pattern, &grid, NULL) && !grid.width;
-}
-
-static int64_t side_for(int64_t size, bool has_at, int64_t at, int64_t least)
-{
-    return CMB_MAX((has_at ? CMB_MAX(at, 0) : MARGIN) + size + MARGIN, least);
-}
-
-static bool default_size(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
-                         cmb_grid *grid, cmb_diags *diags)
-{
-    int64_t least = circuit->cell.start_value ? ANT_BOARD_SIDE : 0;
-
-    if (!pattern->name || grid->edge == CMB_EDGE_OPEN) {
-        grid->width = grid->height = cmb_circuit_is_cell(circuit) ? CMB_MAX(least, BOARD_SIDE) : 1;
-        return true;
-    }
-    grid->width = side_for(pattern->frame.width, setup->has_at, setup->at_x, least);
-    grid->height = side_for(pattern->frame.height, setup->has_at, setup->at_y, least);
+    grid->width =
+        CMB_MAX((setup->has_at ? CMB_MAX(setup->at_x, 0) : margin) + pattern->frame.width + margin, least);
+    grid->height =
+        CMB_MAX((setup->has_at ? CMB_MAX(setup->at_y, 0) : margin) + pattern->frame.height + margin, least);
     if (CMB_MAX(grid->width, grid->height) <= CMB_LIMIT_GRID_SIDE &&
         grid->width * grid->height <= CMB_LIMIT_GRID_TILES)
         return true;
@@ -90,23 +83,58 @@ static bool default_size(const cmb_setup *setup, const cmb_pattern *pattern, con
                     pattern->name, grid->width, grid->height, CMB_LIMIT_GRID_TILES);
 }
 
-bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
-                    cmb_grid *grid, cmb_diags *diags)
+/* The margin that no run of this set-up can cross, or 0 if none is known. */
+static int64_t safe_margin(const cmb_setup *setup, const cmb_circuit *circuit)
 {
-    if ((pattern->name && !cmb_require_cell(circuit, "--pattern", diags)) ||
-        !bounded_grid(setup, pattern, grid, diags))
-        return false;
-    warn_of_other_rule(setup->rule ? setup->rule : pattern->rule, setup->rule ? "--rule" : pattern->name,
-                       circuit, diags);
-    if (setup->has_edge)
-        grid->edge = setup->grid.edge;
-    if (setup->grid.width) {
-        grid->width = setup->grid.width;
-        grid->height = setup->grid.height;
+    cmb_rule rule;
+
+    if (setup->last_step == 0 || setup->last_step > WIDEST_MARGIN || setup->has_at || setup->scripts.count ||
+        !cmb_claimed_rule(circuit, &rule) || cmb_rule_next(&rule, 0, 0) != 0)
+        return 0;
+    return CMB_MAX((setup->last_step + 1) * cmb_rule_reach(&rule), MARGIN);
+}
+
+static bool choose_plane(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circuit *circuit,
+                         cmb_grid *grid, cmb_diags *diags)
+{
+    int64_t margin = safe_margin(setup, circuit);
+
+    if (cmb_check_open_board(circuit, margin ? NULL : diags)) {
+        grid->edge = CMB_EDGE_OPEN;
+        return true;
     }
-    if (grid->width && !cmb_circuit_is_cell(circuit) && !setup->grid.width)
-        return cmb_require_cell(circuit, "a rule's bounded grid", diags);
-    return grid->width || default_size(setup, pattern, circuit, grid, diags);
+    if (margin)
+        return surround(setup, pattern, margin, 0, grid, diags);
+    return cmb_fail(diags,
+                    "this cell cannot fill an endless plane, so give the pattern a board with --grid WxH");
+}
+
+bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circuit *circuit, cmb_grid *grid,
+                    cmb_diags *diags)
+{
+    int64_t least = circuit->cell.start_value ? ANT_BOARD_SIDE : 0;
+
+    if ((pattern->name && !cmb_require_cell(circuit, "--pattern", diags)) ||
+        !cmb_setup_check_rule(setup, pattern, circuit, diags) ||
+        !given_grid(setup, pattern, circuit, grid, diags))
+        return false;
+    if (setup->facts)
+        *setup->facts = (cmb_setup_facts){
+            .has_cells = pattern->name || setup->has_soup,
+            .has_board = pattern->name || setup->has_soup || grid->width || setup->has_edge,
+            .sized_by_pattern = pattern->name && !grid->width,
+        };
+    if (grid->edge == CMB_EDGE_OPEN)
+        return cmb_check_open_board(circuit, diags);
+    if (grid->width)
+        return true;
+    if (!pattern->name) {
+        grid->width = grid->height = cmb_circuit_is_cell(circuit) ? CMB_MAX(least, BOARD_SIDE) : 1;
+        return true;
+    }
+    if (setup->has_edge || setup->has_soup || least || setup->purpose == CMB_FOR_BUILDING)
+        return surround(setup, pattern, MARGIN, least, grid, diags);
+    return choose_plane(setup, pattern, circuit, grid, diags);
 }
 
 static bool fits(cmb_rect rect, const int64_t offset[2], cmb_grid grid)
@@ -174,30 +202,6 @@ static bool pattern_offset(const cmb_setup *setup, const cmb_pattern *pattern, c
     return fits(cells, offset, grid) || refuse_misfit(pattern, grid, cells.width, cells.height, diags);
 }
 
-static bool names_pattern(const char *name)
-{
-    struct stat facts;
-    cmb_source source;
-
-    if (stat(name, &facts) != 0)
-        return !cmb_library_find(name) && cmb_classic_find(name);
-    /* A pipe could not be read a second time. */
-    if (!S_ISREG(facts.st_mode) || !cmb_source_read(&source, name, NULL))
-        return false;
-    bool is_pattern = cmb_pattern_recognize(&source);
-
-    cmb_source_free(&source);
-    return is_pattern;
-}
-
-void cmb_setup_name(cmb_setup *setup, const char *name)
-{
-    if (name && !setup->pattern && !setup->pattern_text && names_pattern(name))
-        setup->pattern = name;
-    else
-        setup->circuit = name;
-}
-
 /* False unless the cell plays an ant, which is the one family whose files number the states otherwise. */
 static bool find_ant_states(const cmb_circuit *circuit, cmb_rule *rule, uint8_t states[CMB_MAX_STATES])
 {
@@ -206,13 +210,6 @@ static bool find_ant_states(const cmb_circuit *circuit, cmb_rule *rule, uint8_t 
     for (int state = 0; state < rule->states; state++)
         states[cmb_rule_file_state(rule, state)] = (uint8_t)state;
     return true;
-}
-
-static bool check_states(const cmb_pattern *pattern, const cmb_circuit *circuit, cmb_diags *diags)
-{
-    return pattern->highest_state < circuit->cell.states ||
-           cmb_fail(diags, "%s has the state %d, and this cell's states are 0 to %d", pattern->name,
-                    pattern->highest_state, circuit->cell.states - 1);
 }
 
 static void renumber_ants(cmb_pattern *pattern, const cmb_rule *rule, const uint8_t *states, cmb_diags *diags)
@@ -239,8 +236,8 @@ bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_cir
 
     if (!pattern->name)
         return true;
-    if (!check_states(pattern, circuit, diags) || !pattern_offset(setup, pattern, grid, offset, diags) ||
-        !cmb_pattern_expand(pattern, diags))
+    if (!cmb_pattern_check_states(pattern, circuit->cell.states, diags) ||
+        !pattern_offset(setup, pattern, grid, offset, diags) || !cmb_pattern_expand(pattern, diags))
         return false;
     if (find_ant_states(circuit, &rule, states))
         renumber_ants(pattern, &rule, states, diags);
@@ -255,7 +252,7 @@ bool cmb_setup_place_tree(const cmb_setup *setup, const cmb_pattern *pattern, co
     int64_t offset[2];
     cmb_rule rule;
 
-    if (!check_states(pattern, circuit, diags) ||
+    if (!cmb_pattern_check_states(pattern, circuit->cell.states, diags) ||
         !pattern_offset(setup, pattern, (cmb_grid){.edge = CMB_EDGE_OPEN}, offset, diags))
         return false;
     cmb_quadtree_center(tree, &pattern->tree, -offset[0], -offset[1],

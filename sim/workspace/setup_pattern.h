@@ -5,15 +5,14 @@
 #include "read/pattern.h"
 #include "workspace/setup.h"
 
-/* Free the pattern on failure too. */
-bool cmb_setup_read_pattern(const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags);
 /* The generated cell for --rule, else for the pattern's own rule, else for Life. NULL on failure. */
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags);
-/* --grid and --edge, else the bounded grid of the rule, else the pattern with a margin. */
-bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
-                    cmb_grid *grid, cmb_diags *diags);
-/* Whether it is the last, with dead edges that no option asked for. */
-bool cmb_setup_guesses_grid(const cmb_setup *setup, const cmb_pattern *pattern);
+/* A named circuit runs as it is, so --rule must be what it plays. A file's own rule is only a default. */
+bool cmb_setup_check_rule(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
+                          cmb_diags *diags);
+/* --grid and --edge, else the bounded grid of the rule, else for a pattern the endless plane. */
+bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circuit *circuit, cmb_grid *grid,
+                    cmb_diags *diags);
 /* Adds the pattern to the board, at its place and in the cell's own states. */
 bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_circuit *circuit, cmb_grid grid,
                      cmb_board *board, cmb_diags *diags);

@@ -77,7 +77,7 @@ runs_of() {
     expect_failure 2 "needs a grid of 36x9" board glider-gun 30x30
     expect_failure 2 "needs a grid of 12x4" board glider 10x10 --at 9,1
     printf '#Life 1.06\n0 0\n4000000000 4000000000\n' >far.lif
-    expect_failure 2 "needs a grid of" combsim run far.lif
+    expect_failure 2 "needs a grid of" combsim run far.lif --edge dead
 }
 
 @test "a huge macrocell is refused without being expanded" {
@@ -160,11 +160,11 @@ runs_of() {
     expect_output "$(combsim run life --pattern acorn --print rle)" combsim run resaved.net --pattern acorn --print rle
 }
 
-@test "the default board outlasts the default run" {
+@test "only a board that was asked for has edges" {
     expect_equal "$(combsim run lwss --print population 2>&1)" 9
     expect_equal "$(combsim run r-pentomino --print population 2>&1)" 121
-    expect_contains "$(combsim run glider --gens 400 --print population 2>&1)" "at the dead edge"
-    expect_equal "$(combsim run glider --gens 4 --vcd glider.vcd 2>/dev/null | wc -l)" 11
+    expect_equal "$(combsim run glider --gens 400 --print population 2>&1)" 5
+    expect_equal "$(combsim run glider --gens 4 --vcd glider.vcd 2>/dev/null | wc -l)" 3
     expect_equal "$(combsim run glider --grid 9x9 --print population 2>&1)" 4
 }
 

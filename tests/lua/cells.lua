@@ -44,7 +44,7 @@ test("cells are set, stamped, stopped and started", function()
     sim:advance()
     same(sim:report("board"), ".O......\n.O......\n.O......\n........\n........\n")
     refused("do not lie on the 8 x 5 board", function() sim:stamp(glider, 6, 0) end)
-    refused("the state must be from 0 to 1", function() sim:set_cell(0, 0, 2) end)
+    refused("states are 0 to 1", function() sim:set_cell(0, 0, 2) end)
 end)
 
 test("an ant's board keeps its states through a file", function()

@@ -13,7 +13,7 @@ uint64_t lattice_seeds(uint64_t count)
 
 cmb_sim *open_sim(const char *netlist, const char *options, const char *tuning)
 {
-    cmb_setup setup = {.quiet = true};
+    cmb_setup setup = {.purpose = CMB_FOR_CHECKING};
     cmb_diags diags = {0};
     char *words = cmb_strdup(options), *rest = NULL;
 

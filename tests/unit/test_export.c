@@ -175,8 +175,11 @@ static void expect_same_cells(cmb_sim *want, cmb_sim *got, const uint32_t *units
 /* Off holds a soup, on plays it tick for tick, and off again brings it back. Takes the cell. */
 static void expect_switch_works(cmb_circuit *cell, const char *game, const char *what)
 {
-    cmb_setup setup = {
-        .grid = {7, 6, CMB_EDGE_DEAD}, .soup = 0.45, .has_soup = true, .seed = 5, .quiet = true};
+    cmb_setup setup = {.grid = {7, 6, CMB_EDGE_DEAD},
+                       .soup = 0.45,
+                       .has_soup = true,
+                       .seed = 5,
+                       .purpose = CMB_FOR_CHECKING};
     cmb_diags diags = {0};
 
     cell->stops.count = 0;

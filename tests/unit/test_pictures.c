@@ -259,8 +259,7 @@ static void expect_board(const cmb_frame *picture, cmb_sim *sim, cmb_rect area, 
 static void a_recording_has_every_nth_generation_and_the_last(void **state)
 {
     char path[] = "/tmp/combsim-gif-XXXXXX";
-    cmb_recorder_options options = {
-        .gif = path, .palette = "000,fff", .area = {2, 1, 11, 8}, .scale = 3, .every = 3};
+    cmb_recorder_options options = {.palette = "000,fff", .area = {2, 1, 11, 8}, .scale = 3, .every = 3};
     cmb_sim *sim = OPEN_SIM("circuit", "life", "grid", "15x10", "soup", "0.4");
     cmb_sim *twin = OPEN_SIM("circuit", "life", "grid", "15x10", "soup", "0.4");
     static const int generations[] = {0, 3, 6, 7};
@@ -269,7 +268,7 @@ static void a_recording_has_every_nth_generation_and_the_last(void **state)
 
     (void)state;
     close(mkstemp(path));
-    cmb_recorder *recorder = cmb_recorder_start(sim, &options, &diags);
+    cmb_recorder *recorder = cmb_recorder_start(sim, CMB_GIF, path, &options, &diags);
 
     expect_ok(recorder != NULL, &diags);
     run_ticks(sim, 6);

@@ -50,7 +50,7 @@ static cmb_vcd *record(cmb_sim *sim, const char *path)
 {
     cmb_probes probes = {0};
 
-    assert_true(cmb_probes_add_all(&probes, &sim->world, NULL));
+    assert_true(cmb_probes_add_all(&probes, &sim->world, cmb_grid_rect(sim->world.grid), NULL));
     cmb_vcd *vcd = cmb_vcd_start(sim, &probes, path, NULL);
 
     free(probes.items);

@@ -41,19 +41,24 @@ void cli_print_overview(FILE *out)
 
 void cli_print_help(FILE *out, const cli_command *command)
 {
-    const cmb_option *table;
+    const char *meant;
 
     fprintf(out, "usage: combsim %s %s\n\n", command->name, command->operands);
     print_wrapped(out, command->details ? command->details : command->summary, 0, 0);
     fprintf(out, "\nexample: %s\n", command->example);
-    for (int number = 0; (table = cli_option_table(command, number)) != NULL; number++) {
-        if (number == 0 || table == cmb_setup_options)
-            fputs(table == cmb_setup_options ? "\nsetting the circuit up:\n" : "\noptions:\n", out);
-        for (const cmb_option *option = table; option->name; option++) {
+    for (const cmb_option *const *table = command->options; *table; table++) {
+        if (table == command->options || *table == cmb_circuit_options)
+            fputs(*table == cmb_circuit_options ? "\nsetting the circuit up:\n" : "\noptions:\n", out);
+        for (const cmb_option *option = *table; option->name; option++) {
+            if (cmb_option_find(command->options, option->name, &meant) != option)
+                continue; /* an earlier table has the command's own form of it */
             int column = fprintf(out, "  %s--%s %s", strcmp(option->name, "output") == 0 ? "-o, " : "",
                                  option->name, option->value ? option->value : "");
+            char *help =
+                cmb_format("%s%s", option->help, option->traits & CMB_OPTION_REPEATS ? "; repeatable" : "");
 
-            print_wrapped(out, option->help, column, HELP_COLUMN);
+            print_wrapped(out, help, column, HELP_COLUMN);
+            free(help);
         }
     }
 }

@@ -9,8 +9,6 @@
 /* Sorted by name, and ending with NULL. */
 extern const cli_command *const cli_commands[];
 
-/* The command's `number`th table of options: its own, then its groups'. NULL past the last. */
-const cmb_option *cli_option_table(const cli_command *command, int number);
 /* `words` are those after the command's name, ending with NULL. */
 bool cli_parse_args(cli_args *args, char **words);
 void cli_free_args(cli_args *args);

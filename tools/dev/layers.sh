@@ -6,7 +6,7 @@ set -eu
 
 # From the bottom up. Folders joined by a comma stand side by side, and may not include each other.
 LAYERS='sim/base sim/circuit sim/read sim/engine sim/run sim/cell,sim/debug,sim/check sim/export sim/view
-    sim/workspace lua tools'
+    sim/workspace lua/bind lua/console lua/combsim tools/puzzle tools/library,tools/workbench tools/cli tools/dev'
 
 dot=0
 if [ "${1:-}" = --dot ]; then

@@ -36,7 +36,8 @@ void wb_route_call(const wb_route *route, wb_bench *bench, const cmb_text *body,
 {
     json_error_t error;
     wb_call call = {.bench = bench,
-                    .sim = bench->session.sim,
+                    .workspace = bench->workspace,
+                    .sim = bench->workspace->sim,
                     .request = json_loadb(cmb_text_string(body), body->count, 0, &error)};
     bool answered = call.request ? route->answer(&call)
                                  : cmb_fail(&call.diags, "the request is not JSON: %s", error.text);
@@ -102,8 +103,8 @@ bool wb_site(wb_call *call, bool has_unit, cmb_site *site)
 
     if (!wb_point(call, &site->x, &site->y) || (has_unit && !wb_integer(call, "id", 1, UINT32_MAX, &id)))
         return false;
-    if (!cmb_grid_contains(world->grid, site->x, site->y))
-        return cmb_fail(&call->diags, "%" PRId64 ",%" PRId64 " is not on the grid", site->x, site->y);
+    if (!cmb_workspace_check_area(call->workspace, (cmb_rect){site->x, site->y, 1, 1}, &call->diags))
+        return false;
     for (site->unit = 0; has_unit && site->unit < world->circuit->units.count; site->unit++) {
         if (world->circuit->units.items[site->unit].id == id)
             return true;

@@ -12,6 +12,7 @@
 
 typedef struct wb_call {
     wb_bench *bench;
+    cmb_workspace *workspace;
     cmb_sim *sim;
     json_t *request;
     cmb_text members; /* of the answer, each after a comma */

@@ -1,9 +1,6 @@
 /* Requests that change the running circuit: cells, units' settings, and console commands. */
 #include "base/limits.h"
 #include "base/source.h"
-#include "console/console.h"
-#include "read/netlist.h"
-#include "run/cells.h"
 #include "workbench/api.h"
 
 typedef struct dab {
@@ -67,23 +64,11 @@ static bool draw(wb_call *call)
 
 static bool set_formula(wb_call *call)
 {
-    cmb_circuit *circuit = call->sim->world.circuit;
     const char *formula;
     cmb_site site;
 
-    if (!wb_site(call, true, &site) || !wb_string(call, "formula", &formula))
-        return false;
-    const cmb_unit *unit = &circuit->units.items[site.unit];
-    cmb_source source = cmb_source_of("formula", formula);
-    const cmb_settings *settings = cmb_netlist_parse_formula(circuit, unit, &source, &call->diags);
-
-    if (!settings)
-        return false;
-    if (settings->kind != unit->settings->kind)
-        return cmb_fail(&call->diags, "this unit's kind is %s, and the formula's is %s",
-                        cmb_kind_name(unit->settings->kind), cmb_kind_name(settings->kind));
-    cmb_sim_edit(call->sim, site, settings);
-    return true;
+    return wb_site(call, true, &site) && wb_string(call, "formula", &formula) &&
+           cmb_workspace_edit(call->workspace, site, formula, &call->diags);
 }
 
 /* Flips a constant combinator's switch, or presses a button. With "press" it presses any source. */
@@ -109,23 +94,14 @@ static bool operate(wb_call *call)
 /* A script's error belongs in the console's log, and is no failure of the request. */
 static bool console(wb_call *call)
 {
-    wb_bench *bench = call->bench;
-    cmb_console **console = &bench->session.console;
-    int64_t seconds = 0;
     const char *text;
 
-    if (!wb_string(call, "text", &text) || !cli_integer(bench->args, "script-time", 1, INT32_MAX, &seconds))
+    if (!wb_string(call, "text", &text))
         return false;
     cmb_source script = cmb_source_of("console", text);
 
-    if (*console && cmb_console_is_lost(*console)) {
-        cmb_console_free(*console);
-        *console = NULL;
-    }
-    if (!*console)
-        *console = cmb_console_new(call->sim, wb_log_stream(&bench->log), seconds);
-    wb_log_add(&bench->log, WB_COMMAND, text);
-    cmb_console_run(*console, &script, &call->diags);
+    wb_log_add(&call->bench->log, WB_COMMAND, text);
+    cmb_workspace_command(call->workspace, &script, &call->diags);
     return true;
 }
 

@@ -3,85 +3,27 @@
 
 #include "base/limits.h"
 #include "base/source.h"
-#include "cell/generate.h"
-#include "export/blueprint.h"
-#include "export/convert.h"
 #include "read/netlist.h"
-#include "run/cells.h"
 #include "workbench/api.h"
 #include "workspace/setup_pattern.h"
 
-/* A pasted pattern that spans more cells than this gets an open board. */
-enum { LARGEST_PASTED_GRID = 1 << 24 };
-
-typedef struct pasting {
-    wb_call *call;
-    cmb_setup setup;
-    cmb_source text;
-    cmb_sim *sim;
-} pasting;
-
-static cmb_sim *open_pattern(cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
-{
-    cmb_circuit *circuit = cmb_setup_generate(setup, pattern, diags);
-    cmb_board board = {0};
-    cmb_grid grid;
-
-    if ((double)pattern->frame.width * (double)pattern->frame.height > LARGEST_PASTED_GRID) {
-        setup->has_edge = true;
-        setup->grid.edge = CMB_EDGE_OPEN;
-    }
-    if (!circuit || !cmb_setup_grid(setup, pattern, circuit, &grid, diags)) {
-        cmb_circuit_free(circuit);
-        return NULL;
-    }
-    cmb_sim *sim = cmb_sim_new(circuit, grid, NULL, &setup->engine_options, 0, diags);
-
-    if (sim && !(cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags) &&
-                 cmb_sim_load(sim, &board, diags))) {
-        cmb_sim_free(sim);
-        sim = NULL;
-    }
-    cmb_board_free(&board);
-    return sim;
-}
-
-static void open_text(void *context)
-{
-    pasting *it = context;
-    cmb_diags *diags = &it->call->diags;
-    cmb_pattern pattern = {0};
-
-    if (!cmb_pattern_recognize(&it->text)) {
-        it->setup.circuit_text = &it->text;
-        it->sim = cmb_setup_open(&it->setup, diags);
-    } else if (cmb_pattern_parse(&pattern, &it->text, diags)) {
-        it->sim = open_pattern(&it->setup, &pattern, diags);
-    }
-    cmb_pattern_free(&pattern);
-}
-
 static bool paste(wb_call *call)
 {
-    pasting it = {.call = call, .setup.engine_options.interrupt = &cli_interrupted};
-    const char *text;
+    const char *text, *pick = NULL;
 
-    if (!wb_string(call, "text", &text) || (wb_has(call, "pick") && !wb_string(call, "pick", &it.setup.pick)))
+    if (!wb_string(call, "text", &text) || (wb_has(call, "pick") && !wb_string(call, "pick", &pick)))
         return false;
-    it.text = cmb_source_of("pasted text", text);
-    if (!cmb_protect(open_text, &it))
-        return cmb_fail(&call->diags, "the pasted text needs more memory than there is");
-    if (it.sim)
-        wb_bench_adopt(call->bench, (cli_session){.sim = it.sim}, NULL);
-    return it.sim != NULL;
+    cmb_source source = cmb_source_of("pasted text", text);
+
+    return wb_bench_paste(call->bench, &source, pick, &call->diags);
 }
 
 static bool reload(wb_call *call)
 {
-    const char *operand = cli_circuit_operand(call->bench->args);
-
-    if (operand && operand[0] == '-' && !operand[1])
-        return cmb_fail(&call->diags, "standard input cannot be read again");
+    CMB_EACH (char *const, path, call->workspace->inputs) {
+        if (strcmp(*path, "-") == 0)
+            return cmb_fail(&call->diags, "standard input cannot be read again");
+    }
     wb_bench_reload(call->bench);
     return true;
 }
@@ -136,7 +78,8 @@ static bool export_blueprint(wb_call *call)
     cmb_export_options options = {.block = wb_flag(call, "block")};
 
     if ((wb_has(call, "game") && !wb_string(call, "game", &options.game)) ||
-        !cmb_export_blueprint(call->sim, &options, &call->scratch, NULL, &call->diags))
+        !cmb_workspace_convert(call->workspace, CMB_FORM_BLUEPRINT, options, &call->scratch, NULL,
+                               &call->diags))
         return false;
     wb_put_scratch(call, "text");
     cmb_diags_render(&call->diags, &call->scratch);
@@ -146,15 +89,8 @@ static bool export_blueprint(wb_call *call)
 
 static bool export_rle(wb_call *call)
 {
-    cmb_board board = {0};
-    cmb_rule rule;
-
-    if (!cmb_require_cell(call->sim->world.circuit, "RLE", &call->diags))
+    if (!cmb_workspace_report(call->workspace, "rle", &call->scratch, &call->diags))
         return false;
-    cmb_sim_read_board(call->sim, CMB_VIEW_STATE, &board);
-    cmb_pattern_write(&call->scratch, CMB_RLE, &board, call->sim->world.grid,
-                      cmb_claimed_rule(call->sim->world.circuit, &rule) ? &rule : NULL);
-    cmb_board_free(&board);
     wb_put_scratch(call, "text");
     return true;
 }

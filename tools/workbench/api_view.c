@@ -3,8 +3,6 @@
 
 #include "base/limits.h"
 #include "read/pattern.h"
-#include "run/cells.h"
-#include "run/history.h"
 #include "workbench/api.h"
 
 enum { LARGEST_FRAME_SIDE = 4096 };
@@ -65,7 +63,7 @@ static bool put_status(wb_call *call)
     wb_put_integer(call, "earliest", cmb_sim_earliest_tick(sim));
     wb_put_integer(call, "latest", cmb_sim_latest_tick(sim));
     wb_put_flag(call, "playing", bench->playing);
-    wb_put_integer(call, "speed", bench->speed);
+    wb_put_integer(call, "speed", bench->pace.speed);
     wb_put_string(call, "engine", sim->engine->type->name);
     wb_put_string(call, "problem", bench->problem);
     if (cmb_circuit_is_cell(sim->world.circuit)) {
@@ -128,10 +126,10 @@ static bool speed(wb_call *call)
 {
     int64_t steps;
 
-    if (!wb_integer(call, "speed", 1, WB_FASTEST, &steps))
+    if (!wb_integer(call, "speed", 1, CMB_FASTEST, &steps))
         return false;
-    call->bench->speed = steps;
-    call->bench->owed = 0;
+    call->bench->pace.speed = steps;
+    cmb_pace_restart(&call->bench->pace);
     return true;
 }
 
@@ -148,7 +146,7 @@ static bool step(wb_call *call)
 
     if (!wb_integer(call, "by", -1, 1, &by))
         return false;
-    int64_t ticks = wb_flag(call, "tick") ? by : wb_bench_ticks_to(call->bench, by);
+    int64_t ticks = wb_flag(call, "tick") ? by : cmb_workspace_ticks_to(call->workspace, by);
 
     if (ticks <= 0)
         return travel(call, call->sim->tick + ticks);

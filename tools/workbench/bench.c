@@ -2,50 +2,34 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/clock.h"
-#include "base/source.h"
-#include "run/history.h"
+#include "base/limits.h"
+#include "console/console.h"
 
-enum { CELL_SPEED = 15, GAME_SPEED = 60 };
-
-static const double BATCH_SECONDS = 0.016, SHORTEST_WAIT = 0.002;
+static const double SHORTEST_WAIT = 0.002;
 
 static void drop_circuit(wb_bench *bench)
 {
     cmb_sampler_free(&bench->board);
     wb_floor_plan_free(&bench->plan);
-    cli_session_close(&bench->session);
+    cmb_workspace_close(bench->workspace);
 }
 
-void wb_bench_adopt(wb_bench *bench, cli_session session, const char *title)
+static void adopt(wb_bench *bench, cmb_workspace *workspace, const char *title)
 {
-    cmb_sim *sim = session.sim;
-    bool is_cell = cmb_circuit_is_cell(sim->world.circuit);
-
-    if (!bench->session.sim || is_cell != cmb_circuit_is_cell(bench->session.sim->world.circuit))
-        bench->speed = is_cell ? CELL_SPEED : GAME_SPEED;
-    cmb_sim_keep_history(sim, 0);
-    wb_waves_attach(&bench->waves, sim);
+    if (!bench->workspace || cmb_usual_speed(workspace) != cmb_usual_speed(bench->workspace))
+        bench->pace.speed = cmb_usual_speed(workspace);
+    wb_waves_attach(&bench->waves, workspace->sim);
     drop_circuit(bench);
-    bench->session = session;
-    if (is_cell)
-        cmb_sampler_init(&bench->board, sim, CMB_SUBJECT_BOARD, NULL, NULL);
+    bench->workspace = workspace;
+    if (cmb_circuit_is_cell(workspace->circuit))
+        cmb_sampler_init(&bench->board, workspace->sim, CMB_SUBJECT_BOARD, NULL, NULL);
     free(bench->title);
     free(bench->problem);
     bench->title = title ? cmb_strdup(title) : NULL;
     bench->problem = NULL;
     bench->loads++;
     wb_bench_play(bench, false);
-}
-
-/* With nothing named, there is an empty board of Life cells to draw on. */
-static const char *circuit_name(const cli_args *args)
-{
-    bool named = args->operands.count || cli_value(args, "rule") || cli_value(args, "pattern");
-
-    return named ? cli_circuit_operand(args) : "life";
 }
 
 static const char *title_of(const cmb_setup *setup)
@@ -57,57 +41,86 @@ static const char *title_of(const cmb_setup *setup)
     return strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
 }
 
-static bool load(wb_bench *bench)
+static bool load(wb_bench *bench, cmb_diags *diags)
 {
-    cli_args *args = bench->args;
-    const char *name = circuit_name(args);
-    cli_session session = {0};
+    /* With nothing named, there is an empty board of Life cells to draw on. */
+    bool named = bench->operand || cmb_options_any(bench->options, "rule pattern");
+    cmb_setup setup = {.circuit = named ? bench->operand : "life", .history = CMB_HISTORY_ALWAYS};
+    cmb_workspace *workspace = cmb_setup_read(&setup, bench->options, diags)
+                                   ? cmb_workspace_open(&setup, &bench->host, diags)
+                                   : NULL;
     int64_t ticks = 0;
-    cmb_setup setup;
+    bool loaded = workspace && cmb_workspace_duration(workspace, bench->options, &ticks, diags);
 
-    cmb_source_observe(wb_watchlist_add, &bench->files);
-    if (cli_read_setup(args, name, &setup))
-        session.sim = cmb_setup_open(&setup, &args->diags);
-    bool loaded = session.sim && cli_duration(args, session.sim->world.circuit, &ticks) &&
-                  cli_session_run_scripts(&session, args, wb_log_stream(&bench->log));
-
-    cmb_source_observe(NULL, NULL);
-    if (loaded)
-        wb_bench_adopt(bench, session, title_of(&setup));
-    else
-        cli_session_close(&session);
-    cmb_setup_free(&setup);
-    if (loaded)
+    if (loaded) {
+        adopt(bench, workspace, title_of(&setup));
         wb_bench_run(bench, ticks);
+    } else {
+        cmb_workspace_close(workspace);
+    }
+    cmb_setup_free(&setup);
     return loaded;
 }
 
-bool wb_bench_open(wb_bench *bench, cli_args *args)
+bool wb_bench_open(wb_bench *bench, const char *operand, const cmb_options *options,
+                   const volatile sig_atomic_t *interrupt, cmb_diags *diags)
 {
-    *bench = (wb_bench){.args = args};
-    if (!load(bench))
+    *bench = (wb_bench){.operand = operand, .options = options};
+    bench->host =
+        (cmb_host){&cmb_game_console, wb_log_stream(&bench->log), interrupt, wb_watchlist_add, &bench->files};
+    if (!load(bench, diags))
         return false;
-    wb_log_diags(&bench->log, &args->diags);
+    wb_log_diags(&bench->log, diags);
     return true;
+}
+
+typedef struct pasting {
+    cmb_setup setup;
+    const cmb_host *host;
+    cmb_diags *diags;
+    cmb_workspace *workspace;
+} pasting;
+
+static void open_text(void *context)
+{
+    pasting *it = context;
+
+    it->workspace = cmb_workspace_open(&it->setup, it->host, it->diags);
+}
+
+bool wb_bench_paste(wb_bench *bench, const cmb_source *text, const char *pick, cmb_diags *diags)
+{
+    pasting it = {.setup = {.circuit_text = text,
+                            .pick = pick,
+                            .history = CMB_HISTORY_ALWAYS,
+                            .script_seconds = bench->workspace->script_seconds},
+                  .host = &bench->host,
+                  .diags = diags};
+
+    if (!cmb_protect(open_text, &it))
+        return cmb_fail(diags, "the pasted text needs more memory than there is");
+    if (it.workspace)
+        adopt(bench, it.workspace, NULL);
+    return it.workspace != NULL;
 }
 
 void wb_bench_reload(wb_bench *bench)
 {
-    cmb_diags *diags = &bench->args->diags;
+    cmb_diags diags = {0};
     bool was_playing = bench->playing;
     cmb_text problem = {0};
 
-    if (load(bench)) {
+    if (load(bench, &diags)) {
         wb_bench_play(bench, was_playing);
         wb_log_add(&bench->log, WB_NOTE, "reloaded");
     } else {
-        cmb_diags_render(diags, &problem);
+        cmb_diags_render(&diags, &problem);
         free(bench->problem);
         bench->problem = cmb_text_take(&problem);
         bench->version++;
     }
-    wb_log_diags(&bench->log, diags);
-    cmb_diags_free(diags);
+    wb_log_diags(&bench->log, &diags);
+    cmb_diags_free(&diags);
 }
 
 void wb_bench_close(wb_bench *bench)
@@ -124,63 +137,38 @@ void wb_bench_close(wb_bench *bench)
 void wb_bench_play(wb_bench *bench, bool playing)
 {
     bench->playing = playing;
-    bench->batch = 1;
-    bench->owed = 0;
-    bench->paced_at = cmb_seconds();
+    cmb_pace_restart(&bench->pace);
+    bench->version++;
+}
+
+static void conclude_run(wb_bench *bench, cmb_outcome outcome, cmb_diags *diags)
+{
+    bench->playing &= outcome == CMB_RAN;
+    if (outcome == CMB_STOPPED)
+        cmb_warn(diags, "stopped at tick %" PRId64 ": %s", bench->workspace->sim->tick,
+                 cmb_workspace_stop_message(bench->workspace));
+    wb_log_diags(&bench->log, diags);
+    cmb_diags_free(diags);
     bench->version++;
 }
 
 void wb_bench_run(wb_bench *bench, int64_t ticks)
 {
-    cmb_sim *sim = bench->session.sim;
     cmb_diags diags = {0};
 
-    if (cmb_sim_run(sim, ticks, &diags) != CMB_RAN)
-        bench->playing = false;
-    if (sim->stopped)
-        cmb_warn(&diags, "stopped at tick %" PRId64 ": %s", sim->tick,
-                 sim->stopped->message ? sim->stopped->message : "a stop condition holds");
-    wb_log_diags(&bench->log, &diags);
-    cmb_diags_free(&diags);
-    bench->version++;
-}
-
-int64_t wb_bench_ticks_to(const wb_bench *bench, int64_t steps)
-{
-    const cmb_sim *sim = bench->session.sim;
-    int64_t period = cmb_circuit_is_cell(sim->world.circuit) ? sim->world.circuit->cell.period : 1;
-    int64_t into_step = cmb_wrap(sim->tick - sim->generation_origin, period);
-
-    return (steps + (steps < 0 && into_step)) * period - into_step;
-}
-
-static void catch_up(wb_bench *bench)
-{
-    double start = cmb_seconds();
-
-    bench->owed =
-        fmin(bench->owed + (start - bench->paced_at) * (double)bench->speed, (double)bench->batch + 1);
-    bench->paced_at = start;
-    int64_t steps = CMB_MIN((int64_t)bench->owed, bench->batch);
-
-    if (steps == 0)
-        return;
-    bench->owed -= (double)steps;
-    wb_bench_run(bench, wb_bench_ticks_to(bench, steps));
-    if (cmb_seconds() - start > BATCH_SECONDS)
-        bench->batch = CMB_MAX(steps / 2, 1);
-    else if (steps == bench->batch)
-        bench->batch = CMB_MIN(2 * steps, WB_FASTEST);
+    conclude_run(bench, cmb_sim_run(bench->workspace->sim, ticks, &diags), &diags);
 }
 
 double wb_bench_work(wb_bench *bench)
 {
+    cmb_diags diags = {0};
+
     if (wb_watchlist_poll(&bench->files))
         wb_bench_reload(bench);
+    if (bench->playing && cmb_pace_wait(&bench->pace) == 0)
+        conclude_run(bench, cmb_pace_run(&bench->pace, bench->workspace, CMB_LIMIT_TICK, &diags), &diags);
     if (!bench->playing)
         return WB_WATCH_SECONDS;
-    catch_up(bench);
-    double wait = (1 - bench->owed) / (double)bench->speed - (cmb_seconds() - bench->paced_at);
-
-    return bench->owed >= 1 ? 0 : fmin(fmax(wait, SHORTEST_WAIT), WB_WATCH_SECONDS);
+    return bench->pace.owed >= 1 ? 0
+                                 : fmin(fmax(cmb_pace_wait(&bench->pace), SHORTEST_WAIT), WB_WATCH_SECONDS);
 }

@@ -7,8 +7,7 @@
 #include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
-#include "cli/session.h"
-#include "export/layout/color.h"
+#include "cli/cli.h"
 #include "read/blueprint.h"
 #include "workspace/load.h"
 
@@ -17,6 +16,7 @@ enum { FINDINGS_OF_A_KIND = 5, PROTOTYPES_SHOWN = 12 };
 typedef struct report {
     cmb_book book;        /* has entries only if they are to be listed */
     cmb_circuit *circuit; /* NULL for a book without a blueprint */
+    cmb_workspace *workspace;
     cmb_census census;
     cmb_findings findings;
     cmb_text out;
@@ -210,23 +210,19 @@ static bool open_book(report *r, cmb_setup *setup, cmb_source *source, cmb_diags
 
 static bool fill_report(report *r, cli_args *args)
 {
-    cmb_setup setup = {0};
+    cmb_setup setup = {.circuit = cli_operand(args), .purpose = CMB_FOR_CHECKING};
     cmb_source source = {0};
-    bool ok = cli_read_setup(args, cli_circuit_operand(args), &setup) &&
-              (!setup.circuit || setup.pick || open_book(r, &setup, &source, &args->diags));
+    bool ok = !setup.circuit || cli_value(args, "pick") || open_book(r, &setup, &source, &args->diags);
 
-    setup.quiet = true;
     if (ok && (r->book.entries.count == 0 || cmb_book_pick(&r->book, NULL, NULL))) {
-        r->circuit = cmb_setup_circuit(&setup, &args->diags);
-        ok = r->circuit != NULL;
+        r->workspace = cli_open(args, setup);
+        ok = r->workspace != NULL;
     }
-    if (r->circuit) {
+    if (r->workspace) {
+        r->circuit = r->workspace->circuit;
         r->census = cmb_circuit_census(r->circuit);
-        cmb_check_fidelity(r->circuit, &r->findings);
-        cmb_check_colors(r->circuit, &r->findings);
-        cmb_check_design(r->circuit, &r->findings);
+        cmb_workspace_check(r->workspace, &r->findings);
     }
-    cmb_setup_free(&setup);
     cmb_source_free(&source);
     return ok;
 }
@@ -248,15 +244,15 @@ static cli_status run(cli_args *args)
     cmb_text_free(&r.out);
     cmb_findings_free(&r.findings);
     free(r.census.items);
-    cmb_circuit_free(r.circuit);
+    cmb_workspace_close(r.workspace);
     cmb_book_free(&r.book);
     return status;
 }
 
 static const cmb_option options[] = {
-    {"json", NULL, "write the report as JSON, with every warning"},
-    {"all", NULL, "show every warning, not just the first few of each kind"},
-    {"strict", NULL, "exit with status 1 if there is a warning"},
+    CMB_OPTION("json", NULL, "write the report as JSON, with every warning"),
+    CMB_OPTION("all", NULL, "show every warning, not just the first few of each kind"),
+    CMB_OPTION("strict", NULL, "exit with status 1 if there is a warning"),
     {0},
 };
 
@@ -271,7 +267,6 @@ const cli_command cli_command_check = {
                "outputs wired to nothing. It fails if the circuit's own game lacks one of its settings.",
     .example = "combsim check blueprint.txt",
     .most_operands = 1,
-    .groups = CLI_SETUP,
-    .options = options,
+    .options = {options, cmb_circuit_options},
     .run = run,
 };

@@ -7,7 +7,6 @@
 #include <wchar.h>
 
 #include "cli/interpreter.h"
-#include "cli/session.h"
 
 enum { HISTORY_LINES = 1000 };
 
@@ -207,32 +206,31 @@ static cli_status converse(prompt *self, cmb_diags *diags)
     return cli_interrupted ? CLI_INTERRUPTED : all_ran ? CLI_DONE : CLI_BAD_INPUT;
 }
 
-static int adopt_session(lua_State *L)
+static int adopt_workspace(lua_State *L)
 {
-    cli_session *session = lua_touserdata(L, 1);
-
-    cmb_module_push_sim(L, &session->sim, &session->console);
+    cmb_module_push_sim(L, lua_touserdata(L, 1));
     lua_setglobal(L, "sim");
     return 0;
 }
 
 static bool open_circuit(lua_State *L, cli_args *args)
 {
-    cli_session session;
-    bool opened = cli_session_open(&session, args, cli_circuit_operand(args));
+    cmb_workspace *workspace =
+        cli_open(args, (cmb_setup){.circuit = cli_operand(args), .history = CMB_HISTORY_IF_SMALL});
+    bool opened = workspace != NULL;
 
-    lua_pushcfunction(L, adopt_session);
-    lua_pushlightuserdata(L, &session);
+    lua_pushcfunction(L, adopt_workspace);
+    lua_pushlightuserdata(L, &workspace);
     if (opened && !cli_interpreter_call(L, 1, 0))
         opened = cmb_fail(&args->diags, "%s", lua_tostring(L, -1));
-    cli_session_close(&session);
+    cmb_workspace_close(workspace);
     return opened;
 }
 
 static cli_status run_console(cli_args *args)
 {
     prompt self = {.L = cli_interpreter_new()};
-    bool has_circuit = args->operands.count || args->options.count;
+    bool has_circuit = args->operands.count || args->options.given.count;
     cli_status status = CLI_BAD_INPUT;
 
     if (!has_circuit || open_circuit(self.L, args)) {
@@ -258,6 +256,6 @@ const cli_command cli_command_console = {
         "is Lua with the module 'combsim'. Tab completes names. Ctrl-C stops a run and keeps its state.",
     .example = "combsim console life --pattern glider",
     .most_operands = 1,
-    .groups = CLI_SETUP,
+    .options = {CLI_SETUP},
     .run = run_console,
 };

@@ -1,67 +1,51 @@
 /* combsim convert */
-#include <string.h>
+#include "cli/cli.h"
 
-#include "base/output.h"
-#include "cli/export.h"
-#include "export/convert.h"
-#include "read/netlist.h"
+static const cmb_option options[] = {
+    CMB_OPTION("output", "FILE", "where to write", .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("game", "1.1|2.0|2.1", "the blueprint's game version (2.0, or the circuit's own if newer)"),
+    CMB_OPTION("setup-script", "FILE", "also write a console command that stops, loads and starts the board",
+               .traits = CMB_OPTION_WRITES),
+    {0},
+};
 
-static bool write_netlist(cli_args *args, const char *path)
+static bool choose_form(cli_args *args, cmb_form *form)
 {
-    cmb_circuit *circuit = cli_load_circuit(args, cli_circuit_operand(args));
-    cmb_text text = {0};
+    const char *path = cli_value(args, "output");
+    bool for_game = cmb_options_any(&args->options, "game setup-script");
 
-    if (!circuit)
+    *form = for_game ? CMB_FORM_BLUEPRINT : CMB_FORM_NETLIST;
+    if (strcmp(path, "-") != 0 && !cmb_form_of(path, form, &args->diags))
         return false;
-    cmb_netlist_write(&text, circuit);
-    bool written = cmb_write_file(path, text.items, text.count, &args->diags);
-
-    cmb_text_free(&text);
-    cmb_circuit_free(circuit);
-    return written;
+    return !for_game || *form == CMB_FORM_BLUEPRINT || *form == CMB_FORM_JSON ||
+           cmb_fail(&args->diags,
+                    "--game and --setup-script are for blueprints: end the name in .txt or .json");
 }
 
-static bool write_world(cli_args *args, cmb_form form, const char *path)
+static cli_status convert(cmb_workspace *workspace, cli_args *args)
 {
     const char *script_path = cli_value(args, "setup-script");
-    cli_session session = {0};
-    cmb_export_options options;
     cmb_text text = {0}, script = {0};
+    cmb_form form;
     bool written =
-        cli_export_open(&session, &options, args) &&
-        cmb_convert(session.sim, form, options, &text, script_path ? &script : NULL, &args->diags) &&
-        cmb_write_file(path, text.items, text.count, &args->diags) &&
-        (!script_path || cmb_write_file(script_path, script.items, script.count, &args->diags));
+        choose_form(args, &form) &&
+        cmb_workspace_convert(workspace, form, cmb_workspace_export_options(workspace, &args->options), &text,
+                              script_path ? &script : NULL, &args->diags);
 
+    if (written) {
+        written = cmb_workspace_write(workspace, cli_value(args, "output"), &text, &args->diags);
+        written &= !script_path || cmb_workspace_write(workspace, script_path, &script, &args->diags);
+    }
     cmb_text_free(&text);
     cmb_text_free(&script);
-    cli_session_close(&session);
-    return written;
+    return written ? CLI_DONE : CLI_BAD_INPUT;
 }
 
-static bool write_as_named(cli_args *args, const char *path)
+static cli_status run(cli_args *args)
 {
-    const char *script = cli_value(args, "setup-script");
-    bool for_game = script || cli_value(args, "game");
-    cmb_form form = for_game ? CMB_FORM_BLUEPRINT : CMB_FORM_NETLIST;
-
-    if (script && strcmp(script, path) == 0)
-        return cmb_fail(&args->diags, "the blueprint and its --setup-script need different files");
-    if (!cmb_path_is_standard(path) && !cmb_form_of(path, &form, &args->diags))
-        return false;
-    if (for_game && form != CMB_FORM_BLUEPRINT && form != CMB_FORM_JSON)
-        return cmb_fail(&args->diags,
-                        "--game and --setup-script are for blueprints: end the name in .txt or .json");
-    /* A netlist needs no running simulation, unless a script is to edit it. */
-    return form == CMB_FORM_NETLIST && !cli_value(args, "script") ? write_netlist(args, path)
-                                                                  : write_world(args, form, path);
-}
-
-static cli_status convert(cli_args *args)
-{
-    const char *path = cli_required(args, "output");
-
-    return path && write_as_named(args, path) ? CLI_DONE : CLI_BAD_INPUT;
+    if (!cli_required(args, "output"))
+        return CLI_BAD_INPUT;
+    return cli_work(args, (cmb_setup){.circuit = cli_operand(args), .purpose = CMB_FOR_BUILDING}, convert);
 }
 
 const cli_command cli_command_convert = {
@@ -74,13 +58,6 @@ const cli_command cli_command_convert = {
         "--game the blueprint string.",
     .example = "combsim convert life -o life-copy.net",
     .most_operands = 1,
-    .groups = CLI_SETUP,
-    .options =
-        (const cmb_option[]){
-            {"output", "FILE", "where to write"},
-            {"game", "1.1|2.0|2.1", "the blueprint's game version (2.0, or the circuit's own if newer)"},
-            {"setup-script", "FILE", "also write a console command that stops, loads and starts the board"},
-            {0},
-        },
-    .run = convert,
+    .options = {options, CLI_SETUP},
+    .run = run,
 };

@@ -1,44 +1,70 @@
 /* combsim diff */
 #include "debug/diff.h"
 
-#include <stdio.h>
+#include "cli/cli.h"
 
-#include "cli/session.h"
+static const cmb_option options[] = {
+    CMB_OPTION("probe", "WIRE", "compare only this wire", .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("pick", "ENTRY", "one blueprint of both books, or if given twice, of each",
+               .traits = CMB_OPTION_REPEATS),
+    {0},
+};
 
-enum { DEFAULT_TICKS = 1000 };
-
-static cli_status compare(cmb_sim *sims[2], cli_args *args)
+static cli_status compare(cmb_workspace *sides[2], cli_args *args, const char *const names[2])
 {
-    int64_t ticks = DEFAULT_TICKS;
+    cmb_sim *sims[] = {sides[0]->sim, sides[1]->sim};
+    int64_t ticks = CMB_COMPARED_TICKS;
     cmb_probes only = {0};
     cmb_difference difference;
     cmb_text verdict = {0};
 
     cli_catch_interrupt();
-    bool compared = cli_duration(args, sims[0]->world.circuit, &ticks) &&
-                    cli_probes(args, &sims[0]->world, &only) &&
+    bool compared = cmb_workspace_duration(sides[0], &args->options, &ticks, &args->diags) &&
+                    cmb_workspace_probes(sides[0], &args->options, &only, &args->diags) &&
                     cmb_diff(sims, ticks, &only, &difference, &args->diags);
 
     cli_release_interrupt();
     free(only.items);
     if (!compared)
         return cli_interrupted ? CLI_INTERRUPTED : CLI_BAD_INPUT;
-    cmb_difference_put_text(&verdict, &difference, sims, args->operands.items);
+    cmb_difference_put_text(&verdict, &difference, sims, names);
     fputs(verdict.items, stdout);
     cmb_text_free(&verdict);
     return difference.found ? CLI_CHECK_FAILED : CLI_DONE;
 }
 
-static cli_status diff(cli_args *args)
+static cli_status run(cli_args *args)
 {
-    cli_session sessions[2] = {{0}};
-    cli_status status = CLI_BAD_INPUT;
+    cmb_given *picks[2] = {NULL};
+    cmb_workspace *sides[2] = {NULL};
+    const char *names[2], *entries[2] = {NULL};
+    size_t count = 0;
 
-    if (cli_session_open(&sessions[0], args, args->operands.items[0]) &&
-        cli_session_open(&sessions[1], args, args->operands.items[1]))
-        status = compare((cmb_sim *[]){sessions[0].sim, sessions[1].sim}, args);
-    cli_session_close(&sessions[0]);
-    cli_session_close(&sessions[1]);
+    CMB_EACH (cmb_given, given, args->options.given) {
+        if (!cmb_given_is(given, "pick"))
+            continue;
+        if (count == 2) {
+            cmb_fail(&args->diags, "--pick is given three times, and there are two circuits");
+            return CLI_BAD_INPUT;
+        }
+        entries[count] = given->value;
+        picks[count++] = given;
+    }
+    for (int side = 0; side < 2 && (side == 0 || sides[0]); side++) {
+        char *name =
+            cmb_format(count == 2 ? "%s, entry %s" : "%s", args->operands.items[side], entries[side]);
+
+        if (count == 2) /* the set-up takes the last */
+            picks[1]->value = entries[side];
+        names[side] = cmb_arena_strdup(&args->options.arena, name);
+        free(name);
+        sides[side] = cli_open(args, (cmb_setup){.circuit = args->operands.items[side],
+                                                 .last_step = cli_last_step(args, CMB_COMPARED_TICKS)});
+    }
+    cli_status status = sides[1] ? compare(sides, args, names) : CLI_BAD_INPUT;
+
+    cmb_workspace_close(sides[0]);
+    cmb_workspace_close(sides[1]);
     return status;
 }
 
@@ -53,11 +79,6 @@ const cli_command cli_command_diff = {
     .example = "combsim diff life life --soup 0.3 --gens 20",
     .fewest_operands = 2,
     .most_operands = 2,
-    .groups = CLI_SETUP | CLI_DURATION,
-    .options =
-        (const cmb_option[]){
-            {"probe", "WIRE", "compare only this wire; repeatable"},
-            {0},
-        },
-    .run = diff,
+    .options = {options, cmb_duration_options, CLI_SETUP},
+    .run = run,
 };

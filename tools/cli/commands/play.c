@@ -229,6 +229,12 @@ static cli_status play(cli_args *args)
     return status;
 }
 
+static const cmb_option options[] = {
+    CMB_OPTION("moves", "MOVES",
+               "play these, such as '3,4 4,4 / /' where / ends a turn, and print the result"),
+    {0},
+};
+
 const cli_command cli_command_play = {
     .name = "play",
     .operands = "[LEVEL]",
@@ -241,10 +247,6 @@ const cli_command cli_command_play = {
         "`combsim view` has the same game in the browser.",
     .example = "combsim play 1",
     .most_operands = 1,
-    .options =
-        (const cmb_option[]){
-            {"moves", "MOVES", "play these, such as '3,4 4,4 / /' where / ends a turn, and print the result"},
-            {0},
-        },
+    .options = {options},
     .run = play,
 };

@@ -1,17 +1,27 @@
 /* combsim run */
 #include <inttypes.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "base/output.h"
-#include "cli/pictures.h"
-#include "cli/session.h"
-#include "cli/waveforms.h"
-#include "run/cells.h"
-#include "run/snapshot.h"
+#include "cli/cli.h"
 #include "view/report.h"
 
-enum { SHOWN_MARGIN = 4, WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
+enum { WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
+
+static const cmb_option options[] = {
+    CMB_OPTION("print", "WHAT", "only the final board, population, rle, macrocell, lamps, wires or json"),
+    CMB_OPTION("until", "stable", "stop once the pattern repeats; --gens is then the limit (100000)"),
+    CMB_OPTION("save", "FILE", "a snapshot of the final state, which any command takes as its CIRCUIT",
+               .traits = CMB_OPTION_WRITES),
+    {0},
+};
+
+typedef struct plan {
+    const cmb_report *report; /* NULL if something else has standard output */
+    cmb_rect area;            /* the tiles to print: all zeros for all */
+    int64_t ticks;
+    bool seeks_fate;
+} plan;
 
 static const char *default_report(const cmb_circuit *circuit)
 {
@@ -24,118 +34,102 @@ static const char *default_report(const cmb_circuit *circuit)
     return "wires";
 }
 
-static void print_moment(const cmb_sim *sim)
+static bool choose_report(plan *p, const cmb_circuit *circuit, cli_args *args)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
+    const char *print = cli_value(args, "print"), *taker = NULL;
 
-    /* A run that ends in mid-generation names the generation under way. */
-    if (cmb_circuit_is_cell(sim->world.circuit))
-        fprintf(stderr, "generation %" PRId64 ", ",
-                cmb_sim_generation(sim) +
-                    (sim->stopped && (sim->tick - sim->generation_origin) % cell->period));
-    fprintf(stderr, "tick %" PRId64, sim->tick);
-}
-
-static void print_ending(const cmb_sim *sim, cmb_outcome outcome)
-{
-    cmb_text why = {0};
-
-    if (sim->stopped && sim->stopped->message)
-        cmb_text_put_printable(&why, sim->stopped->message, strlen(sim->stopped->message));
-    fputs(outcome == CMB_INTERRUPTED ? "interrupted at " : "stopped at ", stderr);
-    print_moment(sim);
-    fprintf(stderr, "%s%s\n", why.count ? ": " : "", cmb_text_string(&why));
-    cmb_text_free(&why);
-}
-
-static void print_open_summary(cmb_sim *sim)
-{
-    cmb_rect bounds = cmb_sim_extent(sim);
-    cmb_text line = {0};
-
-    if (cmb_circuit_is_cell(sim->world.circuit)) {
-        cmb_text_put(&line, ": population ");
-        cmb_text_put_count(&line, cmb_sim_count_cells(sim));
-        if (bounds.width)
-            cmb_text_printf(&line, " within %" PRId64 ",%" PRId64 ",%" PRId64 "x%" PRId64, bounds.x, bounds.y,
-                            bounds.width, bounds.height);
+    CMB_EACH (const cmb_given, given, args->options.given) {
+        if (!cmb_given_is(given, "print") && !cmb_given_is(given, "table") &&
+            !(given->option->traits & CMB_OPTION_WRITES && cmb_outputs_collide(given->value, "-")))
+            continue;
+        if (taker && taker != given->option->name)
+            return cmb_fail(&args->diags, "--%s and --%s both need standard output; give one of them", taker,
+                            given->option->name);
+        taker = given->option->name;
     }
-    fprintf(stderr, "%s; an open board of %zu combinators a cell on the %s engine\n", cmb_text_string(&line),
-            cmb_circuit_count_combinators(sim->world.circuit), sim->engine->type->name);
-    cmb_text_free(&line);
+    if (taker && !print)
+        return true;
+    p->report = cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
+    return p->report != NULL;
 }
 
-static void print_summary(cmb_sim *sim)
-{
-    const cmb_circuit *circuit = sim->world.circuit;
-    cmb_grid grid = sim->world.grid;
-
-    fflush(stdout);
-    print_moment(sim);
-    if (grid.edge == CMB_EDGE_OPEN) {
-        print_open_summary(sim);
-        return;
-    }
-    if (cmb_circuit_is_cell(circuit))
-        fprintf(stderr, ": population %" PRIu64 " on %" PRId64 " x %" PRId64, cmb_sim_population(sim),
-                grid.width, grid.height);
-    fprintf(stderr, "; %" PRId64 " combinators on the %s engine\n",
-            (int64_t)cmb_circuit_count_combinators(circuit) * grid.width * grid.height,
-            sim->engine->type->name);
-}
-
-/* Where the cells lie on a board whose size was guessed; all zeros on any other. */
-static cmb_rect cells_in_margin(cmb_sim *sim)
-{
-    cmb_board board = {0};
-
-    if (sim->grid_is_guess)
-        cmb_sim_read_board(sim, CMB_VIEW_STATE, &board);
-    cmb_rect cells = cmb_board_bounds(&board);
-
-    cmb_board_free(&board);
-    return cells;
-}
-
-static void note_contact_with_edge(const cmb_sim *sim, cmb_rect cells, cmb_diags *diags)
+/* A window on lamps is in game tiles, so it is for pictures alone. */
+static bool choose_area(plan *p, const cmb_sim *sim, cli_args *args)
 {
     cmb_grid grid = sim->world.grid;
-
-    if (cells.width && !sim->stopped &&
-        (cells.x == 0 || cells.y == 0 || cells.x + cells.width == grid.width ||
-         cells.y + cells.height == grid.height))
-        cmb_note(diags,
-                 "the pattern is at the dead edge of its %" PRId64 " x %" PRId64
-                 " board; --edge open gives it an endless one",
-                 grid.width, grid.height);
-}
-
-static bool takes_stdout(const cli_args *args)
-{
-    const char *vcd = cli_value(args, "vcd"), *snapshot = cli_value(args, "save");
-
-    return cli_picture_takes_stdout(args) || cli_value(args, "table") || cmb_path_is_standard(vcd) ||
-           cmb_path_is_standard(snapshot);
-}
-
-/* The tiles to print: all zeros for all. A window on lamps is in game tiles, so it is for pictures alone. */
-static bool read_area(const cmb_sim *sim, cli_args *args, cmb_rect *area)
-{
+    bool open = grid.edge == CMB_EDGE_OPEN;
     cmb_recorder_options view;
 
-    if (!cli_read_pictures(args, &view))
+    if (!cmb_read_view(&args->options, &view, &args->diags))
         return false;
-    *area = view.area;
-    if (sim->world.grid.edge == CMB_EDGE_OPEN || area->width == 0)
+    if (view.area.width == 0)
         return true;
-    if (!cmb_circuit_is_cell(sim->world.circuit) || view.subject == CMB_SUBJECT_LAMPS) {
-        *area = (cmb_rect){0};
-        return true;
+    if (!p->report || strcmp(p->report->name, "population") == 0 ||
+        (!open && (!cmb_circuit_is_cell(sim->world.circuit) || view.subject == CMB_SUBJECT_LAMPS)))
+        return cmb_options_any(&args->options, "png gif html") ||
+               cmb_fail(&args->diags,
+                        "--window does nothing here: it is for pictures, and for printing a board");
+    p->area = open ? view.area : cmb_rect_intersect(view.area, cmb_grid_rect(grid));
+    return p->area.width > 0 ||
+           cmb_fail(&args->diags, "--window lies outside the %" PRId64 " x %" PRId64 " board", grid.width,
+                    grid.height);
+}
+
+static bool make_plan(plan *p, const cmb_workspace *workspace, cli_args *args)
+{
+    static const char *const conditions[] = {"stable", NULL};
+    int until = -1;
+
+    if (!cmb_options_choice(&args->options, "until", conditions, &until, &args->diags))
+        return false;
+    *p = (plan){.seeks_fate = until == 0};
+    p->ticks = (p->seeks_fate ? CMB_WATCHED_GENERATIONS : CMB_USUAL_STEPS) * cmb_workspace_period(workspace);
+    return (!p->seeks_fate || cmb_require_cell(workspace->circuit, "--until stable", &args->diags)) &&
+           choose_report(p, workspace->circuit, args) && choose_area(p, workspace->sim, args) &&
+           cmb_workspace_duration(workspace, &args->options, &p->ticks, &args->diags);
+}
+
+static void put_moment(cmb_text *out, const cmb_sim *sim)
+{
+    /* A run that ends in mid-generation names the generation under way. */
+    if (cmb_circuit_is_cell(sim->world.circuit))
+        cmb_text_printf(out, "generation %" PRId64 ", ",
+                        cmb_sim_generation(sim) + (sim->stopped && (sim->tick - sim->generation_origin) %
+                                                                       sim->world.circuit->cell.period));
+    cmb_text_printf(out, "tick %" PRId64, sim->tick);
+}
+
+static void put_ending(cmb_text *out, const cmb_sim *sim, cmb_outcome outcome)
+{
+    cmb_text_put(out, outcome == CMB_INTERRUPTED ? "interrupted at " : "stopped at ");
+    put_moment(out, sim);
+    if (sim->stopped && sim->stopped->message) {
+        cmb_text_put(out, ": ");
+        cmb_text_put_printable(out, sim->stopped->message, strlen(sim->stopped->message));
     }
-    *area = cmb_rect_intersect(*area, cmb_grid_rect(sim->world.grid));
-    return area->width > 0 ||
-           cmb_fail(&args->diags, "--window lies outside the %" PRId64 " x %" PRId64 " board",
-                    sim->world.grid.width, sim->world.grid.height);
+    cmb_text_putc(out, '\n');
+}
+
+static void put_summary(cmb_text *out, cmb_sim *sim)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    bool open = sim->world.grid.edge == CMB_EDGE_OPEN;
+    cmb_rect bounds = cmb_sim_extent(sim);
+    int64_t combinators =
+        (int64_t)cmb_circuit_count_combinators(circuit) * (open ? 1 : bounds.width * bounds.height);
+
+    put_moment(out, sim);
+    if (cmb_circuit_is_cell(circuit)) {
+        cmb_text_put(out, ": population ");
+        cmb_text_put_count(out, cmb_sim_count_cells(sim));
+        if (!open)
+            cmb_text_printf(out, " on %" PRId64 " x %" PRId64, bounds.width, bounds.height);
+        else if (bounds.width)
+            cmb_text_printf(out, " within %" PRId64 ",%" PRId64 ",%" PRId64 "x%" PRId64, bounds.x, bounds.y,
+                            bounds.width, bounds.height);
+    }
+    cmb_text_printf(out, "; %s%" PRId64 " combinator%s%s on the %s engine\n", open ? "an open board of " : "",
+                    combinators, cmb_plural(combinators), open ? " a cell" : "", sim->engine->type->name);
 }
 
 static bool is_too_large_unasked(cmb_sim *sim, cmb_rect area)
@@ -148,86 +142,85 @@ static bool is_too_large_unasked(cmb_sim *sim, cmb_rect area)
     return sim->world.grid.edge == CMB_EDGE_OPEN && side > WIDEST_UNASKED_OPEN_BOARD;
 }
 
-static bool print_result(cmb_sim *sim, cli_args *args, const cmb_report *report, cmb_rect area)
+static void print_result(const plan *p, cmb_sim *sim, cli_args *args, cmb_text *remarks)
 {
     bool asked = cli_value(args, "print") != NULL;
 
-    if (!asked && takes_stdout(args))
-        return true;
-    if (!asked && is_too_large_unasked(sim, area))
-        fprintf(
-            stderr,
+    if (!asked && is_too_large_unasked(sim, p->area))
+        cmb_text_printf(
+            remarks,
             "The board is too large for a terminal; use --png, --window, or --print %s to see it anyway.\n",
-            sim->world.grid.edge == CMB_EDGE_OPEN ? "macrocell" : report->name);
-    else if (!report->write(stdout, sim, area, &args->diags))
-        return false;
+            sim->world.grid.edge == CMB_EDGE_OPEN ? "macrocell" : p->report->name);
+    else
+        p->report->write(stdout, sim, p->area, &args->diags);
     if (!asked)
-        print_summary(sim);
-    return true;
+        put_summary(remarks, sim);
 }
 
-static bool read_until(cli_session *session, cli_args *args, int64_t *ticks)
+static size_t count_outputs(const cli_args *args)
 {
-    const cmb_circuit *circuit = session->sim->world.circuit;
-    int until;
+    size_t count = 0;
 
-    if (!cli_value(args, "until"))
-        return true;
-    session->seeks_fate = true;
-    *ticks = (int64_t)CLI_WATCHED_GENERATIONS * circuit->cell.period;
-    return cli_choice(args, "until", (const char *const[]){"stable", NULL}, &until) &&
-           cmb_require_cell(circuit, "--until stable", &args->diags);
+    CMB_EACH (const cmb_given, given, args->options.given)
+        count += given->option->traits & CMB_OPTION_WRITES || cmb_given_is(given, "print") ||
+                 cmb_given_is(given, "table");
+    return count;
 }
 
-static void print_fate(const cmb_analysis *analysis)
+/* Every output is tried, whichever fail. An interrupted run is saved too, so that it can be resumed. */
+static cli_status run_and_write(cmb_workspace *workspace, cli_args *args)
 {
-    cmb_text line = {0};
-
-    cmb_analysis_describe(&line, analysis);
-    fprintf(stderr, "%s\n", line.items);
-    cmb_text_free(&line);
-}
-
-static cli_status run_session(cli_session *session, cli_args *args)
-{
-    cmb_sim *sim = session->sim;
-    const cmb_circuit *circuit = sim->world.circuit;
-    const char *print = cli_value(args, "print");
-    const cmb_report *report =
-        cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
-    int64_t ticks = cli_default_ticks(circuit);
-    cmb_rect area;
-
-    if (!report || !read_area(sim, args, &area) || !read_until(session, args, &ticks) ||
-        !cli_duration(args, circuit, &ticks))
-        return CLI_BAD_INPUT;
-    cli_waveforms waveforms;
-    cmb_outcome outcome =
-        cli_waveforms_start(&waveforms, sim, args) ? cli_session_record(session, args, ticks) : CMB_FAILED;
     const char *snapshot = cli_value(args, "save");
+    cmb_text table = {0}, remarks = {0};
+    cmb_recording *recording = NULL;
+    cmb_probes probes = {0};
+    cmb_analysis analysis;
+    plan p;
 
-    /* An interrupted run is saved too, so that it can be resumed. */
-    if (!cli_waveforms_end(&waveforms, args, outcome != CMB_FAILED) ||
-        (snapshot && !cmb_snapshot_save(sim, snapshot, &args->diags)))
+    if (make_plan(&p, workspace, args) &&
+        cmb_workspace_probes(workspace, &args->options, &probes, &args->diags))
+        recording = cmb_recording_start(
+            workspace, &args->options, &probes,
+            p.seeks_fate ? CMB_USUAL_STEPS * cmb_workspace_period(workspace) : p.ticks, &args->diags);
+    free(probes.items);
+    if (!recording)
         return CLI_BAD_INPUT;
-    if (session->seeks_fate)
-        print_fate(&session->analysis);
-    if (outcome != CMB_RAN)
-        print_ending(sim, outcome);
-    if (outcome == CMB_INTERRUPTED)
-        return CLI_INTERRUPTED;
-    cmb_rect cells = cells_in_margin(sim);
+    workspace->sim->outlives_observers = count_outputs(args) > 1;
+    cmb_outcome outcome = cli_run(workspace, args, p.ticks, p.seeks_fate ? &analysis : NULL);
 
-    note_contact_with_edge(sim, cells, &args->diags);
-    /* The whole margin would not fit a terminal. */
-    if (!print && !area.width && sim->grid_is_guess)
-        area = cmb_rect_intersect(cmb_rect_grow(cells, SHOWN_MARGIN), cmb_grid_rect(sim->world.grid));
-    return print_result(sim, args, report, area) ? CLI_DONE : CLI_BAD_INPUT;
+    cmb_recording_end(recording, outcome != CMB_FAILED || workspace->sim->lost_observer, &table,
+                      &args->diags);
+    fputs(cmb_text_string(&table), stdout);
+    cmb_text_free(&table);
+    if (outcome == CMB_FAILED)
+        return CLI_BAD_INPUT;
+    if (snapshot)
+        cmb_workspace_save(workspace, snapshot, &args->diags);
+    if (p.seeks_fate) {
+        cmb_analysis_describe(&remarks, &analysis);
+        cmb_text_putc(&remarks, '\n');
+    }
+    if (outcome != CMB_RAN)
+        put_ending(&remarks, workspace->sim, outcome);
+    fputs(cmb_text_string(&remarks), stderr);
+    cmb_text_clear(&remarks);
+    if (p.report && outcome != CMB_INTERRUPTED)
+        print_result(&p, workspace->sim, args, &remarks);
+    fflush(stdout);
+    fputs(cmb_text_string(&remarks), stderr);
+    cmb_text_free(&remarks);
+    cli_report(args);
+    return args->failed ? CLI_BAD_INPUT : cli_status_of(outcome);
 }
 
 static cli_status run(cli_args *args)
 {
-    return cli_with_session(args, cli_circuit_operand(args), run_session);
+    int64_t steps = cli_last_step(args, CMB_USUAL_STEPS);
+
+    return cli_work(args,
+                    (cmb_setup){.circuit = cli_operand(args),
+                                .last_step = cmb_options_any(&args->options, "until save") ? 0 : steps},
+                    run_and_write);
 }
 
 const cli_command cli_command_run = {
@@ -238,18 +231,6 @@ const cli_command cli_command_run = {
         "Runs a circuit, by default for 100 generations or 100 ticks, and shows its board, lamps or wires.",
     .example = "combsim run life --pattern glider --gens 8",
     .most_operands = 1,
-    .groups = CLI_SETUP | CLI_DURATION,
-    .options =
-        (const cmb_option[]){
-            {"print", "WHAT", "only the final board, population, rle, macrocell, lamps, wires or json"},
-            {"until", "stable", "stop once the pattern repeats; --gens is then the limit (100000)"},
-            {"save", "FILE", "a snapshot of the final state, which any command takes as its CIRCUIT"},
-            {"vcd", "FILE", "waveforms for GTKWave and its kin"},
-            {"table", NULL, "print a timing table of the last ticks"},
-            {"probe", "WIRE",
-             "what those two follow, as WIRE[@X,Y][:SIGNAL] or @X,Y; repeatable (default: all)"},
-            CLI_PICTURE_OPTIONS,
-            {0},
-        },
+    .options = {options, cmb_recording_options, cmb_view_options, cmb_duration_options, CLI_SETUP},
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <stdio.h>
 
+#include "cli/cli.h"
 #include "workbench/server.h"
 
 static void serve(wb_server *server, wb_bench *bench)
@@ -26,7 +27,8 @@ static cli_status view(cli_args *args)
     wb_server *server = NULL;
     int64_t port = 0;
 
-    if (cli_integer(args, "port", 0, UINT16_MAX, &port) && wb_bench_open(&bench, args))
+    if (cmb_options_integer(&args->options, "port", 0, UINT16_MAX, &port, &args->diags) &&
+        wb_bench_open(&bench, cli_operand(args), &args->options, &cli_interrupted, &args->diags))
         server = wb_server_start(&bench, (uint16_t)port, &args->diags);
     cli_status status = server ? CLI_DONE : CLI_BAD_INPUT;
 
@@ -38,6 +40,11 @@ static cli_status view(cli_args *args)
     return status;
 }
 
+static const cmb_option options[] = {
+    CMB_OPTION("port", "N", "the port of 127.0.0.1 to listen on (a free one)"),
+    {0},
+};
+
 const cli_command cli_command_view = {
     .name = "view",
     .operands = "[CIRCUIT]",
@@ -48,11 +55,6 @@ const cli_command cli_command_view = {
         "Without a circuit there is an empty board of Life cells.",
     .example = "combsim view life --pattern glider-gun",
     .most_operands = 1,
-    .groups = CLI_SETUP | CLI_DURATION,
-    .options =
-        (const cmb_option[]){
-            {"port", "N", "the port of 127.0.0.1 to listen on (a free one)"},
-            {0},
-        },
+    .options = {options, cmb_duration_options, CLI_SETUP},
     .run = view,
 };

@@ -5,23 +5,22 @@
 
 #include "base/clock.h"
 #include "base/limits.h"
-#include "cli/pictures.h"
-#include "cli/session.h"
+#include "cli/cli.h"
 #include "cli/terminal.h"
-#include "run/cells.h"
+#include "workspace/pace.h"
 
-enum { TEXT_ROWS = 2, LARGEST_SCALE = 8, FASTEST = 1 << 24, CELL_SPEED = 15, GAME_SPEED = 60 };
+enum { TEXT_ROWS = 2, LARGEST_SCALE = 8 };
 
 static const double FRAME_SECONDS = 1.0 / 30, LINGER_SECONDS = 0.5;
 
 static const cmb_option options[] = {
-    {"speed", "N", "generations a second (15), or ticks if there are none (60)"},
-    {"paused", NULL, "start paused"},
-    CLI_VIEW_OPTIONS,
+    CMB_OPTION("speed", "N", "generations a second (15), or ticks if there are none (60)"),
+    CMB_OPTION("paused", NULL, "start paused"),
     {0},
 };
 
 typedef struct viewer {
+    cmb_workspace *workspace;
     cmb_sim *sim;
     cmb_sampler sampler;
     cmb_frame frame;
@@ -31,10 +30,8 @@ typedef struct viewer {
     int64_t x, y, shrink;
     int scale;
 
-    int64_t end;   /* the tick to stop at */
-    int64_t speed; /* steps a second */
-    int64_t batch; /* the most steps to take between frames, so that keys are heard */
-    double owed;   /* steps that are due */
+    int64_t end; /* the tick to stop at */
+    cmb_pace pace;
     bool paused, quit;
     cmb_outcome outcome;
     cmb_diags *diags;
@@ -111,7 +108,7 @@ static void draw(viewer *v)
     cli_terminal_put_frame(0, 0, &v->frame, v->scale, &v->sampler.palette);
     cmb_text_putc(&status, ' ');
     put_moment(&status, v->sim);
-    cmb_text_printf(&status, " | %" PRId64 "/s%s", v->speed,
+    cmb_text_printf(&status, " | %" PRId64 "/s%s", v->pace.speed,
                     v->outcome == CMB_STOPPED ? " stopped"
                     : v->paused               ? " paused"
                                               : "");
@@ -131,29 +128,6 @@ static void run_ticks(viewer *v, int64_t ticks)
         v->outcome = cmb_sim_run(v->sim, CMB_MIN(ticks, v->end - v->sim->tick), v->diags);
 }
 
-/* Ends on a generation boundary, even after single ticks. */
-static void run_steps(viewer *v, int64_t steps)
-{
-    int64_t step = cmb_sampler_step(&v->sampler);
-
-    run_ticks(v, steps * step - cmb_wrap(v->sim->tick - v->sim->generation_origin, step));
-}
-
-static void catch_up(viewer *v, double seconds)
-{
-    double start = cmb_seconds();
-
-    v->owed = fmin(v->owed + seconds * (double)v->speed, (double)v->batch);
-    int64_t steps = (int64_t)v->owed;
-
-    v->owed -= (double)steps;
-    run_steps(v, steps);
-    if (cmb_seconds() - start > 2 * FRAME_SECONDS)
-        v->batch = CMB_MAX(steps / 2, 1);
-    else if (steps == v->batch)
-        v->batch *= 2;
-}
-
 static void obey(viewer *v, int key)
 {
     switch (key) {
@@ -163,15 +137,15 @@ static void obey(viewer *v, int key)
     case '.':
     case CLI_KEY_ENTER:
         v->paused = true;
-        run_steps(v, 1);
+        run_ticks(v, cmb_workspace_ticks_to(v->workspace, 1));
         break;
     case 't':
         v->paused = true;
         run_ticks(v, 1);
         break;
     case '+':
-    case '=': v->speed = CMB_MIN(2 * v->speed, FASTEST); break;
-    case '-': v->speed = CMB_MAX(v->speed / 2, 1); break;
+    case '=': v->pace.speed = CMB_MIN(2 * v->pace.speed, CMB_FASTEST); break;
+    case '-': v->pace.speed = CMB_MAX(v->pace.speed / 2, 1); break;
     case 'h':
     case CLI_KEY_LEFT: pan(v, -1, 0); break;
     case 'l':
@@ -200,36 +174,36 @@ static bool is_over(const viewer *v)
 
 static void animate(viewer *v)
 {
-    double before = cmb_seconds();
-
     fit(v);
+    cmb_pace_restart(&v->pace);
     for (draw(v); !v->quit && !is_over(v); draw(v)) {
         bool idle = v->paused || v->outcome != CMB_RAN;
-        double wait = fmax((1 - v->owed) / (double)v->speed, FRAME_SECONDS) - (cmb_seconds() - before);
+        double frame_due = FRAME_SECONDS - (cmb_seconds() - v->pace.paced_at);
 
-        obey(v, cli_terminal_key(idle ? -1 : fmax(wait, 0)));
-        double seconds = cmb_seconds() - before;
-
-        before += seconds;
-        if (!idle && !v->paused && !v->quit)
-            catch_up(v, seconds);
+        obey(v, cli_terminal_key(idle ? -1 : fmax(cmb_pace_wait(&v->pace), frame_due)));
+        if (idle)
+            cmb_pace_restart(&v->pace);
+        else if (!v->paused && !v->quit)
+            v->outcome = cmb_pace_run(&v->pace, v->workspace, v->end, v->diags);
     }
     if (!v->quit && v->outcome != CMB_FAILED)
         cli_terminal_key(LINGER_SECONDS);
 }
 
-static bool prepare(viewer *v, cli_args *args, const cmb_recorder_options *view)
+static bool prepare(viewer *v, cli_args *args)
 {
     int64_t ticks = CMB_LIMIT_TICK;
+    cmb_recorder_options view;
 
-    v->speed = cmb_circuit_is_cell(v->sim->world.circuit) ? CELL_SPEED : GAME_SPEED;
-    v->window = view->area;
+    v->pace.speed = cmb_usual_speed(v->workspace);
     v->paused = cli_value(args, "paused") != NULL;
-    if (!cli_duration(args, v->sim->world.circuit, &ticks) ||
-        !cli_integer(args, "speed", 1, FASTEST, &v->speed))
+    if (!cmb_read_view(&args->options, &view, v->diags) ||
+        !cmb_workspace_duration(v->workspace, &args->options, &ticks, v->diags) ||
+        !cmb_options_integer(&args->options, "speed", 1, CMB_FASTEST, &v->pace.speed, v->diags))
         return false;
+    v->window = view.area;
     v->end = CMB_MIN(v->sim->tick + ticks, CMB_LIMIT_TICK);
-    return cmb_sampler_init(&v->sampler, v->sim, view->subject, view->palette, &args->diags);
+    return cmb_sampler_init(&v->sampler, v->sim, view.subject, view.palette, v->diags);
 }
 
 static cli_status show(viewer *v, cli_args *args)
@@ -250,22 +224,23 @@ static cli_status show(viewer *v, cli_args *args)
     return interrupted ? CLI_INTERRUPTED : CLI_DONE;
 }
 
-static cli_status watch(cli_args *args)
+static cli_status watch(cmb_workspace *workspace, cli_args *args)
 {
-    cli_session session = {0};
-    cli_status status = CLI_BAD_INPUT;
-    cmb_recorder_options view;
+    viewer v = {.workspace = workspace, .sim = workspace->sim, .diags = &args->diags};
+    cli_status status = prepare(&v, args) ? show(&v, args) : CLI_BAD_INPUT;
 
-    if (cli_read_pictures(args, &view) && cli_session_open(&session, args, cli_circuit_operand(args))) {
-        viewer v = {.sim = session.sim, .batch = 1, .diags = &args->diags};
-
-        if (prepare(&v, args, &view))
-            status = show(&v, args);
-        cmb_sampler_free(&v.sampler);
-        cmb_frame_free(&v.frame);
-    }
-    cli_session_close(&session);
+    cmb_sampler_free(&v.sampler);
+    cmb_frame_free(&v.frame);
     return status;
+}
+
+static cli_status run(cli_args *args)
+{
+    bool ends = cmb_options_any(&args->options, "ticks gens");
+
+    return cli_work(args,
+                    (cmb_setup){.circuit = cli_operand(args), .last_step = ends ? cli_last_step(args, 0) : 0},
+                    watch);
 }
 
 const cli_command cli_command_watch = {
@@ -277,7 +252,6 @@ const cli_command cli_command_watch = {
         "i and o zoom, f fits the screen, q quits. With --gens or --ticks it ends by itself.",
     .example = "combsim watch life --grid 80x44 --edge wrap --soup 0.35",
     .most_operands = 1,
-    .groups = CLI_SETUP | CLI_DURATION,
-    .options = options,
-    .run = watch,
+    .options = {options, cmb_view_options, cmb_duration_options, CLI_SETUP},
+    .run = run,
 };

@@ -1,12 +1,12 @@
 # The Lua files of the console and the module are built into the program.
-$(eval $(call EMBED,lua,lua,*.lua,LUA_OBJECTS))
+$(eval $(call EMBED,lua,lua,*.lua,LIBRARY_OBJECTS))
 
 # For `require "combsim"`. The interpreter that loads it brings Lua's own functions. It stays loaded,
 # since the time limit of console scripts leaves a signal handler behind.
 all: $(BUILD)/lua/combsim.so
-$(BUILD)/lua/combsim.so: $(LUA_OBJECTS) $(BUILD)/libcombsim.a
+$(BUILD)/lua/combsim.so: $(MODULE_OBJECTS) $(BUILD)/libcombsim.a
 	@echo "link $@"
-	@$(LINK) -shared -Wl,--exclude-libs,ALL -Wl,-z,nodelete $^ $(LIBRARY_LIBS) -o $@
+	@$(LINK) -shared -Wl,--exclude-libs,ALL -Wl,-z,nodelete $^ $(filter-out $(call package_libs,lua5.4),$(LIBRARY_LIBS)) -o $@
 
 .PHONY: lint-lua
 lint-lua:

@@ -4,27 +4,21 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 
-#include "base/limits.h"
 #include "base/source.h"
-#include "debug/probe.h"
-#include "read/netlist.h"
-#include "run/cells.h"
-#include "run/snapshot.h"
+#include "console/console.h"
 #include "view/report.h"
-#include "workspace/setup.h"
 
 struct cmb_simulator {
     cmb_setup setup;
-    cmb_sim *sim;
+    cmb_workspace *workspace;
     cmb_diags diags;
     cmb_text messages;
     bool out_of_memory;
 };
 
 typedef struct request {
-    bool (*serve)(struct request *request, cmb_sim *sim, cmb_diags *diags);
+    bool (*serve)(struct request *request, cmb_workspace *workspace, cmb_diags *diags);
     cmb_simulator *simulator;
     bool before_loading;
     const char *name, *text;
@@ -38,9 +32,9 @@ static void serve(void *context)
     request *r = context;
     cmb_simulator *simulator = r->simulator;
 
-    if (!r->before_loading && !simulator->sim)
+    if (!r->before_loading && !simulator->workspace)
         cmb_fail(&simulator->diags, "no circuit is loaded");
-    else if (r->serve(r, simulator->sim, &simulator->diags) && r->status != CMB_STATUS_STOPPED)
+    else if (r->serve(r, simulator->workspace, &simulator->diags) && r->status != CMB_STATUS_STOPPED)
         r->status = CMB_STATUS_OK;
     cmb_text_clear(&simulator->messages);
     cmb_diags_render(&simulator->diags, &simulator->messages);
@@ -76,7 +70,7 @@ void cmb_simulator_free(cmb_simulator *simulator)
 {
     if (!simulator)
         return;
-    cmb_sim_free(simulator->sim);
+    cmb_workspace_close(simulator->workspace);
     cmb_setup_free(&simulator->setup);
     cmb_diags_free(&simulator->diags);
     cmb_text_free(&simulator->messages);
@@ -89,9 +83,9 @@ const char *cmb_simulator_messages(const cmb_simulator *simulator)
                                                   : cmb_text_string(&simulator->messages);
 }
 
-static bool set_option(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool set_option(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    (void)sim;
+    (void)workspace;
     return cmb_setup_set(&r->simulator->setup, r->name, r->text, diags);
 }
 
@@ -101,7 +95,7 @@ cmb_status cmb_simulator_set_option(cmb_simulator *simulator, const char *name, 
                                        .text = or_empty(value)});
 }
 
-static bool load(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool load(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
     cmb_setup setup = r->simulator->setup;
     cmb_source source = {0};
@@ -110,12 +104,12 @@ static bool load(request *r, cmb_sim *sim, cmb_diags *diags)
         return false;
     setup.circuit = r->name;
     setup.circuit_text = r->text ? &source : NULL;
-    cmb_sim *loaded = cmb_setup_open(&setup, diags);
+    cmb_workspace *loaded = cmb_workspace_open(&setup, &(cmb_host){.console = &cmb_game_console}, diags);
 
     cmb_source_free(&source);
     if (loaded) {
-        r->simulator->sim = loaded;
-        cmb_sim_free(sim);
+        r->simulator->workspace = loaded;
+        cmb_workspace_close(workspace);
     }
     return loaded != NULL;
 }
@@ -131,11 +125,11 @@ cmb_status cmb_simulator_load_bytes(cmb_simulator *simulator, const void *bytes,
                                        .number = bytes ? (int64_t)size : 0});
 }
 
-static bool run(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool run(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
     if (r->number < 0)
         return cmb_fail(diags, "cannot run for %" PRId64 " ticks", r->number);
-    cmb_outcome outcome = cmb_sim_run(sim, r->number, diags);
+    cmb_outcome outcome = cmb_sim_run(workspace->sim, r->number, diags);
 
     if (outcome == CMB_STOPPED)
         r->status = CMB_STATUS_STOPPED;
@@ -149,26 +143,26 @@ cmb_status cmb_simulator_run(cmb_simulator *simulator, int64_t ticks)
 
 int64_t cmb_simulator_tick(const cmb_simulator *simulator)
 {
-    return simulator && simulator->sim ? simulator->sim->tick : 0;
+    return simulator && simulator->workspace ? simulator->workspace->sim->tick : 0;
 }
 
 int cmb_simulator_period(const cmb_simulator *simulator)
 {
-    const cmb_circuit *circuit = simulator && simulator->sim ? simulator->sim->world.circuit : NULL;
+    const cmb_circuit *circuit = simulator && simulator->workspace ? simulator->workspace->circuit : NULL;
 
     return circuit && cmb_circuit_is_cell(circuit) ? circuit->cell.period : 0;
 }
 
-static bool read_signal(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool read_signal(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
     cmb_probe probe;
     cmb_set value = {0};
 
-    if (!cmb_probe_parse(&sim->world, r->name, &probe, diags))
+    if (!cmb_probe_parse(&workspace->sim->world, r->name, &probe, diags))
         return false;
     if (!probe.signal)
         return cmb_fail(diags, "'%s' names no signal; write WIRE:SIGNAL", r->name);
-    cmb_sim_wire(sim, probe.wire, probe.x, probe.y, &value);
+    cmb_sim_wire(workspace->sim, probe.wire, probe.x, probe.y, &value);
     *(int32_t *)r->result = cmb_set_get(&value, probe.signal);
     cmb_set_free(&value);
     return true;
@@ -179,32 +173,13 @@ cmb_status cmb_simulator_read(cmb_simulator *simulator, const char *wire_and_sig
     return submit(simulator, (request){read_signal, .name = or_empty(wire_and_signal), .result = value});
 }
 
-static bool check_tile(const request *r, const cmb_sim *sim, cmb_diags *diags)
+static bool edit(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    if (cmb_grid_contains(sim->world.grid, r->x, r->y) && CMB_MIN(r->x, r->y) >= -CMB_LIMIT_COORDINATE &&
-        CMB_MAX(r->x, r->y) <= CMB_LIMIT_COORDINATE)
-        return true;
-    return cmb_fail(diags, "the tile (%" PRId64 ", %" PRId64 ") is not on the grid", r->x, r->y);
-}
-
-static bool edit(request *r, cmb_sim *sim, cmb_diags *diags)
-{
-    cmb_circuit *circuit = sim->world.circuit;
-    cmb_site site = {cmb_circuit_find_unit(circuit, r->name), r->x, r->y};
-    cmb_source formula = cmb_source_of("formula", r->text);
+    cmb_site site = {cmb_circuit_find_unit(workspace->circuit, r->name), r->x, r->y};
 
     if (site.unit == CMB_NONE)
         return cmb_fail(diags, "there is no unit '%s'", r->name);
-    const cmb_unit *unit = &circuit->units.items[site.unit];
-    const cmb_settings *settings =
-        check_tile(r, sim, diags) ? cmb_netlist_parse_formula(circuit, unit, &formula, diags) : NULL;
-
-    if (settings && settings->kind != unit->settings->kind)
-        return cmb_fail(diags, "an edit cannot turn this %s into another kind of unit",
-                        cmb_kind_name(unit->settings->kind));
-    if (settings)
-        cmb_sim_edit(sim, site, settings);
-    return settings != NULL;
+    return cmb_workspace_edit(workspace, site, r->text, diags);
 }
 
 cmb_status cmb_simulator_edit(cmb_simulator *simulator, const char *unit, int64_t x, int64_t y,
@@ -214,15 +189,9 @@ cmb_status cmb_simulator_edit(cmb_simulator *simulator, const char *unit, int64_
                   (request){edit, .name = or_empty(unit), .text = or_empty(formula), .x = x, .y = y});
 }
 
-static bool get_cell(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool get_cell(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    uint8_t state;
-
-    if (!cmb_require_cell(sim->world.circuit, "reading a cell", diags) || !check_tile(r, sim, diags))
-        return false;
-    cmb_sim_read_cells(sim, CMB_VIEW_STATE, (cmb_rect){r->x, r->y, 1, 1}, &state);
-    *(int *)r->result = state;
-    return true;
+    return cmb_workspace_get_cell(workspace, r->x, r->y, r->result, diags);
 }
 
 cmb_status cmb_simulator_get_cell(cmb_simulator *simulator, int64_t x, int64_t y, int *state)
@@ -230,12 +199,9 @@ cmb_status cmb_simulator_get_cell(cmb_simulator *simulator, int64_t x, int64_t y
     return submit(simulator, (request){get_cell, .x = x, .y = y, .result = state});
 }
 
-static bool set_cell(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool set_cell(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    if (r->number < 0 || r->number >= CMB_MAX_STATES)
-        return cmb_fail(diags, "no cell has the state %" PRId64, r->number);
-    return check_tile(r, sim, diags) &&
-           cmb_sim_set_cells(sim, (cmb_rect){r->x, r->y, 1, 1}, &(uint8_t){(uint8_t)r->number}, diags);
+    return cmb_workspace_set_cell(workspace, r->x, r->y, r->number, diags);
 }
 
 cmb_status cmb_simulator_set_cell(cmb_simulator *simulator, int64_t x, int64_t y, int state)
@@ -243,12 +209,12 @@ cmb_status cmb_simulator_set_cell(cmb_simulator *simulator, int64_t x, int64_t y
     return submit(simulator, (request){set_cell, .x = x, .y = y, .number = state});
 }
 
-static bool print(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool print(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    const cmb_report *report = cmb_report_find(r->name, sim->world.circuit, diags);
+    const cmb_report *report = cmb_report_find(r->name, workspace->circuit, diags);
     FILE *out = r->result;
 
-    if (!report || !report->write(out, sim, cmb_grid_rect(sim->world.grid), diags))
+    if (!report || !report->write(out, workspace->sim, (cmb_rect){0}, diags))
         return false;
     return (fflush(out) == 0 && !ferror(out)) || cmb_fail(diags, "cannot write: %s", strerror(errno));
 }
@@ -258,9 +224,9 @@ cmb_status cmb_simulator_print(cmb_simulator *simulator, const char *what, FILE 
     return submit(simulator, (request){print, .name = or_empty(what), .result = out});
 }
 
-static bool save(request *r, cmb_sim *sim, cmb_diags *diags)
+static bool save(request *r, cmb_workspace *workspace, cmb_diags *diags)
 {
-    return cmb_snapshot_save(sim, r->name, diags);
+    return cmb_workspace_save(workspace, r->name, diags);
 }
 
 cmb_status cmb_simulator_save(cmb_simulator *simulator, const char *path)

@@ -1,0 +1,177 @@
+/* Generating a cell, proving one, and running its rule backwards. */
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "base/source.h"
+#include "cell/generate.h"
+#include "read/netlist.h"
+#include "read/pattern.h"
+#include "workspace/workspace.h"
+
+enum { USUAL_SECONDS = 60, MOST_GENERATIONS_BACK = 16 };
+
+const cmb_option cmb_generate_options[] = {
+    CMB_OPTION("output", "FILE", "where to write the netlist (standard output)", .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("game", "1.1|2.0", "the version of Factorio whose combinators to use (2.0)"),
+    {0},
+};
+
+const cmb_option cmb_verify_options[] = {
+    CMB_OPTION("rule", "RULE", "the rule (the one that the cell names)"),
+    CMB_OPTION("output", "FILE", "where to write a counterexample: .rle, .mc or .cells (after the report)",
+               .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("seconds", "N", "when the solver gives up (60)"),
+    {0},
+};
+
+const cmb_option cmb_reverse_options[] = {
+    CMB_OPTION("rule", "RULE", "the rule (the cell's, or the pattern's)"),
+    CMB_OPTION("gens", "N", "how many generations to go back (1)"),
+    CMB_OPTION("margin", "N", "how far the box reaches beyond the pattern (generations + 1)"),
+    CMB_OPTION("smallest", NULL, "go on to look for the fewest cells"),
+    CMB_OPTION("seconds", "N", "when the solver gives up (60)"),
+    {0},
+};
+
+/* The rule may name `board`, unless that is NULL, but no other. */
+static bool rule_of(const cmb_workspace *workspace, const cmb_options *options, const cmb_grid *board,
+                    cmb_rule *rule, cmb_diags *diags)
+{
+    const char *given = cmb_options_get(options, "rule"),
+               *text = given ? given : workspace->circuit->cell.rule;
+    cmb_grid named;
+
+    if (!text)
+        return cmb_fail(diags, "the cell names no rule, so give one with --rule");
+    if (!given || (board && cmb_rule_parse_grid(&named, text, NULL, NULL) && named.width == board->width &&
+                   named.height == board->height && named.edge == board->edge))
+        return cmb_rule_parse(rule, text, NULL, diags);
+    return cmb_rule_parse_bare(rule, text, diags);
+}
+
+bool cmb_generate_cell(const char *rule_text, const cmb_options *options, cmb_text *netlist, cmb_text *cost,
+                       cmb_diags *diags)
+{
+    static const char *const games[] = {"2.0", "1.1", NULL};
+    cmb_rule rule;
+    int game = 0;
+
+    if (!cmb_options_choice(options, "game", games, &game, diags) ||
+        !cmb_rule_parse_bare(&rule, rule_text, diags))
+        return false;
+    cmb_generate_netlist(netlist, &rule, game ? CMB_ERA_1_1 : CMB_ERA_2_0);
+    cmb_source source = cmb_source_of("the generated cell", netlist->items);
+    cmb_circuit *circuit = cmb_netlist_parse(&source, CMB_INCLUDE_LIBRARY, diags);
+
+    if (circuit && cost) {
+        int64_t count = (int64_t)cmb_circuit_count_combinators(circuit);
+
+        cmb_text_printf(cost,
+                        "%s in Factorio %s: %" PRId64 " combinator%s per cell, %d tick%s per generation\n",
+                        circuit->cell.rule, games[game], count, cmb_plural(count), circuit->cell.period,
+                        cmb_plural(circuit->cell.period));
+    }
+    cmb_circuit_free(circuit);
+    return circuit != NULL;
+}
+
+bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *options,
+                          cmb_verification *result, cmb_diags *diags)
+{
+    const char *path = cmb_options_get(options, "output");
+    int64_t seconds = USUAL_SECONDS;
+    cmb_proof proof = {0};
+    cmb_rule rule;
+
+    if (!cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
+        !cmb_require_cell(workspace->circuit, "a proof", diags) ||
+        !rule_of(workspace, options, NULL, &rule, diags))
+        return false;
+    cmb_circuit *circuit =
+        workspace->sim ? cmb_edited_circuit(&workspace->sim->world) : cmb_circuit_copy(workspace->circuit);
+    bool answered = cmb_verify(circuit, &rule, (double)seconds, &proof, diags);
+
+    result->verdict = proof.verdict;
+    if (answered)
+        cmb_proof_describe(&result->report, &proof, circuit, &rule);
+    if (answered && proof.verdict == CMB_REFUTED)
+        cmb_pattern_write(&result->counterexample, path ? cmb_pattern_format_of(path) : CMB_RLE,
+                          &proof.counterexample.pattern, proof.counterexample.grid, &rule);
+    cmb_proof_free(&proof);
+    cmb_circuit_free(circuit);
+    return answered;
+}
+
+/* The solver needs edges, so a plane is searched on a grid whose edges the box's cells cannot reach. */
+static bool reverse_on_plane(cmb_reversal *reversal, const cmb_circuit *circuit, cmb_predecessor *found,
+                             cmb_diags *diags)
+{
+    cmb_rect around =
+        cmb_rect_grow(found->box, (int64_t)(reversal->generations + 1) * cmb_rule_reach(&found->rule));
+    cmb_board target = {0}, cells = {0};
+
+    if (cmb_rule_next(&found->rule, 0, 0) != 0)
+        return cmb_fail(diags,
+                        "under this rule an empty plane does not stay empty, so the search needs a --grid");
+    if (CMB_MAX(around.width, around.height) > CMB_LIMIT_GRID_SIDE)
+        return cmb_fail(diags, "the box is past the limit of %" PRId64 " cells a side", CMB_LIMIT_GRID_SIDE);
+    cmb_board_paste(&target, reversal->target, -around.x, -around.y);
+    reversal->target = &target;
+    reversal->grid = (cmb_grid){around.width, around.height, CMB_EDGE_DEAD};
+    reversal->box.x -= around.x;
+    reversal->box.y -= around.y;
+    found->answer = cmb_reverse(reversal, &cells);
+    bool checked = found->answer != CMB_POSSIBLE || cmb_reverse_check(reversal, circuit, &cells, diags);
+
+    cmb_board_paste(&found->cells, &cells, around.x, around.y);
+    cmb_board_free(&target);
+    cmb_board_free(&cells);
+    return checked;
+}
+
+static bool search_back(cmb_workspace *workspace, cmb_reversal reversal, int64_t margin,
+                        cmb_predecessor *found, cmb_diags *diags)
+{
+    cmb_rect near = cmb_rect_grow(cmb_board_bounds(reversal.target), margin),
+             all = cmb_grid_rect(reversal.grid);
+
+    if (reversal.grid.edge == CMB_EDGE_OPEN) {
+        reversal.box = found->box = near;
+        return reverse_on_plane(&reversal, workspace->circuit, found, diags);
+    }
+    reversal.box = found->box =
+        margin < 0 || cmb_board_population(reversal.target) == 0 ? all : cmb_rect_intersect(near, all);
+    found->answer = cmb_reverse(&reversal, &found->cells);
+    return found->answer != CMB_POSSIBLE ||
+           cmb_reverse_check(&reversal, workspace->circuit, &found->cells, diags);
+}
+
+bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
+                           cmb_diags *diags)
+{
+    cmb_grid grid = workspace->sim->world.grid;
+    int64_t generations = 1, seconds = USUAL_SECONDS, margin = -1;
+    cmb_board target = {0};
+
+    if (!cmb_require_cell(workspace->circuit, "reversing", diags) ||
+        !rule_of(workspace, options, &grid, &found->rule, diags) ||
+        !cmb_options_integer(options, "gens", 1, MOST_GENERATIONS_BACK, &generations, diags) ||
+        !cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
+        !cmb_options_integer(options, "margin", 0, CMB_LIMIT_GRID_SIDE, &margin, diags))
+        return false;
+    if (margin < 0 && (grid.edge == CMB_EDGE_OPEN || workspace->facts.sized_by_pattern) &&
+        cmb_rule_next(&found->rule, 0, 0) == 0)
+        margin = (generations + 1) * cmb_rule_reach(&found->rule);
+    cmb_reversal reversal = {.rule = &found->rule,
+                             .grid = grid,
+                             .target = &target,
+                             .generations = (int)generations,
+                             .smallest = cmb_options_get(options, "smallest") != NULL,
+                             .seconds = (double)seconds};
+    bool searched = (cmb_sim_read_board(workspace->sim, CMB_VIEW_STATE, &target) ||
+                     cmb_fail_too_many_cells(diags, "reversing")) &&
+                    search_back(workspace, reversal, margin, found, diags);
+
+    cmb_board_free(&target);
+    return searched;
+}
