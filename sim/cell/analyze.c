@@ -7,6 +7,14 @@
 #include "cell/outflow.h"
 #include "cell/trail.h"
 
+enum {
+    /* A cell's wires may trail its board by some generations, and hold a clock of their own. */
+    LAG = 8,
+    FEWEST_LAPS = 16,
+    /* A stretch in which nothing can happen goes unwatched if it is this long. */
+    LONG_CALM = 1 << 16,
+};
+
 typedef struct sighting {
     int64_t generation, x, y;
 } sighting;
@@ -18,8 +26,12 @@ typedef struct sightings {
 } sightings;
 
 typedef struct history {
+    cmb_replay replay; /* of generation `first` */
+    uint64_t revision; /* the simulation's, then */
+    int64_t first, last;
     sightings boards, shapes;
-    int64_t last_at_edge;
+    int64_t last_at_edge, next_trial;
+    cmb_analysis guess; /* the latest */
     cmb_outflow outflow;
     size_t chunks; /* looked at on an open board */
 } history;
@@ -76,13 +88,83 @@ static bool is_at_dead_edge(const cmb_sim *sim, cmb_rect bounds)
            (inside.width < reached.width || inside.height < reached.height);
 }
 
-static void conclude(cmb_analysis *analysis, cmb_fate fate, sighting before, sighting now)
+/* For how many generations from its start, up to `most`, the board is seen to be what it is a period later.
+ * A spaceship's `bounds` spare looking at the rest. */
+static int64_t count_repeats(const history *past, const cmb_analysis *guess, cmb_rect bounds, int64_t most)
 {
-    analysis->fate = fate;
-    analysis->start = before.generation;
-    analysis->period = now.generation - before.generation;
-    analysis->dx = now.x - before.x;
-    analysis->dy = now.y - before.y;
+    cmb_engine *early = cmb_replay_start(&past->replay, guess->start - past->first),
+               *late = cmb_replay_start(&past->replay, guess->start - past->first + guess->period);
+    int64_t count = 0;
+
+    for (; count < most; count++) {
+        cmb_match match = {early, late, guess->dx, guess->dy, .fields_only = true};
+        int64_t laps = count / guess->period;
+
+        if (bounds.width && laps > 0)
+            match.within = cmb_rect_grow(cmb_rect_moved(bounds, laps * guess->dx, laps * guess->dy),
+                                         guess->period * cmb_replay_reach(&past->replay));
+        if (!cmb_replay_matches(&past->replay, match))
+            break;
+        early = cmb_replay_advance(early, 1);
+        late = cmb_replay_advance(late, 1);
+    }
+    cmb_replay_end(early);
+    cmb_replay_end(late);
+    return count;
+}
+
+/* Whether all wires that matter come round too, since only they decide the future. */
+static bool repeats_for_ever(const history *past, const cmb_analysis *guess)
+{
+    int64_t watched = guess->generation - past->first, from = watched - guess->period + LAG, laps = 0;
+    cmb_engine *early = cmb_replay_start(&past->replay, from), *late = cmb_replay_start(&past->replay, from);
+    bool repeats = false;
+
+    while (!repeats && laps++ < FEWEST_LAPS + watched / guess->period / 8) {
+        late = cmb_replay_advance(late, guess->period);
+        repeats = cmb_replay_matches(&past->replay,
+                                     (cmb_match){early, late, laps * guess->dx, .dy = laps * guess->dy});
+    }
+    cmb_replay_end(early);
+    cmb_replay_end(late);
+    int64_t needed = past->first + from - guess->start + 1 + (laps - 1) * guess->period;
+
+    return repeats && count_repeats(past, guess, (cmb_rect){0}, needed) == needed;
+}
+
+/* A hash or a trail only suggests a repeat. This compares the cells, and takes the guess if it is right. */
+static void confirm(history *past, cmb_analysis guess, cmb_rect bounds, cmb_analysis *analysis)
+{
+    const cmb_world *world = &past->replay.sim->world;
+
+    /* A repeat that could not be confirmed at once keeps its start. */
+    if (past->guess.generation + 1 == guess.generation && past->guess.period == guess.period)
+        guess.start = past->guess.start;
+    past->guess = guess;
+    if (guess.generation < past->next_trial)
+        return;
+    past->next_trial = guess.generation + (guess.generation - past->first) / 2;
+    if (guess.fate == CMB_FATE_SPACESHIP && (world->grid.edge == CMB_EDGE_DEAD || world->edits.count)) {
+        /* Not all places are alike, so it is followed for as long as it flies. */
+        int64_t from = guess.start + guess.period;
+
+        guess.until = from - 1 + count_repeats(past, &guess, bounds, past->last - from + 1);
+        if (guess.until >= guess.generation)
+            *analysis = guess;
+    } else if (repeats_for_ever(past, &guess)) {
+        *analysis = guess;
+    }
+}
+
+static cmb_analysis guess_repeat(cmb_analysis guess, cmb_fate fate, sighting before, sighting now)
+{
+    guess.fate = fate;
+    guess.start = before.generation;
+    guess.period = now.generation - before.generation;
+    guess.dx = now.x - before.x;
+    guess.dy = now.y - before.y;
+    guess.until = CMB_NEVER;
+    return guess;
 }
 
 static bool look_at_board(cmb_sim *sim, history *past, cmb_analysis *analysis, cmb_diags *diags)
@@ -92,93 +174,142 @@ static bool look_at_board(cmb_sim *sim, history *past, cmb_analysis *analysis, c
     if (!cmb_sim_read_board(sim, CMB_VIEW_STATE, &board))
         return cmb_fail_too_many_cells(diags, "analysing a pattern");
     cmb_rect bounds = cmb_board_bounds(&board);
-    uint64_t key[] = {hash_shape(&board, bounds) + cmb_sim_background(sim, CMB_VIEW_STATE),
-                      (uint64_t)bounds.x, (uint64_t)bounds.y};
+    uint8_t background = cmb_sim_background(sim, CMB_VIEW_STATE);
+    uint64_t key[] = {hash_shape(&board, bounds) + background, (uint64_t)bounds.x, (uint64_t)bounds.y};
     sighting now = {analysis->generation, bounds.x, bounds.y}, before;
 
     if (seen_before(&past->boards, key, sizeof key, now, &before)) {
         cmb_fate at_rest = bounds.width ? CMB_FATE_STILL_LIFE : CMB_FATE_DEATH;
+        cmb_fate fate = now.generation - before.generation > 1 ? CMB_FATE_OSCILLATOR : at_rest;
 
-        conclude(analysis, now.generation - before.generation > 1 ? CMB_FATE_OSCILLATOR : at_rest, before,
-                 now);
+        confirm(past, guess_repeat(*analysis, fate, before, now), bounds, analysis);
     } else if (seen_before(&past->shapes, key, sizeof *key, now, &before) &&
                before.generation > past->last_at_edge) {
         /* A shape that moved with an edge's help need not move again. */
-        conclude(analysis, CMB_FATE_SPACESHIP, before, now);
+        confirm(past, guess_repeat(*analysis, CMB_FATE_SPACESHIP, before, now), bounds, analysis);
     } else if (is_at_dead_edge(sim, bounds)) {
         past->last_at_edge = now.generation;
         if (analysis->first_at_edge < 0)
             analysis->first_at_edge = now.generation;
-    } else if (sim->world.grid.edge == CMB_EDGE_OPEN) {
-        cmb_outflow_watch(&past->outflow, &board, analysis);
+    }
+    if (sim->world.grid.edge == CMB_EDGE_OPEN && !analysis->fate) {
+        cmb_outflow_watch(&past->outflow, sim, cmb_board_population(&board), analysis);
         past->chunks += board.chunks.count;
     }
     cmb_board_free(&board);
     return true;
 }
 
-static cmb_outcome advance(cmb_sim *sim, cmb_analysis *analysis, cmb_diags *diags)
+static cmb_outcome advance(cmb_sim *sim, int64_t generations, cmb_analysis *analysis, cmb_diags *diags)
 {
-    cmb_outcome outcome = cmb_sim_run(sim, sim->world.circuit->cell.period, diags);
+    int64_t period = sim->world.circuit->cell.period, start = sim->tick;
+    cmb_outcome outcome = cmb_sim_run(sim, generations * period, diags);
 
-    analysis->generation += outcome == CMB_RAN || outcome == CMB_STOPPED;
+    analysis->generation += (sim->tick - start + (outcome == CMB_STOPPED ? period - 1 : 0)) / period;
     return outcome;
 }
 
-static cmb_outcome watch_boards(cmb_sim *sim, int64_t last, cmb_analysis *analysis, cmb_diags *diags)
+static bool is_undisturbed(const history *past)
 {
-    history past = {.last_at_edge = -1, .outflow.sim = sim};
+    return past->replay.sim->revision == past->revision;
+}
+
+/* Ends early, with no fate, if the board is changed from outside. */
+static cmb_outcome watch_boards(cmb_sim *sim, history *past, cmb_analysis *analysis, cmb_diags *diags)
+{
     cmb_outcome outcome = CMB_RAN;
 
-    while (outcome == CMB_RAN) {
-        if (!look_at_board(sim, &past, analysis, diags))
-            outcome = CMB_FAILED;
-        else if (analysis->fate || analysis->generation >= last || past.chunks > CMB_LIMIT_WATCHED_CHUNKS)
+    while (outcome == CMB_RAN && is_undisturbed(past)) {
+        if (!look_at_board(sim, past, analysis, diags))
+            return CMB_FAILED;
+        if (analysis->fate || analysis->generation >= past->last || past->chunks > CMB_LIMIT_WATCHED_CHUNKS)
             break;
-        else
-            outcome = advance(sim, analysis, diags);
+        int64_t calm = analysis->until == CMB_NEVER ? 0 : analysis->until - analysis->generation;
+
+        if (calm >= past->last - analysis->generation)
+            return advance(sim, past->last - analysis->generation, analysis, diags);
+        /* Whole periods, so that what is watched goes on in step. */
+        outcome = advance(sim, calm < LONG_CALM ? 1 : calm - calm % past->outflow.escape.period + 1, analysis,
+                          diags);
     }
+    return outcome;
+}
+
+static void judge_trail(const cmb_trail *trail, history *past, cmb_analysis *analysis)
+{
+    cmb_analysis guess = *analysis;
+
+    cmb_trail_judge(trail, &guess);
+    if (guess.fate == CMB_FATE_HIGHWAY)
+        *analysis = guess;
+    else if (guess.fate)
+        confirm(past, guess, (cmb_rect){0}, analysis);
+}
+
+/* Ends early, with no fate, if the ant is lost. */
+static cmb_outcome watch_ant(cmb_trail *trail, history *past, cmb_analysis *analysis, cmb_diags *diags)
+{
+    cmb_outcome outcome = CMB_RAN;
+
+    for (size_t due = 0; !analysis->fate && analysis->generation < past->last;) {
+        outcome = advance(trail->sim, 1, analysis, diags);
+        if (outcome != CMB_RAN || !is_undisturbed(past) || !cmb_trail_follow(trail))
+            break;
+        /* Judging at growing intervals keeps the whole watch linear. */
+        if (trail->steps.count >= due) {
+            judge_trail(trail, past, analysis);
+            due = trail->steps.count + trail->steps.count / 64;
+        }
+    }
+    if (!analysis->fate && is_undisturbed(past))
+        judge_trail(trail, past, analysis);
+    return outcome;
+}
+
+/* Sets `disturbed` if the board was changed from outside, so that what was seen says nothing. */
+static cmb_outcome watch(cmb_sim *sim, int64_t last, bool *disturbed, cmb_analysis *analysis,
+                         cmb_diags *diags)
+{
+    history past = {
+        .revision = sim->revision, .first = analysis->generation, .last = last, .last_at_edge = -1};
+    cmb_outcome outcome = CMB_RAN;
+    cmb_trail trail;
+
+    cmb_replay_init(&past.replay, sim);
+    if (cmb_trail_init(&trail, sim))
+        outcome = watch_ant(&trail, &past, analysis, diags);
+    cmb_trail_free(&trail);
+    if (outcome == CMB_RAN && !analysis->fate)
+        outcome = watch_boards(sim, &past, analysis, diags);
+    *disturbed = !is_undisturbed(&past);
+    if (*disturbed)
+        analysis->until = CMB_NEVER;
+    cmb_replay_free(&past.replay);
     forget(&past.boards);
     forget(&past.shapes);
     cmb_outflow_free(&past.outflow);
     return outcome;
 }
 
-/* Ends early, with no fate, if the ant is lost. */
-static cmb_outcome watch_ant(cmb_trail *trail, int64_t last, cmb_analysis *analysis, cmb_diags *diags)
-{
-    cmb_outcome outcome = CMB_RAN;
-
-    for (size_t due = 0; !analysis->fate && analysis->generation < last;) {
-        outcome = advance(trail->sim, analysis, diags);
-        if (outcome != CMB_RAN || !cmb_trail_follow(trail))
-            break;
-        /* Judging at growing intervals keeps the whole watch linear. */
-        if (trail->steps.count >= due) {
-            cmb_trail_judge(trail, analysis);
-            due = trail->steps.count + trail->steps.count / 64;
-        }
-    }
-    cmb_trail_judge(trail, analysis);
-    return outcome;
-}
-
 cmb_outcome cmb_analyze(cmb_sim *sim, int64_t generations, cmb_analysis *analysis, cmb_diags *diags)
 {
     cmb_outcome outcome = CMB_RAN;
-    cmb_trail trail;
 
-    *analysis = (cmb_analysis){.first_at_edge = -1};
+    *analysis = (cmb_analysis){.until = CMB_NEVER, .first_at_edge = -1};
     if (!cmb_require_cell(sim->world.circuit, "analysing a pattern", diags) ||
         !cmb_sim_finish_generation(sim, diags))
         return CMB_FAILED;
     analysis->generation = cmb_sim_generation(sim);
     int64_t last = analysis->generation + generations;
 
-    if (cmb_trail_init(&trail, sim))
-        outcome = watch_ant(&trail, last, analysis, diags);
-    cmb_trail_free(&trail);
-    return outcome == CMB_RAN && !analysis->fate ? watch_boards(sim, last, analysis, diags) : outcome;
+    while (outcome == CMB_RAN && sim->presses.count > 0 && analysis->generation < last)
+        outcome = advance(sim, 1, analysis, diags);
+    for (bool again = sim->presses.count == 0; outcome == CMB_RAN && again;)
+        outcome = watch(sim, last, &again, analysis, diags);
+    CMB_EACH (const cmb_hook, hook, sim->hooks)
+        analysis->is_scripted |= hook->kind == CMB_HOOK_SCRIPT &&
+                                 (!hook->next || hook->next(hook->context, sim->tick) != CMB_NEVER);
+    return outcome;
 }
 
 const char *cmb_fate_name(cmb_fate fate)
@@ -223,6 +354,9 @@ void cmb_analysis_describe(cmb_text *out, const cmb_analysis *analysis)
     cmb_text_printf(out, "%s: ", cmb_fate_name(analysis->fate));
     if (analysis->fate == CMB_FATE_UNKNOWN) {
         cmb_text_printf(out, "no repeat by generation %" PRId64, analysis->generation);
+        if (analysis->until != CMB_NEVER)
+            cmb_text_printf(out, "; a spaceship may hit something after generation %" PRId64,
+                            analysis->until);
         return;
     }
     if (analysis->fate == CMB_FATE_DEATH || analysis->fate == CMB_FATE_STILL_LIFE)
@@ -239,4 +373,8 @@ void cmb_analysis_describe(cmb_text *out, const cmb_analysis *analysis)
                         analysis->dy);
         put_velocity(out, analysis);
     }
+    if (analysis->until != CMB_NEVER)
+        cmb_text_printf(out, ", up to generation %" PRId64, analysis->until);
+    if (analysis->is_scripted)
+        cmb_text_put(out, ", unless a script changes it");
 }

@@ -20,7 +20,11 @@ typedef struct cmb_analysis {
     int64_t start, period; /* in generations */
     int64_t dx, dy;        /* in a period */
     int64_t generation;    /* the last one seen */
+    /* CMB_NEVER, or the last generation for which the answer holds: a dead edge or the like comes next. If
+     * the fate is unknown, no spaceship can hit anything before this. */
+    int64_t until;
     int64_t first_at_edge; /* the first generation that a dead edge may have changed the future of, or -1 */
+    bool is_scripted;      /* a script's handler may yet change the board */
 } cmb_analysis;
 
 /* Runs until the fate is known, a stop condition holds, or `generations` have passed. On an open board

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "circuit/evaluate.h"
+
 static void mark(cmb_influence *influence, uint32_t wire, cmb_signal signal)
 {
     if (wire == CMB_NONE)
@@ -26,7 +28,11 @@ static void follow(cmb_influence *influence, const cmb_circuit *circuit, uint32_
     cmb_reads reads = {0};
 
     for (int form = 0; form_of(circuit, unit, form); form++) {
-        influence->units[driver] |= cmb_lowered_reads(&form_of(circuit, unit, form)->lowered, signal, &reads);
+        const cmb_settings *settings = form_of(circuit, unit, form);
+        bool emits = cmb_lowered_reads(&settings->lowered, signal, &reads);
+
+        influence->units[driver] |= emits;
+        influence->depends_on_tick |= emits && cmb_settings_depend_on_tick(settings);
         CMB_EACH (const cmb_read, read, reads) {
             for (int side = 0; side < 2; side++)
                 mark(influence, read->wires >> side & 1 ? unit->in[side].wire : CMB_NONE, read->signal);

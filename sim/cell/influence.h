@@ -5,8 +5,9 @@
 #include "engine/observe.h"
 
 typedef struct cmb_influence {
-    bool *units, *wires; /* by number */
-    cmb_index signals;   /* pairs of a wire and a signal that matters on it; `each` stands for all */
+    bool *units, *wires;  /* by number */
+    cmb_index signals;    /* pairs of a wire and a signal that matters on it; `each` stands for all */
+    bool depends_on_tick; /* one of the units reads the clock or picks at random */
 } cmb_influence;
 
 void cmb_influence_init(cmb_influence *influence, const cmb_circuit *circuit, const cmb_drivers *drivers);

@@ -4,30 +4,24 @@
 #define CMB_CELL_OUTFLOW_H
 
 #include "cell/analyze.h"
+#include "cell/escape.h"
 
-/* One entry a generation. */
-typedef CMB_LIST(uint64_t) cmb_series;
+/* One entry for each generation that was watched. */
+typedef CMB_LIST(int64_t) cmb_series;
 
-/* All zeros is ready, once `sim` is set. */
+/* All zeros is ready. */
 typedef struct cmb_outflow {
-    cmb_sim *sim;
-    int64_t first_generation;
-    cmb_series populations;
+    cmb_series generations;
     cmb_series changes; /* of the population */
-    cmb_rect bounds;
-
-    /* The watch is on the pattern's bounds at some generation, and on a belt around them. */
-    cmb_rect home;
-    cmb_series views;  /* hashes of both */
-    cmb_board ages;    /* of the belt's cells, in generations, up to 255 */
-    int oldest;        /* of those */
-    size_t empty_belt; /* the generations since the belt last had a cell */
-
-    size_t next_home, next_verdict, next_trial; /* as lengths of `populations` */
+    uint64_t population;
+    cmb_escape escape; /* the latest proof */
+    int64_t proved_at; /* its generation */
+    size_t next_trial; /* as a length of the series */
 } cmb_outflow;
 
-/* Takes each generation's board in turn, and fills in the analysis once it knows the fate. */
-void cmb_outflow_watch(cmb_outflow *outflow, const cmb_board *board, cmb_analysis *analysis);
+/* Takes each generation's population in turn, and fills in the analysis once it knows the fate. While the
+ * analysis has an `until`, whole periods of the escape may be left out. */
+void cmb_outflow_watch(cmb_outflow *outflow, cmb_sim *sim, uint64_t population, cmb_analysis *analysis);
 void cmb_outflow_free(cmb_outflow *outflow);
 
 #endif

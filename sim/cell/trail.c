@@ -24,7 +24,7 @@ bool cmb_trail_init(cmb_trail *trail, cmb_sim *sim)
     const cmb_cell *cell = &sim->world.circuit->cell;
 
     *trail = (cmb_trail){.sim = sim, .first_generation = cmb_sim_generation(sim)};
-    if (!cell->start_value || cell->start_field == 0)
+    if (!cell->start_value || cell->start_field == 0 || sim->world.edits.count)
         return false;
     cmb_sim_read_board(sim, CMB_VIEW_STATE, &trail->ground);
     CMB_EACH (cmb_chunk, chunk, trail->ground.chunks) {
@@ -98,15 +98,38 @@ static bool was_blank(const cmb_trail *trail, repeat r, int64_t x, int64_t y)
            (number == CMB_NONE || trail->first_visits.items[number] >= r.start);
 }
 
-/* The ant goes on for ever if all that it now steps on is blank or the highway's own, and the way is clear.
- */
-static bool is_highway(const cmb_trail *trail, repeat r)
+/* How many more steps of (dx, dy) keep the box on a dead-edged board, or on a torus, away from the far side
+ * of all that is `used`. Negative if it is too late already. */
+static int64_t laps_with_room(cmb_grid grid, cmb_rect used, cmb_rect box, repeat r)
+{
+    cmb_rect behind = grid.edge == CMB_EDGE_DEAD ? cmb_grid_rect(grid) : used;
+    int64_t across =
+        r.dx > 0 ? behind.x + grid.width - box.x - box.width : box.x - (behind.x + behind.width - grid.width);
+    int64_t down = r.dy > 0 ? behind.y + grid.height - box.y - box.height
+                            : box.y - (behind.y + behind.height - grid.height);
+
+    if (used.width > grid.width || used.height > grid.height)
+        return -1;
+    return CMB_MIN(r.dx ? across / llabs(r.dx) : CMB_NEVER, r.dy ? down / llabs(r.dy) : CMB_NEVER);
+}
+
+/* The ant goes on if all that it now steps on is blank or the highway's own, and the way is clear. On a
+ * bounded board, that is so up to the generation `until`. */
+static bool is_highway(const cmb_trail *trail, repeat r, int64_t *until)
 {
     const cmb_footprint *end = trail->steps.items + trail->steps.count, *lap = end - r.period;
     cmb_rect used = cmb_rect_union(trail->walked, cmb_board_bounds(&trail->ground)), box = {0};
+    cmb_grid grid = trail->sim->world.grid;
 
     for (const cmb_footprint *step = lap; step < end; step++)
         box = cmb_rect_union(box, (cmb_rect){step->x, step->y, 1, 1});
+    if (grid.edge != CMB_EDGE_OPEN) {
+        int64_t laps = laps_with_room(grid, used, box, r);
+
+        if (laps < 0)
+            return false;
+        *until = trail->first_generation + (int64_t)trail->steps.count - 1 + laps * (int64_t)r.period;
+    }
     int64_t overlapping_laps = CMB_MAX(box.width, box.height) / CMB_MAX(llabs(r.dx), llabs(r.dy));
 
     if ((int64_t)((trail->steps.count - r.start) / r.period) < overlapping_laps + 2)
@@ -140,13 +163,13 @@ static void judge_repeat(const cmb_trail *trail, repeat r, cmb_analysis *analysi
     cmb_grid grid = trail->sim->world.grid;
     int64_t stride = cmb_circuit_largest_offset(trail->sim->world.circuit);
     /* On a torus that two strides span, there is no telling which way the ant went. */
-    bool went_around =
-        grid.edge == CMB_EDGE_WRAP && (CMB_MAX(trail->walked.width, 2 * stride + 1) > grid.width ||
-                                       CMB_MAX(trail->walked.height, 2 * stride + 1) > grid.height);
+    bool is_tiny = grid.edge == CMB_EDGE_WRAP && 2 * stride + 1 > CMB_MIN(grid.width, grid.height);
     size_t laps = laps_to_return(trail, r);
+    int64_t until = CMB_NEVER;
 
-    if (!laps && (went_around || !is_highway(trail, r)))
+    if (!laps && (is_tiny || !is_highway(trail, r, &until)))
         return;
+    analysis->until = until;
     analysis->start = trail->first_generation + (int64_t)r.start;
     analysis->period = (int64_t)(r.period * CMB_MAX(laps, 1));
     analysis->fate = analysis->period > 1 ? CMB_FATE_OSCILLATOR : CMB_FATE_STILL_LIFE;

@@ -153,26 +153,12 @@ static bool shared_wires_stay_empty(prover *p, int generation)
     return true;
 }
 
-static bool depends_on_tick(const prover *p)
-{
-    for (size_t i = 0; i < p->circuit->units.count; i++) {
-        const cmb_unit *unit = &p->circuit->units.items[i];
-        bool depends = cmb_settings_depend_on_tick(unit->settings);
-
-        for (int state = 0; unit->held && state < p->circuit->cell.states; state++)
-            depends |= cmb_settings_depend_on_tick(unit->held[state]);
-        if (depends && p->run.influence.units[i])
-            return true;
-    }
-    return false;
-}
-
 /* Returns what stands in the way of a verdict, or NULL once there is one. */
 static const char *prove(prover *p)
 {
     const cmb_cell *cell = &p->circuit->cell;
 
-    if (depends_on_tick(p))
+    if (p->run.influence.depends_on_tick)
         return "the state depends on a selector that reads the clock or picks at random";
     for (int generation = 0; generation <= DEEPEST_GENERATION; generation++) {
         if ((int64_t)generation * cell->period + cell->settle > CMB_LIMIT_PROOF_TICKS)

@@ -50,6 +50,11 @@ static inline cmb_rect cmb_rect_grow(cmb_rect rect, int64_t margin)
     return (cmb_rect){rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin};
 }
 
+static inline cmb_rect cmb_rect_moved(cmb_rect rect, int64_t dx, int64_t dy)
+{
+    return (cmb_rect){rect.x + dx, rect.y + dy, rect.width, rect.height};
+}
+
 static inline bool cmb_rect_contains(cmb_rect rect, int64_t x, int64_t y)
 {
     return x >= rect.x && x - rect.x < rect.width && y >= rect.y && y - rect.y < rect.height;
