@@ -12,10 +12,8 @@ static int native_report(cmb_lua_call *call)
 
 static int native_netlist(cmb_lua_call *call)
 {
-    cmb_circuit *circuit = cmb_edited_circuit(&cmb_module_sim(call)->world);
-
-    cmb_netlist_write(&call->text, circuit);
-    cmb_circuit_free(circuit);
+    cmb_workspace_netlist(cmb_module_workspace(call, 1), &call->text, &call->diags);
+    cmb_module_conclude(call, true);
     return cmb_lua_push_text(call);
 }
 

@@ -50,6 +50,8 @@ static int native_analyze(cmb_lua_call *call)
         cmb_lua_set_integer(L, "period", analysis.period);
         cmb_lua_set_integer(L, "dx", analysis.dx);
         cmb_lua_set_integer(L, "dy", analysis.dy);
+        if (analysis.until != CMB_NEVER)
+            cmb_lua_set_integer(L, "last", analysis.until);
     }
     return 1;
 }

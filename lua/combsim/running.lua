@@ -76,7 +76,7 @@ function running.run_until(sim, condition, limit)
             return false, reason
         end
     end
-    return false, "the limit of " .. limit .. " ticks"
+    return false, "the limit of " .. limit .. (limit == 1 and " tick" or " ticks")
 end
 
 return running

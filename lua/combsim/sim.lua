@@ -224,6 +224,7 @@ end
 ---@field period? integer
 ---@field dx? integer how far it moves in a period
 ---@field dy? integer
+---@field last? integer the last generation for which the answer is known to hold, unless it holds for ever
 
 ---Runs until it is known what becomes of the pattern.
 ---@param generations? integer at most

@@ -5,6 +5,7 @@
 #include "base/number.h"
 #include "base/output.h"
 #include "export/layout/color.h"
+#include "read/netlist.h"
 #include "run/snapshot.h"
 #include "view/diagram.h"
 #include "view/floor_plan.h"
@@ -126,6 +127,18 @@ bool cmb_workspace_convert(cmb_workspace *workspace, cmb_form form, cmb_export_o
         cmb_note(diags,
                  "this is the snapshot's circuit with its edits; only a snapshot holds what is on the wires");
     return converted;
+}
+
+void cmb_workspace_netlist(const cmb_workspace *workspace, cmb_text *out, cmb_diags *diags)
+{
+    const cmb_world *world = &workspace->sim->world;
+    cmb_circuit *circuit = cmb_edited_circuit(world);
+
+    if (world->edits.count && world->grid.width * world->grid.height != 1)
+        cmb_warn(diags,
+                 "a netlist is one tile, so the edits to single copies are not in it; a snapshot keeps them");
+    cmb_netlist_write(out, circuit);
+    cmb_circuit_free(circuit);
 }
 
 void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings)

@@ -102,6 +102,9 @@ bool cmb_workspace_report(cmb_workspace *workspace, const char *what, cmb_text *
 /* cmb_convert(). A plane that nobody asked for is exported as its pattern with a margin. */
 bool cmb_workspace_convert(cmb_workspace *workspace, cmb_form form, cmb_export_options options, cmb_text *out,
                            cmb_text *script, cmb_diags *diags);
+/* Appends the circuit alone, with its edits. Those of single copies of a tile cannot be among them, and a
+ * warning says so. */
+void cmb_workspace_netlist(const cmb_workspace *workspace, cmb_text *out, cmb_diags *diags);
 /* What a bare command line asks for: the whole board if it set one up, else the block that repeats. */
 cmb_export_options cmb_workspace_export_options(const cmb_workspace *workspace, const cmb_options *options);
 /* The findings of `check`, about the circuit with its edits. */

@@ -38,6 +38,7 @@ void wb_route_call(const wb_route *route, wb_bench *bench, const cmb_text *body,
     wb_call call = {.bench = bench,
                     .workspace = bench->workspace,
                     .sim = bench->workspace->sim,
+                    .answer = json_object(),
                     .request = json_loadb(cmb_text_string(body), body->count, 0, &error)};
     bool answered = call.request ? route->answer(&call)
                                  : cmb_fail(&call.diags, "the request is not JSON: %s", error.text);
@@ -46,16 +47,15 @@ void wb_route_call(const wb_route *route, wb_bench *bench, const cmb_text *body,
     if (route->changes)
         wb_log_diags(&bench->log, &call.diags);
     if (!answered) {
-        cmb_text_clear(&call.members);
+        json_object_clear(call.answer);
         cmb_text_clear(&call.scratch);
         cmb_diags_render(&call.diags, &call.scratch);
-        wb_put_scratch(&call, "error");
+        wb_answer(&call, "{so}", "error", wb_take_scratch(&call));
     }
-    cmb_text_printf(out, "{%s}", cmb_text_string(&call.members) + (call.members.count > 0));
+    cmb_json_put(out, call.answer, JSON_COMPACT);
     if (answered && call.frame.pixels.count)
         put_pixels(out, &call.frame);
     json_decref(call.request);
-    cmb_text_free(&call.members);
     cmb_text_free(&call.scratch);
     cmb_frame_free(&call.frame);
     cmb_diags_free(&call.diags);
@@ -112,41 +112,29 @@ bool wb_site(wb_call *call, bool has_unit, cmb_site *site)
     return !has_unit || cmb_fail(&call->diags, "there is no unit #%" PRId64, id);
 }
 
-cmb_text *wb_put_name(wb_call *call, const char *name)
+bool wb_answer(wb_call *call, const char *format, ...)
 {
-    cmb_text *out = &call->members;
+    va_list values;
 
-    cmb_text_printf(out, "%s\"%s\":", out->count && out->items[out->count - 1] == '{' ? "" : ",", name);
-    return out;
+    va_start(values, format);
+    json_t *members = json_vpack_ex(NULL, 0, format, values);
+
+    va_end(values);
+    json_object_update(call->answer, members);
+    json_decref(members);
+    return true;
 }
 
-void wb_put_integer(wb_call *call, const char *name, int64_t value)
+json_t *wb_take_scratch(wb_call *call)
 {
-    cmb_text_printf(wb_put_name(call, name), "%" PRId64, value);
-}
+    json_t *text = cmb_json_text(cmb_text_string(&call->scratch));
 
-void wb_put_flag(wb_call *call, const char *name, bool value)
-{
-    cmb_text_put(wb_put_name(call, name), value ? "true" : "false");
-}
-
-void wb_put_string(wb_call *call, const char *name, const char *value)
-{
-    if (value)
-        cmb_text_put_json(wb_put_name(call, name), value);
-    else
-        cmb_text_put(wb_put_name(call, name), "null");
-}
-
-void wb_put_scratch(wb_call *call, const char *name)
-{
-    wb_put_string(call, name, cmb_text_string(&call->scratch));
     cmb_text_clear(&call->scratch);
+    return text;
 }
 
-void wb_put_rect(wb_call *call, const char *name, cmb_rect rect)
+json_t *wb_rect(cmb_rect rect)
 {
-    cmb_text_printf(wb_put_name(call, name),
-                    "{\"x\":%" PRId64 ",\"y\":%" PRId64 ",\"width\":%" PRId64 ",\"height\":%" PRId64 "}",
-                    rect.x, rect.y, rect.width, rect.height);
+    return json_pack("{sIsIsIsI}", "x", (json_int_t)rect.x, "y", (json_int_t)rect.y, "width",
+                     (json_int_t)rect.width, "height", (json_int_t)rect.height);
 }

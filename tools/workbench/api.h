@@ -3,8 +3,7 @@
 #ifndef COMBSIM_WORKBENCH_API_H
 #define COMBSIM_WORKBENCH_API_H
 
-#include <jansson.h>
-
+#include "base/json.h"
 #include "workbench/bench.h"
 
 /* JavaScript's numbers are exact well beyond this, so sums of a few coordinates are too. */
@@ -15,8 +14,8 @@ typedef struct wb_call {
     cmb_workspace *workspace;
     cmb_sim *sim;
     json_t *request;
-    cmb_text members; /* of the answer, each after a comma */
-    cmb_text scratch; /* see wb_put_scratch() */
+    json_t *answer;
+    cmb_text scratch; /* see wb_take_scratch() */
     cmb_frame frame;  /* if not empty, its pixels follow the answer */
     cmb_diags diags;
 } wb_call;
@@ -45,14 +44,10 @@ bool wb_point(wb_call *call, int64_t *x, int64_t *y);
 /* The same for a tile of the grid, and if `has_unit`, also "id", a unit's number within the tile. */
 bool wb_site(wb_call *call, bool has_unit, cmb_site *site);
 
-/* Members of the answer. After wb_put_name() the caller appends the value to the text that it returns. */
-cmb_text *wb_put_name(wb_call *call, const char *name);
-void wb_put_integer(wb_call *call, const char *name, int64_t value);
-void wb_put_flag(wb_call *call, const char *name, bool value);
-/* NULL is null. */
-void wb_put_string(wb_call *call, const char *name, const char *value);
-/* Puts the scratch text as a string, and empties it. */
-void wb_put_scratch(wb_call *call, const char *name);
-void wb_put_rect(wb_call *call, const char *name, cmb_rect rect);
+/* Adds members to the answer, as json_pack() makes an object of them. Returns true. */
+bool wb_answer(wb_call *call, const char *format, ...);
+/* The scratch text as a string, which empties it. */
+json_t *wb_take_scratch(wb_call *call);
+json_t *wb_rect(cmb_rect rect);
 
 #endif

@@ -58,8 +58,7 @@ static bool draw(wb_call *call)
     bool drawn = cmb_sim_set_cells(call->sim, area, states, &call->diags);
 
     free(states);
-    wb_put_flag(call, "erased", erases);
-    return drawn;
+    return drawn && wb_answer(call, "{sb}", "erased", erases);
 }
 
 static bool set_formula(wb_call *call)

@@ -17,12 +17,9 @@ static bool pick(wb_call *call)
     if (!wb_point(call, &x, &y))
         return false;
     wb_floor_plan_update(&call->bench->plan, call->sim);
-    if (wb_floor_plan_find(&call->bench->plan, x, y, &site)) {
-        wb_put_integer(call, "x", site.x);
-        wb_put_integer(call, "y", site.y);
-        wb_put_integer(call, "id", call->sim->world.circuit->units.items[site.unit].id);
-    }
-    return true;
+    return !wb_floor_plan_find(&call->bench->plan, x, y, &site) ||
+           wb_answer(call, "{sIsIsI}", "x", (json_int_t)site.x, "y", (json_int_t)site.y, "id",
+                     (json_int_t)call->workspace->circuit->units.items[site.unit].id);
 }
 
 static void put_signals(wb_call *call, cmb_set *set)
@@ -37,30 +34,24 @@ static void put_signals(wb_call *call, cmb_set *set)
     }
     if (set->count > LISTED_SIGNALS)
         cmb_text_printf(&call->scratch, ", and %zu more", set->count - LISTED_SIGNALS);
-    wb_put_scratch(call, "signals");
+    wb_answer(call, "{so}", "signals", wb_take_scratch(call));
 }
 
 /* These reach a wire even where it has too many drivers to draw. */
-static void put_wires(wb_call *call, const cmb_unit *unit)
+static json_t *wires_of(wb_call *call, const cmb_unit *unit)
 {
     const cmb_port ports[] = {unit->in[0], unit->in[1], unit->out[0], unit->out[1]};
-    const char *comma = "";
+    json_t *wires = json_array();
 
-    cmb_text_putc(wb_put_name(call, "wires"), '[');
     for (size_t i = 0; i < CMB_COUNT(ports); i++) {
         if (ports[i].wire == CMB_NONE)
             continue;
-        cmb_text_printf(&call->members, "%s{", comma);
         cmb_text_put(&call->scratch, i < CMB_COUNT(unit->in) ? "in " : "out ");
-        cmb_netlist_put_port(&call->scratch, call->sim->world.circuit, ports[i]);
-        wb_put_scratch(call, "name");
-        wb_put_integer(call, "number", ports[i].wire);
-        wb_put_integer(call, "dx", ports[i].dx);
-        wb_put_integer(call, "dy", ports[i].dy);
-        cmb_text_putc(&call->members, '}');
-        comma = ",";
+        cmb_netlist_put_port(&call->scratch, call->workspace->circuit, ports[i]);
+        json_array_append_new(wires, json_pack("{sosisisi}", "name", wb_take_scratch(call), "number",
+                                               (int)ports[i].wire, "dx", ports[i].dx, "dy", ports[i].dy));
     }
-    cmb_text_putc(&call->members, ']');
+    return wires;
 }
 
 static void put_unit(wb_call *call, cmb_site site)
@@ -69,25 +60,24 @@ static void put_unit(wb_call *call, cmb_site site)
     const cmb_unit *unit = &world->circuit->units.items[site.unit];
     const cmb_settings *settings = cmb_world_unheld_settings(world, site);
     int32_t message = settings->kind == CMB_PANEL ? cmb_sim_shown(call->sim, site) : 0;
+    const char *note = message > 0 && (size_t)message <= settings->panel.messages.count
+                           ? settings->panel.messages.items[message - 1].text
+                           : unit->description;
 
     wb_floor_plan_update(&call->bench->plan, call->sim);
-    cmb_text_putc(wb_put_name(call, "unit"), '{');
+    json_t *facts =
+        json_pack("{sosososbsbso}", "prototype", cmb_json_text(unit->prototype), "note", cmb_json_text(note),
+                  "footprint", wb_rect(wb_floor_plan_footprint(&call->bench->plan, site)), "editable",
+                  settings->kind < CMB_POLE, "pressable", cmb_kind_is_source(settings->kind), "wires",
+                  wires_of(call, unit));
+
     cmb_site_put_name(&call->scratch, world, site);
-    wb_put_scratch(call, "name");
-    wb_put_string(call, "prototype", unit->prototype);
-    wb_put_string(call, "note",
-                  message > 0 && (size_t)message <= settings->panel.messages.count
-                      ? settings->panel.messages.items[message - 1].text
-                      : unit->description);
-    wb_put_rect(call, "footprint", wb_floor_plan_footprint(&call->bench->plan, site));
-    wb_put_flag(call, "editable", settings->kind < CMB_POLE);
-    wb_put_flag(call, "pressable", cmb_kind_is_source(settings->kind));
-    if (settings->kind == CMB_CONSTANT)
-        wb_put_flag(call, "on", settings->constant.on);
+    json_object_set_new(facts, "name", wb_take_scratch(call));
     cmb_netlist_put_formula(&call->scratch, world->circuit, unit, settings);
-    wb_put_scratch(call, "formula");
-    put_wires(call, unit);
-    cmb_text_putc(&call->members, '}');
+    json_object_set_new(facts, "formula", wb_take_scratch(call));
+    if (settings->kind == CMB_CONSTANT)
+        json_object_set_new(facts, "on", json_boolean(settings->constant.on));
+    wb_answer(call, "{so}", "unit", facts);
 }
 
 /* Goes less deep if that is too much to lay out. A refusal leaves the rest of the answer standing. */
@@ -102,8 +92,7 @@ static void put_diagram(wb_call *call, cmb_diagram_options options)
         options.depth--;
     if (!drawn)
         cmb_text_put(&call->scratch, diags.list.items[diags.list.count - 1].message);
-    wb_put_scratch(call, drawn ? "svg" : "refusal");
-    wb_put_integer(call, "depth", options.depth);
+    wb_answer(call, "{sosi}", drawn ? "svg" : "refusal", wb_take_scratch(call), "depth", options.depth);
     cmb_diags_free(&diags);
 }
 
@@ -155,7 +144,7 @@ static bool read_wire(wb_call *call)
     if (!read_probe(call, &probe))
         return false;
     cmb_probe_put_wire(&call->scratch, &call->sim->world, &probe);
-    wb_put_scratch(call, "name");
+    wb_answer(call, "{so}", "name", wb_take_scratch(call));
     cmb_sim_wire(call->sim, probe.wire, probe.x, probe.y, &set);
     put_signals(call, &set);
     cmb_set_free(&set);
@@ -172,7 +161,7 @@ static bool why(wb_call *call)
 
     if (explained) {
         cmb_why_put_text(&call->scratch, &tree, &call->sim->world);
-        wb_put_scratch(call, "text");
+        wb_answer(call, "{so}", "text", wb_take_scratch(call));
     }
     free(tree.items);
     return explained;

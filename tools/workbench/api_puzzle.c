@@ -3,13 +3,13 @@
 #include "puzzle/search.h"
 #include "workbench/api.h"
 
-static void put_rows(wb_call *call, const char *name, const puzzle_cells *cells)
+static json_t *rows_of(const puzzle_level *level, const puzzle_cells *cells)
 {
-    cmb_text *out = wb_put_name(call, name);
+    json_t *rows = json_array();
 
-    for (int y = 0; y < call->bench->game->level.height; y++)
-        cmb_text_printf(out, "%c%u", y ? ',' : '[', (unsigned)cells->rows[y]);
-    cmb_text_putc(out, ']');
+    for (int y = 0; y < level->height; y++)
+        json_array_append_new(rows, json_integer(cells->rows[y]));
+    return rows;
 }
 
 static bool put_game(wb_call *call)
@@ -19,39 +19,31 @@ static bool put_game(wb_call *call)
     const puzzle_level *level = &game->level;
     puzzle_position next = puzzle_forecast(level, &game->now);
 
-    wb_put_integer(call, "number", level->number);
-    wb_put_string(call, "name", level->name);
-    wb_put_string(call, "text", level->text);
-    wb_put_integer(call, "width", level->width);
-    wb_put_rect(call, "target", (cmb_rect){level->target_x, level->target_y, 1, 1});
-    put_rows(call, "alive", &game->now.alive);
-    put_rows(call, "marks", &game->now.marks);
-    put_rows(call, "hinted", &game->hinted);
-    put_rows(call, "next", &next.alive);
-    wb_put_integer(call, "streak", game->now.streak);
-    wb_put_integer(call, "goal", PUZZLE_STREAK);
-    wb_put_string(call, "verdict", verdicts[puzzle_judge(level, &game->now)]);
-    wb_put_string(call, "remark", cmb_text_string(&game->remark));
+    wb_answer(call, "{sisososiso}", "number", level->number, "name", cmb_json_text(level->name), "text",
+              cmb_json_text(level->text), "width", level->width, "target",
+              wb_rect((cmb_rect){level->target_x, level->target_y, 1, 1}));
+    wb_answer(call, "{sosososo}", "alive", rows_of(level, &game->now.alive), "marks",
+              rows_of(level, &game->now.marks), "hinted", rows_of(level, &game->hinted), "next",
+              rows_of(level, &next.alive));
     puzzle_put_status(&call->scratch, game);
-    wb_put_scratch(call, "status");
-    return true;
+    return wb_answer(call, "{sisisssoso}", "streak", game->now.streak, "goal", PUZZLE_STREAK, "verdict",
+                     verdicts[puzzle_judge(level, &game->now)], "remark",
+                     cmb_json_text(cmb_text_string(&game->remark)), "status", wb_take_scratch(call));
 }
 
 static bool list_levels(wb_call *call)
 {
-    cmb_text *out = wb_put_name(call, "names");
+    json_t *names = json_array();
     bool read = true;
 
     for (int number = 1; read && number <= puzzle_level_count(); number++) {
         puzzle_level level;
 
         read = puzzle_level_built_in(&level, number, &call->diags);
-        cmb_text_putc(out, number == 1 ? '[' : ',');
-        cmb_text_put_json(out, read ? level.name : "");
+        json_array_append_new(names, cmb_json_text(read ? level.name : ""));
         puzzle_level_free(&level);
     }
-    cmb_text_putc(out, ']');
-    return read;
+    return wb_answer(call, "{so}", "names", names) && read;
 }
 
 static bool read_level(wb_call *call, puzzle_level *level)

@@ -1,9 +1,6 @@
 /* Requests that bring text in or take it out. Text from the page never names a file. */
-#include <inttypes.h>
-
 #include "base/limits.h"
 #include "base/source.h"
-#include "read/netlist.h"
 #include "workbench/api.h"
 #include "workspace/setup_pattern.h"
 
@@ -31,24 +28,23 @@ static bool reload(wb_call *call)
 static bool put_cells(wb_call *call, const cmb_board *board)
 {
     cmb_rect bounds = cmb_board_bounds(board);
-    const char *comma = "";
 
     if (cmb_board_population(board) > CMB_LIMIT_STAMP_CELLS)
         return cmb_fail(&call->diags, "a stamp has at most %d cells; open this pattern instead",
                         CMB_LIMIT_STAMP_CELLS);
-    cmb_text_putc(wb_put_name(call, "cells"), '[');
+    json_t *cells = json_array();
+
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
+        json_int_t left = chunk->x - bounds.x - bounds.width / 2,
+                   top = chunk->y - bounds.y - bounds.height / 2;
+
         for (int i = 0; i < CMB_CHUNK * CMB_CHUNK; i++) {
-            if (!chunk->cells[i])
-                continue;
-            cmb_text_printf(&call->members, "%s[%" PRId64 ",%" PRId64 ",%d]", comma,
-                            chunk->x + i % CMB_CHUNK - bounds.x - bounds.width / 2,
-                            chunk->y + i / CMB_CHUNK - bounds.y - bounds.height / 2, chunk->cells[i]);
-            comma = ",";
+            if (chunk->cells[i])
+                json_array_append_new(
+                    cells, json_pack("[IIi]", left + i % CMB_CHUNK, top + i / CMB_CHUNK, chunk->cells[i]));
         }
     }
-    cmb_text_putc(&call->members, ']');
-    return true;
+    return wb_answer(call, "{so}", "cells", cells);
 }
 
 /* The cells of a classic or of a pattern's text, around their middle, for the page to place. */
@@ -73,36 +69,33 @@ static bool stamp(wb_call *call)
     return read;
 }
 
+static bool put_export(wb_call *call)
+{
+    json_t *text = wb_take_scratch(call);
+
+    cmb_diags_render(&call->diags, &call->scratch);
+    return wb_answer(call, "{soso}", "text", text, "notes", wb_take_scratch(call));
+}
+
 static bool export_blueprint(wb_call *call)
 {
     cmb_export_options options = {.block = wb_flag(call, "block")};
 
-    if ((wb_has(call, "game") && !wb_string(call, "game", &options.game)) ||
-        !cmb_workspace_convert(call->workspace, CMB_FORM_BLUEPRINT, options, &call->scratch, NULL,
-                               &call->diags))
-        return false;
-    wb_put_scratch(call, "text");
-    cmb_diags_render(&call->diags, &call->scratch);
-    wb_put_scratch(call, "notes");
-    return true;
+    return (!wb_has(call, "game") || wb_string(call, "game", &options.game)) &&
+           cmb_workspace_convert(call->workspace, CMB_FORM_BLUEPRINT, options, &call->scratch, NULL,
+                                 &call->diags) &&
+           put_export(call);
 }
 
 static bool export_rle(wb_call *call)
 {
-    if (!cmb_workspace_report(call->workspace, "rle", &call->scratch, &call->diags))
-        return false;
-    wb_put_scratch(call, "text");
-    return true;
+    return cmb_workspace_report(call->workspace, "rle", &call->scratch, &call->diags) && put_export(call);
 }
 
 static bool export_netlist(wb_call *call)
 {
-    cmb_circuit *circuit = cmb_edited_circuit(&call->sim->world);
-
-    cmb_netlist_write(&call->scratch, circuit);
-    cmb_circuit_free(circuit);
-    wb_put_scratch(call, "text");
-    return true;
+    cmb_workspace_netlist(call->workspace, &call->scratch, &call->diags);
+    return put_export(call);
 }
 
 const wb_route wb_transfer_routes[] = {

@@ -20,57 +20,52 @@ static bool shows_board(const wb_call *call)
 
 static bool describe(wb_call *call)
 {
-    const cmb_circuit *circuit = call->sim->world.circuit;
+    const cmb_circuit *circuit = call->workspace->circuit;
     const cmb_palette *palette = &call->bench->board.palette;
+    const char *title = call->bench->title;
     bool is_cell = cmb_circuit_is_cell(circuit);
+    json_t *colors = json_array(), *classics = json_array();
 
-    wb_put_string(call, "title", call->bench->title ? call->bench->title : "pasted text");
-    wb_put_flag(call, "pasted", !call->bench->title);
-    wb_put_string(call, "name", circuit->name);
-    wb_put_string(call, "rule", circuit->cell.rule);
-    wb_put_flag(call, "isCell", is_cell);
-    wb_put_flag(call, "drawable", is_cell && circuit->cell.settle > 0);
-    wb_put_flag(call, "open", call->sim->world.grid.edge == CMB_EDGE_OPEN);
-    wb_put_rect(call, "grid", cmb_grid_rect(call->sim->world.grid));
-    wb_put_integer(call, "combinators", (int64_t)cmb_circuit_count_combinators(circuit));
-    cmb_text_putc(wb_put_name(call, "colors"), '[');
     for (int state = 0; is_cell && state < palette->state_count; state++)
-        cmb_text_printf(&call->members, "%s\"#%06" PRIx32 "\"", state ? "," : "", palette->states[state]);
-    cmb_text_putc(&call->members, ']');
-    cmb_text_putc(wb_put_name(call, "classics"), '[');
+        json_array_append_new(colors, json_sprintf("#%06" PRIx32, palette->states[state]));
     for (const cmb_classic *classic = cmb_classics; classic->name; classic++)
-        cmb_text_printf(&call->members, "%s\"%s\"", classic == cmb_classics ? "" : ",", classic->name);
-    cmb_text_putc(&call->members, ']');
-    return true;
+        json_array_append_new(classics, json_string(classic->name));
+    wb_answer(call, "{sosbsoso}", "title", cmb_json_text(title ? title : "pasted text"), "pasted", !title,
+              "name", cmb_json_text(circuit->name), "rule", cmb_json_text(circuit->cell.rule));
+    wb_answer(call, "{sbsbsoso}", "isCell", is_cell, "drawable", is_cell && circuit->cell.settle > 0,
+              "colors", colors, "classics", classics);
+    return wb_answer(call, "{sbsosi}", "open", call->sim->world.grid.edge == CMB_EDGE_OPEN, "grid",
+                     wb_rect(cmb_grid_rect(call->sim->world.grid)), "combinators",
+                     (int)cmb_circuit_count_combinators(circuit));
 }
 
 static bool extent(wb_call *call)
 {
-    wb_put_rect(call, "extent",
-                shows_board(call) ? cmb_sampler_extent(&call->bench->board)
-                                  : wb_floor_plan_extent(floor_plan(call)));
-    return true;
+    return wb_answer(call, "{so}", "extent",
+                     wb_rect(shows_board(call) ? cmb_sampler_extent(&call->bench->board)
+                                               : wb_floor_plan_extent(floor_plan(call))));
 }
 
 static bool put_status(wb_call *call)
 {
     wb_bench *bench = call->bench;
     cmb_sim *sim = call->sim;
+    json_t *waves = wb_waves_json(&bench->waves, &call->diags);
 
-    wb_put_integer(call, "loads", (int64_t)bench->loads);
-    wb_put_integer(call, "revision", (int64_t)sim->revision);
-    wb_put_integer(call, "tick", sim->tick);
-    wb_put_integer(call, "earliest", cmb_sim_earliest_tick(sim));
-    wb_put_integer(call, "latest", cmb_sim_latest_tick(sim));
-    wb_put_flag(call, "playing", bench->playing);
-    wb_put_integer(call, "speed", bench->pace.speed);
-    wb_put_string(call, "engine", sim->engine->type->name);
-    wb_put_string(call, "problem", bench->problem);
+    if (!waves)
+        return false;
+    json_t *status =
+        json_pack("{sIsIsIsIsIsbsIsssoso}", "loads", (json_int_t)bench->loads, "revision",
+                  (json_int_t)sim->revision, "tick", (json_int_t)sim->tick, "earliest",
+                  (json_int_t)cmb_sim_earliest_tick(sim), "latest", (json_int_t)cmb_sim_latest_tick(sim),
+                  "playing", bench->playing, "speed", (json_int_t)bench->pace.speed, "engine",
+                  sim->engine->type->name, "problem", cmb_json_text(bench->problem), "waves", waves);
+
     if (cmb_circuit_is_cell(sim->world.circuit)) {
-        wb_put_integer(call, "generation", cmb_sim_generation(sim));
-        wb_put_integer(call, "population", (int64_t)cmb_sim_population(sim));
+        json_object_set_new(status, "generation", json_integer(cmb_sim_generation(sim)));
+        json_object_set_new(status, "population", json_real((double)cmb_sim_count_cells(sim)));
     }
-    return wb_waves_put_json(wb_put_name(call, "waves"), &bench->waves, &call->diags);
+    return wb_answer(call, "{so}", "status", status);
 }
 
 /* The request's width and height are in pixels, each of `shrink` by `shrink` cells. */
@@ -89,10 +84,9 @@ static bool put_picture(wb_call *call)
         cmb_sampler_read(&call->bench->board, area, shrink, &call->frame);
         return true;
     }
-    wb_put_flag(call, "crowded", !wb_floor_plan_read(floor_plan(call), area, shrink, &call->frame));
-    if (wb_flag(call, "outlines"))
-        wb_floor_plan_put_outlines(wb_put_name(call, "outlines"), floor_plan(call), area);
-    return true;
+    wb_answer(call, "{sb}", "crowded", !wb_floor_plan_read(floor_plan(call), area, shrink, &call->frame));
+    return !wb_flag(call, "outlines") ||
+           wb_answer(call, "{so}", "outlines", wb_floor_plan_outlines(floor_plan(call), area));
 }
 
 /* Says little if the page already has this version. */
@@ -104,16 +98,9 @@ static bool frame(wb_call *call)
     if (!wb_integer(call, "version", -1, INT64_MAX, &known) ||
         !wb_integer(call, "logged", 0, INT64_MAX, &logged))
         return false;
-    wb_put_integer(call, "version", (int64_t)bench->version);
-    wb_put_integer(call, "logged", (int64_t)bench->log.count);
-    wb_log_put_json(wb_put_name(call, "log"), &bench->log, (uint64_t)logged);
-    if ((uint64_t)known == bench->version)
-        return true;
-    cmb_text_putc(wb_put_name(call, "status"), '{');
-    if (!put_status(call))
-        return false;
-    cmb_text_putc(&call->members, '}');
-    return put_picture(call);
+    wb_answer(call, "{sIsIso}", "version", (json_int_t)bench->version, "logged", (json_int_t)bench->log.count,
+              "log", wb_log_json(&bench->log, (uint64_t)logged));
+    return (uint64_t)known == bench->version || (put_status(call) && put_picture(call));
 }
 
 static bool play(wb_call *call)

@@ -1,6 +1,5 @@
 #include "workbench/floor_plan.h"
 
-#include <inttypes.h>
 #include <math.h>
 
 #include "circuit/entity_facts.h"
@@ -192,7 +191,7 @@ static const char *symbol_of(const cmb_settings *settings)
 }
 
 /* A connector lies off the middle, towards a combinator's input or output, and red and green side by side. */
-static void put_connector(cmb_text *out, const wb_floor_plan *plan, cmb_site site, int connector)
+static void put_connector(json_t *out, const wb_floor_plan *plan, cmb_site site, int connector)
 {
     static const cmb_point headings[] = {{0, -1}, {1, 0}, {0, 1}, {-1, 0}};
     const cmb_unit *unit = &plan->sim->world.circuit->units.items[site.unit];
@@ -201,55 +200,54 @@ static void put_connector(cmb_text *out, const wb_floor_plan *plan, cmb_site sit
     double along = !cmb_kind_is_combinator(unit->settings->kind) ? 0 : connector > 2 ? 0.7 : -0.7;
     double aside = connector % 2 ? -0.2 : 0.2;
 
-    cmb_text_printf(out, "%.1f,%.1f,",
-                    (double)box.x + (double)box.width / 2 + along * ahead.x - aside * ahead.y,
-                    (double)box.y + (double)box.height / 2 + along * ahead.y + aside * ahead.x);
+    json_array_append_new(
+        out, json_real((double)box.x + (double)box.width / 2 + along * ahead.x - aside * ahead.y));
+    json_array_append_new(
+        out, json_real((double)box.y + (double)box.height / 2 + along * ahead.y + aside * ahead.x));
 }
 
-static void put_links(cmb_text *out, const wb_floor_plan *plan, cmb_rect area)
+static void put_links(json_t *out, const wb_floor_plan *plan, cmb_rect area)
 {
-    size_t count = 0;
-
     CMB_EACH (const cmb_link, link, plan->sim->world.circuit->links) {
         cmb_rect ends =
             cmb_rect_union(plan->footprints.items[link->unit[0]], plan->footprints.items[link->unit[1]]);
         cmb_rect copies = link->connector[0] <= 4 ? copies_in(plan, ends, area) : (cmb_rect){0};
 
-        for (int64_t i = 0; i < copies.width * copies.height && count < MOST_OUTLINED; i++) {
-            cmb_text_put(out, count++ ? ",[" : "[");
+        for (int64_t i = 0; i < copies.width * copies.height && json_array_size(out) < MOST_OUTLINED; i++) {
+            json_t *line = json_array();
+
             for (int end = 0; end < 2; end++)
                 put_connector(
-                    out, plan,
+                    line, plan,
                     (cmb_site){link->unit[end], copies.x + i % copies.width, copies.y + i / copies.width},
                     link->connector[end]);
-            cmb_text_printf(out, "\"%s\"]", link->connector[0] % 2 ? "red" : "green");
+            json_array_append_new(line, json_string(link->connector[0] % 2 ? "red" : "green"));
+            json_array_append_new(out, line);
         }
     }
 }
 
-void wb_floor_plan_put_outlines(cmb_text *out, const wb_floor_plan *plan, cmb_rect area)
+json_t *wb_floor_plan_outlines(const wb_floor_plan *plan, cmb_rect area)
 {
     site_list sites = {0};
 
     if (!find_sites(plan, area, MOST_OUTLINED, &sites)) {
-        cmb_text_put(out, "null");
         free(sites.items);
-        return;
+        return json_null();
     }
-    cmb_text_put(out, "{\"boxes\":[");
+    json_t *boxes = json_array(), *links = json_array();
+
     CMB_EACH (const cmb_site, site, sites) {
         cmb_rect box = wb_floor_plan_footprint(plan, *site);
 
-        cmb_text_printf(out, "%s[%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64 ",",
-                        site == sites.items ? "" : ",", box.x, box.y, box.width, box.height);
-        cmb_text_put_json(out, symbol_of(cmb_world_settings(&plan->sim->world, *site)));
-        cmb_text_putc(out, ']');
+        json_array_append_new(boxes, json_pack("[IIiis]", (json_int_t)box.x, (json_int_t)box.y,
+                                               (int)box.width, (int)box.height,
+                                               symbol_of(cmb_world_settings(&plan->sim->world, *site))));
     }
-    cmb_text_put(out, "],\"links\":[");
     if (sites.count <= MOST_LINKED)
-        put_links(out, plan, area);
-    cmb_text_put(out, "]}");
+        put_links(links, plan, area);
     free(sites.items);
+    return json_pack("{soso}", "boxes", boxes, "links", links);
 }
 
 bool wb_floor_plan_find(const wb_floor_plan *plan, int64_t x, int64_t y, cmb_site *site)

@@ -3,6 +3,7 @@
 #ifndef COMBSIM_WORKBENCH_FLOOR_PLAN_H
 #define COMBSIM_WORKBENCH_FLOOR_PLAN_H
 
+#include "base/json.h"
 #include "view/frame.h"
 
 /* All zeros is empty. */
@@ -23,9 +24,9 @@ cmb_rect wb_floor_plan_extent(const wb_floor_plan *plan);
 /* Like cmb_sampler_read(), with the other units in the colour of their kind, bright while they emit. False,
  * with only the floor drawn, if the area holds too many. */
 bool wb_floor_plan_read(const wb_floor_plan *plan, cmb_rect area, int64_t shrink, cmb_frame *frame);
-/* Appends {"boxes": [[x, y, width, height, symbol]], "links": [[x, y, x, y, colour]]}, or null if there are
+/* {"boxes": [[x, y, width, height, symbol]], "links": [[x, y, x, y, colour]]}, or null if there are
  * too many to be worth outlining. */
-void wb_floor_plan_put_outlines(cmb_text *out, const wb_floor_plan *plan, cmb_rect area);
+json_t *wb_floor_plan_outlines(const wb_floor_plan *plan, cmb_rect area);
 bool wb_floor_plan_find(const wb_floor_plan *plan, int64_t x, int64_t y, cmb_site *site);
 cmb_rect wb_floor_plan_footprint(const wb_floor_plan *plan, cmb_site site);
 

@@ -52,20 +52,18 @@ FILE *wb_log_stream(wb_log *log)
     return log->stream;
 }
 
-void wb_log_put_json(cmb_text *out, const wb_log *log, uint64_t first)
+json_t *wb_log_json(const wb_log *log, uint64_t first)
 {
     static const char *const names[] = {"error", "warning", "note", "command", "output"};
+    json_t *entries = json_array();
 
-    first = CMB_MAX(first, log->count - CMB_MIN(log->count, WB_LOG_ENTRIES));
-    cmb_text_putc(out, '[');
-    for (uint64_t i = first; i < log->count; i++) {
+    for (uint64_t i = CMB_MAX(first, log->count - CMB_MIN(log->count, WB_LOG_ENTRIES)); i < log->count; i++) {
         const struct wb_log_entry *entry = &log->entries[i % WB_LOG_ENTRIES];
 
-        cmb_text_printf(out, "%s{\"kind\":\"%s\",\"text\":", i > first ? "," : "", names[entry->kind]);
-        cmb_text_put_json(out, entry->text);
-        cmb_text_putc(out, '}');
+        json_array_append_new(
+            entries, json_pack("{ssso}", "kind", names[entry->kind], "text", cmb_json_text(entry->text)));
     }
-    cmb_text_putc(out, ']');
+    return entries;
 }
 
 void wb_log_free(wb_log *log)

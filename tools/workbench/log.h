@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "base/diag.h"
+#include "base/json.h"
 
 enum { WB_LOG_ENTRIES = 200 };
 
@@ -24,8 +25,8 @@ void wb_log_add(wb_log *log, wb_log_kind kind, const char *text);
 void wb_log_diags(wb_log *log, const cmb_diags *diags);
 /* Each line written to this becomes an entry. */
 FILE *wb_log_stream(wb_log *log);
-/* Appends a JSON list of the entries from that number on. */
-void wb_log_put_json(cmb_text *out, const wb_log *log, uint64_t first);
+/* A list of the entries from that number on. */
+json_t *wb_log_json(const wb_log *log, uint64_t first);
 void wb_log_free(wb_log *log);
 
 #endif

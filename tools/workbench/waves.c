@@ -1,7 +1,5 @@
 #include "workbench/waves.h"
 
-#include <inttypes.h>
-
 #include "read/netlist.h"
 #include "run/history.h"
 
@@ -147,45 +145,44 @@ static bool changing_first(const cmb_signals *signals, const cmb_entry *a, const
     return a->value != b->value ? a->value > b->value : cmb_signal_precedes(signals, a->signal, b->signal);
 }
 
-static void put_wave(cmb_text *out, const wb_waves *waves, const wb_wave *wave, int64_t first)
+static json_t *wave_json(const wb_waves *waves, const wb_wave *wave, int64_t first)
 {
     const cmb_signals *signals = &waves->sim->world.circuit->signals;
+    json_t *curves = json_array();
     cmb_text name = {0};
     cmb_set found = {0};
 
     survey(wave, first, waves->end, &found);
     cmb_entries_sort(found.items, found.count, changing_first, signals);
-    cmb_text_put(out, "{\"name\":");
-    cmb_text_put_json(out, wave->name);
-    cmb_text_printf(out, ",\"hidden\":%zu,\"signals\":[", found.count - CMB_MIN(found.count, MOST_SIGNALS));
+    int hidden = (int)(found.count - CMB_MIN(found.count, MOST_SIGNALS));
+
     for (size_t i = 0; i < CMB_MIN(found.count, MOST_SIGNALS); i++) {
-        cmb_netlist_put_signal(&name, signals, found.items[i].signal);
-        cmb_text_printf(out, "%s{\"name\":", i ? "," : "");
-        cmb_text_put_json(out, cmb_text_string(&name));
+        json_t *values = json_array();
+
         for (int64_t tick = first; tick < waves->end; tick++)
-            cmb_text_printf(out, "%s%" PRId32, tick == first ? ",\"values\":[" : ",",
-                            cmb_set_get(&wave->samples[tick % KEPT_TICKS], found.items[i].signal));
-        cmb_text_put(out, "]}");
+            json_array_append_new(
+                values, json_integer(cmb_set_get(&wave->samples[tick % KEPT_TICKS], found.items[i].signal)));
+        cmb_netlist_put_signal(&name, signals, found.items[i].signal);
+        json_array_append_new(curves,
+                              json_pack("{soso}", "name", cmb_json_text(name.items), "values", values));
         cmb_text_clear(&name);
     }
-    cmb_text_put(out, "]}");
     cmb_text_free(&name);
     cmb_set_free(&found);
+    return json_pack("{sosiso}", "name", cmb_json_text(wave->name), "hidden", hidden, "signals", curves);
 }
 
-bool wb_waves_put_json(cmb_text *out, wb_waves *waves, cmb_diags *diags)
+json_t *wb_waves_json(wb_waves *waves, cmb_diags *diags)
 {
     int64_t first = CMB_MAX(waves->sim->tick + 1 - SHOWN_TICKS, cmb_sim_earliest_tick(waves->sim));
 
     if (waves->list.count && !sample_since(waves, first, diags))
-        return false;
-    cmb_text_printf(out, "{\"first\":%" PRId64 ",\"span\":%d,\"wires\":[", first, SHOWN_TICKS);
-    for (size_t i = 0; i < waves->list.count; i++) {
-        cmb_text_put(out, i ? "," : "");
-        put_wave(out, waves, waves->list.items[i], first);
-    }
-    cmb_text_put(out, "]}");
-    return true;
+        return NULL;
+    json_t *wires = json_array();
+
+    CMB_EACH (wb_wave *, wave, waves->list)
+        json_array_append_new(wires, wave_json(waves, *wave, first));
+    return json_pack("{sIsiso}", "first", (json_int_t)first, "span", SHOWN_TICKS, "wires", wires);
 }
 
 void wb_waves_free(wb_waves *waves)

@@ -3,6 +3,7 @@
 #ifndef COMBSIM_WORKBENCH_WAVES_H
 #define COMBSIM_WORKBENCH_WAVES_H
 
+#include "base/json.h"
 #include "debug/probe.h"
 #include "run/sim.h"
 
@@ -17,8 +18,8 @@ typedef struct wb_waves {
 void wb_waves_attach(wb_waves *waves, cmb_sim *sim);
 bool wb_waves_add(wb_waves *waves, cmb_probe probe, cmb_diags *diags);
 void wb_waves_remove(wb_waves *waves, size_t number);
-/* Appends {"first": TICK, "span": TICKS, "wires": [{"name", "hidden", "signals": [{"name", "values"}]}]}. */
-bool wb_waves_put_json(cmb_text *out, wb_waves *waves, cmb_diags *diags);
+/* {"first": TICK, "span": TICKS, "wires": [{"name", "hidden", "signals": [{"name", "values"}]}]}, or NULL. */
+json_t *wb_waves_json(wb_waves *waves, cmb_diags *diags);
 void wb_waves_free(wb_waves *waves);
 
 #endif

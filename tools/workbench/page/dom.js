@@ -109,3 +109,11 @@ export function coalesced(job) {
         return (running ??= drain());
     };
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun in the singular
+ */
+export function counted(count, noun) {
+    return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

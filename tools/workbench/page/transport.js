@@ -1,6 +1,6 @@
 // The controls for time and speed, and the line that says where the run is.
 
-import { byId, coalesced, grouped, onClick, setText, typed } from "./dom.js";
+import { byId, counted, coalesced, grouped, onClick, setText, typed } from "./dom.js";
 import { act, change, listen, run } from "./run.js";
 
 /** @import {Circuit, Status} from "./types.js" */
@@ -76,8 +76,8 @@ function showFacts(circuit, engine) {
         circuit.rule,
         circuit.open ? "open board" : width * height > 1 && `${grouped(width)} × ${grouped(height)}`,
         circuit.open
-            ? `${circuit.combinators} combinators a cell`
-            : `${grouped(circuit.combinators * width * height)} combinators`,
+            ? `${counted(circuit.combinators, "combinator")} a cell`
+            : counted(circuit.combinators * width * height, "combinator"),
         `${engine} engine`,
     ];
     setText("facts", [...new Set(facts)].filter(Boolean).join(" · "));

@@ -1,6 +1,6 @@
 // The waveform panel: a row for each signal of each chosen wire, over the latest ticks.
 
-import { byId, freshContext, grouped, make, showError, typed } from "./dom.js";
+import { byId, counted, freshContext, make, showError, typed } from "./dom.js";
 import { act, change, listen, run } from "./run.js";
 import { goTo } from "./transport.js";
 
@@ -100,7 +100,7 @@ function drawWave(canvas, waves, wave) {
         wave.signals.length === 0
             ? "no signal"
             : wave.hidden
-              ? `and ${grouped(wave.hidden)} more signals`
+              ? `and ${counted(wave.hidden, "more signal")}`
               : "";
     const context = prepare(canvas, waves, ROW * (wave.signals.length + (note ? 1 : 0)));
     const width = tickWidth(canvas, waves);
