@@ -210,6 +210,7 @@ end
 define("arithmetic", "LuaArithmeticCombinatorControlBehavior", with_parameters, with_output)
 define("decider", "LuaDeciderCombinatorControlBehavior", with_parameters, with_output, deciders.members)
 define("selector", "LuaSelectorCombinatorControlBehavior", with_parameters, with_output)
+define("combinator", "LuaCombinatorControlBehavior", with_parameters, with_output)
 define("constant", "LuaConstantCombinatorControlBehavior", with_parameters, constants.members)
 define("lamp", "LuaLampControlBehavior", lamp)
 define("panel", "LuaDisplayPanelControlBehavior", panel)
@@ -220,7 +221,8 @@ class_of_kind.button = class_of_kind.constant
 ---@param self console.Object
 ---@return console.Object?
 local function get_control_behavior(self)
-    local class = class_of_kind[object.facts(self[1]).kind]
+    local facts = object.facts(self[1])
+    local class = class_of_kind[facts.kind] or facts.combinator and class_of_kind.combinator
     return class and object.new(class, self)
 end
 

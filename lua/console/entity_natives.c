@@ -180,14 +180,8 @@ static int native_locate(cmb_lua_call *call)
 
 static json_t *settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings)
 {
-    if (settings->kind == CMB_ARITHMETIC)
-        return cmb_arithmetic_to_json(writer, &settings->arithmetic);
-    if (settings->kind == CMB_DECIDER)
-        return cmb_decider_to_json(writer, &settings->decider);
-    if (settings->kind == CMB_SELECTOR)
-        return cmb_selector_to_json(writer, &settings->selector);
-    if (cmb_kind_is_source(settings->kind))
-        return cmb_constant_to_json(writer, &settings->constant);
+    if (cmb_kind_has(settings->kind, CMB_DRIVES))
+        return cmb_parameters_to_json(writer, settings);
     json_t *entity = json_object();
     cmb_settings_to_json(writer, settings, entity);
     return entity;
@@ -210,21 +204,13 @@ static int native_read(cmb_lua_call *call)
 
 static cmb_settings settings_from_json(cmb_behavior_reader *reader, const cmb_settings *old, json_t *table)
 {
-    cmb_settings settings = {.kind = old->kind};
+    if (!cmb_kind_has(old->kind, CMB_DRIVES))
+        return *cmb_settings_from_json(reader, old->kind, table);
+    cmb_settings settings = cmb_parameters_from_json(reader, old->kind, table);
 
-    if (old->kind == CMB_ARITHMETIC) {
-        settings.arithmetic = cmb_arithmetic_from_json(reader, table);
-    } else if (old->kind == CMB_DECIDER) {
-        settings.decider = cmb_decider_from_json(reader, table);
-        /* The table's shape is the script's habit, and does not change which game's rules apply. */
+    /* The table's shape is the script's habit, and does not change which game's rules apply. */
+    if (old->kind == CMB_DECIDER)
         settings.decider.era = cmb_settings_fit_form(&settings, CMB_ERA_1_1) ? old->decider.era : CMB_ERA_2_0;
-    } else if (old->kind == CMB_SELECTOR) {
-        settings.selector = cmb_selector_from_json(reader, table);
-    } else if (cmb_kind_is_source(old->kind)) {
-        settings.constant = cmb_constant_from_json(reader, table);
-    } else {
-        settings = *cmb_settings_from_json(reader, old->kind, table);
-    }
     return settings;
 }
 

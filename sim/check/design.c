@@ -2,13 +2,6 @@
 #include "check/finding.h"
 #include "circuit/reach.h"
 
-/* One use of a unit's input. */
-typedef struct input_use {
-    cmb_signal signal;
-    cmb_wire_mask wires;
-    bool sign_only; /* it is only compared with 0, so doubling it changes nothing */
-} input_use;
-
 /* Units with the same fault make one finding. */
 typedef struct fault {
     cmb_finding_kind kind;
@@ -21,69 +14,13 @@ typedef struct checker {
     const cmb_circuit *circuit;
     cmb_reach reach;
     bool *open; /* by wire: it may carry anything, from a chest or an entity that is not simulated */
-    CMB_LIST(input_use) uses;
+    cmb_reads uses;
     cmb_index twice_written; /* keys are struct doubling */
     CMB_LIST(uint32_t) twice_writers;
     cmb_index fault_index;
     cmb_findings found; /* numbered as fault_index, and worded last */
     CMB_LIST(fault) faults;
 } checker;
-
-static void use_signal(checker *c, cmb_signal signal, cmb_wire_mask wires, bool sign_only)
-{
-    if (signal != CMB_SIGNAL_NONE && wires)
-        CMB_PUSH(c->uses, (input_use){signal, wires, sign_only});
-}
-
-static void use_condition(checker *c, const cmb_condition *condition)
-{
-    bool sign_only = condition->right.signal == CMB_SIGNAL_NONE && condition->right.constant == 0;
-
-    use_signal(c, condition->left.signal, condition->left.wires, sign_only);
-    use_signal(c, condition->right.signal, condition->right.wires, false);
-}
-
-static void use_outputs(checker *c, const cmb_decider *decider, const cmb_decider_outputs *outputs)
-{
-    CMB_EACH (const cmb_decider_output, output, *outputs) {
-        cmb_signal copied = cmb_decider_uses_each(decider) ? CMB_SIGNAL_EACH : output->signal;
-
-        if (decider->era == CMB_ERA_0_12 && cmb_signal_is_named(copied) && decider->conditions.count)
-            copied = decider->conditions.items[0].left.signal;
-        if (output->copy && output->signal)
-            use_signal(c, copied, output->wires, false);
-    }
-}
-
-static void list_uses(checker *c, const cmb_unit *unit)
-{
-    const cmb_settings *settings = unit->settings;
-
-    c->uses.count = 0;
-    if (settings->kind == CMB_ARITHMETIC) {
-        use_signal(c, settings->arithmetic.left.signal, settings->arithmetic.left.wires, false);
-        use_signal(c, settings->arithmetic.right.signal, settings->arithmetic.right.wires, false);
-    } else if (settings->kind == CMB_DECIDER) {
-        CMB_EACH (const cmb_condition, condition, settings->decider.conditions)
-            use_condition(c, condition);
-        use_outputs(c, &settings->decider, &settings->decider.outputs);
-        use_outputs(c, &settings->decider, &settings->decider.else_outputs);
-    } else if (settings->kind == CMB_SELECTOR) {
-        cmb_selector_mode mode = settings->selector.mode;
-
-        if (mode == CMB_SELECT_INDEX)
-            use_signal(c, settings->selector.input, CMB_BOTH_WIRES, false);
-        if (mode != CMB_SELECT_TIME)
-            use_signal(c, CMB_SIGNAL_EACH, CMB_BOTH_WIRES,
-                       mode == CMB_SELECT_COUNT || mode == CMB_SELECT_STACK_SIZE ||
-                           mode == CMB_SELECT_ROCKET_CAPACITY);
-    } else if (settings->kind == CMB_LAMP && settings->lamp.conditional && cmb_unit_has_input(unit)) {
-        use_condition(c, &settings->lamp.condition);
-    } else if (settings->kind == CMB_PANEL && cmb_unit_has_input(unit)) {
-        CMB_EACH (const cmb_message, message, settings->panel.messages)
-            use_condition(c, &message->condition);
-    }
-}
 
 static void add_fault(checker *c, fault key, uint32_t unit)
 {
@@ -115,16 +52,14 @@ static void find_open_wires(checker *c)
     uint32_t *first = cmb_alloc(circuit->wires.count, sizeof *first); /* a passage's number + 1 */
     CMB_LIST(passage) passages = {0};
     CMB_LIST(uint32_t) pending = {0};
-    cmb_flow flow = {0};
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
         cmb_kind kind = unit->settings->kind;
 
-        cmb_settings_flow(unit->settings, &flow);
         for (int pair = 0; pair < 4; pair++) {
             uint32_t from = unit->in[pair / 2].wire, to = unit->out[pair % 2].wire;
 
-            if (from != CMB_NONE && to != CMB_NONE && (flow.requalifies || flow.passes & 1u << pair / 2)) {
+            if (from != CMB_NONE && to != CMB_NONE && unit->settings->lowered.passes & 1u << pair / 2) {
                 CMB_PUSH(passages, (passage){to, first[from]});
                 first[from] = (uint32_t)passages.count;
             }
@@ -142,13 +77,12 @@ static void find_open_wires(checker *c)
              link = passages.items[link - 1].next)
             CMB_PUSH(pending, passages.items[link - 1].to);
     }
-    free(flow.named.items);
     free(pending.items);
     free(passages.items);
     free(first);
 }
 
-static void check_written(checker *c, uint32_t number, const input_use *use)
+static void check_written(checker *c, uint32_t number, const cmb_read *use)
 {
     const cmb_unit *unit = &c->circuit->units.items[number];
     fault key = {CMB_FINDING_NEVER_WRITTEN, use->signal, {CMB_NONE, CMB_NONE}, CMB_NONE};
@@ -210,7 +144,7 @@ static void find_twice_written(checker *c)
     cmb_index_free(&read_pairs);
 }
 
-static void check_doubled(checker *c, uint32_t unit, const input_use *use)
+static void check_doubled(checker *c, uint32_t unit, const cmb_read *use)
 {
     bool named = cmb_signal_is_named(use->signal);
     doubling key = doubling_at(c->circuit->units.items[unit].in, named ? use->signal : CMB_SIGNAL_EACH);
@@ -230,8 +164,12 @@ static void check_inputs(checker *c)
     find_open_wires(c);
     find_twice_written(c);
     for (uint32_t unit = 0; unit < c->circuit->units.count; unit++) {
-        list_uses(c, &c->circuit->units.items[unit]);
-        CMB_EACH (const input_use, use, c->uses) {
+        const cmb_lowered *form = &c->circuit->units.items[unit].settings->lowered;
+
+        if (form->needs_wire && !cmb_unit_has_input(&c->circuit->units.items[unit]))
+            continue;
+        cmb_lowered_reads(form, CMB_SIGNAL_EACH, &c->uses);
+        CMB_EACH (const cmb_read, use, c->uses) {
             if (cmb_signal_is_named(use->signal))
                 check_written(c, unit, use);
             if (use->wires == CMB_BOTH_WIRES && !use->sign_only)
@@ -262,7 +200,6 @@ static bool *find_read_wires(const cmb_circuit *circuit)
 static void check_outputs(checker *c)
 {
     bool *read = find_read_wires(c->circuit);
-    cmb_flow flow = {0};
 
     for (uint32_t number = 0; number < c->circuit->units.count; number++) {
         const cmb_unit *unit = &c->circuit->units.items[number];
@@ -270,13 +207,10 @@ static void check_outputs(checker *c)
 
         for (int i = 0; i < 2; i++)
             heard |= unit->out[i].wire != CMB_NONE && read[unit->out[i].wire];
-        if (heard || unit->settings->kind > CMB_BUTTON)
-            continue;
-        cmb_settings_flow(unit->settings, &flow);
-        if (flow.named.count || flow.passes || flow.requalifies)
+        if (!heard && cmb_kind_has(unit->settings->kind, CMB_COUNTED) &&
+            (unit->settings->lowered.named.count || unit->settings->lowered.passes))
             add_fault(c, (fault){CMB_FINDING_UNWIRED_OUTPUT, .writer = number}, number);
     }
-    free(flow.named.items);
     free(read);
 }
 

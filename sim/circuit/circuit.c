@@ -198,7 +198,7 @@ size_t cmb_circuit_count_combinators(const cmb_circuit *circuit)
     size_t count = 0;
 
     CMB_EACH (const cmb_unit, unit, circuit->units)
-        count += unit->settings->kind <= CMB_BUTTON;
+        count += cmb_kind_has(unit->settings->kind, CMB_COUNTED);
     return count;
 }
 

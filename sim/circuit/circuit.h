@@ -2,7 +2,7 @@
 #ifndef CMB_CIRCUIT_CIRCUIT_H
 #define CMB_CIRCUIT_CIRCUIT_H
 
-#include "circuit/settings.h"
+#include "circuit/kinds.h"
 
 /* The game's own encoding of a version. */
 #define CMB_GAME(major, minor, patch) \
@@ -128,6 +128,9 @@ cmb_era cmb_circuit_era(const cmb_circuit *circuit);
 /* Copies that last as long as the circuit. */
 const char *cmb_circuit_string(cmb_circuit *circuit, const char *text);
 const cmb_settings *cmb_circuit_settings(cmb_circuit *circuit, const cmb_settings *settings);
+/* The same, with each choice of wires replaced by its entry in `change`. */
+const cmb_settings *cmb_settings_map_wires(cmb_circuit *circuit, const cmb_settings *settings,
+                                           const cmb_wire_mask change[CMB_BOTH_WIRES + 1]);
 
 /* Appends an unconnected unit. An id of 0 takes the next free one. The pointer lasts until the next unit. */
 cmb_unit *cmb_circuit_add_unit(cmb_circuit *circuit, const cmb_settings *settings, uint32_t id);

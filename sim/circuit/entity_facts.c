@@ -86,7 +86,8 @@ cmb_entity_facts cmb_unit_facts(const cmb_circuit *circuit, const cmb_unit *unit
 {
     cmb_entity_facts facts = cmb_entity_facts_of(unit->prototype, circuit->game);
 
-    if (!facts.known && unit->settings->kind < CMB_POLE) { /* a netlist's own name for a kind of unit */
+    if (!facts.known &&
+        cmb_kind_has(unit->settings->kind, CMB_HAS_SETTINGS)) { /* a netlist's own name for a kind of unit */
         facts = cmb_entity_facts_of(cmb_kind_prototype(unit->settings->kind), circuit->game);
         facts.known = false;
     }

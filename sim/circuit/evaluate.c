@@ -283,12 +283,6 @@ void cmb_initial_output(const cmb_settings *settings, bool connected, cmb_set *o
         cmb_set_add(out, CMB_SIGNAL_SHOWN, !connected || !settings->lamp.conditional);
 }
 
-bool cmb_settings_depend_on_tick(const cmb_settings *settings)
-{
-    return settings->kind == CMB_SELECTOR &&
-           (settings->selector.mode == CMB_SELECT_TIME || settings->selector.mode == CMB_SELECT_RANDOM);
-}
-
 void cmb_evaluator_free(cmb_evaluator *evaluator)
 {
     cmb_set_free(&evaluator->part);

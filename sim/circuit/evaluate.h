@@ -28,8 +28,6 @@ void cmb_evaluate(cmb_evaluator *evaluator, const cmb_settings *settings, const 
                   cmb_set *out);
 /* Its output before any tick has run. */
 void cmb_initial_output(const cmb_settings *settings, bool connected, cmb_set *out);
-/* Whether the output can change while the inputs do not. */
-bool cmb_settings_depend_on_tick(const cmb_settings *settings);
 
 /* The selector's part of cmb_evaluate(). `input` is the sum of both wires, and gets reordered. */
 void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selector, cmb_set *input,

@@ -47,20 +47,23 @@ static cmb_value fact(cmb_fact which)
     return (cmb_value){CMB_FROM_FACT, .per_signal = true, .number = (int32_t)which};
 }
 
+/* An illegal step is kept, for the checks to see what it reads, but never runs. */
 static cmb_value calculate(cmb_steps *steps, cmb_value guard, cmb_value a, cmb_op op, cmb_value b)
 {
-    if (op == CMB_OP_INVALID)
-        return CMB_ZERO;
-    return add(steps, guard, (cmb_step){CMB_STEP_CALCULATE, .op = op, .a = a, .b = b});
+    bool valid = op != CMB_OP_INVALID;
+
+    return add(steps, valid ? guard : CMB_ZERO,
+               (cmb_step){CMB_STEP_CALCULATE, .op = valid ? op : 0, .a = a, .b = b});
 }
 
 static cmb_value compare_except(cmb_steps *steps, cmb_value guard, cmb_value a, cmb_comparator comparator,
                                 cmb_value b, cmb_signal except)
 {
-    if (comparator == CMB_CMP_INVALID)
-        return CMB_ZERO;
-    return add(steps, guard,
-               (cmb_step){CMB_STEP_COMPARE, .comparator = comparator, .signal = except, .a = a, .b = b});
+    bool valid = comparator != CMB_CMP_INVALID;
+
+    return add(
+        steps, valid ? guard : CMB_ZERO,
+        (cmb_step){CMB_STEP_COMPARE, .comparator = valid ? comparator : 0, .signal = except, .a = a, .b = b});
 }
 
 static cmb_value compare(cmb_steps *steps, cmb_value guard, cmb_value a, cmb_comparator comparator,
@@ -106,9 +109,9 @@ static cmb_value condition(cmb_steps *steps, cmb_value guard, const cmb_conditio
         [CMB_CMP_LT] = CMB_CMP_GE, [CMB_CMP_GT] = CMB_CMP_LE, [CMB_CMP_EQ] = CMB_CMP_NE,
         [CMB_CMP_GE] = CMB_CMP_LT, [CMB_CMP_LE] = CMB_CMP_GT, [CMB_CMP_NE] = CMB_CMP_EQ};
 
-    if (it->comparator == CMB_CMP_INVALID || cmb_signal_is_quantifier(it->right.signal))
-        return CMB_ZERO;
-    if (!cmb_signal_is_quantifier(it->left.signal))
+    if (cmb_signal_is_quantifier(it->right.signal))
+        guard = CMB_ZERO;
+    if (!cmb_signal_is_quantifier(it->left.signal) || it->comparator == CMB_CMP_INVALID)
         return compare(steps, guard, input(it->left.signal, it->left.wires), it->comparator,
                        operand(&it->right));
     bool needs_all = it->left.signal == CMB_SIGNAL_EVERYTHING;
@@ -365,7 +368,7 @@ cmb_lowered cmb_lower(const cmb_settings *settings, cmb_steps *steps, cmb_arena 
     }
     cmb_lowered form = {
         .steps = {cmb_arena_copy(arena, steps->items, steps->count, sizeof(cmb_step)), steps->count},
-        .needs_wire = !cmb_kind_is_combinator(settings->kind)};
+        .needs_wire = cmb_kind_has(settings->kind, CMB_SHOWS)};
 
     summarise(&form, cmb_kind_is_source(settings->kind) ? &settings->constant.total : &(cmb_set){0}, arena);
     return form;

@@ -4,9 +4,11 @@
 /* For which signals a step's result matters. The wider need covers the narrower. */
 typedef enum need { UNNEEDED, FOR_OUTPUT_SIGNAL, FOR_ALL_SIGNALS } need;
 
-static need need_of_emitter(const cmb_step *step, cmb_signal output)
+static need need_of_result(const cmb_step *step, cmb_signal output, need by_later_steps)
 {
-    if (step->primitive == CMB_STEP_TRANSFER || output == CMB_SIGNAL_EACH || output == step->signal)
+    if (output != CMB_SIGNAL_EACH && !cmb_step_emits(step))
+        return by_later_steps;
+    if (output == CMB_SIGNAL_EACH || output == step->signal || step->primitive == CMB_STEP_TRANSFER)
         return FOR_ALL_SIGNALS;
     return step->signal == CMB_SIGNAL_EACH ? FOR_OUTPUT_SIGNAL : UNNEEDED;
 }
@@ -38,9 +40,7 @@ bool cmb_lowered_reads(const cmb_lowered *form, cmb_signal output, cmb_reads *re
     bool emitted = form->passes != 0;
 
     for (size_t i = form->steps.count; i-- > 0;) {
-        need own = cmb_step_emits(&steps[i]) ? need_of_emitter(&steps[i], output) : needs[i];
-
-        needs[i] = need_of_operands(&steps[i], own);
+        needs[i] = need_of_operands(&steps[i], need_of_result(&steps[i], output, needs[i]));
         for (const cmb_value *it = steps[i].values; it < steps[i].values + CMB_COUNT(steps->values); it++) {
             if (it->origin == CMB_FROM_STEP)
                 needs[it->step] = CMB_MAX(needs[it->step], needs[i]);

@@ -146,7 +146,7 @@ typedef struct cmb_read {
 
 typedef CMB_LIST(cmb_read) cmb_reads;
 
-/* Replaces `reads` with all that can affect one signal of the output, or for `each` any signal. What is
+/* Replaces `reads` with all that can affect one signal of the output, or for `each` with all reads. What is
  * emitted comes before what is tested. Returns false if the signal cannot be in the output. */
 bool cmb_lowered_reads(const cmb_lowered *form, cmb_signal output, cmb_reads *reads);
 

@@ -43,16 +43,4 @@ uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal);
 /* The signals on a port's wire; none if it is unconnected. */
 const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port);
 
-typedef struct cmb_flow {
-    CMB_LIST(cmb_signal) named;
-    cmb_wire_mask passes;
-    bool requalifies;
-} cmb_flow;
-
-static inline void cmb_settings_flow(const cmb_settings *settings, cmb_flow *flow)
-{
-    flow->named.count = settings->lowered.named.count;
-    flow->passes = settings->lowered.passes;
-}
-
 #endif

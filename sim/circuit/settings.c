@@ -1,34 +1,11 @@
-/* Names of kinds and modes, and which settings the game allows. */
+/* Names of modes, and which settings the game allows. */
 #include "circuit/settings.h"
 
 #include <string.h>
 
-static const char *const kind_names[CMB_KIND_COUNT][2] = {
-    [CMB_ARITHMETIC] = {"arithmetic", "arithmetic-combinator"},
-    [CMB_DECIDER] = {"decider", "decider-combinator"},
-    [CMB_SELECTOR] = {"selector", "selector-combinator"},
-    [CMB_CONSTANT] = {"constant", "constant-combinator"},
-    [CMB_BUTTON] = {"button", "pushbutton"},
-    [CMB_CHEST] = {"chest", "steel-chest"},
-    [CMB_LAMP] = {"lamp", "small-lamp"},
-    [CMB_PANEL] = {"panel", "display-panel"},
-    [CMB_POLE] = {"pole", "medium-electric-pole"},
-    [CMB_OTHER] = {"entity", "entity-unknown"},
-};
-
 #define X(id, name) name,
 static const char *const selector_mode_names[] = {CMB_SELECTOR_MODES(X)};
 #undef X
-
-const char *cmb_kind_name(cmb_kind kind)
-{
-    return kind_names[kind][0];
-}
-
-const char *cmb_kind_prototype(cmb_kind kind)
-{
-    return kind_names[kind][1];
-}
 
 const char *cmb_selector_mode_name(cmb_selector_mode mode)
 {

@@ -5,6 +5,7 @@
 
 #include "circuit/lowered.h"
 
+/* kinds.c says what each is. Their order means nothing. */
 typedef enum cmb_kind {
     CMB_ARITHMETIC,
     CMB_DECIDER,
@@ -155,7 +156,8 @@ typedef struct cmb_settings {
 typedef struct cmb_settings_pool {
     cmb_index index;
     CMB_LIST(const cmb_settings *) interned;
-    cmb_steps steps; /* scratch space */
+    cmb_text key; /* this and `steps` are scratch space */
+    cmb_steps steps;
     cmb_arena arena;
 } cmb_settings_pool;
 
@@ -168,22 +170,13 @@ cmb_lowered cmb_lower(const cmb_settings *settings, cmb_steps *steps, cmb_arena 
 const char *cmb_settings_problem(const cmb_settings *settings);
 bool cmb_decider_uses_each(const cmb_decider *decider);
 
-const char *cmb_kind_name(cmb_kind kind);
-/* The entity that a unit of this kind is unless it says otherwise. */
-const char *cmb_kind_prototype(cmb_kind kind);
 const char *cmb_selector_mode_name(cmb_selector_mode mode);
 cmb_selector_mode cmb_selector_mode_parse(const char *name);
 
-/* Has separate input and output connectors. */
-static inline bool cmb_kind_is_combinator(cmb_kind kind)
+/* For interned settings: whether the output can change while the inputs do not. */
+static inline bool cmb_settings_depend_on_tick(const cmb_settings *settings)
 {
-    return kind <= CMB_SELECTOR;
-}
-
-/* Uses `constant`, and has only output wires. */
-static inline bool cmb_kind_is_source(cmb_kind kind)
-{
-    return kind >= CMB_CONSTANT && kind <= CMB_CHEST;
+    return cmb_lowered_is_timed(&settings->lowered);
 }
 
 static inline bool cmb_condition_uses_each(const cmb_condition *condition)

@@ -1,89 +1,76 @@
-/* Interning of settings: a key that spells out all that has an effect, and a deep copy for a new key. */
+/* Interning and copying settings, by the members that the table of kinds lists. */
 #include <string.h>
 
-#include "circuit/settings.h"
+#include "circuit/circuit.h"
 
-#define PUT_WORDS(key, ...) \
-    cmb_text_append(key, (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}))
+typedef CMB_SPAN(char) any_span;
 
-static void put_string(cmb_text *key, const char *string)
+static any_span span_at(const void *at)
 {
-    PUT_WORDS(key, string != NULL);
-    if (string)
-        cmb_text_append(key, string, strlen(string) + 1);
+    any_span span;
+
+    memcpy(&span, at, sizeof span);
+    return span;
 }
 
-static void put_operand(cmb_text *key, const cmb_operand *operand)
+static void visit_members(const cmb_member *members, char *owner, cmb_member_visitor *visit, void *context)
 {
-    PUT_WORDS(key, operand->signal, operand->signal ? operand->wires : (uint32_t)operand->constant);
-}
+    CMB_EACH_MEMBER_OF (member, members) {
+        char *at = owner + member->offset;
 
-static void put_condition(cmb_text *key, const cmb_condition *condition)
-{
-    put_operand(key, &condition->left);
-    put_operand(key, &condition->right);
-    PUT_WORDS(key, condition->comparator, condition->and_previous);
-}
+        if (member->type == CMB_MEMBER_PART)
+            visit_members(member->inner, at, visit, context);
+        else
+            visit(context, member, at);
+        any_span list = member->type == CMB_MEMBER_LIST ? span_at(at) : (any_span){0};
 
-static void put_outputs(cmb_text *key, const cmb_decider_outputs *outputs)
-{
-    PUT_WORDS(key, (uint32_t)outputs->count);
-    CMB_EACH (const cmb_decider_output, output, *outputs)
-        PUT_WORDS(key, output->signal, output->copy, output->copy ? 0 : (uint32_t)output->constant,
-                  output->wires);
-}
-
-static void put_constant(cmb_text *key, const cmb_constant *constant)
-{
-    PUT_WORDS(key, constant->on, constant->saturates);
-    CMB_EACH (const cmb_section, section, constant->sections) {
-        PUT_WORDS(key, section->active, (uint32_t)section->slots.count);
-        cmb_text_append(key, &section->multiplier, sizeof section->multiplier);
-        put_string(key, section->group);
-        cmb_text_append(key, section->slots.items, section->slots.count * sizeof(cmb_slot));
+        for (size_t i = 0; i < list.count; i++)
+            visit_members(member->inner, (char *)list.items + i * member->size, visit, context);
     }
 }
 
-static void put_message(cmb_text *key, const cmb_message *message)
+void cmb_settings_visit(const cmb_settings *settings, cmb_member_visitor *visit, void *context)
 {
-    put_condition(key, &message->condition);
-    PUT_WORDS(key, message->icon);
-    put_string(key, message->text);
+    visit_members(cmb_kinds[settings->kind].members, (char *)settings, visit, context);
 }
 
-static void put_settings(cmb_text *key, const cmb_settings *settings)
+static void put_in_key(void *key, const cmb_member *member, void *at)
 {
-    const cmb_selector *selector = &settings->selector;
-    const cmb_lamp *lamp = &settings->lamp;
+    if (member->type == CMB_MEMBER_OPERAND) {
+        const cmb_operand *it = at;
 
-    PUT_WORDS(key, settings->kind);
-    if (settings->kind == CMB_ARITHMETIC) {
-        put_operand(key, &settings->arithmetic.left);
-        put_operand(key, &settings->arithmetic.right);
-        PUT_WORDS(key, settings->arithmetic.op, settings->arithmetic.output);
-    } else if (settings->kind == CMB_DECIDER) {
-        PUT_WORDS(key, settings->decider.era);
-        put_outputs(key, &settings->decider.outputs);
-        put_outputs(key, &settings->decider.else_outputs);
-        CMB_EACH (const cmb_condition, condition, settings->decider.conditions)
-            put_condition(key, condition);
-    } else if (settings->kind == CMB_SELECTOR) {
-        PUT_WORDS(key, selector->mode, selector->highest, selector->comparator, (uint32_t)selector->number,
-                  selector->quality, selector->quality_from_input, selector->input);
-        cmb_text_append(key, selector->outputs, sizeof selector->outputs);
-    } else if (cmb_kind_is_source(settings->kind)) {
-        put_constant(key, &settings->constant);
-    } else if (settings->kind == CMB_LAMP) {
-        put_condition(key, &lamp->condition);
-        PUT_WORDS(key, lamp->color_mode ? lamp->condition.left.wires : 0); /* colours read these too */
-        PUT_WORDS(key, lamp->conditional, lamp->always_on, lamp->color_mode, lamp->color,
-                  lamp->condition.left.wires);
-        cmb_text_append(key, lamp->color_signals, sizeof lamp->color_signals);
-    } else if (settings->kind == CMB_PANEL) {
-        put_message(key, &settings->panel.fixed);
-        CMB_EACH (const cmb_message, message, settings->panel.messages)
-            put_message(key, message);
+        cmb_text_append(key, (uint32_t[]){it->signal, it->signal ? it->wires : (uint32_t)it->constant},
+                        2 * sizeof(uint32_t));
+    } else if (member->type == CMB_MEMBER_LIST) {
+        cmb_text_append(key, &(uint32_t){(uint32_t)span_at(at).count}, sizeof(uint32_t));
+    } else if (member->type == CMB_MEMBER_TEXT) {
+        const char *text = *(const char **)at;
+
+        cmb_text_putc(key, text ? '"' : '-');
+        cmb_text_append(key, text ? text : "", text ? strlen(text) + 1 : 0);
+    } else {
+        cmb_text_append(key, at, member->size);
     }
+}
+
+static void copy_to_arena(void *arena, const cmb_member *member, void *at)
+{
+    if (member->type == CMB_MEMBER_TEXT) {
+        *(const char **)at = cmb_arena_strdup(arena, *(const char **)at);
+    } else if (member->type == CMB_MEMBER_LIST) {
+        any_span list = span_at(at);
+
+        list.items = cmb_arena_copy(arena, list.items, list.count, member->size);
+        memcpy(at, &list, sizeof list);
+    }
+}
+
+static cmb_settings *copy_settings(cmb_arena *arena, const cmb_settings *settings)
+{
+    cmb_settings *copy = cmb_arena_copy(arena, settings, 1, sizeof *settings);
+
+    cmb_settings_visit(copy, copy_to_arena, arena);
+    return copy;
 }
 
 static int32_t clamp(double value)
@@ -124,57 +111,51 @@ static cmb_set total_of(cmb_arena *arena, const cmb_constant *constant)
     return kept;
 }
 
-#define COPY_SPAN(arena, span) cmb_arena_copy(arena, (span).items, (span).count, sizeof *(span).items)
-
-static cmb_settings *copy_settings(cmb_arena *arena, const cmb_settings *settings)
-{
-    cmb_settings *copy = cmb_arena_copy(arena, settings, 1, sizeof *settings);
-
-    if (copy->kind == CMB_DECIDER) {
-        copy->decider.conditions.items = COPY_SPAN(arena, copy->decider.conditions);
-        copy->decider.outputs.items = COPY_SPAN(arena, copy->decider.outputs);
-        copy->decider.else_outputs.items = COPY_SPAN(arena, copy->decider.else_outputs);
-    } else if (cmb_kind_is_source(copy->kind)) {
-        cmb_section *sections = COPY_SPAN(arena, copy->constant.sections);
-
-        for (size_t i = 0; i < copy->constant.sections.count; i++) {
-            sections[i].slots.items = COPY_SPAN(arena, sections[i].slots);
-            sections[i].group = cmb_arena_strdup(arena, sections[i].group);
-        }
-        copy->constant.sections.items = sections;
-        copy->constant.total = total_of(arena, &copy->constant);
-    } else if (copy->kind == CMB_PANEL) {
-        cmb_message *messages = COPY_SPAN(arena, copy->panel.messages);
-
-        for (size_t i = 0; i < copy->panel.messages.count; i++)
-            messages[i].text = cmb_arena_strdup(arena, messages[i].text);
-        copy->panel.messages.items = messages;
-        copy->panel.fixed.text = cmb_arena_strdup(arena, copy->panel.fixed.text);
-    }
-    return copy;
-}
-
 const cmb_settings *cmb_settings_intern(cmb_settings_pool *pool, const cmb_settings *settings)
 {
-    cmb_text key = {0};
+    pool->key.count = 0;
+    cmb_text_append(&pool->key, &settings->kind, sizeof settings->kind);
+    cmb_settings_visit(settings, put_in_key, &pool->key);
+    uint32_t number = cmb_index_add(&pool->index, pool->key.items, pool->key.count);
 
-    CMB_RESERVE(key, 128);
-    put_settings(&key, settings);
-    uint32_t number = cmb_index_add(&pool->index, key.items, key.count);
-    cmb_text_free(&key);
     if (number == pool->interned.count) {
         cmb_settings *copy = copy_settings(&pool->arena, settings);
 
+        if (cmb_kind_is_source(copy->kind))
+            copy->constant.total = total_of(&pool->arena, &copy->constant);
         copy->lowered = cmb_lower(copy, &pool->steps, &pool->arena);
         CMB_PUSH(pool->interned, copy);
     }
     return pool->interned.items[number];
 }
 
+static void change_wires(void *change, const cmb_member *member, void *at)
+{
+    cmb_wire_mask *wires = member->type == CMB_MEMBER_OPERAND ? &((cmb_operand *)at)->wires
+                           : member->type == CMB_MEMBER_WIRES ? at
+                                                              : NULL;
+
+    if (wires)
+        *wires = ((const cmb_wire_mask *)change)[*wires];
+}
+
+const cmb_settings *cmb_settings_map_wires(cmb_circuit *circuit, const cmb_settings *settings,
+                                           const cmb_wire_mask change[CMB_BOTH_WIRES + 1])
+{
+    cmb_arena arena = {0};
+    cmb_settings *copy = copy_settings(&arena, settings);
+
+    cmb_settings_visit(copy, change_wires, (void *)change);
+    settings = cmb_circuit_settings(circuit, copy);
+    cmb_arena_free(&arena);
+    return settings;
+}
+
 void cmb_settings_pool_free(cmb_settings_pool *pool)
 {
     cmb_index_free(&pool->index);
     free(pool->interned.items);
+    cmb_text_free(&pool->key);
     free(pool->steps.items);
     cmb_arena_free(&pool->arena);
 }

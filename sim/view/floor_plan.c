@@ -11,13 +11,6 @@
 
 enum { TILE = 36, INCH = 72, COPPER = 5 }; /* TILE is in points */
 
-static const char *const fills[CMB_KIND_COUNT] = {
-    [CMB_ARITHMETIC] = "#cfe3f7", [CMB_DECIDER] = "#fbe0bd", [CMB_SELECTOR] = "#e2d5f3",
-    [CMB_CONSTANT] = "#f6cfcf",   [CMB_BUTTON] = "#f6cfcf",  [CMB_CHEST] = "#e0d2bf",
-    [CMB_LAMP] = "#fff6b0",       [CMB_PANEL] = "#d5efe6",   [CMB_POLE] = "#b9b9b9",
-    [CMB_OTHER] = "#ececec",
-};
-
 static void put_label(cmb_text *dot, const cmb_circuit *circuit, const cmb_unit *unit, bool is_wide)
 {
     static const char *const arrows[] = {"&#9650;", "&#9654;", "&#9660;", "&#9664;"};
@@ -26,7 +19,7 @@ static void put_label(cmb_text *dot, const cmb_circuit *circuit, const cmb_unit 
 
     if (kind == CMB_LAMP || kind == CMB_POLE)
         return;
-    if (unit->name || kind > CMB_SELECTOR)
+    if (unit->name || !cmb_kind_is_combinator(kind))
         cmb_text_put(&name, unit->name          ? unit->name
                             : kind == CMB_OTHER ? unit->prototype
                                                 : cmb_kind_name(kind));
@@ -35,7 +28,8 @@ static void put_label(cmb_text *dot, const cmb_circuit *circuit, const cmb_unit 
     cmb_text_put(dot, " label=<");
     if (cmb_kind_is_combinator(kind))
         cmb_text_printf(dot, "%s<br/>", arrows[unit->direction / 4 % 4]);
-    cmb_graph_put_text(dot, cmb_text_string(&name), is_wide ? 16 : 8, is_wide || kind > CMB_SELECTOR ? 2 : 4);
+    cmb_graph_put_text(dot, cmb_text_string(&name), is_wide ? 16 : 8,
+                       is_wide || !cmb_kind_is_combinator(kind) ? 2 : 4);
     cmb_text_putc(dot, '>');
     cmb_text_free(&name);
 }
@@ -50,8 +44,8 @@ static void put_unit(cmb_text *dot, const cmb_circuit *circuit, const cmb_unit *
     cmb_text_printf(dot,
                     "u%u [class=\"unit unit-%u\" pos=\"%.1f,%.1f\" width=%.2f height=%.2f fillcolor=\"%s\"%s",
                     unit->id, unit->id, unit->position.x * TILE, -unit->position.y * TILE,
-                    (facts.width - gap) * TILE / INCH, (facts.height - gap) * TILE / INCH, fills[kind],
-                    is_round ? " shape=circle" : "");
+                    (facts.width - gap) * TILE / INCH, (facts.height - gap) * TILE / INCH,
+                    cmb_kinds[kind].on_paper, is_round ? " shape=circle" : "");
     put_label(dot, circuit, unit, facts.width > 1);
     cmb_text_put(dot, "]\n");
 }

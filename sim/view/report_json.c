@@ -86,7 +86,8 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
         cmb_text_put(text, wire_json(report, *cmb_unit_main_port(unit, side), site));
     }
     report->value.count = 0;
-    if (settings->kind < CMB_LAMP && (settings->kind != CMB_CHEST || cmb_chest_wires(world->circuit, unit)))
+    if (cmb_kind_has(settings->kind, CMB_DRIVES) &&
+        (settings->kind != CMB_CHEST || cmb_chest_wires(world->circuit, unit)))
         cmb_sim_output(report->sim, site, &report->value);
     cmb_text_put(text, ", \"out\": ");
     put_set(text, &world->circuit->signals, &report->value);

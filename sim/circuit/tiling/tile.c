@@ -105,7 +105,7 @@ static bool check_piles(const cmb_circuit *circuit, cmb_grid grid, cmb_diags *di
             CMB_PUSH(piles, (pile){0});
         pile *here = &piles.items[number];
 
-        if (unit->settings->kind >= CMB_LAMP) {
+        if (!cmb_kind_has(unit->settings->kind, CMB_DRIVES)) {
             pairs += here->count++;
         } else if (!here->first_combinator) {
             here->first_combinator = unit;

@@ -69,7 +69,7 @@ static void choose_method(plan *p, instance *it, bool *padded)
             padded[it->out[side]] |= form->scans != 0;
         }
     }
-    it->bit = (it->settings->kind >= CMB_LAMP ? KEYS_A_REGION : 0) + kind * LANE_STYLES + style;
+    it->bit = (cmb_kind_has(it->settings->kind, CMB_DRIVES) ? 0 : KEYS_A_REGION) + kind * LANE_STYLES + style;
 }
 
 /* Nets that no vector loop touches are packed tight. */

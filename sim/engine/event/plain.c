@@ -17,15 +17,13 @@ static void make_plain(plan *p, instance *it)
     it->plain = cmb_arena_alloc(&p->arena, 1, sizeof *it->plain);
     it->method = AS_PLAIN;
     it->plain->instance = (uint32_t)(it - p->instances);
-    if (it->settings->kind == CMB_SELECTOR)
+    if (cmb_kind_is_combinator(it->settings->kind))
         it->plain->random_key = cmb_world_random_key(p->world, plan_site(p, it));
 }
 
 static bool reads_inputs(const instance *it)
 {
-    cmb_kind kind = it->settings->kind;
-
-    return cmb_kind_is_combinator(kind) || kind == CMB_LAMP || kind == CMB_PANEL;
+    return cmb_kind_has(it->settings->kind, CMB_COMPUTES | CMB_SHOWS);
 }
 
 void cmb_plain_link(plan *p, instance *it)

@@ -122,9 +122,7 @@ static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cm
     clear_planes(outputs);
     for (size_t tile = 0; tile < size; tile++) {
         const cmb_settings *settings = table[scratch->values[tile]];
-        size_t twin = settings->kind == CMB_SELECTOR && cmb_settings_depend_on_tick(settings)
-                          ? tile
-                          : find_twin(scratch, size, tile);
+        size_t twin = cmb_settings_depend_on_tick(settings) ? tile : find_twin(scratch, size, tile);
 
         for (size_t start = 0; twin != tile && start < outputs->values.count; start += size)
             outputs->values.items[start + tile] = outputs->values.items[start + twin];

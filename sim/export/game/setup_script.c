@@ -117,8 +117,8 @@ static void put_form(scripter *s, cmb_site site, const cmb_settings *settings)
     cmb_settings_to_json(&(cmb_behavior_writer){&s->cell->signals, s->era, false}, settings, entity);
     json_t *parameters = json_object_get(entity, "control_behavior");
 
-    if (settings->kind == CMB_ARITHMETIC || settings->kind == CMB_DECIDER)
-        parameters = json_object_iter_value(json_object_iter(parameters));
+    if (cmb_kinds[settings->kind].parameters)
+        parameters = json_object_get(parameters, cmb_kinds[settings->kind].parameters);
     put_lua(&lua, parameters);
     cmb_text_printf(&s->units, "%" PRIu32 ", ", cmb_index_add(&s->forms, lua.items, lua.count) + 1);
     cmb_text_free(&lua);
@@ -130,7 +130,8 @@ static bool can_write(const scripter *s, const cmb_settings *settings)
     if (settings->kind == CMB_DECIDER && settings->decider.else_outputs.count &&
         s->exporter->game < CMB_GAME(2, 1, 0))
         return false;
-    return settings->kind <= CMB_CONSTANT && cmb_settings_fit_form(settings, s->era);
+    return cmb_kind_has(settings->kind, CMB_COUNTED) && !cmb_kind_has(settings->kind, CMB_MOMENTARY) &&
+           cmb_settings_fit_form(settings, s->era);
 }
 
 static bool refuse_unit(const scripter *s, uint32_t unit)

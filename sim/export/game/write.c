@@ -134,7 +134,8 @@ static json_t *entity_to_json(const writer *w, size_t number)
         json_object_set_new(entity, "quality",
                             text_to_json(cmb_quality_name(&w->circuit->signals, unit->quality)));
     cmb_settings_to_json(&(cmb_behavior_writer){&w->circuit->signals, w->era, false}, unit->settings, entity);
-    if (w->era == CMB_ERA_2_0 && (kind <= CMB_BUTTON || (w->exporter->built && unit->description)))
+    if (w->era == CMB_ERA_2_0 &&
+        (cmb_kind_has(kind, CMB_COUNTED) || (w->exporter->built && unit->description)))
         json_object_set_new(entity, "player_description", description_of(w, unit));
     restore_leftovers(entity, unit->extra);
     for (size_t end = w->first_end[number]; end--; end = w->next_end[end])

@@ -296,63 +296,6 @@ bool cmb_coloring_swaps(const cmb_coloring *coloring, const cmb_port ports[2], i
     return ports[1].wire != CMB_NONE && cmb_coloring_at(coloring, ports[1], x, y) == CMB_RED;
 }
 
-static void map_condition(cmb_condition *condition, const cmb_wire_mask *change)
-{
-    condition->left.wires = change[condition->left.wires];
-    condition->right.wires = change[condition->right.wires];
-}
-
-static void map_outputs(cmb_arena *arena, cmb_decider_outputs *outputs, const cmb_wire_mask *change)
-{
-    cmb_decider_output *items = cmb_arena_copy(arena, outputs->items, outputs->count, sizeof *items);
-
-    for (size_t i = 0; i < outputs->count; i++)
-        items[i].wires = change[items[i].wires];
-    outputs->items = items;
-}
-
-static void map_decider(cmb_arena *arena, cmb_decider *decider, const cmb_wire_mask *change)
-{
-    cmb_condition *items =
-        cmb_arena_copy(arena, decider->conditions.items, decider->conditions.count, sizeof *items);
-
-    for (size_t i = 0; i < decider->conditions.count; i++)
-        map_condition(&items[i], change);
-    decider->conditions.items = items;
-    map_outputs(arena, &decider->outputs, change);
-    map_outputs(arena, &decider->else_outputs, change);
-}
-
-static void map_panel(cmb_arena *arena, cmb_panel *panel, const cmb_wire_mask *change)
-{
-    cmb_message *items = cmb_arena_copy(arena, panel->messages.items, panel->messages.count, sizeof *items);
-
-    for (size_t i = 0; i < panel->messages.count; i++)
-        map_condition(&items[i].condition, change);
-    panel->messages.items = items;
-}
-
-const cmb_settings *cmb_settings_map_wires(cmb_circuit *circuit, const cmb_settings *settings,
-                                           const cmb_wire_mask change[CMB_BOTH_WIRES + 1])
-{
-    cmb_settings mapped = *settings;
-    cmb_arena arena = {0};
-
-    switch (settings->kind) {
-    case CMB_ARITHMETIC:
-        mapped.arithmetic.left.wires = change[mapped.arithmetic.left.wires];
-        mapped.arithmetic.right.wires = change[mapped.arithmetic.right.wires];
-        break;
-    case CMB_DECIDER: map_decider(&arena, &mapped.decider, change); break;
-    case CMB_LAMP: map_condition(&mapped.lamp.condition, change); break;
-    case CMB_PANEL: map_panel(&arena, &mapped.panel, change); break;
-    default: return settings;
-    }
-    settings = cmb_circuit_settings(circuit, &mapped);
-    cmb_arena_free(&arena);
-    return settings;
-}
-
 const cmb_settings *cmb_settings_swap_wires(cmb_circuit *circuit, const cmb_settings *settings)
 {
     static const cmb_wire_mask swapped[] = {0, CMB_SECOND_WIRE, CMB_FIRST_WIRE, CMB_BOTH_WIRES};

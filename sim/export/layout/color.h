@@ -26,8 +26,4 @@ bool cmb_coloring_swaps(const cmb_coloring *coloring, const cmb_port ports[2], i
 /* The same settings for a unit whose input wires have changed places. */
 const cmb_settings *cmb_settings_swap_wires(cmb_circuit *circuit, const cmb_settings *settings);
 
-/* Interns the settings with `change` applied to each of their wire selections. */
-const cmb_settings *cmb_settings_map_wires(cmb_circuit *circuit, const cmb_settings *settings,
-                                           const cmb_wire_mask change[CMB_BOTH_WIRES + 1]);
-
 #endif

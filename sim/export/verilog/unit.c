@@ -22,11 +22,9 @@ typedef struct expression {
 
 static const char *input(verilog_writer *w, cmb_value value)
 {
-    const char *first = cmb_verilog_input(w, w->unit->in[value.wires == CMB_SECOND_WIRE], value.signal);
-
-    if (value.wires != CMB_BOTH_WIRES)
-        return first ? first : "0";
-    const char *second = cmb_verilog_input(w, w->unit->in[1], value.signal);
+    const cmb_port *in = w->unit->in;
+    const char *first = value.wires & CMB_FIRST_WIRE ? cmb_verilog_input(w, in[0], value.signal) : NULL;
+    const char *second = value.wires & CMB_SECOND_WIRE ? cmb_verilog_input(w, in[1], value.signal) : NULL;
 
     return first && second ? FORMAT("(%s + %s)", first, second) : first ? first : second ? second : "0";
 }
@@ -191,9 +189,10 @@ static const char *write_form(verilog_writer *w, const cmb_lowered *form)
 
 const char *cmb_verilog_translate(verilog_writer *w, const cmb_settings *settings)
 {
-    if (settings->kind == CMB_BUTTON)
+    if (cmb_kind_has(settings->kind, CMB_MOMENTARY))
         write_button(w, &settings->constant.total);
-    else if (settings->lowered.needs_wire && !cmb_unit_has_input(w->unit))
+    else if (cmb_kind_is_source(settings->kind) ||
+             (settings->lowered.needs_wire && !cmb_unit_has_input(w->unit)))
         write_steady(w, settings);
     else
         return write_form(w, &settings->lowered);

@@ -241,7 +241,7 @@ static void write_registers(verilog_writer *w, const cmb_set *output)
 
 static bool is_steady_source(const cmb_settings *settings, const cmb_set *output)
 {
-    return (settings->kind == CMB_CONSTANT || settings->kind == CMB_CHEST) &&
+    return cmb_kind_is_source(settings->kind) && !cmb_kind_has(settings->kind, CMB_MOMENTARY) &&
            cmb_set_equal(output, settings->constant.on ? &settings->constant.total : &(cmb_set){0});
 }
 

@@ -26,10 +26,8 @@ void cmb_behavior_reader_free(cmb_behavior_reader *reader);
 /* A whole entity: its `control_behavior`, and a lamp's or panel's own keys. The result is interned. */
 const cmb_settings *cmb_settings_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *entity);
 
-cmb_arithmetic cmb_arithmetic_from_json(cmb_behavior_reader *reader, json_t *parameters);
-cmb_decider cmb_decider_from_json(cmb_behavior_reader *reader, json_t *parameters);
-cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *parameters);
-cmb_constant cmb_constant_from_json(cmb_behavior_reader *reader, json_t *behavior);
+/* A combinator's parameters, or a source's whole behaviour. The result is not interned. */
+cmb_settings cmb_parameters_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *parameters);
 /* {r, g, b} or a list of three, from 0 to 1, or to 255 if one is above 1. This one deletes nothing. */
 uint32_t cmb_color_from_json(const json_t *color);
 
@@ -44,10 +42,7 @@ typedef struct cmb_behavior_writer {
 /* Adds `control_behavior`, if there is anything to put in it, and a lamp's or panel's own keys. */
 void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity);
 
-json_t *cmb_arithmetic_to_json(const cmb_behavior_writer *writer, const cmb_arithmetic *arithmetic);
-json_t *cmb_decider_to_json(const cmb_behavior_writer *writer, const cmb_decider *decider);
-json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_selector *selector);
-/* The whole behaviour: `is_on`, and `filters` or `sections`. */
-json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_constant *constant);
+/* A combinator's parameters, or a source's whole behaviour: `is_on`, and `filters` or `sections`. */
+json_t *cmb_parameters_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings);
 
 #endif

@@ -189,17 +189,23 @@ static cmb_operand take_operand(cmb_behavior_reader *reader, json_t *object, con
     return operand;
 }
 
-cmb_arithmetic cmb_arithmetic_from_json(cmb_behavior_reader *reader, json_t *parameters)
+static void read_plain_form(cmb_behavior_reader *reader, json_t *parameters, cmb_settings *settings)
 {
-    const char *right_key = get(parameters, "second_constant") ? "second_constant" : "constant";
-    cmb_arithmetic unit = {.op = cmb_op_parse(get_string(reader, parameters, "operation", "*"))};
+    CMB_EACH_MEMBER_OF (member, cmb_kinds[settings->kind].members) {
+        void *at = (char *)settings + member->offset;
+        const char *const *keys = member->keys;
 
-    if (unit.op != CMB_OP_INVALID)
-        json_object_del(parameters, "operation");
-    unit.left = take_operand(reader, parameters, "first_signal", "first_signal_networks", "first_constant");
-    unit.right = take_operand(reader, parameters, "second_signal", "second_signal_networks", right_key);
-    unit.output = take_signal(reader, parameters, "output_signal");
-    return unit;
+        if (member->type == CMB_MEMBER_OPERAND) {
+            *(cmb_operand *)at = take_operand(reader, parameters, keys[0], keys[1],
+                                              keys[3] && !get(parameters, keys[2]) ? keys[3] : keys[2]);
+        } else if (member->type == CMB_MEMBER_OPERATION) {
+            *(cmb_op *)at = cmb_op_parse(get_string(reader, parameters, keys[0], "*"));
+            if (*(cmb_op *)at != CMB_OP_INVALID)
+                json_object_del(parameters, keys[0]);
+        } else {
+            *(cmb_signal *)at = take_signal(reader, parameters, keys[0]);
+        }
+    }
 }
 
 static cmb_condition condition_from_json(cmb_behavior_reader *reader, json_t *condition)
@@ -262,7 +268,7 @@ static bool is_old_decider(const cmb_circuit *circuit, const json_t *parameters)
            get(parameters, "comparator") || cmb_circuit_era(circuit) != CMB_ERA_2_0;
 }
 
-cmb_decider cmb_decider_from_json(cmb_behavior_reader *reader, json_t *parameters)
+static cmb_decider read_decider(cmb_behavior_reader *reader, json_t *parameters)
 {
     if (is_old_decider(reader->circuit, parameters))
         return read_old_decider(reader, parameters);
@@ -314,7 +320,7 @@ static void read_quality_transfer(cmb_behavior_reader *reader, json_t *parameter
     json_object_del(parameters, "quality_source_static");
 }
 
-cmb_selector cmb_selector_from_json(cmb_behavior_reader *reader, json_t *parameters)
+static cmb_selector read_selector(cmb_behavior_reader *reader, json_t *parameters)
 {
     if (get(parameters, "selector_conditions")) /* previews of 2.0 */
         parameters = get(parameters, "selector_conditions");
@@ -396,7 +402,7 @@ static cmb_section section_from_json(cmb_behavior_reader *reader, json_t *sectio
     return result;
 }
 
-cmb_constant cmb_constant_from_json(cmb_behavior_reader *reader, json_t *behavior)
+static cmb_constant read_constant(cmb_behavior_reader *reader, json_t *behavior)
 {
     json_t *list =
         json_is_array(get(behavior, "sections"))
@@ -520,30 +526,37 @@ static cmb_panel read_panel(cmb_behavior_reader *reader, json_t *entity, json_t 
     return panel;
 }
 
+cmb_settings cmb_parameters_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *parameters)
+{
+    cmb_settings settings = {.kind = kind};
+
+    if (kind == CMB_DECIDER)
+        settings.decider = read_decider(reader, parameters);
+    else if (kind == CMB_SELECTOR)
+        settings.selector = read_selector(reader, parameters);
+    else if (cmb_kind_is_source(kind))
+        settings.constant = read_constant(reader, parameters);
+    else
+        read_plain_form(reader, parameters, &settings);
+    return settings;
+}
+
 const cmb_settings *cmb_settings_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *entity)
 {
     json_t *behavior = get_typed(reader, entity, "control_behavior", JSON_OBJECT);
+    const char *key = cmb_kinds[kind].parameters;
     cmb_settings settings = {.kind = kind};
 
-    switch (kind) {
-    case CMB_ARITHMETIC:
-        settings.arithmetic = cmb_arithmetic_from_json(
-            reader, get_typed(reader, behavior, "arithmetic_conditions", JSON_OBJECT));
-        break;
-    case CMB_DECIDER:
-        settings.decider =
-            cmb_decider_from_json(reader, get_typed(reader, behavior, "decider_conditions", JSON_OBJECT));
-        break;
-    case CMB_SELECTOR: settings.selector = cmb_selector_from_json(reader, behavior); break;
-    case CMB_CONSTANT:
-    case CMB_BUTTON:
-        settings.constant = cmb_constant_from_json(reader, behavior);
-        settings.constant.on &= kind != CMB_BUTTON; /* it is built unpressed */
-        break;
-    case CMB_CHEST: settings.constant = (cmb_constant){.on = true}; break;
-    case CMB_LAMP: settings.lamp = read_lamp(reader, entity, behavior); break;
-    case CMB_PANEL: settings.panel = read_panel(reader, entity, behavior); break;
-    default: break;
-    }
+    if (cmb_kind_has(kind, CMB_COUNTED))
+        settings = cmb_parameters_from_json(reader, kind,
+                                            key ? get_typed(reader, behavior, key, JSON_OBJECT) : behavior);
+    else if (kind == CMB_CHEST)
+        settings.constant.on = true;
+    else if (kind == CMB_LAMP)
+        settings.lamp = read_lamp(reader, entity, behavior);
+    else if (kind == CMB_PANEL)
+        settings.panel = read_panel(reader, entity, behavior);
+    if (cmb_kind_has(kind, CMB_MOMENTARY))
+        settings.constant.on = false; /* it is built unpressed */
     return cmb_circuit_settings(reader->circuit, &settings);
 }

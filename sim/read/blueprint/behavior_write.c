@@ -69,15 +69,22 @@ static void put_operand(const cmb_behavior_writer *writer, json_t *object, const
         put_wires(writer, object, wires_key, operand->signal ? operand->wires : CMB_BOTH_WIRES);
 }
 
-json_t *cmb_arithmetic_to_json(const cmb_behavior_writer *writer, const cmb_arithmetic *arithmetic)
+static json_t *plain_form_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings)
 {
     json_t *object = json_object();
 
-    put_operand(writer, object, &arithmetic->left, "first_signal", "first_signal_networks", "first_constant");
-    put_operand(writer, object, &arithmetic->right, "second_signal", "second_signal_networks",
-                writer->form == CMB_ERA_0_12 ? "constant" : "second_constant");
-    put_string(object, "operation", cmb_op_name(arithmetic->op));
-    put_signal(writer, object, "output_signal", arithmetic->output);
+    CMB_EACH_MEMBER_OF (member, cmb_kinds[settings->kind].members) {
+        const void *at = (const char *)settings + member->offset;
+        const char *const *keys = member->keys;
+
+        if (member->type == CMB_MEMBER_OPERAND)
+            put_operand(writer, object, at, keys[0], keys[1],
+                        keys[3] && writer->form == CMB_ERA_0_12 ? keys[3] : keys[2]);
+        else if (member->type == CMB_MEMBER_OPERATION)
+            put_string(object, keys[0], cmb_op_name(*(const cmb_op *)at));
+        else
+            put_signal(writer, object, keys[0], *(const cmb_signal *)at);
+    }
     return object;
 }
 
@@ -139,7 +146,7 @@ static json_t *old_decider_to_json(const cmb_behavior_writer *writer, const cmb_
     return object;
 }
 
-json_t *cmb_decider_to_json(const cmb_behavior_writer *writer, const cmb_decider *decider)
+static json_t *decider_to_json(const cmb_behavior_writer *writer, const cmb_decider *decider)
 {
     if (!is_new(writer))
         return old_decider_to_json(writer, decider);
@@ -165,7 +172,7 @@ static void put_index_selector(const cmb_behavior_writer *writer, json_t *object
         put_string(object, "index_comparator", cmb_comparator_game_name(selector->comparator));
 }
 
-json_t *cmb_selector_to_json(const cmb_behavior_writer *writer, const cmb_selector *selector)
+static json_t *selector_to_json(const cmb_behavior_writer *writer, const cmb_selector *selector)
 {
     const char *quality = cmb_quality_name(writer->signals, selector->quality);
     json_t *object = json_object();
@@ -240,7 +247,7 @@ static json_t *section_to_json(const cmb_behavior_writer *writer, const cmb_sect
     return object;
 }
 
-json_t *cmb_constant_to_json(const cmb_behavior_writer *writer, const cmb_constant *constant)
+static json_t *constant_to_json(const cmb_behavior_writer *writer, const cmb_constant *constant)
 {
     json_t *behavior = json_object();
 
@@ -317,25 +324,28 @@ static json_t *panel_to_json(const cmb_behavior_writer *writer, const cmb_panel 
     return behavior;
 }
 
+json_t *cmb_parameters_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings)
+{
+    if (settings->kind == CMB_DECIDER)
+        return decider_to_json(writer, &settings->decider);
+    if (settings->kind == CMB_SELECTOR)
+        return selector_to_json(writer, &settings->selector);
+    return cmb_kind_is_source(settings->kind) ? constant_to_json(writer, &settings->constant)
+                                              : plain_form_to_json(writer, settings);
+}
+
 void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity)
 {
     json_t *behavior = NULL;
 
-    switch (settings->kind) {
-    case CMB_ARITHMETIC:
-        behavior =
-            json_pack("{so}", "arithmetic_conditions", cmb_arithmetic_to_json(writer, &settings->arithmetic));
-        break;
-    case CMB_DECIDER:
-        behavior = json_pack("{so}", "decider_conditions", cmb_decider_to_json(writer, &settings->decider));
-        break;
-    case CMB_SELECTOR: behavior = cmb_selector_to_json(writer, &settings->selector); break;
-    case CMB_CONSTANT:
-    case CMB_BUTTON: behavior = cmb_constant_to_json(writer, &settings->constant); break;
-    case CMB_LAMP: behavior = lamp_to_json(writer, &settings->lamp, entity); break;
-    case CMB_PANEL: behavior = panel_to_json(writer, &settings->panel, entity); break;
-    default: break;
-    }
+    if (cmb_kind_has(settings->kind, CMB_COUNTED))
+        behavior = cmb_parameters_to_json(writer, settings);
+    else if (settings->kind == CMB_LAMP)
+        behavior = lamp_to_json(writer, &settings->lamp, entity);
+    else if (settings->kind == CMB_PANEL)
+        behavior = panel_to_json(writer, &settings->panel, entity);
+    if (cmb_kinds[settings->kind].parameters)
+        behavior = json_pack("{so}", cmb_kinds[settings->kind].parameters, behavior);
     if (json_object_size(behavior))
         json_object_set(entity, "control_behavior", behavior);
     json_decref(behavior);

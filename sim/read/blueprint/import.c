@@ -68,7 +68,7 @@ static void take_annotations(cmb_circuit *circuit, json_t *entity, cmb_unit *uni
     unit->quality = (uint8_t)cmb_quality_intern(&circuit->signals, take_text(circuit, entity, "quality"));
     unit->description = take_text(circuit, entity, "player_description");
     /* Only what was read is pruned: elsewhere an empty table may mean something. */
-    if (unit->settings->kind < CMB_POLE && unit->settings->kind != CMB_CHEST &&
+    if (cmb_kind_has(unit->settings->kind, CMB_HAS_BEHAVIOR) &&
         cmb_json_prune(json_object_get(entity, "control_behavior")))
         json_object_del(entity, "control_behavior");
     unit->extra = keep_leftovers(circuit, entity);

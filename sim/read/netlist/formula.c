@@ -98,7 +98,6 @@ static void decider(draft *d)
         and_previous = cmb_nl_accept(d->p, "and");
     }
     cmb_nl_expect(d->p, "->");
-    d->settings.kind = CMB_DECIDER;
     unit->outputs.count = outputs(d);
     unit->else_outputs.count = cmb_nl_accept(d->p, "else") ? outputs(d) : 0;
     unit->era = era(d->p);
@@ -114,28 +113,37 @@ static bool sees_operation(const cmb_nl_parser *p)
            (p->at.token->kind != CMB_TOKEN_STRING && cmb_op_parse(p->at.token->text) != CMB_OP_INVALID);
 }
 
-/* arithmetic: operand operation operand '->' signal */
-static void combinator(draft *d)
+static cmb_op operation(cmb_nl_parser *p)
 {
-    cmb_nl_parser *p = d->p;
-    const cmb_token *start = p->at.token;
-    cmb_arithmetic unit = {.left = operand(d)};
-
-    if (sees_comparator(p)) {
-        p->at.token = start;
-        decider(d);
-        return;
-    }
     if (!sees_operation(p) && cmb_nl_expected(p, "an operation or a comparison"))
         cmb_hint(p->diags, "to pass a signal on unchanged, write 'A + 0 -> A'");
-    unit.op = cmb_op_parse(cmb_nl_next(p)->text);
-    unit.right = operand(d);
+    return cmb_op_parse(cmb_nl_next(p)->text);
+}
+
+static cmb_signal output_signal(cmb_nl_parser *p)
+{
     if ((sees_operation(p) || sees_comparator(p)) &&
         cmb_nl_error(p, p->at.token, "a combinator does only one operation"))
         cmb_hint(p->diags, "use one unit for each step, with a wire between them");
     cmb_nl_expect(p, "->");
-    unit.output = cmb_nl_signal(p);
-    d->settings = (cmb_settings){.kind = CMB_ARITHMETIC, .arithmetic = unit};
+    return cmb_nl_signal(p);
+}
+
+/* plain form: operand ((',' | operation) operand)* '->' signal, as the kind's members have it */
+static void plain_form(draft *d)
+{
+    CMB_EACH_MEMBER_OF (member, cmb_kinds[d->settings.kind].members) {
+        void *at = (char *)&d->settings + member->offset;
+
+        if (member->type == CMB_MEMBER_OPERAND)
+            *(cmb_operand *)at = operand(d);
+        else if (member->type == CMB_MEMBER_OPERATION)
+            *(cmb_op *)at = operation(d->p);
+        else
+            *(cmb_signal *)at = output_signal(d->p);
+        if (member->type == CMB_MEMBER_OPERAND && member[1].type == CMB_MEMBER_OPERAND)
+            cmb_nl_expect(d->p, ",");
+    }
 }
 
 /* Whether a signal starts here, rather than a keyword or the end of the line. */
@@ -178,7 +186,7 @@ static void section(draft *d)
 }
 
 /* source: ('nothing' | 'section'? section ('section' section)*) 'saturating'? ('off' | 'pressed')? */
-static void source(draft *d, cmb_kind kind)
+static void source(draft *d)
 {
     cmb_constant *unit = &d->settings.constant;
     size_t first_slot = 0;
@@ -193,11 +201,11 @@ static void source(draft *d, cmb_kind kind)
         each->slots.items = each->slots.count ? d->slots.items + first_slot : NULL;
         first_slot += each->slots.count;
     }
-    d->settings.kind = kind;
     unit->sections.items = d->sections.items;
     unit->sections.count = d->sections.count;
     unit->saturates = cmb_nl_accept(d->p, "saturating");
-    unit->on = kind == CMB_BUTTON ? cmb_nl_accept(d->p, "pressed") : !cmb_nl_accept(d->p, "off");
+    unit->on = cmb_kind_has(d->settings.kind, CMB_MOMENTARY) ? cmb_nl_accept(d->p, "pressed")
+                                                             : !cmb_nl_accept(d->p, "off");
 }
 
 static void lamp_colors(cmb_nl_parser *p, cmb_lamp *unit)
@@ -232,7 +240,7 @@ static void lamp(draft *d)
         else
             break;
     }
-    d->settings = (cmb_settings){.kind = CMB_LAMP, .lamp = unit};
+    d->settings.lamp = unit;
 }
 
 /* message: ('text' STRING)? ('icon' signal)? */
@@ -247,7 +255,6 @@ static cmb_message message(cmb_nl_parser *p, cmb_condition when)
 /* panel: message ('when' condition message)* */
 static void panel(draft *d)
 {
-    d->settings.kind = CMB_PANEL;
     d->settings.panel.fixed = message(d->p, no_condition);
     while (cmb_nl_accept(d->p, "when")) {
         cmb_message next = message(d->p, condition(d));
@@ -258,33 +265,38 @@ static void panel(draft *d)
     d->settings.panel.messages.count = d->messages.count;
 }
 
+/* Takes the keyword. Without one, what follows the first operand tells a decider from arithmetic. */
+static cmb_kind take_kind(draft *d)
+{
+    cmb_nl_parser *p = d->p;
+    const cmb_token *start = p->at.token;
+    bool names_signal = cmb_nl_sees(p, "entity") && start[1].kind == CMB_TOKEN_MARK; /* as in entity/pipe */
+
+    for (cmb_kind kind = 0; kind < CMB_KIND_COUNT && !names_signal; kind++) {
+        if (cmb_kinds[kind].keyword && cmb_nl_accept(p, cmb_kinds[kind].keyword))
+            return kind;
+    }
+    if (cmb_nl_sees(p, "never"))
+        return CMB_DECIDER;
+    operand(d);
+    bool compares = sees_comparator(p);
+
+    p->at.token = start;
+    return compares ? CMB_DECIDER : CMB_ARITHMETIC;
+}
+
 cmb_nl_formula cmb_nl_formula_of(cmb_nl_parser *p, const cmb_unit *unit)
 {
     draft d = {.p = p, .unit = unit};
     cmb_nl_formula formula = {0};
 
-    if (cmb_nl_accept(p, "constant")) {
-        source(&d, CMB_CONSTANT);
-    } else if (cmb_nl_accept(p, "button")) {
-        source(&d, CMB_BUTTON);
-    } else if (cmb_nl_accept(p, "chest")) {
-        source(&d, CMB_CHEST);
-    } else if (cmb_nl_accept(p, "select")) {
-        d.settings = (cmb_settings){.kind = CMB_SELECTOR, .selector = cmb_nl_selector(p)};
-    } else if (cmb_nl_accept(p, "lamp")) {
-        lamp(&d);
-    } else if (cmb_nl_accept(p, "panel")) {
-        panel(&d);
-    } else if (cmb_nl_accept(p, "pole")) {
-        d.settings.kind = CMB_POLE;
-    } else if (cmb_nl_sees(p, "entity") && p->at.token[1].kind != CMB_TOKEN_MARK) {
-        cmb_nl_next(p);
-        d.settings.kind = CMB_OTHER;
-        formula.prototype = cmb_nl_string(p);
-    } else if (cmb_nl_sees(p, "never")) {
-        decider(&d);
-    } else {
-        combinator(&d);
+    switch (d.settings.kind = take_kind(&d)) {
+    case CMB_DECIDER: decider(&d); break;
+    case CMB_SELECTOR: d.settings.selector = cmb_nl_selector(p); break;
+    case CMB_LAMP: lamp(&d); break;
+    case CMB_PANEL: panel(&d); break;
+    case CMB_OTHER: formula.prototype = cmb_nl_string(p); break;
+    default: (cmb_kind_is_source(d.settings.kind) ? source : plain_form)(&d); break;
     }
     formula.marked_invalid = cmb_nl_accept(p, "invalid");
     formula.settings = p->failed ? NULL : cmb_circuit_settings(p->circuit, &d.settings);

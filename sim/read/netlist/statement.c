@@ -161,9 +161,10 @@ void cmb_nl_offer_keywords(cmb_suggestion *suggestion)
 {
     for (size_t i = 0; i < CMB_COUNT(statements); i++)
         cmb_suggestion_offer(suggestion, statements[i].keyword);
-    for (cmb_kind kind = CMB_CONSTANT; kind < CMB_KIND_COUNT; kind++)
-        cmb_suggestion_offer(suggestion, cmb_kind_name(kind));
-    cmb_suggestion_offer(suggestion, "select");
+    for (cmb_kind kind = 0; kind < CMB_KIND_COUNT; kind++) {
+        if (cmb_kinds[kind].keyword)
+            cmb_suggestion_offer(suggestion, cmb_kinds[kind].keyword);
+    }
 }
 
 static void read_statement(cmb_nl_parser *p)

@@ -197,7 +197,7 @@ static void put_selector(cmb_nl_writer *w, const cmb_selector *selector)
 {
     cmb_text *out = w->out;
 
-    cmb_text_put(out, "select ");
+    cmb_text_putc(out, ' ');
     switch (selector->mode) {
     case CMB_SELECT_INDEX:
         cmb_text_put(out, selector->highest ? "max " : "min ");
@@ -262,7 +262,6 @@ static void put_section(cmb_nl_writer *w, const cmb_section *section)
 
 static void put_source(cmb_nl_writer *w, cmb_kind kind, const cmb_constant *constant)
 {
-    cmb_text_put(w->out, cmb_kind_name(kind));
     if (constant->sections.count == 0)
         cmb_text_put(w->out, " nothing");
     CMB_EACH (const cmb_section, section, constant->sections) {
@@ -272,7 +271,7 @@ static void put_source(cmb_nl_writer *w, cmb_kind kind, const cmb_constant *cons
     }
     if (constant->saturates)
         cmb_text_put(w->out, " saturating");
-    if (constant->on == (kind == CMB_BUTTON))
+    if (constant->on == cmb_kind_has(kind, CMB_MOMENTARY))
         cmb_text_put(w->out, constant->on ? " pressed" : " off");
 }
 
@@ -280,7 +279,6 @@ static void put_lamp(cmb_nl_writer *w, const cmb_unit *unit, const cmb_lamp *lam
 {
     const cmb_condition *condition = &lamp->condition;
 
-    cmb_text_put(w->out, "lamp");
     if (lamp->conditional || condition->left.signal || condition->right.signal || condition->right.constant ||
         condition->comparator != CMB_CMP_LT || condition->left.wires != CMB_BOTH_WIRES) {
         cmb_text_putc(w->out, ' ');
@@ -311,7 +309,6 @@ static void put_message(cmb_nl_writer *w, const cmb_message *message)
 
 static void put_panel(cmb_nl_writer *w, const cmb_unit *unit, const cmb_panel *panel)
 {
-    cmb_text_put(w->out, "panel");
     put_message(w, &panel->fixed);
     CMB_EACH (const cmb_message, message, panel->messages) {
         put_joint(w, "when ");
@@ -320,25 +317,43 @@ static void put_panel(cmb_nl_writer *w, const cmb_unit *unit, const cmb_panel *p
     }
 }
 
+static void put_plain_form(cmb_nl_writer *w, const cmb_unit *unit, const cmb_settings *settings)
+{
+    const char *before = cmb_kinds[settings->kind].keyword ? " " : "";
+
+    CMB_EACH_MEMBER_OF (member, cmb_kinds[settings->kind].members) {
+        const void *at = (const char *)settings + member->offset;
+
+        if (member->type == CMB_MEMBER_OPERAND) {
+            cmb_text_put(w->out, before);
+            put_operand(w, unit, at);
+        } else if (member->type == CMB_MEMBER_OPERATION) {
+            cmb_text_printf(w->out, " %s", cmb_op_name(*(const cmb_op *)at));
+        } else {
+            put_signal(w, " -> ", *(const cmb_signal *)at);
+        }
+        before = member->type == CMB_MEMBER_OPERAND ? ", " : " ";
+    }
+}
+
 void cmb_nl_put_formula(cmb_nl_writer *w, const cmb_unit *unit, const cmb_settings *settings)
 {
+    if (cmb_kinds[settings->kind].keyword)
+        cmb_text_put(w->out, cmb_kinds[settings->kind].keyword);
     switch (settings->kind) {
-    case CMB_ARITHMETIC:
-        put_operand(w, unit, &settings->arithmetic.left);
-        cmb_text_printf(w->out, " %s ", cmb_op_name(settings->arithmetic.op));
-        put_operand(w, unit, &settings->arithmetic.right);
-        put_signal(w, " -> ", settings->arithmetic.output);
-        break;
     case CMB_DECIDER: put_decider(w, unit, &settings->decider); break;
     case CMB_SELECTOR: put_selector(w, &settings->selector); break;
     case CMB_LAMP: put_lamp(w, unit, &settings->lamp); break;
     case CMB_PANEL: put_panel(w, unit, &settings->panel); break;
-    case CMB_POLE: cmb_text_put(w->out, "pole"); break;
     case CMB_OTHER:
-        cmb_text_put(w->out, "entity ");
+        cmb_text_putc(w->out, ' ');
         cmb_nl_put_string(w->out, unit ? unit->prototype : cmb_kind_prototype(CMB_OTHER));
         break;
-    default: put_source(w, settings->kind, &settings->constant); break;
+    default:
+        if (cmb_kind_is_source(settings->kind))
+            put_source(w, settings->kind, &settings->constant);
+        else
+            put_plain_form(w, unit, settings);
     }
     if (cmb_settings_problem(settings))
         cmb_text_put(w->out, " invalid");

@@ -287,7 +287,7 @@ static box_key key_of(const builder *b, const part *of, bool by_settings)
 
     if (of->module != CMB_NONE)
         return (box_key){.group = of->module};
-    if (unit->settings->kind < CMB_LAMP)
+    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES))
         return (box_key){.identity = 1 + (uint64_t)of->unit, .group = of->group};
     return (box_key){by_settings ? (uintptr_t)settings_of(b, of) : 0,
                      cmb_hash_bytes(unit->prototype, strlen(unit->prototype)),

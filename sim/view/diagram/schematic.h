@@ -93,6 +93,7 @@ typedef struct cmb_diagram_ink {
     const char *name, *line, *fill;
 } cmb_diagram_ink;
 
-extern const cmb_diagram_ink cmb_wire_inks[3], cmb_kind_inks[CMB_KIND_COUNT];
+extern const cmb_diagram_ink cmb_wire_inks[3];
+cmb_diagram_ink cmb_kind_ink(cmb_kind kind);
 
 #endif

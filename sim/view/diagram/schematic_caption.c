@@ -60,15 +60,6 @@ static void put_legend(const cmb_schematic *schematic, cmb_text *out)
 {
     static const char *const wires[] = {"a wire that has no colour", "a red wire (solid)",
                                         "a green wire (dashed)"};
-    static const char *const kinds[CMB_KIND_COUNT] = {
-        [CMB_ARITHMETIC] =
-            "works out its formula from the signals that it reads, and outputs the result a tick later",
-        [CMB_DECIDER] = "if its test holds, outputs what follows the arrow a tick later: as read, or as set",
-        [CMB_SELECTOR] = "picks from or counts the signals that it reads, a tick later",
-        [CMB_CONSTANT] = "outputs its signals all the time",
-        [CMB_BUTTON] = "outputs its signals for one tick when pressed",
-        [CMB_LAMP] = "shines while its test holds",
-    };
     bool has_color[3] = {0}, has_kind[CMB_KIND_COUNT] = {0}, has_label = false;
 
     CMB_EACH (const cmb_schematic_pin, pin, schematic->pins) {
@@ -78,9 +69,11 @@ static void put_legend(const cmb_schematic *schematic, cmb_text *out)
     CMB_EACH (const cmb_schematic_box, box, schematic->boxes)
         has_kind[schematic->circuit->units.items[box->unit].settings->kind] |= !box->module;
 
-    for (int kind = 0; kind < CMB_KIND_COUNT; kind++) {
-        if (has_kind[kind] && kinds[kind])
-            put_entry(out, &cmb_kind_inks[kind], "", kinds[kind]);
+    for (cmb_kind kind = 0; kind < CMB_KIND_COUNT; kind++) {
+        cmb_diagram_ink ink = cmb_kind_ink(kind);
+
+        if (has_kind[kind] && cmb_kinds[kind].legend)
+            put_entry(out, &ink, "", cmb_kinds[kind].legend);
     }
     if (schematic->pins.count)
         put_entry(

@@ -19,18 +19,11 @@ const cmb_diagram_ink cmb_wire_inks[3] = {
     [CMB_GREEN] = {"green", "#15803d", "#f0fdf4"},
 };
 
-const cmb_diagram_ink cmb_kind_inks[CMB_KIND_COUNT] = {
-    [CMB_ARITHMETIC] = {"arithmetic", "#3b6ea5", "#dbeafe"},
-    [CMB_DECIDER] = {"decider", "#b9770e", "#ffedd5"},
-    [CMB_SELECTOR] = {"selector", "#7e57c2", "#ede9fe"},
-    [CMB_CONSTANT] = {"constant", "#57534e", "#e7e5e4"},
-    [CMB_BUTTON] = {"button", "#57534e", "#e7e5e4"},
-    [CMB_CHEST] = {"chest", "#57534e", "#e7e5e4"},
-    [CMB_LAMP] = {"lamp", "#a18a00", "#fef9c3"},
-    [CMB_PANEL] = {"panel", "#a18a00", "#fef9c3"},
-    [CMB_POLE] = {"pole", "#9ca3af", "#ffffff"},
-    [CMB_OTHER] = {"not simulated", "#9ca3af", "#ffffff"},
-};
+cmb_diagram_ink cmb_kind_ink(cmb_kind kind)
+{
+    return (cmb_diagram_ink){kind == CMB_OTHER ? "not simulated" : cmb_kind_name(kind), cmb_kinds[kind].line,
+                             cmb_kinds[kind].fill};
+}
 
 static const char *const tile_names[CMB_TILES] = {
     "north-west", "north", "north-east", "west", "centre", "east", "south-west", "south", "south-east",
@@ -77,7 +70,7 @@ static void put_box_heading(writer *w, const cmb_schematic_box *box, const cmb_u
 
     if (box->count > 1) {
         cmb_text_printf(&w->words, "%" PRIu32 " %ss", box->count,
-                        kind == CMB_OTHER ? "units" : cmb_kind_inks[kind].name);
+                        kind == CMB_OTHER ? "units" : cmb_kind_name(kind));
     } else if (name) {
         for (uint32_t dots = 0; dots < w->schematic->groups.items[box->group].depth; dots++)
             name = strchr(name, '.') + 1;
@@ -89,7 +82,7 @@ static void put_box_heading(writer *w, const cmb_schematic_box *box, const cmb_u
     cmb_graph_put_text(w->out, cmb_text_string(&w->words), COLUMNS, 1);
     cmb_text_put(w->out, "</b>");
     if (box->count == 1 || kind == CMB_OTHER)
-        cmb_text_printf(w->out, NOTE "  %s</font>", cmb_kind_inks[kind].name);
+        cmb_text_printf(w->out, NOTE "  %s</font>", cmb_kind_ink(kind).name);
     cmb_text_put(w->out, "</td></tr>");
     cmb_text_clear(&w->words);
 }
@@ -140,7 +133,7 @@ static void put_box(writer *w, size_t number)
 {
     const cmb_schematic_box *box = &w->schematic->boxes.items[number];
     const cmb_unit *unit = &w->circuit->units.items[box->unit];
-    const cmb_diagram_ink *ink = &cmb_kind_inks[unit->settings->kind];
+    const cmb_kind_row *ink = &cmb_kinds[unit->settings->kind];
 
     w->out = &w->groups[box->group];
     if (box->module) {

@@ -98,7 +98,7 @@ static void combinator_gates(const variants *v, cmb_amounts *out)
 /* NULL if the source emits nothing. */
 static const cmb_set *emitted(const cmb_settings *settings, bool initial)
 {
-    return settings && settings->constant.on && (initial || settings->kind != CMB_BUTTON)
+    return settings && settings->constant.on && (initial || !cmb_kind_has(settings->kind, CMB_MOMENTARY))
                ? &settings->constant.total
                : NULL;
 }
