@@ -138,8 +138,11 @@ static int native_diff(cmb_lua_call *call)
     if (sims[0] == sims[1])
         cmb_lua_fail(call, "a simulation cannot be compared with itself");
     cmb_module_conclude(call, cmb_diff(sims, ticks, cmb_module_probes(call, 4), &difference, &call->diags));
-    if (!difference.found)
-        return 0;
+    cmb_difference_put_text(&call->text, &difference, sims, (const char *const[]){"the first", "the second"});
+    if (!difference.found) {
+        lua_pushnil(L);
+        return 1 + cmb_lua_push_text(call);
+    }
     const cmb_circuit *circuit = sims[0]->world.circuit;
     cmb_probe where = difference.where[0];
 
@@ -149,12 +152,13 @@ static int native_diff(cmb_lua_call *call)
     cmb_lua_set_integer(L, "y", where.y);
     cmb_lua_set_integer(L, "first", difference.values[0]);
     cmb_lua_set_integer(L, "second", difference.values[1]);
-    cmb_wire_put_name(&call->text, circuit, where.wire);
-    set_text(call, "wire");
-    cmb_netlist_put_signal(&call->text, &circuit->signals, where.signal);
-    set_text(call, "signal");
-    cmb_difference_put_text(&call->text, &difference, sims, (const char *const[]){"the first", "the second"});
     set_text(call, "description");
+    if (difference.kind == CMB_DIFFERS_ON_WIRE) {
+        cmb_wire_put_name(&call->text, circuit, where.wire);
+        set_text(call, "wire");
+        cmb_netlist_put_signal(&call->text, &circuit->signals, where.signal);
+        set_text(call, "signal");
+    }
     return 1;
 }
 

@@ -44,10 +44,10 @@ end
 
 ---@class combsim.Difference
 ---@field tick integer
----@field wire string
+---@field wire? string nil if a lamp or a stop condition differs
 ---@field x integer
 ---@field y integer
----@field signal string
+---@field signal? string
 ---@field first integer its value in each simulation
 ---@field second integer
 ---@field description string
@@ -57,6 +57,7 @@ end
 ---@param second combsim.Sim
 ---@param options? {ticks?: integer, wires?: combsim.Probes}
 ---@return combsim.Difference? difference nil if there was none
+---@return string? verdict in that case, with what was not compared
 function combsim.diff(first, second, options)
     options = argument.options(options, "ticks wires")
     return native.diff(sims.expect(first)._box, sims.expect(second)._box, options.ticks,

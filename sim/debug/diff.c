@@ -4,76 +4,23 @@
 #include <string.h>
 
 #include "circuit/reach.h"
+#include "debug/pairing.h"
 #include "read/netlist.h"
 #include "run/cells.h"
-
-typedef struct wire_pair {
-    uint32_t wires[2];
-} wire_pair;
 
 typedef struct comparison {
     cmb_sim **sims;
     const cmb_circuit *circuits[2];
-    const cmb_probes *only;
+    cmb_probes only;
     cmb_difference *result;
-    CMB_LIST(wire_pair) pairs;
-    cmb_index paired;
+    bool are_cells;
+    cmb_pairing pairing;
+    CMB_LIST(cmb_pair) lamps;
+    cmb_rects areas; /* outside which the boards are alike, or like a tile of these */
     cmb_set sets[2];
+    cmb_planes planes[2];
     CMB_LIST(cmb_signal) translated; /* by the second's prototype; NONE until first needed */
 } comparison;
-
-static void add_pair(comparison *c, uint32_t first, uint32_t second)
-{
-    wire_pair pair = {{first, second}};
-    bool wanted = !c->only || c->only->count == 0;
-
-    for (size_t i = 0; !wanted && i < c->only->count; i++)
-        wanted = c->only->items[i].wire == first;
-    if (wanted && first != CMB_NONE && second != CMB_NONE &&
-        cmb_index_add(&c->paired, &pair, sizeof pair) == c->pairs.count)
-        CMB_PUSH(c->pairs, pair);
-}
-
-static void pair_by_name(comparison *c)
-{
-    CMB_LIST(uint32_t) wires = {0};
-    cmb_index names = {0};
-
-    for (int side = 1; side >= 0; side--) {
-        for (uint32_t wire = 0; wire < c->circuits[side]->wires.count; wire++) {
-            const char *name = c->circuits[side]->wires.items[wire].name;
-            uint32_t number = name ? cmb_index_add(&names, name, strlen(name)) : CMB_NONE;
-
-            if (side == 1 && number == wires.count)
-                CMB_PUSH(wires, wire);
-            else if (side == 0 && number < wires.count)
-                add_pair(c, wire, wires.items[number]);
-        }
-    }
-    free(wires.items);
-    cmb_index_free(&names);
-}
-
-static void pair_by_entity(comparison *c)
-{
-    cmb_index ids = {0};
-
-    CMB_EACH (const cmb_unit, unit, c->circuits[1]->units)
-        cmb_index_add(&ids, &unit->id, sizeof unit->id);
-    CMB_EACH (const cmb_unit, unit, c->circuits[0]->units) {
-        uint32_t number = cmb_index_find(&ids, &unit->id, sizeof unit->id);
-        const cmb_unit *other = number == CMB_NONE ? NULL : &c->circuits[1]->units.items[number];
-
-        for (int i = 0; other && other->settings->kind == unit->settings->kind && i < 4; i++) {
-            cmb_port mine = i < 2 ? unit->in[i] : unit->out[i - 2],
-                     theirs = i < 2 ? other->in[i] : other->out[i - 2];
-
-            if (mine.dx == theirs.dx && mine.dy == theirs.dy)
-                add_pair(c, mine.wire, theirs.wire);
-        }
-    }
-    cmb_index_free(&ids);
-}
 
 static cmb_signal in_first(comparison *c, cmb_signal signal)
 {
@@ -94,51 +41,85 @@ static cmb_signal in_second(comparison *c, cmb_signal signal)
     return cmb_signal_translate(&c->sims[1]->world.circuit->signals, &c->circuits[0]->signals, signal);
 }
 
-static void note_difference(comparison *c, wire_pair pair, cmb_probe at, int32_t first, int32_t second)
+/* Keeps the first. Says whether this was it. */
+static bool note(comparison *c, cmb_difference_kind kind, int64_t x, int64_t y, int32_t first, int32_t second)
 {
-    if (first == second || c->result->found)
-        return;
-    c->result->found = true;
-    c->result->where[0] = (cmb_probe){pair.wires[0], at.x, at.y, at.signal};
-    c->result->where[1] = (cmb_probe){pair.wires[1], at.x, at.y, in_second(c, at.signal)};
-    c->result->values[0] = first;
-    c->result->values[1] = second;
+    cmb_difference *result = c->result;
+
+    if (first == second || result->found)
+        return false;
+    result->found = true;
+    result->kind = kind;
+    result->where[0] = result->where[1] = (cmb_probe){.x = x, .y = y};
+    result->values[0] = first;
+    result->values[1] = second;
+    return true;
 }
 
-static void compare_copy(comparison *c, wire_pair pair, cmb_probe at)
+static void note_wires(comparison *c, cmb_pair pair, const cmb_signal signals[2])
 {
-    cmb_signal wanted = at.signal;
+    for (int side = 0; side < 2; side++) {
+        c->result->where[side].wire = pair.of[side];
+        c->result->where[side].signal = signals[side];
+    }
+}
 
+static void compare_copy(comparison *c, cmb_pair pair, cmb_probe at)
+{
     for (int side = 0; side < 2; side++)
-        cmb_sim_wire(c->sims[side], pair.wires[side], at.x, at.y, &c->sets[side]);
+        cmb_sim_wire(c->sims[side], pair.of[side], at.x, at.y, &c->sets[side]);
     CMB_EACH (cmb_entry, entry, c->sets[1])
         entry->signal = in_first(c, entry->signal);
     cmb_set_normalize(&c->sets[1]);
     for (int side = 0; side < 2 && !cmb_set_equal(&c->sets[0], &c->sets[1]); side++) {
         CMB_EACH (const cmb_entry, entry, c->sets[side]) {
-            at.signal = entry->signal;
-            if (!wanted || wanted == at.signal)
-                note_difference(c, pair, at, cmb_set_get(&c->sets[0], at.signal),
-                                cmb_set_get(&c->sets[1], at.signal));
+            cmb_signal signal = entry->signal;
+
+            if ((!at.signal || at.signal == signal) &&
+                note(c, CMB_DIFFERS_ON_WIRE, at.x, at.y, cmb_set_get(&c->sets[0], signal),
+                     cmb_set_get(&c->sets[1], signal)))
+                note_wires(c, pair, (cmb_signal[]){signal, in_second(c, signal)});
         }
     }
 }
 
-static void compare_plane(comparison *c, wire_pair pair, const cmb_signal signals[2], const cmb_rects *areas)
+/* With `margin`, also the copies of wires that units drive beyond a dead edge. */
+static void list_areas(comparison *c, bool margin)
+{
+    cmb_grid grid = c->sims[0]->world.grid;
+    int offset =
+        CMB_MAX(cmb_circuit_largest_offset(c->circuits[0]), cmb_circuit_largest_offset(c->circuits[1]));
+    cmb_rects regions = {0};
+
+    /* On an open board, one tile more reaches the background. A difference in that shows first at (0, 0). */
+    CMB_PUSH(regions, grid.edge == CMB_EDGE_OPEN ? (cmb_rect){0, 0, 1, 1} : cmb_grid_rect(grid));
+    for (int side = 0; side < 2 && grid.edge == CMB_EDGE_OPEN; side++)
+        cmb_observe_regions(c->sims[side]->engine, &regions);
+    for (size_t i = 1; i < regions.count; i++)
+        regions.items[i] = cmb_rect_grow(regions.items[i], offset + 1);
+    if (margin && grid.edge == CMB_EDGE_DEAD && offset > 0)
+        regions.items[0] = cmb_rect_grow(regions.items[0], offset);
+    c->areas.count = 0;
+    CMB_EACH (const cmb_rect, region, regions) {
+        for (cmb_rect part = {0}; cmb_rect_next_part(*region, &part);)
+            CMB_PUSH(c->areas, part);
+    }
+    free(regions.items);
+}
+
+static void compare_plane(comparison *c, cmb_pair pair, const cmb_signal signals[2])
 {
     int32_t values[2][CMB_CHUNK * CMB_CHUNK];
 
-    CMB_EACH (const cmb_rect, area, *areas) {
+    for (const cmb_rect *area = c->areas.items; area < c->areas.items + c->areas.count && !c->result->found;
+         area++) {
         for (int side = 0; side < 2; side++)
-            cmb_observe_wire_plane(c->sims[side]->engine, &c->sims[side]->drivers, pair.wires[side],
+            cmb_observe_wire_plane(c->sims[side]->engine, &c->sims[side]->drivers, pair.of[side],
                                    signals[side], *area, values[side]);
         for (int64_t i = 0; i < area->width * area->height; i++) {
-            if (values[0][i] == values[1][i])
-                continue;
-            note_difference(c, pair,
-                            (cmb_probe){0, area->x + i % area->width, area->y + i / area->width, signals[0]},
-                            values[0][i], values[1][i]);
-            return;
+            if (values[0][i] != values[1][i] && note(c, CMB_DIFFERS_ON_WIRE, area->x + i % area->width,
+                                                     area->y + i / area->width, values[0][i], values[1][i]))
+                note_wires(c, pair, signals);
         }
     }
 }
@@ -147,29 +128,25 @@ static void compare_plane(comparison *c, wire_pair pair, const cmb_signal signal
 static bool compare_grids(comparison *c, cmb_diags *diags)
 {
     cmb_reach reach[2] = {{0}};
-    cmb_rects areas = {0};
     bool solved = true;
 
     for (int side = 0; side < 2; side++) {
         cmb_reach_allow_world(&reach[side], &c->sims[side]->world);
         solved = solved && cmb_reach_solve(&reach[side], c->circuits[side]);
-        if (side == 0 || c->sims[side]->world.grid.edge == CMB_EDGE_OPEN)
-            cmb_observe_regions(c->sims[side]->engine, &areas);
     }
-    for (size_t i = 0; solved && i < 2 * c->pairs.count && !c->result->found; i++) {
-        wire_pair pair = c->pairs.items[i / 2];
+    for (size_t i = 0; solved && i < 2 * c->pairing.wires.count && !c->result->found; i++) {
+        cmb_pair pair = c->pairing.wires.items[i / 2];
 
-        CMB_EACH (const cmb_signal, signal, *reach[i % 2].wires[pair.wires[i % 2]]) {
+        CMB_EACH (const cmb_signal, signal, *reach[i % 2].wires[pair.of[i % 2]]) {
             cmb_signal signals[] = {i % 2 ? in_first(c, *signal) : *signal,
                                     i % 2 ? *signal : in_second(c, *signal)};
 
-            if (i % 2 == 0 || cmb_signal_span_find(reach[0].wires[pair.wires[0]], signals[0]) == CMB_NONE)
-                compare_plane(c, pair, signals, &areas);
+            if (i % 2 == 0 || cmb_signal_span_find(reach[0].wires[pair.of[0]], signals[0]) == CMB_NONE)
+                compare_plane(c, pair, signals);
         }
     }
     cmb_reach_free(&reach[0]);
     cmb_reach_free(&reach[1]);
-    free(areas.items);
     return solved ||
            cmb_fail(diags,
                     "these circuits have too many signals to compare on a grid; choose wires with --probe");
@@ -177,85 +154,219 @@ static bool compare_grids(comparison *c, cmb_diags *diags)
 
 static void compare_boards(comparison *c)
 {
-    const cmb_field *fields[] = {c->circuits[0]->cell.fields, c->circuits[1]->cell.fields};
-    cmb_rects areas = {0};
+    for (int i = 0; i < CMB_MIN(c->circuits[0]->cell.field_count, c->circuits[1]->cell.field_count); i++) {
+        const cmb_field *a = &c->circuits[0]->cell.fields[i], *b = &c->circuits[1]->cell.fields[i];
 
-    for (int side = 0; side < 1 + (c->sims[0]->world.grid.edge == CMB_EDGE_OPEN); side++)
-        cmb_observe_regions(c->sims[side]->engine, &areas);
-    compare_plane(c, (wire_pair){{fields[0]->wire, fields[1]->wire}},
-                  (cmb_signal[]){fields[0]->signal, fields[1]->signal}, &areas);
-    c->result->where[1].signal = fields[1]->signal;
-    free(areas.items);
+        compare_plane(c, (cmb_pair){{a->wire, b->wire}}, (cmb_signal[]){a->signal, b->signal});
+    }
+}
+
+static void compare_lamp(comparison *c, cmb_pair pair, cmb_rect area)
+{
+    size_t size = (size_t)(area.width * area.height);
+    const int32_t *planes[2];
+
+    for (int side = 0; side < 2; side++) {
+        cmb_observe_planes(c->sims[side]->engine, pair.of[side], area, &c->planes[side]);
+        planes[side] = cmb_planes_find(&c->planes[side], CMB_SIGNAL_SHOWN, size);
+    }
+    for (int64_t i = 0; i < (int64_t)size && (planes[0] || planes[1]); i++) {
+        int32_t shown[] = {planes[0] ? planes[0][i] : 0, planes[1] ? planes[1][i] : 0}, colors[2] = {0};
+
+        if (!shown[0] && !shown[1])
+            continue;
+        int64_t x = area.x + i % area.width, y = area.y + i / area.width;
+
+        for (int side = 0; side < 2 && c->circuits[0]->units.items[pair.of[0]].settings->kind == CMB_LAMP;
+             side++)
+            colors[side] = (int32_t)cmb_sim_lamp_color(c->sims[side], (cmb_site){pair.of[side], x, y});
+        if (note(c, CMB_DIFFERS_ON_LAMP, x, y, shown[0], shown[1]) ||
+            note(c, CMB_DIFFERS_IN_COLOR, x, y, colors[0], colors[1]))
+            memcpy(c->result->lamp, pair.of, sizeof pair.of);
+    }
+}
+
+/* Most of a cell may be one block of like lamps. */
+static bool show_alike(const comparison *c, cmb_pair one, cmb_pair other)
+{
+    for (int side = 0; side < 2; side++) {
+        const cmb_unit *a = &c->circuits[side]->units.items[one.of[side]],
+                       *b = &c->circuits[side]->units.items[other.of[side]];
+
+        if (c->sims[side]->world.edits.count || a->settings != b->settings || a->held != b->held ||
+            !cmb_port_equal(a->in[0], b->in[0]) || !cmb_port_equal(a->in[1], b->in[1]))
+            return false;
+    }
+    return true;
+}
+
+static void compare_lamps(comparison *c)
+{
+    for (size_t i = 0; i < c->lamps.count && !c->result->found; i++) {
+        if (i > 0 && show_alike(c, c->lamps.items[i - 1], c->lamps.items[i]))
+            continue;
+        CMB_EACH (const cmb_rect, area, c->areas)
+            compare_lamp(c, c->lamps.items[i], *area);
+    }
 }
 
 static bool compare_now(comparison *c, cmb_diags *diags)
 {
-    cmb_grid grid = c->sims[0]->world.grid;
-    bool has_probes = c->only && c->only->count > 0;
+    const cmb_sim *first = c->sims[0];
 
-    if (c->result->by_generation) {
-        compare_boards(c);
+    if (c->only.count > 0) {
+        CMB_EACH (const cmb_pair, pair, c->pairing.wires) {
+            CMB_EACH (const cmb_probe, probe, c->only) {
+                if (probe->wire == pair->of[0])
+                    compare_copy(c, *pair, *probe);
+            }
+        }
         return true;
     }
-    if (!has_probes && grid.width * grid.height != 1)
-        return compare_grids(c, diags);
-    CMB_EACH (const wire_pair, pair, c->pairs) {
-        if (!has_probes)
+    list_areas(c, true);
+    if (c->areas.count == 1 && c->areas.items[0].width * c->areas.items[0].height == 1) {
+        CMB_EACH (const cmb_pair, pair, c->pairing.wires)
             compare_copy(c, *pair, (cmb_probe){0});
-        for (size_t i = 0; has_probes && i < c->only->count; i++) {
-            if (c->only->items[i].wire == pair->wires[0])
-                compare_copy(c, *pair, c->only->items[i]);
-        }
+    } else if (c->pairing.wires.count > 0 && !compare_grids(c, diags)) {
+        return false;
     }
+    list_areas(c, false);
+    if (c->are_cells && (first->tick - first->generation_origin) % c->circuits[0]->cell.period == 0)
+        compare_boards(c);
+    compare_lamps(c);
     return true;
+}
+
+static bool shows_something(const cmb_unit *unit)
+{
+    return unit->settings->kind == CMB_LAMP || unit->settings->kind == CMB_PANEL;
+}
+
+static void count_unpaired(comparison *c, int side)
+{
+    const cmb_circuit *circuit = c->circuits[side];
+    cmb_unpaired *wires = &c->result->wires[side], *lamps = &c->result->lamps[side];
+    bool *paired = cmb_alloc(circuit->wires.count + circuit->units.count, sizeof *paired);
+
+    CMB_EACH (const cmb_pair, pair, c->pairing.wires)
+        paired[pair->of[side]] = true;
+    CMB_EACH (const cmb_pair, pair, c->lamps)
+        paired[circuit->wires.count + pair->of[side]] = true;
+    for (uint32_t wire = 0; wire < circuit->wires.count; wire++) {
+        if (!paired[wire] && wires->count++ == 0)
+            wires->first = wire;
+    }
+    for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
+        if (!paired[circuit->wires.count + unit] && shows_something(&circuit->units.items[unit]) &&
+            lamps->count++ == 0)
+            lamps->first = unit;
+    }
+    free(paired);
+}
+
+static bool keep_probed_wires(comparison *c, cmb_diags *diags)
+{
+    bool *probed = cmb_alloc(c->circuits[0]->wires.count, 2 * sizeof *probed),
+         *paired = probed + c->circuits[0]->wires.count;
+    cmb_text name = {0};
+    size_t kept = 0;
+
+    CMB_EACH (const cmb_probe, probe, c->only)
+        probed[probe->wire] = true;
+    CMB_EACH (const cmb_pair, pair, c->pairing.wires) {
+        paired[pair->of[0]] = true;
+        if (probed[pair->of[0]])
+            c->pairing.wires.items[kept++] = *pair;
+    }
+    c->pairing.wires.count = kept;
+    CMB_EACH (const cmb_probe, probe, c->only) {
+        if (!paired[probe->wire] && name.count == 0)
+            cmb_probe_put_wire(&name, &c->sims[0]->world, probe);
+    }
+    bool ok =
+        name.count == 0 || cmb_fail(diags, "the second circuit has no wire to compare with '%s'", name.items);
+
+    cmb_text_free(&name);
+    free(probed);
+    return ok;
 }
 
 static bool choose_pairs(comparison *c, cmb_diags *diags)
 {
     cmb_grid grids[] = {c->sims[0]->world.grid, c->sims[1]->world.grid};
-    bool cells = cmb_circuit_is_cell(c->circuits[0]) && cmb_circuit_is_cell(c->circuits[1]);
 
     if (grids[0].width != grids[1].width || grids[0].height != grids[1].height)
         return cmb_fail(diags, "the two circuits are on grids of different sizes; give both one with --grid");
-    if (c->circuits[0]->links.count == 0 || c->circuits[1]->links.count == 0)
-        pair_by_name(c);
-    if (c->pairs.count == 0 && !cells)
-        pair_by_entity(c);
-    c->result->by_generation =
-        cells && (c->pairs.count == 0 || c->circuits[0]->cell.period != c->circuits[1]->cell.period);
-    c->result->wires_compared = c->result->by_generation ? 1 : c->pairs.count;
-    return c->result->wires_compared > 0 ||
-           cmb_fail(diags, "the two circuits have no wire in common, by name or by entity number");
+    cmb_pairing_init(&c->pairing, c->circuits);
+    c->are_cells = cmb_circuit_is_cell(c->circuits[0]) && cmb_circuit_is_cell(c->circuits[1]);
+    c->result->by_generation = c->are_cells && (c->pairing.wires.count == 0 ||
+                                                c->circuits[0]->cell.period != c->circuits[1]->cell.period);
+    if (c->only.count > 0)
+        return keep_probed_wires(c, diags);
+    if (c->result->by_generation) {
+        c->pairing.wires.count = 0;
+        return cmb_sim_finish_generation(c->sims[0], diags) && cmb_sim_finish_generation(c->sims[1], diags);
+    }
+    CMB_EACH (const cmb_pair, pair, c->pairing.units) {
+        if (shows_something(&c->circuits[0]->units.items[pair->of[0]]))
+            CMB_PUSH(c->lamps, *pair);
+    }
+    count_unpaired(c, 0);
+    count_unpaired(c, 1);
+    return c->pairing.wires.count + c->lamps.count > 0 ||
+           cmb_fail(diags, "the two circuits have no wire in common, by name, position or wiring");
+}
+
+/* Runs each for a tick or a generation, and compares them if both got that far. */
+static cmb_outcome step(comparison *c, cmb_diags *diags)
+{
+    cmb_outcome outcomes[2];
+    bool whole = true;
+
+    for (int side = 0; side < 2; side++) {
+        int64_t ticks = c->result->by_generation ? c->circuits[side]->cell.period : 1;
+        int64_t end = c->sims[side]->tick + ticks;
+
+        outcomes[side] = cmb_sim_run(c->sims[side], ticks, diags);
+        if (outcomes[side] > CMB_STOPPED)
+            return outcomes[side];
+        whole &= c->sims[side]->tick == end;
+    }
+    c->result->steps += whole;
+    if (whole && !compare_now(c, diags))
+        return CMB_FAILED;
+    /* Cells of different periods may meet one condition in different generations. */
+    if (c->only.count == 0 && !c->result->by_generation)
+        note(c, CMB_DIFFERS_IN_STOP, 0, 0, outcomes[0] == CMB_STOPPED, outcomes[1] == CMB_STOPPED);
+    return CMB_MAX(outcomes[0], outcomes[1]);
 }
 
 bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
               cmb_diags *diags)
 {
-    comparison c = {sims, {sims[0]->world.circuit, sims[1]->world.circuit}, only, difference, .pairs = {0}};
-    cmb_outcome outcome = CMB_RAN;
+    comparison c = {sims,
+                    {sims[0]->world.circuit, sims[1]->world.circuit},
+                    only ? *only : (cmb_probes){0},
+                    .result = difference};
 
     *difference = (cmb_difference){0};
-    bool ok = choose_pairs(&c, diags) && compare_now(&c, diags);
+    cmb_outcome outcome = choose_pairs(&c, diags) && compare_now(&c, diags) ? CMB_RAN : CMB_FAILED;
     int64_t steps = difference->by_generation ? ticks / c.circuits[0]->cell.period : ticks;
 
-    while (ok && outcome == CMB_RAN && !difference->found && difference->steps < steps) {
-        for (int side = 0; side < 2; side++) {
-            cmb_outcome own =
-                cmb_sim_run(sims[side], difference->by_generation ? c.circuits[side]->cell.period : 1, diags);
-
-            outcome = CMB_MAX(outcome, own);
-        }
-        difference->steps++;
-        ok = outcome <= CMB_STOPPED && compare_now(&c, diags);
-    }
+    difference->wires_compared = c.pairing.wires.count;
+    while (outcome == CMB_RAN && !difference->found && difference->steps < steps)
+        outcome = step(&c, diags);
     if (outcome == CMB_INTERRUPTED)
         cmb_fail(diags, "interrupted at tick %" PRId64 ", with no difference so far", sims[0]->tick);
-    free(c.pairs.items);
+    cmb_pairing_free(&c.pairing);
+    free(c.lamps.items);
+    free(c.areas.items);
     free(c.translated.items);
-    cmb_index_free(&c.paired);
-    cmb_set_free(&c.sets[0]);
-    cmb_set_free(&c.sets[1]);
-    return ok;
+    for (int side = 0; side < 2; side++) {
+        cmb_set_free(&c.sets[side]);
+        cmb_planes_free(&c.planes[side]);
+    }
+    return outcome <= CMB_STOPPED;
 }
 
 /* A blueprint's wire has no name that its author knows, so say what it hangs on. */
@@ -272,30 +383,106 @@ static void put_landmark(cmb_text *out, const cmb_circuit *circuit, uint32_t wir
     }
 }
 
+static void put_side(cmb_text *out, const char *label, const char *name)
+{
+    cmb_text_printf(out, "  %s", label);
+    cmb_text_put_printable(out, name, strlen(name));
+}
+
+static void put_finding(cmb_text *out, const cmb_difference *difference, const cmb_world *world, int side)
+{
+    const cmb_probe *where = &difference->where[side];
+    int32_t value = difference->values[side];
+
+    if (difference->kind == CMB_DIFFERS_IN_STOP) {
+        cmb_text_put(out, value ? "a stop condition holds" : "it runs on");
+    } else if (difference->kind == CMB_DIFFERS_ON_WIRE) {
+        cmb_probe_put_wire(out, world, where);
+        put_landmark(out, world->circuit, where->wire);
+        cmb_text_put(out, " has ");
+        cmb_netlist_put_signal(out, &world->circuit->signals, where->signal);
+        cmb_text_printf(out, " = %" PRId32, value);
+    } else {
+        cmb_kind kind = world->circuit->units.items[difference->lamp[side]].settings->kind;
+
+        cmb_text_printf(out, "%s ", cmb_kind_name(kind));
+        cmb_site_put_name(out, world, (cmb_site){difference->lamp[side], where->x, where->y});
+        if (difference->kind == CMB_DIFFERS_IN_COLOR)
+            cmb_text_printf(out, " has the colour #%06" PRIx32, (uint32_t)value);
+        else if (kind == CMB_PANEL && value)
+            cmb_text_printf(out, " shows message %" PRId32, value);
+        else
+            cmb_text_put(out, value ? " is on" : " is off");
+    }
+}
+
+static void put_unpaired(cmb_text *out, cmb_unpaired unpaired, bool lamps, const cmb_circuit *circuit,
+                         const char *name)
+{
+    cmb_text first = {0};
+
+    if (unpaired.count == 0)
+        return;
+    if (lamps) {
+        cmb_unit_put_name(&first, &circuit->units.items[unpaired.first]);
+    } else {
+        cmb_wire_put_name(&first, circuit, unpaired.first);
+        put_landmark(&first, circuit, unpaired.first);
+    }
+    put_side(out, "not compared: only ", name);
+    cmb_text_printf(out, " has the %s ", lamps ? "lamp" : "wire");
+    cmb_text_put_printable(out, first.items, first.count);
+    if (unpaired.count > 1)
+        cmb_text_printf(out, " and %zu more", unpaired.count - 1);
+    cmb_text_putc(out, '\n');
+    cmb_text_free(&first);
+}
+
+/* Where a comparison that found nothing fell short. */
+static void put_gaps(cmb_text *out, const cmb_difference *difference, cmb_sim *sims[2], int side,
+                     const char *name)
+{
+    const cmb_circuit *circuit = sims[side]->world.circuit;
+
+    put_unpaired(out, difference->wires[side], false, circuit, name);
+    put_unpaired(out, difference->lamps[side], true, circuit, name);
+    for (int i = sims[!side]->world.circuit->cell.field_count;
+         difference->by_generation && i < circuit->cell.field_count; i++) {
+        put_side(out, "not compared: only ", name);
+        cmb_text_put(out, " has the state ");
+        cmb_text_put_printable(out, circuit->cell.fields[i].name, strlen(circuit->cell.fields[i].name));
+        cmb_text_putc(out, '\n');
+    }
+    if (sims[side]->stopped) {
+        put_side(out, "cut short: ", name);
+        cmb_text_printf(out, " meets a stop condition at tick %" PRId64 "\n", sims[side]->tick);
+    }
+}
+
 void cmb_difference_put_text(cmb_text *out, const cmb_difference *difference, cmb_sim *sims[2],
                              const char *const names[2])
 {
-    if (!difference->found && difference->by_generation)
-        cmb_text_printf(out, "the boards are the same for %" PRId64 " generation%s\n", difference->steps,
-                        cmb_plural(difference->steps));
-    else if (!difference->found)
-        cmb_text_printf(out, "no difference on %zu wire%s in %" PRId64 " tick%s\n",
-                        difference->wires_compared, cmb_plural((int64_t)difference->wires_compared),
-                        difference->steps, cmb_plural(difference->steps));
-    else if (difference->by_generation)
-        cmb_text_printf(out, "they first differ at generation %" PRId64 "\n", cmb_sim_generation(sims[0]));
-    else
-        cmb_text_printf(out, "they first differ at tick %" PRId64 "\n", sims[0]->tick);
-    for (int side = 0; side < 2 && difference->found; side++) {
-        const cmb_world *world = &sims[side]->world;
+    int64_t steps = difference->steps;
 
-        cmb_text_put(out, "  ");
-        cmb_text_put_printable(out, names[side], strlen(names[side]));
+    if (difference->found && difference->by_generation)
+        cmb_text_printf(out, "they first differ at generation %" PRId64 "\n", cmb_sim_generation(sims[0]));
+    else if (difference->found)
+        cmb_text_printf(out, "they first differ at tick %" PRId64 "\n", sims[0]->tick);
+    else if (difference->by_generation && difference->wires_compared == 0)
+        cmb_text_printf(out, "the boards are the same for %" PRId64 " generation%s\n", steps,
+                        cmb_plural(steps));
+    else
+        cmb_text_printf(out, "no difference on %zu wire%s in %" PRId64 " %s%s\n", difference->wires_compared,
+                        cmb_plural((int64_t)difference->wires_compared), steps,
+                        difference->by_generation ? "generation" : "tick", cmb_plural(steps));
+    for (int side = 0; side < 2; side++) {
+        if (!difference->found) {
+            put_gaps(out, difference, sims, side, names[side]);
+            continue;
+        }
+        put_side(out, "", names[side]);
         cmb_text_put(out, ": ");
-        cmb_probe_put_wire(out, world, &difference->where[side]);
-        put_landmark(out, world->circuit, difference->where[side].wire);
-        cmb_text_put(out, " has ");
-        cmb_netlist_put_signal(out, &world->circuit->signals, difference->where[side].signal);
-        cmb_text_printf(out, " = %" PRId32 "\n", difference->values[side]);
+        put_finding(out, difference, &sims[side]->world, side);
+        cmb_text_putc(out, '\n');
     }
 }

@@ -5,14 +5,30 @@
 #include "debug/probe.h"
 #include "run/sim.h"
 
-/* Blueprints' wires are paired by entity number and connector, and netlists' by name. Cells that have
- * different periods, or no wire in common, are compared by their boards after each generation. */
+typedef enum cmb_difference_kind {
+    CMB_DIFFERS_ON_WIRE,
+    CMB_DIFFERS_ON_LAMP,  /* the values are what it shows */
+    CMB_DIFFERS_IN_COLOR, /* of a lamp that is lit */
+    CMB_DIFFERS_IN_STOP,  /* the values say which has stopped */
+} cmb_difference_kind;
+
+/* What one circuit has and the other lacks. */
+typedef struct cmb_unpaired {
+    size_t count;
+    uint32_t first;
+} cmb_unpaired;
+
+/* Wires and lamps are paired as pairing.h says. Cells that have different periods, or no wire in common,
+ * are compared by their boards alone, after each generation. */
 typedef struct cmb_difference {
     bool by_generation;
     size_t wires_compared;
-    int64_t steps; /* ticks or generations run */
+    cmb_unpaired wires[2], lamps[2];
+    int64_t steps; /* whole ticks or generations run */
     bool found;
-    cmb_probe where[2]; /* in each simulation's own terms */
+    cmb_difference_kind kind;
+    cmb_probe where[2]; /* in each simulation's own terms; a wire and a signal only if on a wire */
+    uint32_t lamp[2];
     int32_t values[2];
 } cmb_difference;
 
@@ -20,7 +36,7 @@ typedef struct cmb_difference {
  * that to some wires of the first. Returns false if they cannot be compared or run. */
 bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
               cmb_diags *diags);
-/* Appends the verdict as a line or three, calling the two by these names. */
+/* Appends the verdict with what it leaves out, calling the two by these names. */
 void cmb_difference_put_text(cmb_text *out, const cmb_difference *difference, cmb_sim *sims[2],
                              const char *const names[2]);
 

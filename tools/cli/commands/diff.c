@@ -74,7 +74,8 @@ const cli_command cli_command_diff = {
     .summary = "find the first tick at which two circuits differ",
     .details =
         "Sets both circuits up alike and runs them side by side, by default for 1,000 ticks. Netlists' wires "
-        "are paired by name and blueprints' by entity number. Cells with different periods are compared by "
+        "are paired by name and blueprints' by position and wiring. Cells with different periods are "
+        "compared by "
         "their boards. The exit status is 1 if they differ.",
     .example = "combsim diff life life --soup 0.3 --gens 20",
     .fewest_operands = 2,

@@ -1,0 +1,94 @@
+# What `diff` pairs, and what it says of the rest.
+
+load ../support/helpers
+
+# entity NUMBER X Y NAME BEHAVIOUR
+entity() {
+    printf '{"entity_number":%s,"name":"%s","position":{"x":%s,"y":%s},"control_behavior":{%s}}' "$1" "$4" "$2" "$3" "$5"
+}
+
+signal() { printf '{"type":"virtual","name":"signal-%s"}' "$1"; }
+
+adder() {
+    entity "$@" arithmetic-combinator \
+        "\"arithmetic_conditions\":{\"first_signal\":$(signal A),\"operation\":\"+\",\"second_constant\":${STEP:-1},\"output_signal\":$(signal A)}"
+}
+
+# lamp NUMBER X Y THRESHOLD
+lamp() {
+    entity "${@:1:3}" small-lamp \
+        "\"circuit_enabled\":true,\"circuit_condition\":{\"first_signal\":$(signal A),\"constant\":$4,\"comparator\":\">\"}"
+}
+
+# blueprint WIRES ENTITY...
+blueprint() {
+    local IFS=,
+    printf '{"blueprint":{"version":562949958467584,"entities":[%s],"wires":%s}}\n' "${*:2}" "$1"
+}
+
+# A counter, a like adder after it, and two lamps.
+original() {
+    blueprint '[[1,1,1,3],[1,3,2,1],[2,3,3,1],[3,1,4,1]]' \
+        "$(adder 1 0.5 1)" "$(adder 2 1.5 1)" "$(lamp 3 2.5 0.5 5)" "$(lamp 4 3.5 0.5 9)" >a.json
+}
+
+@test "diff pairs entities that were renumbered, shifted, turned or moved" {
+    original
+    wires='[[4,1,4,3],[4,3,3,1],[3,3,2,1],[2,1,1,1]]'
+    blueprint "$wires" "$(lamp 1 3.5 0.5 9)" "$(lamp 2 2.5 0.5 5)" "$(adder 3 1.5 1)" "$(adder 4 0.5 1)" >same.json
+    blueprint "$wires" "$(lamp 1 13.5 7.5 9)" "$(lamp 2 12.5 7.5 5)" "$(adder 3 11.5 8)" "$(adder 4 10.5 8)" >shifted.json
+    blueprint "$wires" "$(lamp 1 0.5 0.5 9)" "$(lamp 2 1.5 0.5 5)" "$(adder 3 2.5 1)" "$(adder 4 3.5 1)" >flipped.json
+    blueprint "$wires" "$(lamp 1 3.5 0.5 9)" "$(lamp 2 2.5 0.5 5)" "$(adder 3 1.5 4)" "$(adder 4 0.5 1)" >moved.json
+    for other in same shifted flipped moved; do
+        expect_output 'no difference on 2 wires in 20 ticks' combsim diff a.json $other.json --ticks 20
+    done
+    blueprint "$wires" "$(lamp 1 13.5 7.5 9)" "$(lamp 2 12.5 7.5 5)" "$(STEP=2 adder 3 11.5 8)" "$(adder 4 10.5 8)" >b.json
+    expect_failure 1 'wire out of #3) has A = 2' combsim diff a.json b.json
+}
+
+@test "diff compares lamps where they stand" {
+    original
+    blueprint '[[1,1,1,3],[1,3,2,1],[2,3,3,1],[3,1,4,1]]' \
+        "$(adder 1 0.5 1)" "$(adder 2 1.5 1)" "$(lamp 3 3.5 0.5 5)" "$(lamp 4 2.5 0.5 9)" >swapped.json
+    expect_failure 1 'they first differ at tick 7
+  a.json: lamp #3 is on
+  swapped.json: lamp #4 is off' combsim diff a.json swapped.json
+    sed 's/"circuit_enabled":true/&,"use_colors":true,"color_mode":2,"rgb_signal":{"type":"virtual","name":"signal-A"}/' a.json >tinted.json
+    expect_failure 1 'tinted.json: lamp #3 has the colour #000007' combsim diff a.json tinted.json
+    sed 's/lamp   A == 1/lamp A == 2/' "$ROOT/netlists/life.net" >dark.net
+    expect_failure 1 'is off' combsim diff life dark.net --pattern glider
+}
+
+@test "diff says what it could not pair" {
+    printf 'wire clock, flag\nT + 1 -> T in clock out clock\nT > 9 -> F = 1 in clock out flag\nl: lamp F > 0 in flag\n' >a.net
+    printf 'wire clock, x, y\nT + 1 -> T in clock out clock\n' >b.net
+    expect_output 'no difference on 1 wire in 50 ticks
+  not compared: only a.net has the wire flag
+  not compared: only a.net has the lamp l
+  not compared: only b.net has the wire x and 1 more' combsim diff a.net b.net --ticks 50
+    expect_failure 2 "no wire to compare with 'flag'" combsim diff a.net b.net --probe clock --probe flag
+}
+
+@test "diff heeds stop conditions" {
+    printf 'wire clock\nT + 1 -> T in clock out clock\n' >a.net
+    { cat a.net && echo 'stop when T == 12 on clock'; } >b.net
+    expect_failure 1 'they first differ at tick 12
+  a.net: it runs on
+  b.net: a stop condition holds' combsim diff a.net b.net
+    expect_contains "$(combsim diff b.net b.net)" 'in 12 ticks
+  cut short: b.net meets a stop condition at tick 12'
+}
+
+@test "diff compares the state of cells that call it otherwise" {
+    sed -E '/^ *(#|note)/d; s/\bstate(@|,|$| +at| +out)/live\1/g; s/born:  B == 2/born: B == 5/' "$ROOT/netlists/life.net" >other.net
+    echo OOO >row.cells
+    expect_failure 1 'they first differ' combsim diff life other.net --pattern row.cells --gens 1
+}
+
+@test "diff sees an open board's background, and all of an ant's state" {
+    sed 's/born:  B == 2/born: B == -1/' "$ROOT/netlists/life.net" >b0.net
+    expect_failure 1 'b0.net: state@0,0 has A = 1' combsim diff life b0.net --edge open --gens 2
+    combsim cell ant:RL -o right.net
+    combsim cell ant:LR --game 1.1 -o left.net
+    expect_failure 1 'they first differ' combsim diff right.net left.net --grid 9x9 --gens 1
+}
