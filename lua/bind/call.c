@@ -5,6 +5,8 @@
 
 #include "base/embedded.h"
 
+#define REPORT_KEY "combsim.report"
+
 extern const cmb_source cmb_embedded_lua[];
 
 struct cmb_lua_cleanup {
@@ -17,9 +19,10 @@ typedef struct frame {
     cmb_lua_call call;
     const cmb_lua_function *function;
     int status, results;
+    bool ran_out;
 } frame;
 
-/* A call nests as cmb_protect(lua_pcall(cmb_protect(function))). A failed allocation reaches the inner
+/* A call nests as cmb_attempt(lua_pcall(cmb_protect(function))). A failed allocation reaches the inner
  * guard without crossing Lua's frames. A Lua error skips that guard, and the outer one unlinks it. */
 static void run_function(void *context)
 {
@@ -33,12 +36,7 @@ static int catch_failed_allocation(lua_State *L)
     frame *self = lua_touserdata(L, -1);
 
     lua_pop(L, 1);
-    if (!cmb_protect(run_function, self)) {
-        if (self->call.spoiled)
-            *self->call.spoiled = true;
-        lua_pushliteral(L, "out of memory");
-        return lua_error(L);
-    }
+    self->ran_out = !cmb_protect(run_function, self);
     return self->results;
 }
 
@@ -51,6 +49,8 @@ static void catch_lua_error(void *context)
     lua_insert(L, 1);
     lua_pushlightuserdata(L, self);
     self->status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    if (self->ran_out)
+        cmb_out_of_memory();
 }
 
 static void release_call(cmb_lua_call *call)
@@ -61,6 +61,33 @@ static void release_call(cmb_lua_call *call)
     cmb_text_free(&call->text);
     cmb_set_free(&call->set);
     cmb_arena_free(&call->arena);
+}
+
+static void abandon_call(void *context)
+{
+    cmb_lua_call *call = &((frame *)context)->call;
+
+    release_call(call);
+    for (size_t i = 0; i < CMB_COUNT(call->stakes) && call->stakes[i].object; i++)
+        call->stakes[i].abandon(call->stakes[i].object);
+}
+
+void cmb_lua_stake(cmb_lua_call *call, void *object, void (*abandon)(void *object))
+{
+    size_t i = 0;
+
+    while (call->stakes[i].object && call->stakes[i].object != object) {
+        if (++i == CMB_COUNT(call->stakes))
+            cmb_lua_fail(call, "too many simulations in one call");
+    }
+    call->stakes[i].object = object;
+    call->stakes[i].abandon = abandon;
+}
+
+void cmb_lua_pass_on_failures(lua_State *L, lua_CFunction report)
+{
+    lua_pushcfunction(L, report);
+    lua_setfield(L, LUA_REGISTRYINDEX, REPORT_KEY);
 }
 
 /* Our own Lua files stand between the user's line and the function that failed. */
@@ -84,9 +111,18 @@ static int enter(lua_State *L)
         .call = {.L = L, .context = lua_touserdata(L, lua_upvalueindex(2))},
         .function = lua_touserdata(L, lua_upvalueindex(1)),
     };
+    lua_CFunction report = lua_tocfunction(L, lua_upvalueindex(3));
+    bool done =
+        report ? cmb_protect(catch_lua_error, &self) : cmb_attempt(catch_lua_error, abandon_call, &self);
 
-    cmb_protect(catch_lua_error, &self);
-    release_call(&self.call);
+    if (done || report)
+        release_call(&self.call);
+    if (!done && report)
+        return report(L);
+    if (!done) {
+        lua_pushliteral(L, "out of memory");
+        self.status = LUA_ERRRUN;
+    }
     if (self.status == LUA_OK)
         return lua_gettop(L);
     if (self.status == LUA_ERRRUN && lua_type(L, -1) == LUA_TSTRING) {
@@ -108,7 +144,8 @@ void cmb_lua_add_functions(lua_State *L, const cmb_lua_function *functions, void
     for (; functions->name; functions++) {
         lua_pushlightuserdata(L, (void *)functions);
         lua_pushlightuserdata(L, context);
-        lua_pushcclosure(L, enter, 2);
+        lua_getfield(L, LUA_REGISTRYINDEX, REPORT_KEY);
+        lua_pushcclosure(L, enter, 3);
         lua_setfield(L, -2, functions->name);
     }
 }

@@ -17,8 +17,10 @@ typedef struct cmb_lua_call {
     cmb_set set;
     cmb_arena arena;
     struct cmb_lua_cleanup *cleanups;
-    bool
-        *spoiled; /* if not NULL, set when memory runs out: the object being changed may then only be freed */
+    struct {
+        void *object;
+        void (*abandon)(void *object);
+    } stakes[4];
 } cmb_lua_call;
 
 /* A NULL name ends a table. `run` returns the number of results, as a lua_CFunction does. */
@@ -35,6 +37,13 @@ void cmb_lua_add_functions(lua_State *L, const cmb_lua_function *functions, void
 
 /* A zeroed object that lasts until the call ends, when `release` (which may be NULL) gets it. */
 void *cmb_lua_scratch(cmb_lua_call *call, size_t size, void (*release)(void *object));
+
+/* Names an object that outlives the call and that the call may change. If memory runs out, `abandon` must
+ * free all that it holds. */
+void cmb_lua_stake(cmb_lua_call *call, void *object, void (*abandon)(void *object));
+/* For a state that runs inside a call of ours, whose objects cannot be abandoned yet: functions that are
+ * added from now on call `report` if memory runs out, and leave the rest to the caller. */
+void cmb_lua_pass_on_failures(lua_State *L, lua_CFunction report);
 
 /* These raise an error, which is given the place in the user's code. */
 _Noreturn void cmb_lua_fail(cmb_lua_call *call, const char *format, ...) CMB_PRINTF(2, 3);

@@ -12,7 +12,7 @@ typedef struct cmb_module {
 
 typedef struct cmb_sim_box {
     cmb_workspace *workspace; /* NULL once it is closed */
-    bool spoiled;
+    bool ran_out;             /* and was closed for that */
 } cmb_sim_box;
 
 typedef struct cmb_pattern_box {

@@ -6,13 +6,18 @@
 
 #define PATTERN_BOX "combsim.PatternBox"
 
-static int free_box(lua_State *L)
+static void empty_box(void *object)
 {
-    cmb_pattern_box *box = luaL_checkudata(L, 1, PATTERN_BOX);
+    cmb_pattern_box *box = object;
 
     cmb_board_free(&box->board);
     free(box->rule);
     *box = (cmb_pattern_box){0};
+}
+
+static int free_box(lua_State *L)
+{
+    empty_box(luaL_checkudata(L, 1, PATTERN_BOX));
     return 0;
 }
 
@@ -30,7 +35,7 @@ cmb_pattern_box *cmb_module_new_pattern(lua_State *L)
         lua_setfield(L, -2, "__gc");
     }
     lua_setmetatable(L, -2);
-    return box;
+    return cmb_hold(box, empty_box);
 }
 
 cmb_pattern_box *cmb_module_pattern(cmb_lua_call *call, int index)

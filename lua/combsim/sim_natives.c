@@ -17,6 +17,12 @@ static int close_box(lua_State *L)
     return 0;
 }
 
+static void abandon_box(void *box)
+{
+    cmb_workspace_close(((cmb_sim_box *)box)->workspace);
+    *(cmb_sim_box *)box = (cmb_sim_box){.ran_out = true};
+}
+
 cmb_sim_box *cmb_module_new_sim(lua_State *L)
 {
     if (lua_gc(L, LUA_GCISRUNNING) == 1)
@@ -38,10 +44,10 @@ cmb_workspace *cmb_module_workspace(cmb_lua_call *call, int index)
 
     if (!box)
         cmb_lua_fail(call, "a simulation was expected");
-    if (!box->workspace || box->spoiled)
-        cmb_lua_fail(call, box->workspace ? "the simulation ran out of memory earlier"
-                                          : "the simulation is closed");
-    call->spoiled = &box->spoiled;
+    if (!box->workspace)
+        cmb_lua_fail(call,
+                     box->ran_out ? "the simulation ran out of memory earlier" : "the simulation is closed");
+    cmb_lua_stake(call, box, abandon_box);
     return box->workspace;
 }
 
@@ -88,6 +94,7 @@ static int native_open(cmb_lua_call *call)
                              &call->diags));
     cmb_sim_box *box = cmb_module_new_sim(call->L);
 
+    cmb_lua_stake(call, box, abandon_box);
     box->workspace = cmb_workspace_open(setup, &host, &call->diags);
     cmb_module_conclude(call, box->workspace != NULL);
     return 1;

@@ -27,7 +27,8 @@ struct cmb_sandbox {
     lua_State *main, *thread;    /* calls run on `thread`, whose stack an error leaves there to read */
     lua_State *volatile current; /* that, or the coroutine that it has resumed */
     size_t bytes;
-    bool refused_memory;
+    bool refused_memory; /* to the script, at its limit */
+    bool ran_out;        /* in a bound function, which may have left the circuit half changed */
 
     int64_t seconds;
     const volatile sig_atomic_t *interrupt;
@@ -60,7 +61,7 @@ static void *allocate(void *context, void *old, size_t old_size, size_t size)
         sandbox->refused_memory = true;
         return NULL;
     }
-    void *resized = realloc(old, size);
+    void *resized = realloc(old, size); /* Lua copes with a failure, and frees what it holds */
     if (resized)
         sandbox->bytes = others + size + BLOCK_OVERHEAD;
     return resized;
@@ -200,6 +201,11 @@ static bool time_this_thread(cmb_sandbox *sandbox)
     return sandbox->has_timer;
 }
 
+static void release_sandbox(void *sandbox)
+{
+    cmb_sandbox_free(sandbox);
+}
+
 cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *interrupt)
 {
     cmb_sandbox *sandbox = cmb_alloc(1, sizeof *sandbox);
@@ -212,7 +218,7 @@ cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *inter
         cmb_out_of_memory();
     }
     *(cmb_sandbox **)lua_getextraspace(sandbox->main) = sandbox;
-    return sandbox;
+    return cmb_hold(sandbox, release_sandbox);
 }
 
 void cmb_sandbox_free(cmb_sandbox *sandbox)
@@ -316,8 +322,16 @@ static void report_overdue(const cmb_sandbox *sandbox, cmb_diags *diags)
     cmb_hint(diags, "if it is not an endless loop, raise the limit with --script-time SECONDS");
 }
 
+static int stop_for_lack_of_memory(lua_State *L)
+{
+    sandbox_of(L)->overdue = sandbox_of(L)->ran_out = true;
+    cmb_sandbox_poll(L);
+    return 0;
+}
+
 static int make_thread(lua_State *L)
 {
+    cmb_lua_pass_on_failures(L, stop_for_lack_of_memory);
     lua_newthread(L);
     return 1;
 }
@@ -357,6 +371,8 @@ cmb_outcome cmb_sandbox_call(cmb_sandbox *sandbox, lua_CFunction body, void *con
     int status = lua_resume(sandbox->thread, NULL, 1, &results);
 
     running = NULL;
+    if (sandbox->ran_out)
+        cmb_out_of_memory();
     if (status == LUA_OK && !sandbox->stopped)
         return CMB_RAN;
     if (sandbox->stopped && is_interrupted(sandbox))

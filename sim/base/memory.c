@@ -120,6 +120,16 @@ void *cmb_hold(void *thing, void (*release)(void *))
     return thing;
 }
 
+static void close_file(void *file)
+{
+    fclose(file);
+}
+
+FILE *cmb_hold_file(FILE *file)
+{
+    return cmb_hold(file, close_file);
+}
+
 void *cmb_let_go(void *thing)
 {
     strike_out(thing);

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define CMB_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -40,6 +41,7 @@ _Noreturn void cmb_out_of_memory(void);
  * that is away from its owner. free() or cmb_let_go() ends it. Both return the thing, which may be NULL. */
 void *cmb_hold(void *thing, void (*release)(void *));
 void *cmb_let_go(void *thing);
+FILE *cmb_hold_file(FILE *file);
 
 /* For tests: the nth allocation from now on this thread fails. 0 turns that off. Returns how far off
  * the last one still was. */

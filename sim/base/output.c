@@ -34,6 +34,13 @@ void cmb_output_abandon_all(void)
     }
 }
 
+static void remove_temporary(void *path)
+{
+    unlink(path);
+    swap_temporary(path, NULL);
+    free(path);
+}
+
 static FILE *open_temporary(cmb_output *output, const struct stat *existing)
 {
     for (int attempt = 0; attempt < TEMPORARY_NAME_ATTEMPTS; attempt++) {
@@ -41,11 +48,15 @@ static FILE *open_temporary(cmb_output *output, const struct stat *existing)
         int file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
         if (file >= 0) {
-            output->temporary_path = path;
+            output->temporary_path = cmb_hold(path, remove_temporary);
             swap_temporary(NULL, path);
             if (existing)
                 fchmod(file, existing->st_mode & 0777);
-            return fdopen(file, "wb");
+            FILE *stream = fdopen(file, "wb");
+
+            if (!stream)
+                close(file);
+            return stream;
         }
         free(path);
         if (errno != EEXIST)
@@ -97,15 +108,7 @@ bool cmb_output_open(cmb_output *output, const char *path, cmb_diags *diags)
         output->stream = fopen(path, "wb");
     else if (!exists || access(path, W_OK) == 0)
         output->stream = open_temporary(output, exists ? &existing : NULL);
-    return output->stream || fail_and_discard(output, diags);
-}
-
-static void forget_temporary(cmb_output *output)
-{
-    if (output->temporary_path)
-        swap_temporary(output->temporary_path, NULL);
-    free(output->temporary_path);
-    output->temporary_path = NULL;
+    return cmb_hold_file(output->stream) || fail_and_discard(output, diags);
 }
 
 bool cmb_output_commit(cmb_output *output, cmb_diags *diags)
@@ -115,7 +118,9 @@ bool cmb_output_commit(cmb_output *output, cmb_diags *diags)
     if (output->temporary_path) {
         if (fsync(fileno(output->stream)) != 0 || rename(output->temporary_path, output->path) != 0)
             return fail_and_discard(output, diags);
-        forget_temporary(output);
+        swap_temporary(output->temporary_path, NULL);
+        free(output->temporary_path);
+        output->temporary_path = NULL;
     }
     cmb_output_discard(output);
     return true;
@@ -124,10 +129,9 @@ bool cmb_output_commit(cmb_output *output, cmb_diags *diags)
 void cmb_output_discard(cmb_output *output)
 {
     if (output->stream && output->stream != stdout)
-        fclose(output->stream);
+        fclose(cmb_let_go(output->stream));
     if (output->temporary_path)
-        unlink(output->temporary_path);
-    forget_temporary(output);
+        remove_temporary(output->temporary_path);
     free(output->path);
     *output = (cmb_output){0};
 }

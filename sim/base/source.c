@@ -184,18 +184,13 @@ void cmb_source_observe(void (*note)(void *context, const char *path), void *con
     cmb_hold(&observer, stop_observing);
 }
 
-static void close_file(void *file)
-{
-    fclose(file);
-}
-
 bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
 {
     if (observer)
         observer(observer_context, path);
     bool is_stdin = cmb_path_is_standard(path);
     const char *name = is_stdin ? "<stdin>" : path;
-    FILE *file = is_stdin ? stdin : cmb_hold(fopen(path, "rbe"), close_file);
+    FILE *file = is_stdin ? stdin : cmb_hold_file(fopen(path, "rbe"));
     cmb_text text = {0};
 
     *source = (cmb_source){0};
@@ -204,7 +199,7 @@ bool cmb_source_read(cmb_source *source, const char *path, cmb_diags *diags)
     bool read = read_all(file, name, &text, diags);
 
     if (!is_stdin)
-        close_file(cmb_let_go(file));
+        fclose(cmb_let_go(file));
     if (!read)
         cmb_text_free(&text);
     return read && decode(source, name, text, diags);

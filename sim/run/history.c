@@ -117,6 +117,7 @@ static void add_waypoint(cmb_sim *sim)
     waypoint added = {.changes = history->applied};
     double start = cmb_seconds();
 
+    CMB_RESERVE(history->waypoints, history->waypoints.count + 1); /* before the shape gains a holder */
     cmb_checkpoint_take(&added.checkpoint, sim, history->shape);
     CMB_PUSH(history->waypoints, added);
     history->waypoint_bytes += cmb_checkpoint_bytes(&added.checkpoint);

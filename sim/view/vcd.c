@@ -165,7 +165,7 @@ static bool write_all(cmb_vcd *vcd, cmb_diags *diags)
 
     write_time(vcd, vcd->last_tick);
     FILE *changes = fflush(vcd->changes.stream) == 0 && !ferror(vcd->changes.stream)
-                        ? fopen(vcd->changes.temporary_path, "rbe")
+                        ? cmb_hold_file(fopen(vcd->changes.temporary_path, "rbe"))
                         : NULL;
 
     if (!changes)
@@ -179,7 +179,7 @@ static bool write_all(cmb_vcd *vcd, cmb_diags *diags)
         fwrite(piece, 1, fread(piece, 1, sizeof piece, changes), out);
     bool copied = !ferror(changes) || fail_scratch(vcd, diags);
 
-    fclose(changes);
+    fclose(cmb_let_go(changes));
     cmb_output_discard(&vcd->changes);
     return copied && cmb_output_commit(&vcd->output, diags);
 }

@@ -192,21 +192,22 @@ cmb_recording *cmb_recording_start(cmb_workspace *workspace, const cmb_options *
 
 bool cmb_recording_end(cmb_recording *recording, bool keep, cmb_text *table, cmb_diags *diags)
 {
-    cmb_recording ended = *recording;
     bool kept = true;
 
-    *recording = (cmb_recording){0};
-    for (size_t i = 0; i < CMB_COUNT(ended.pictures); i++) {
-        kept &= !keep || !ended.pictures[i] || cmb_recorder_finish(ended.pictures[i], diags);
-        cmb_recorder_free(ended.pictures[i]);
+    for (size_t i = 0; i < CMB_COUNT(recording->pictures); i++) {
+        kept &= !keep || !recording->pictures[i] || cmb_recorder_finish(recording->pictures[i], diags);
+        cmb_recorder_free(recording->pictures[i]);
+        recording->pictures[i] = NULL;
     }
-    if (keep && ended.table)
-        cmb_timing_table_put(table, ended.table);
-    cmb_timing_table_free(ended.table);
+    if (keep && recording->table)
+        cmb_timing_table_put(table, recording->table);
     if (keep)
-        return cmb_vcd_finish(ended.vcd, diags) && kept;
-    cmb_vcd_discard(ended.vcd);
-    return true;
+        kept &= cmb_vcd_finish(recording->vcd, diags);
+    else
+        cmb_vcd_discard(recording->vcd);
+    cmb_timing_table_free(recording->table);
+    *recording = (cmb_recording){0};
+    return kept;
 }
 
 static bool tabulate(cmb_sim *sim, const cmb_probes *probes, int64_t from, int64_t to, cmb_text *text,

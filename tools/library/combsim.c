@@ -41,13 +41,27 @@ static void serve(void *context)
     cmb_diags_free(&simulator->diags);
 }
 
+static void empty(cmb_simulator *simulator)
+{
+    cmb_workspace_close(simulator->workspace);
+    cmb_setup_free(&simulator->setup);
+    cmb_diags_free(&simulator->diags);
+    cmb_text_free(&simulator->messages);
+    *simulator = (cmb_simulator){0};
+}
+
+static void abandon(void *context)
+{
+    empty(((request *)context)->simulator);
+}
+
 static cmb_status submit(cmb_simulator *simulator, request r)
 {
-    if (!simulator)
+    if (!simulator || simulator->out_of_memory)
         return CMB_STATUS_NO_MEMORY;
     r.simulator = simulator;
     r.status = CMB_STATUS_ERROR;
-    simulator->out_of_memory = simulator->out_of_memory || !cmb_protect(serve, &r);
+    simulator->out_of_memory = !cmb_attempt(serve, abandon, &r);
     return simulator->out_of_memory ? CMB_STATUS_NO_MEMORY : r.status;
 }
 
@@ -68,12 +82,8 @@ cmb_simulator *cmb_simulator_new(void)
 
 void cmb_simulator_free(cmb_simulator *simulator)
 {
-    if (!simulator)
-        return;
-    cmb_workspace_close(simulator->workspace);
-    cmb_setup_free(&simulator->setup);
-    cmb_diags_free(&simulator->diags);
-    cmb_text_free(&simulator->messages);
+    if (simulator)
+        empty(simulator);
     free(simulator);
 }
 

@@ -88,6 +88,11 @@ static void open_text(void *context)
     it->workspace = cmb_workspace_open(&it->setup, it->host, it->diags);
 }
 
+static void abandon_text(void *context)
+{
+    cmb_diags_free(((pasting *)context)->diags);
+}
+
 bool wb_bench_paste(wb_bench *bench, const cmb_source *text, const char *pick, cmb_diags *diags)
 {
     pasting it = {.setup = {.circuit_text = text,
@@ -97,7 +102,7 @@ bool wb_bench_paste(wb_bench *bench, const cmb_source *text, const char *pick, c
                   .host = &bench->host,
                   .diags = diags};
 
-    if (!cmb_protect(open_text, &it))
+    if (!cmb_attempt(open_text, abandon_text, &it))
         return cmb_fail(diags, "the pasted text needs more memory than there is");
     if (it.workspace)
         adopt(bench, it.workspace, NULL);
