@@ -1,6 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdio_ext.h>
 #include <string.h>
 
@@ -275,4 +276,18 @@ void cmb_suggestion_offer(cmb_suggestion *suggestion, const char *candidate)
         suggestion->best = candidate;
         suggestion->distance = distance;
     }
+}
+
+bool cmb_is_among(const char *name, const char *patterns)
+{
+    while (*patterns) {
+        char pattern[48];
+        size_t length = strcspn(patterns, " ");
+
+        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
+        if (fnmatch(pattern, name, 0) == 0)
+            return true;
+        patterns += length + (patterns[length] == ' ');
+    }
+    return false;
 }

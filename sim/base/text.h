@@ -36,6 +36,9 @@ void cmb_text_close(FILE *stream);
 /* The caller frees the result. */
 char *cmb_format(const char *format, ...) CMB_PRINTF(1, 2);
 
+/* Whether the name matches one of these shell patterns, which have spaces between them. */
+bool cmb_is_among(const char *name, const char *patterns);
+
 /* The ending of a noun for that many. */
 static inline const char *cmb_plural(int64_t count)
 {

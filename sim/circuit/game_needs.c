@@ -21,7 +21,7 @@ static void note(survey *s, bool used, uint64_t game, const char *feature)
 
 static void note_signal(survey *s, cmb_signal signal)
 {
-    note(s, cmb_signal_quality(signal) != CMB_NORMAL, CMB_GAME_2, "qualities");
+    note(s, cmb_signal_quality(signal) != CMB_NORMAL, CMB_GAME_2, "signals with a quality");
     note(s, s->signals && cmb_signal_prototype(s->signals, signal)->type > CMB_TYPE_VIRTUAL, CMB_GAME_2,
          "signals that are not items, fluids or virtual");
 }
@@ -76,9 +76,9 @@ static void note_decider(survey *s, const cmb_decider *unit)
 static void note_selector(survey *s, const cmb_selector *unit)
 {
     note(s, true, CMB_GAME_2, "selector combinators");
-    note(s, unit->mode == CMB_SELECT_TIME, CMB_GAME(2, 1, 7), "the selector's mode 'time'");
+    note(s, unit->mode == CMB_SELECT_TIME, CMB_GAME(2, 1, 7), "the selector mode 'time'");
     note(s, unit->mode == CMB_SELECT_QUALITY_SELECT, CMB_GAME(2, 1, 21),
-         "the selector's mode 'quality-select'");
+         "the selector mode 'quality-select'");
     note(s, unit->mode == CMB_SELECT_INDEX && unit->comparator != CMB_CMP_EQ, CMB_GAME(2, 1, 21),
          "a comparator for the selector's index");
 }
@@ -96,16 +96,16 @@ static void note_sections(survey *s, const cmb_constant *unit)
 }
 
 /* A lamp's or a panel's. */
-static void note_enable_condition(survey *s, const cmb_condition *condition)
+static void note_enable_condition(survey *s, const cmb_condition *condition, bool reads_colors)
 {
     note_condition(s, condition);
-    note(s, condition->left.signal && condition->left.wires != CMB_BOTH_WIRES, CMB_GAME(2, 1, 7),
-         "a choice of wires for a lamp or panel");
+    note(s, (condition->left.signal || reads_colors) && condition->left.wires != CMB_BOTH_WIRES,
+         CMB_GAME(2, 1, 7), "a choice of wires for a lamp or panel");
 }
 
 static void note_lamp(survey *s, const cmb_lamp *lamp)
 {
-    note_enable_condition(s, &lamp->condition);
+    note_enable_condition(s, &lamp->condition, lamp->color_mode != CMB_COLORS_OFF);
     note(s, lamp->color_mode != CMB_COLORS_OFF, CMB_GAME(0, 13, 0), "coloured lamps");
     note(s, lamp->color_mode > CMB_COLORS_MAPPED, CMB_GAME_2, "packed colours and colour components");
     note(s, lamp->color != CMB_LAMP_WHITE, CMB_GAME_2, "a lamp's own colour");
@@ -127,7 +127,7 @@ static void note_form(survey *s, const cmb_settings *settings)
     } else if (settings->kind == CMB_PANEL) {
         note(s, true, CMB_GAME_2, "display panels");
         CMB_EACH (const cmb_message, message, settings->panel.messages)
-            note_enable_condition(s, &message->condition);
+            note_enable_condition(s, &message->condition, false);
     }
 }
 
@@ -216,13 +216,24 @@ cmb_need cmb_settings_need(const cmb_signals *signals, const cmb_settings *setti
     return s.need;
 }
 
+bool cmb_game_has_signal(uint64_t game, const cmb_prototype *known)
+{
+    /* 1.1 keeps these out of its menu, and Space Age the satellite. */
+    static const char hidden[] =
+        "loader fast-loader express-loader coin rocket-part electric-energy-interface "
+        "heat-interface linked-chest linked-belt infinity-chest infinity-pipe "
+        "simple-entity-* burner-generator satellite";
+
+    return known->rank[game >= CMB_GAME_2] != CMB_NONE || cmb_is_among(known->name, hidden);
+}
+
 cmb_need cmb_entity_need(const cmb_circuit *circuit, const cmb_unit *unit)
 {
     cmb_entity_facts facts = cmb_entity_facts_of(unit->prototype, 0);
     const cmb_prototype *item = cmb_signal_known(&circuit->signals, unit->prototype);
     survey s = {0};
 
-    note(&s, facts.known && item && item->rank[0] == CMB_NONE, CMB_GAME_2, "this entity");
+    note(&s, facts.known && item && !cmb_game_has_signal(CMB_GAME(1, 1, 0), item), CMB_GAME_2, "this entity");
     note(&s, cmb_unit_is_wired(unit), facts.wired_since, "circuit wires on this entity");
     note(&s, unit->quality != CMB_NORMAL, CMB_GAME_2, "qualities");
     note(&s, unit->direction % 2, CMB_GAME_2, "16 directions");

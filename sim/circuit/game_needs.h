@@ -14,6 +14,8 @@ typedef struct cmb_need {
 cmb_need cmb_settings_need(const cmb_signals *signals, const cmb_settings *settings);
 /* Of the entity itself, whatever its settings: its name, quality and direction, and that it has wires. */
 cmb_need cmb_entity_need(const cmb_circuit *circuit, const cmb_unit *unit);
+/* Whether 1.1, or from 2.0 the newer game, has this one of the known signals. */
+bool cmb_game_has_signal(uint64_t game, const cmb_prototype *known);
 /* A game of 0 is the latest, and one without a patch number, such as 2.0, is the last of its series. */
 bool cmb_game_meets(uint64_t game, cmb_need need);
 /* Whether that era's JSON has keys for all of these settings. A decider's era is not looked at. */

@@ -278,7 +278,7 @@ static void random_circuits_survive_or_are_refused(void **state)
     int exported = 0;
 
     (void)state;
-    for (uint64_t seed = 0; seed < 450; seed++) {
+    for (uint64_t seed = 0; seed < 540; seed++) {
         rng random = {seed};
         bool tiled = seed % 4 == 0;
         circuit_shape shape = {.most_units = 7,
@@ -307,7 +307,7 @@ static void random_circuits_survive_or_are_refused(void **state)
             expect_error(&diags, "entity #");
         free(what);
     }
-    assert_in_range(exported, 150, 450);
+    assert_in_range(exported, 165, 540);
 }
 
 static void eras_are_translated_or_refused(void **state)

@@ -2,9 +2,8 @@
  * only change their names or values are left to keys.c; here are those that change their shapes. */
 #include <string.h>
 
-#include "circuit/entity_facts.h"
+#include "circuit/game_needs.h"
 #include "export/game/exporter.h"
-#include "export/layout/blame.h"
 
 enum { MAIN_INVENTORY = 1, MOST_STACKS = 1000 };
 
@@ -97,9 +96,9 @@ static json_t *count_items(const machine *m, json_t *items)
 
         if (id) {
             cmb_rename_within(m->exporter, id);
-            count_plan(m, request, cmb_json_text(id, "name"), counts);
+            count_plan(m, request, cmb_member_text(id, "name"), counts);
         } else {
-            add_count(counts, cmb_require_name(m->exporter, CMB_TYPE_ITEM, cmb_json_text(request, "item")),
+            add_count(counts, cmb_require_name(m->exporter, CMB_TYPE_ITEM, cmb_member_text(request, "item")),
                       json_number_value(json_object_get(request, "count")));
         }
     }
@@ -138,11 +137,11 @@ static void merge_requests(json_t *merged, const json_t *requests, double multip
         size_t j;
 
         json_array_foreach (merged, j, other) {
-            same = strcmp(cmb_json_text(other, "name"), cmb_json_text(request, "name")) ? same : other;
+            same = strcmp(cmb_member_text(other, "name"), cmb_member_text(request, "name")) ? same : other;
             index = CMB_MAX(index, json_integer_value(json_object_get(other, "index")) % INT32_MAX + 1);
         }
         if (!same) {
-            same = json_pack("{sIss}", "index", CMB_MAX(index, 1), "name", cmb_json_text(request, "name"));
+            same = json_pack("{sIss}", "index", CMB_MAX(index, 1), "name", cmb_member_text(request, "name"));
             json_array_append_new(merged, same);
         }
         add_count(same, "count", count);
@@ -234,7 +233,7 @@ static void downgrade_filters(machine *m)
 {
     if (strstr(m->type, "inserter"))
         choose_old_inserter(m);
-    if (strstr(m->type, "loader") && strcmp(cmb_json_text(m->keys, "filter_mode"), "none") == 0)
+    if (strstr(m->type, "loader") && strcmp(cmb_member_text(m->keys, "filter_mode"), "none") == 0)
         json_object_del(m->keys, "filters");
     if (json_is_null(json_object_get(m->keys, "inventory")))
         json_object_del(m->keys, "inventory");
@@ -258,8 +257,8 @@ static void convert_behavior(machine *m, const cmb_unit *unit, cmb_entity_facts 
     json_t *behavior = json_object_get(m->keys, "control_behavior");
 
     if (exporter->game < facts.wired_since) {
-        if (wired || is_set(behavior, "connect_to_logistic_network"))
-            cmb_lacks(exporter, "%s on this entity", wired ? "circuit wires" : "a logistic condition");
+        if (!wired && is_set(behavior, "connect_to_logistic_network"))
+            cmb_lacks(exporter, "a logistic condition on this entity");
         json_object_del(m->keys, "control_behavior");
         behavior = NULL;
     }
@@ -293,8 +292,9 @@ static bool keeps_shape(const cmb_exporter *exporter, const cmb_unit *unit)
                          unit->direction % 4 ? "straight-rail car tank spidertron" : "car tank spidertron");
 }
 
-static void convert_entity(cmb_exporter *exporter, cmb_unit *unit, json_t *keys)
+static void convert_entity(cmb_exporter *exporter, cmb_unit *unit)
 {
+    json_t *keys = cmb_open_extra(exporter, unit->extra);
     int step = cmb_era_step(exporter);
     machine m = {exporter, keys, cmb_require_name(exporter, CMB_TYPE_ENTITY, unit->prototype), NULL};
     cmb_entity_facts facts = cmb_entity_facts_of(m.name, exporter->game);
@@ -314,13 +314,13 @@ static void convert_entity(cmb_exporter *exporter, cmb_unit *unit, json_t *keys)
         upgrade_filters(&m, unit->prototype);
     if (step < 0 && json_is_object(json_object_get(keys, "filter")))
         json_object_set_new(keys, "filter",
-                            json_string(cmb_json_text(json_object_get(keys, "filter"), "name")));
+                            json_string(cmb_member_text(json_object_get(keys, "filter"), "name")));
     if (step)
         (step > 0 ? upgrade_requests : downgrade_requests)(&m);
     convert_items(&m, items);
     json_decref(items);
-    if (!exporter->lack[0])
-        unit->prototype = m.name;
+    unit->prototype = m.name;
+    unit->extra = cmb_close_extra(exporter, keys);
 }
 
 bool cmb_convert_entities(cmb_exporter *exporter)
@@ -328,16 +328,17 @@ bool cmb_convert_entities(cmb_exporter *exporter)
     cmb_circuit *whole = exporter->whole;
 
     for (uint32_t number = 0; number < whole->units.count; number++) {
-        cmb_unit *unit = &whole->units.items[number];
+        cmb_unit unit = whole->units.items[number];
 
-        if (!unit->extra && strcmp(unit->prototype, cmb_kind_prototype(unit->settings->kind)) == 0)
-            continue;
-        json_t *keys = cmb_open_extra(exporter, unit->extra);
+        if (unit.extra || strcmp(unit.prototype, cmb_kind_prototype(unit.settings->kind)) != 0)
+            convert_entity(exporter, &unit);
+        cmb_need need = cmb_entity_need(whole, &unit);
 
-        convert_entity(exporter, unit, keys);
-        unit->extra = cmb_close_extra(exporter, keys);
+        if (!cmb_game_meets(exporter->game, need))
+            cmb_lacks(exporter, "%s", need.feature);
         if (exporter->lack[0])
             return cmb_refuse_unit(exporter->diags, whole, number, exporter->game, exporter->lack);
+        whole->units.items[number] = unit;
     }
     return true;
 }

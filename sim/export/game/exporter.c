@@ -1,23 +1,8 @@
 #include "export/game/exporter.h"
 
-#include <fnmatch.h>
-#include <string.h>
+#include <stdio.h>
 
 #include "export/layout/blame.h"
-
-bool cmb_is_among(const char *name, const char *patterns)
-{
-    while (*patterns) {
-        char pattern[48];
-        size_t length = strcspn(patterns, " ");
-
-        snprintf(pattern, sizeof pattern, "%.*s", (int)length, patterns);
-        if (fnmatch(pattern, name, 0) == 0)
-            return true;
-        patterns += length + (patterns[length] == ' ');
-    }
-    return false;
-}
 
 void cmb_lacks(cmb_exporter *exporter, const char *format, ...)
 {

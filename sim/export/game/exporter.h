@@ -42,15 +42,13 @@ static inline int cmb_era_step(const cmb_exporter *exporter)
 }
 
 /* Empty if the key is missing. */
-static inline const char *cmb_json_text(const json_t *object, const char *key)
+static inline const char *cmb_member_text(const json_t *object, const char *key)
 {
     const char *text = json_string_value(json_object_get(object, key));
 
     return text ? text : "";
 }
 
-/* `patterns` are shell patterns with spaces between them. */
-bool cmb_is_among(const char *name, const char *patterns);
 /* Notes what the game lacks. The first note stays, for the step that is under way to refuse with. */
 void cmb_lacks(cmb_exporter *exporter, const char *format, ...) CMB_PRINTF(2, 3);
 bool cmb_refuse_unit(cmb_diags *diags, const cmb_circuit *circuit, uint32_t unit, uint64_t game,

@@ -89,14 +89,14 @@ static void downgrade_schedule(cmb_exporter *exporter, json_t *train)
 
     if (json_array_size(json_object_get(schedule, "interrupts")))
         cmb_lacks(exporter, "interrupts");
-    if (cmb_json_text(schedule, "group")[0])
+    if (cmb_member_text(schedule, "group")[0])
         cmb_lacks(exporter, "train groups");
     json_array_foreach (records, i, record) {
         json_array_foreach (json_object_get(record, "wait_conditions"), j, condition) {
-            if (!cmb_is_among(cmb_json_text(condition, "type"),
+            if (!cmb_is_among(cmb_member_text(condition, "type"),
                               "time inactivity full empty item_count fluid_count circuit robots_inactive "
                               "passenger_present passenger_not_present"))
-                cmb_lacks(exporter, "the wait condition '%s'", cmb_json_text(condition, "type"));
+                cmb_lacks(exporter, "the wait condition '%s'", cmb_member_text(condition, "type"));
         }
     }
     if (json_is_object(schedule))
@@ -204,8 +204,8 @@ static bool repeat_tiles(const cmb_exporter *exporter, json_t *keys)
         earlier = i % count ? earlier : covered.keys.count;
         if (cmb_index_add(&covered, &at, sizeof at) < earlier)
             continue;
-        json_array_append_new(
-            all, json_pack("{ssso}", "name", cmb_json_text(tile, "name"), "position", cmb_point_to_json(at)));
+        json_array_append_new(all, json_pack("{ssso}", "name", cmb_member_text(tile, "name"), "position",
+                                             cmb_point_to_json(at)));
     }
     cmb_index_free(&covered);
     json_object_set_new(keys, "tiles", all);

@@ -1,6 +1,7 @@
 /* The names of items, entities and signals from one game version to another, and the order of signals. */
 #include <string.h>
 
+#include "circuit/game_needs.h"
 #include "export/game/exporter.h"
 #include "export/layout/blame.h"
 #include "read/blueprint/behavior.h"
@@ -55,6 +56,7 @@ static const struct rename {
     IN_0_15("flame-thrower", "flamethrower"),
     IN_0_15("flame-thrower-ammo", "flamethrower-ammo"),
     IN_0_17("raw-wood", "wood"),
+    IN_0_17("wall", "stone-wall"),
     IN_0_17("science-pack-1", "automation-science-pack"),
     IN_0_17("science-pack-2", "logistic-science-pack"),
     IN_0_17("science-pack-3", "chemical-science-pack"),
@@ -82,24 +84,26 @@ static const struct rename {
     BARREL("heavy-oil"),
     BARREL("lubricant"),
     BARREL("sulfuric-acid"),
+    {CMB_GAME(2, 1, 0), RECIPES, "molten-iron", "iron-ore-melting"},
+    {CMB_GAME(2, 1, 0), RECIPES, "molten-copper", "copper-ore-melting"},
+    {CMB_GAME(2, 1, 0), RECIPES, "wood-processing", "tree-seed"},
 };
 
-/* What the table of signals cannot tell. 1.1 keeps some items out of its menu, and Space Age the satellite.
- * Many entities and recipes have no item of their name, and two new items took the names of old ones. */
-static const char in_every_game[] =
-    "loader fast-loader express-loader coin rocket-part electric-energy-interface heat-interface "
-    "linked-chest "
-    "linked-belt infinity-chest infinity-pipe simple-entity-* burner-generator satellite";
+/* What the table of signals cannot tell: many entities and recipes have no item of their name, and two new
+ * items took the names of old ones. */
 static const char *const since_2_0[CMB_TYPE_COUNT] = {
     [CMB_TYPE_ITEM] = "stack-inserter fusion-reactor-equipment frozen-*",
     [CMB_TYPE_ENTITY] = "stack-inserter curved-rail-? half-diagonal-rail elevated-*-rail*",
     [CMB_TYPE_RECIPE] =
         "stack-inserter fusion-reactor-equipment space-science-pack *-recycling casting-* *-asteroid-* "
         "*-from-lava *-ore-melting *molten-* nutrients-from-* *-cultivation yumako-processing "
-        "jellynut-processing wood-processing burnt-spoilage bioplastic biosulfur biolubricant *-from-jelly "
+        "jellynut-processing wood-processing tree-seed burnt-spoilage bioplastic biosulfur biolubricant "
+        "*-from-jelly "
         "fish-breeding coal-synthesis simple-coal-liquefaction acid-neutralisation steam-condensation "
         "ice-melting advanced-thruster-* *fluoroketone* *ammonia*",
 };
+
+static const char since_2_1[] = "landing-pad-unloading-bay*";
 
 static const char *renamed(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
 {
@@ -130,11 +134,12 @@ static bool game_has(const cmb_exporter *exporter, cmb_signal_type type, const c
 {
     const cmb_prototype *known = cmb_signal_known(&exporter->whole->signals, renamed(exporter, type, name));
 
-    if (cmb_era_step(exporter) < 0 && exporter->from && since_2_0[type] &&
-        cmb_is_among(name, since_2_0[type]))
+    if (cmb_era_step(exporter) < 0 && since_2_0[type] && cmb_is_among(name, since_2_0[type]))
+        return false;
+    if (exporter->game < CMB_GAME(2, 1, 0) && cmb_is_among(name, since_2_1))
         return false;
     return !known || (type <= CMB_TYPE_VIRTUAL && known->type != type) ||
-           known->rank[is_new_game(exporter)] != CMB_NONE || cmb_is_among(name, in_every_game);
+           cmb_game_has_signal(exporter->game, known);
 }
 
 static bool has_signal(const cmb_exporter *exporter, cmb_signal_type type, const char *name)
@@ -144,8 +149,10 @@ static bool has_signal(const cmb_exporter *exporter, cmb_signal_type type, const
 
 const char *cmb_require_name(cmb_exporter *exporter, cmb_signal_type type, const char *name)
 {
-    if (cmb_era_step(exporter) && !game_has(exporter, type, name))
-        cmb_lacks(exporter, "the %s '%s'", cmb_signal_type_name(type), name);
+    /* A circuit that stays with its game may have a mod's thing under any name. */
+    if ((cmb_era_step(exporter) || cmb_is_among(name, since_2_1)) && !game_has(exporter, type, name))
+        cmb_lacks(exporter, "the %s '%s'", type == CMB_TYPE_VIRTUAL ? "signal" : cmb_signal_type_name(type),
+                  name);
     return renamed(exporter, type, name);
 }
 
@@ -196,7 +203,8 @@ static void walk(cmb_exporter *exporter, const char *key, json_t *value, visitor
 
 static void drop_quality(cmb_exporter *exporter, json_t *thing)
 {
-    const char *quality = cmb_json_text(thing, "quality"), *comparator = cmb_json_text(thing, "comparator");
+    const char *quality = cmb_member_text(thing, "quality"),
+               *comparator = cmb_member_text(thing, "comparator");
 
     if (quality[0] && (strcmp(quality, "normal") != 0 ||
                        (comparator[0] && !cmb_compare(cmb_comparator_parse(comparator), 0, 0))))
@@ -208,10 +216,10 @@ static void drop_quality(cmb_exporter *exporter, json_t *thing)
 /* A signal, a filter, a request or a tile. */
 static void rename_thing(cmb_exporter *exporter, json_t *thing, bool is_signal)
 {
-    const char *name = cmb_json_text(thing, "name");
+    const char *name = cmb_member_text(thing, "name");
     cmb_signal_type type = CMB_TYPE_ITEM;
 
-    cmb_signal_type_parse(cmb_json_text(thing, "type"), &type);
+    cmb_signal_type_parse(cmb_member_text(thing, "type"), &type);
     if (cmb_era_step(exporter) < 0) {
         drop_quality(exporter, thing);
         if (type > CMB_TYPE_VIRTUAL)
@@ -229,8 +237,10 @@ static void rename_value(cmb_exporter *exporter, const char *key, json_t *value)
 {
     const char *text = json_string_value(value);
 
-    if (cmb_json_text(value, "name")[0])
+    if (cmb_member_text(value, "name")[0])
         rename_thing(exporter, value, strstr(key, "signal"));
+    else if (json_object_get(value, "quality") && cmb_era_step(exporter) < 0)
+        cmb_lacks(exporter, "filters by quality");
     else if (text && strcmp(key, "recipe") == 0)
         json_string_set(value, cmb_require_name(exporter, CMB_TYPE_RECIPE, text));
     else if (text && strcmp(key, "filter") == 0)
@@ -246,9 +256,10 @@ void cmb_rename_within(cmb_exporter *exporter, json_t *keys)
 
 static void intern_item(cmb_exporter *exporter, const char *key, json_t *value)
 {
-    if (strstr(key, "signal") && strcmp(cmb_json_text(value, "type"), "item") == 0 &&
-        cmb_json_text(value, "name")[0])
-        cmb_signal_intern(&exporter->whole->signals, CMB_TYPE_ITEM, cmb_json_text(value, "name"), CMB_NORMAL);
+    if (strstr(key, "signal") && strcmp(cmb_member_text(value, "type"), "item") == 0 &&
+        cmb_member_text(value, "name")[0])
+        cmb_signal_intern(&exporter->whole->signals, CMB_TYPE_ITEM, cmb_member_text(value, "name"),
+                          CMB_NORMAL);
 }
 
 /* Machines' signals must not merge with others either. */
@@ -362,13 +373,8 @@ static bool rename_all(cmb_exporter *exporter, cmb_prototype *signals, size_t co
 
 static bool depends_on_order(const cmb_settings *settings)
 {
-    if (settings->kind == CMB_DECIDER) {
-        CMB_EACH (const cmb_decider_output, output, settings->decider.outputs) {
-            if (output->signal == CMB_SIGNAL_ANYTHING)
-                return true;
-        }
-    }
-    return settings->kind == CMB_SELECTOR && settings->selector.mode == CMB_SELECT_INDEX;
+    return cmb_lowered_uses(&settings->lowered, CMB_STEP_FIRST) ||
+           cmb_lowered_uses(&settings->lowered, CMB_STEP_RANK);
 }
 
 /* Refuses the unit if two signals that can reach it change places. */
@@ -431,8 +437,7 @@ bool cmb_rename_signals(cmb_exporter *exporter)
     if (!rename_all(exporter, after.prototypes.items, count))
         return false;
     bool may_differ = after.old_order != signals->old_order ||
-                      (exporter->from && exporter->from < CMB_GAME_2) ||
-                      json_object_size(exporter->substitutes);
+                      memcmp(after.prototypes.items, signals->prototypes.items, count * size) != 0;
 
     if (may_differ && !check_order(exporter, &after))
         return false;

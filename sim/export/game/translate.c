@@ -1,12 +1,16 @@
 /* Settings for another game version: each is translated exactly, or refused. */
 #include <string.h>
 
-#include "circuit/entity_facts.h"
+#include "circuit/evaluate.h"
+#include "circuit/game_needs.h"
 #include "circuit/machines.h"
 #include "export/game/exporter.h"
 #include "read/blueprint/behavior.h"
 
 enum { OLD_SLOTS = 20, SECTION_SLOTS = 1000, MOST_CONDITIONS = 256 };
+
+static const cmb_condition always = {
+    {CMB_SIGNAL_EVERYTHING, 0, CMB_BOTH_WIRES}, {.wires = CMB_BOTH_WIRES}, CMB_CMP_NE, false};
 
 typedef struct translator {
     cmb_circuit *circuit;
@@ -23,125 +27,182 @@ typedef struct translator {
 
 /* The functions that give a string give NULL for success, and otherwise what the game lacks. */
 
-static const char *emit(translator *t, const cmb_settings *settings)
+static const char *unmet(const translator *t, const cmb_settings *settings)
 {
-    CMB_PUSH(t->pieces, cmb_circuit_settings(t->circuit, settings));
-    return NULL;
+    cmb_need need = cmb_settings_need(&t->circuit->signals, settings);
+
+    return cmb_game_meets(t->game, need) ? NULL : need.feature;
 }
 
-/* Whether some other signal can reach the unit's input: any, or only one that is later in the order. */
-static bool has_rival(translator *t, cmb_signal signal, bool later)
+static const char *emit(translator *t, const cmb_settings *settings)
+{
+    const char *lack = unmet(t, settings);
+
+    if (!lack)
+        CMB_PUSH(t->pieces, cmb_circuit_settings(t->circuit, settings));
+    return lack;
+}
+
+typedef bool signal_test(const translator *t, cmb_signal candidate, const cmb_settings *settings);
+
+/* Whether a signal that passes the test can reach the unit's input. */
+static bool can_arrive(translator *t, signal_test *test, const cmb_settings *settings)
 {
     if (!t->reach_tried)
         cmb_reach_solve(&t->reach, t->circuit);
     t->reach_tried = true;
     for (int slot = 0; t->reach.wires && slot < 2; slot++) {
-        CMB_EACH (const cmb_signal, other,
+        CMB_EACH (const cmb_signal, signal,
                   *cmb_reach_port(&t->reach, t->circuit->units.items[t->unit].in[slot])) {
-            if (*other != signal && (!later || cmb_signal_precedes(&t->circuit->signals, signal, *other)))
+            if (test(t, *signal, settings))
                 return true;
         }
     }
     return !t->reach.wires;
 }
 
-static void make_never(cmb_decider *decider)
+static bool is_not_tested(const translator *t, cmb_signal signal, const cmb_settings *settings)
 {
-    static const cmb_condition never = {
-        {.wires = CMB_BOTH_WIRES}, {.wires = CMB_BOTH_WIRES}, CMB_CMP_LT, false};
-
-    decider->conditions.items = &never;
-    decider->conditions.count = 1;
+    (void)t;
+    return signal != settings->decider.conditions.items->left.signal;
 }
 
-static bool has_anything_output(const cmb_decider *decider)
+static bool follows_right_signal(const translator *t, cmb_signal signal, const cmb_settings *settings)
 {
-    CMB_EACH (const cmb_decider_output, output, decider->outputs) {
-        if (output->signal == CMB_SIGNAL_ANYTHING)
-            return !cmb_decider_uses_each(decider) && decider->conditions.count &&
-                   cmb_signal_is_quantifier(decider->conditions.items->left.signal);
-    }
-    return false;
+    return cmb_signal_precedes(&t->circuit->signals, settings->decider.conditions.items->right.signal,
+                               signal);
 }
 
-/* 0.12 copies the count of the signal that it tests. So does `each`, if that is the only one there. */
-static const char *leave_0_12(translator *t, cmb_decider *decider)
+/* Later games map more signals to colours. */
+static bool loses_color(const translator *t, cmb_signal signal, const cmb_settings *settings)
 {
-    const cmb_condition *first = decider->conditions.items;
+    cmb_circuit built = *t->circuit;
+    cmb_set alone = {&(cmb_entry){signal, 1}, 1, 1};
+    cmb_inputs inputs = {.wires = {&alone, &alone}, .connected = true};
 
-    decider->era = CMB_ERA_1_1;
-    CMB_EACH (const cmb_decider_output, output, decider->outputs) {
-        if (!decider->conditions.count || !cmb_signal_is_named(first->left.signal) || !output->copy ||
-            !cmb_signal_is_named(output->signal) || output->signal == first->left.signal)
-            continue;
-        if (decider->conditions.count > 1 || decider->outputs.count > 1 ||
-            has_rival(t, first->left.signal, false))
-            return "0.12's copying of one signal's count to another";
-        cmb_condition *each = cmb_arena_copy(&t->arena, first, 1, sizeof *first);
-
-        each->left.signal = CMB_SIGNAL_EACH;
-        decider->conditions.items = each;
-    }
-    return NULL;
+    built.game = t->game;
+    return cmb_lamp_color(t->circuit, &settings->lamp, &inputs) !=
+           cmb_lamp_color(&built, &settings->lamp, &inputs);
 }
 
-/* 1.1's `anything` output is a signal that met the condition, as 2.0's is beside `each`. */
-static const char *pick_by_each(translator *t, cmb_decider *decider)
+/* Whether it has one condition and one output, which read the same wires. */
+static bool is_plain(const cmb_decider *decider)
 {
-    cmb_condition *both = cmb_arena_alloc(&t->arena, 2, sizeof *both);
+    const cmb_condition *only = decider->conditions.items;
 
-    both[0] = both[1] = decider->conditions.items[0];
-    /* Unlike `anything`, `each` also compares the right-hand signal with itself. */
-    bool passes_itself = both->right.signal && cmb_compare(both->comparator, 0, 0);
-
-    if (decider->conditions.count > 1 || decider->outputs.count > 1 || decider->else_outputs.count ||
-        (passes_itself && has_rival(t, both->right.signal, true)))
-        return "1.1's 'anything' output, which leaves out the signal on the right";
-    both[0].left.signal = CMB_SIGNAL_EACH;
-    both[1].and_previous = true;
-    decider->conditions.items = both;
-    decider->conditions.count = passes_itself || both[1].left.signal == CMB_SIGNAL_EVERYTHING ? 2 : 1;
-    return NULL;
+    return decider->conditions.count == 1 && decider->outputs.count == 1 && !decider->else_outputs.count &&
+           decider->outputs.items->wires == only->left.wires &&
+           (!only->right.signal || only->right.wires == only->left.wires);
 }
 
-/* An unset first signal switches a 1.1 decider off, and in 2.0 reads as 0. */
-static bool unset_matters(const cmb_decider *decider)
+static bool copies_other_than(cmb_decider_outputs outputs, cmb_signal tested)
 {
-    CMB_EACH (const cmb_condition, condition, decider->conditions) {
-        if (!condition->left.signal &&
-            (decider->conditions.count > 1 || decider->else_outputs.count || condition->right.signal ||
-             cmb_compare(condition->comparator, 0, condition->right.constant)))
+    CMB_EACH (const cmb_decider_output, output, outputs) {
+        if (output->copy && cmb_signal_is_named(output->signal) && output->signal != tested)
             return true;
     }
     return false;
 }
 
-static const char *change_era(translator *t, cmb_decider *decider)
+/* 0.12 copies the count of the signal that it tests. So does `each`, if that is the only one there. */
+static const char *leave_0_12(translator *t, cmb_settings *settings)
 {
-    const char *lack = decider->era == CMB_ERA_0_12 ? leave_0_12(t, decider) : NULL;
-    bool was_old = decider->era != CMB_ERA_2_0;
+    cmb_decider *decider = &settings->decider;
+    cmb_signal tested = decider->conditions.items->left.signal;
 
-    decider->era = t->old ? CMB_ERA_1_1 : CMB_ERA_2_0;
-    if (lack || was_old == t->old)
-        return lack;
-    if (t->old)
-        return unset_matters(decider)         ? "an unset first signal that reads as 0"
-               : has_anything_output(decider) ? "2.0's 'anything' output, which need not meet the condition"
-                                              : NULL;
-    if (unset_matters(decider)) {
-        make_never(decider);
-        decider->else_outputs.count = 0;
+    if (!cmb_signal_is_named(tested) ||
+        !(copies_other_than(decider->outputs, tested) || copies_other_than(decider->else_outputs, tested)))
+        return NULL;
+    if (!is_plain(decider) || can_arrive(t, is_not_tested, settings))
+        return "0.12's copying of one signal's count to another";
+    cmb_condition *each = cmb_arena_copy(&t->arena, decider->conditions.items, 1, sizeof *each);
+
+    each->left.signal = CMB_SIGNAL_EACH;
+    decider->conditions.items = each;
+    return NULL;
+}
+
+/* 1.1's `anything` output is a signal that met the condition, as 2.0's is beside `each`. */
+static const char *pick_by_each(translator *t, cmb_settings *settings)
+{
+    cmb_decider *decider = &settings->decider;
+    cmb_condition test = decider->conditions.items[0], *all = cmb_arena_alloc(&t->arena, 3, sizeof *all);
+    /* Unlike `anything`, `each` also compares the right-hand signal with itself. */
+    bool passes_itself = test.right.signal && cmb_compare(test.comparator, 0, 0);
+    const cmb_signal lefts[] = {CMB_SIGNAL_EACH, passes_itself ? CMB_SIGNAL_ANYTHING : 0,
+                                test.left.signal == CMB_SIGNAL_EVERYTHING ? CMB_SIGNAL_EVERYTHING : 0};
+
+    if (!is_plain(decider) || (passes_itself && can_arrive(t, follows_right_signal, settings)))
+        return "1.1's 'anything' output, which must meet the condition";
+    decider->conditions.items = all;
+    decider->conditions.count = 0;
+    for (size_t i = 0; i < CMB_COUNT(lefts); i++) {
+        test.left.signal = lefts[i];
+        test.and_previous = i > 0;
+        if (lefts[i])
+            all[decider->conditions.count++] = test;
     }
-    return has_anything_output(decider) ? pick_by_each(t, decider) : NULL;
+    return NULL;
+}
+
+/* An unset first signal switches an old decider off, and in 2.0 reads as 0. */
+static void settle_unset(cmb_decider *decider)
+{
+    static const cmb_condition never = {
+        {.wires = CMB_BOTH_WIRES}, {.wires = CMB_BOTH_WIRES}, CMB_CMP_LT, false};
+
+    CMB_EACH (const cmb_condition, condition, decider->conditions) {
+        if (!condition->left.signal &&
+            (decider->conditions.count > 1 || decider->else_outputs.count || condition->right.signal ||
+             cmb_compare(condition->comparator, 0, condition->right.constant))) {
+            *decider = (cmb_decider){decider->era, {&never, 1}, .outputs = decider->outputs};
+            return;
+        }
+    }
+}
+
+static bool has_anything_output(cmb_decider_outputs outputs)
+{
+    CMB_EACH (const cmb_decider_output, output, outputs) {
+        if (output->signal == CMB_SIGNAL_ANYTHING)
+            return true;
+    }
+    return false;
+}
+
+/* Rewrites an old decider where the game's rules would run it differently. */
+static const char *change_era(translator *t, cmb_settings *settings)
+{
+    cmb_decider *decider = &settings->decider;
+    cmb_era era = decider->era;
+
+    if (era == CMB_ERA_2_0)
+        return NULL;
+    decider->era = cmb_era_of(t->game);
+    if (!t->old)
+        settle_unset(decider);
+    if (decider->conditions.count == 0 || cmb_decider_uses_each(decider))
+        return NULL;
+    if (!cmb_signal_is_quantifier(decider->conditions.items->left.signal))
+        return era == CMB_ERA_0_12 ? leave_0_12(t, settings) : NULL;
+    return has_anything_output(decider->else_outputs) || (!t->old && has_anything_output(decider->outputs))
+               ? pick_by_each(t, settings)
+               : NULL;
+}
+
+static bool is_illegal(const cmb_condition *condition)
+{
+    return condition->comparator == CMB_CMP_INVALID || cmb_signal_is_quantifier(condition->right.signal);
 }
 
 static cmb_condition opposite(cmb_condition condition)
 {
     static const cmb_comparator opposites[] = {
-        [CMB_CMP_LT] = CMB_CMP_GE,          [CMB_CMP_GT] = CMB_CMP_LE, [CMB_CMP_EQ] = CMB_CMP_NE,
-        [CMB_CMP_GE] = CMB_CMP_LT,          [CMB_CMP_LE] = CMB_CMP_GT, [CMB_CMP_NE] = CMB_CMP_EQ,
-        [CMB_CMP_INVALID] = CMB_CMP_INVALID};
+        [CMB_CMP_LT] = CMB_CMP_GE, [CMB_CMP_GT] = CMB_CMP_LE, [CMB_CMP_EQ] = CMB_CMP_NE,
+        [CMB_CMP_GE] = CMB_CMP_LT, [CMB_CMP_LE] = CMB_CMP_GT, [CMB_CMP_NE] = CMB_CMP_EQ};
 
+    if (is_illegal(&condition))
+        return always;
     condition.comparator = opposites[condition.comparator];
     if (cmb_signal_is_quantifier(condition.left.signal))
         condition.left.signal = CMB_SIGNAL_ANYTHING + CMB_SIGNAL_EVERYTHING - condition.left.signal;
@@ -155,14 +216,22 @@ static bool negate(translator *t, cmb_decider *decider)
     size_t count = decider->conditions.count, *starts = cmb_arena_alloc(&t->arena, count + 1, sizeof *starts);
     size_t groups = 0, choices = 1;
 
+    if (count == 0) {
+        decider->conditions.items = &always;
+        decider->conditions.count = 1;
+        return true;
+    }
     for (size_t i = 0; i <= count; i++) {
+        /* Even an illegal `each` says which signals are visited. */
+        if (i < count && is_illegal(&conditions[i]) && cmb_condition_uses_each(&conditions[i]))
+            return false;
         if (i == 0 || i == count || !conditions[i].and_previous)
             starts[groups++] = i;
     }
     groups--;
     for (size_t group = 0; group < groups && choices <= MOST_CONDITIONS; group++)
         choices *= starts[group + 1] - starts[group];
-    if (count == 0 || choices * groups > MOST_CONDITIONS)
+    if (choices * groups > MOST_CONDITIONS)
         return false;
     cmb_condition *negated = cmb_arena_alloc(&t->arena, choices * groups, sizeof *negated);
 
@@ -184,32 +253,26 @@ static bool negate(translator *t, cmb_decider *decider)
 static const char *emit_decider(translator *t, cmb_settings settings)
 {
     cmb_decider_outputs outputs = settings.decider.outputs;
+    const char *lack = NULL;
 
     if (!t->old)
         return emit(t, &settings);
-    if (settings.decider.conditions.count > 1)
-        return "several conditions in one decider";
-    for (size_t i = 0; i < CMB_MAX(outputs.count, 1); i++) {
-        cmb_decider_output output =
-            outputs.count ? outputs.items[i] : (cmb_decider_output){.wires = CMB_BOTH_WIRES};
+    for (size_t i = 0; !lack && i < CMB_MAX(outputs.count, 1); i++) {
+        cmb_decider_output output = outputs.count ? outputs.items[i] : (cmb_decider_output){0};
 
         if (!output.copy && output.constant == 0)
             output = (cmb_decider_output){.copy = true, .wires = CMB_BOTH_WIRES};
         if (!output.copy && cmb_signal_is_named(output.signal))
             output.wires = CMB_BOTH_WIRES;
         settings.decider.outputs = (cmb_decider_outputs){&output, 1};
-        if (!cmb_settings_fit_form(&settings, CMB_ERA_1_1))
-            return !output.copy && output.constant != 1
-                       ? "an output value other than 1"
-                       : "a choice of wires, a quality, or 'each' on the right";
-        emit(t, &settings);
+        lack = emit(t, &settings);
     }
-    return NULL;
+    return lack;
 }
 
 static const char *translate_decider(translator *t, cmb_settings settings)
 {
-    const char *lack = change_era(t, &settings.decider);
+    const char *lack = change_era(t, &settings);
     cmb_decider_outputs otherwise = settings.decider.else_outputs;
 
     if (lack || otherwise.count == 0 || t->game >= CMB_GAME(2, 1, 0))
@@ -217,9 +280,7 @@ static const char *translate_decider(translator *t, cmb_settings settings)
     settings.decider.else_outputs.count = 0;
     lack = emit_decider(t, settings);
     settings.decider.outputs = otherwise;
-    if (!lack && (!negate(t, &settings.decider) || (t->old && has_anything_output(&settings.decider))))
-        return "else-outputs";
-    return lack ? lack : emit_decider(t, settings);
+    return lack ? lack : negate(t, &settings.decider) ? emit_decider(t, settings) : "else-outputs";
 }
 
 /* Whether the game would take the section's slots as they are. */
@@ -265,9 +326,8 @@ static bool constant_fits(translator *t, const cmb_settings *settings)
             return false;
     }
     wrapping.constant.saturates = false;
-    return cmb_settings_fit_form(settings, cmb_era_of(t->game)) &&
-           cmb_set_equal(&settings->constant.total,
-                         &cmb_circuit_settings(t->circuit, &wrapping)->constant.total);
+    return !unmet(t, settings) && cmb_set_equal(&settings->constant.total,
+                                                &cmb_circuit_settings(t->circuit, &wrapping)->constant.total);
 }
 
 /* What does not fit is written as its total: in several sections, or for 1.1 several combinators. */
@@ -290,38 +350,69 @@ static const char *translate_constant(translator *t, cmb_settings settings)
             (cmb_section){{slots + i - i % most, i % most + 1}, .multiplier = 1, .active = true};
     }
     cmb_set_free(&total);
-    for (size_t i = 0; i < (t->old ? CMB_MAX(count, 1) : 1); i++) {
+    const char *lack = NULL;
+
+    for (size_t i = 0; !lack && i < (t->old ? CMB_MAX(count, 1) : 1); i++) {
         settings.constant =
             (cmb_constant){{sections + i, t->old ? count > 0 : count}, .on = settings.constant.on};
-        if (!cmb_settings_fit_form(&settings, cmb_era_of(t->game)))
-            return "qualities";
-        emit(t, &settings);
+        lack = emit(t, &settings);
     }
+    return lack;
+}
+
+/* A lamp or panel has one choice of wires for all that it reads. */
+static const char *wires_apart(const translator *t, const cmb_condition *condition, cmb_wire_mask wires)
+{
+    const cmb_port *in = t->circuit->units.items[t->unit].in;
+    cmb_wire_mask others =
+        (condition->left.wires ^ wires) | (condition->right.signal ? condition->right.wires ^ wires : 0);
+
+    if (!condition->left.signal) /* it is never met */
+        return NULL;
+    if ((others & CMB_FIRST_WIRE && in[0].wire != CMB_NONE) ||
+        (others & CMB_SECOND_WIRE && in[1].wire != CMB_NONE))
+        return "a choice of wires for each signal of a lamp or panel";
     return NULL;
+}
+
+static const char *translate_panel(translator *t, const cmb_settings *settings)
+{
+    const char *lack = NULL;
+
+    CMB_EACH (const cmb_message, message, settings->panel.messages)
+        lack =
+            lack ? lack
+                 : wires_apart(t, &message->condition, settings->panel.messages.items->condition.left.wires);
+    return lack ? lack : emit(t, settings);
 }
 
 static const char *translate_lamp(translator *t, cmb_settings settings)
 {
-    static const cmb_condition always = {
-        {CMB_SIGNAL_EVERYTHING, 0, CMB_BOTH_WIRES}, {.wires = CMB_BOTH_WIRES}, CMB_CMP_NE, false};
-
-    if (t->game < CMB_GAME(2, 1, 0) && settings.lamp.condition.left.wires != CMB_BOTH_WIRES)
-        return "a lamp that reads only one wire";
+    if (t->old && settings.lamp.color_mode == CMB_COLORS_MAPPED && can_arrive(t, loses_color, &settings))
+        return "colours for the grey and black signals";
     if (t->old && !settings.lamp.conditional) {
+        cmb_wire_mask wires = settings.lamp.condition.left.wires;
+
         settings.lamp.conditional = true;
         settings.lamp.condition = always;
+        settings.lamp.condition.left.wires = settings.lamp.color_mode ? wires : CMB_BOTH_WIRES;
     }
-    return cmb_settings_fit_form(&settings, cmb_era_of(t->game)) ? emit(t, &settings)
-                                                                 : "this lamp's colours or qualities";
+    /* A condition lights a lamp by day too. */
+    settings.lamp.always_on &= !t->old || !cmb_unit_has_input(&t->circuit->units.items[t->unit]);
+    const char *lack = settings.lamp.conditional
+                           ? wires_apart(t, &settings.lamp.condition, settings.lamp.condition.left.wires)
+                           : NULL;
+
+    return lack ? lack : emit(t, &settings);
 }
 
 static const char *translate(translator *t, const cmb_settings *settings)
 {
     const cmb_port *in = t->circuit->units.items[t->unit].in;
-    bool is_2_1 = t->game >= CMB_GAME(2, 1, 0);
 
     /* To leave out a wire that is not there is no choice at all. */
-    if (t->old || (!is_2_1 && !cmb_kind_is_combinator(settings->kind))) {
+    if (t->old || (settings->kind == CMB_DECIDER && settings->decider.era != CMB_ERA_2_0) ||
+        (t->game < CMB_GAME(2, 1, 0) && !cmb_kind_is_combinator(settings->kind))) {
         const cmb_wire_mask change[] = {0, in[1].wire == CMB_NONE ? CMB_BOTH_WIRES : CMB_FIRST_WIRE,
                                         in[0].wire == CMB_NONE ? CMB_BOTH_WIRES : CMB_SECOND_WIRE,
                                         CMB_BOTH_WIRES};
@@ -334,33 +425,9 @@ static const char *translate(translator *t, const cmb_settings *settings)
     case CMB_CONSTANT:
     case CMB_BUTTON: return translate_constant(t, *settings);
     case CMB_LAMP: return translate_lamp(t, *settings);
-    case CMB_ARITHMETIC:
-        return cmb_settings_fit_form(settings, cmb_era_of(t->game))
-                   ? emit(t, settings)
-                   : "a choice of wires, a quality, or 'each' on both sides";
-    case CMB_SELECTOR:
-        if (t->old)
-            return "selector combinators";
-        if (!is_2_1 &&
-            (settings->selector.mode == CMB_SELECT_TIME ||
-             settings->selector.mode == CMB_SELECT_QUALITY_SELECT ||
-             (settings->selector.mode == CMB_SELECT_INDEX && settings->selector.comparator != CMB_CMP_EQ)))
-            return "this selector mode";
-        return emit(t, settings);
-    case CMB_PANEL:
-        if (!is_2_1 && settings->panel.messages.count &&
-            settings->panel.messages.items->condition.left.wires != CMB_BOTH_WIRES)
-            return "a display panel that reads only one wire";
-        return t->old ? "display panels" : emit(t, settings);
+    case CMB_PANEL: return translate_panel(t, settings);
     default: return emit(t, settings);
     }
-}
-
-static const char *entity_lack(const translator *t, const cmb_unit *unit)
-{
-    if (t->old && unit->quality != CMB_NORMAL)
-        return "qualities";
-    return t->old && unit->direction % 2 ? "16 directions" : NULL;
 }
 
 static void add_pieces(translator *t)
@@ -427,8 +494,7 @@ bool cmb_translate_units(cmb_circuit *circuit, uint64_t game, cmb_diags *diags)
             replace_chest(&t, unit);
             chests++;
         }
-        lack = entity_lack(&t, unit);
-        lack = lack ? lack : translate(&t, unit->settings);
+        lack = translate(&t, unit->settings);
         if (lack) {
             cmb_refuse_unit(diags, circuit, t.unit, game, lack);
             continue;
