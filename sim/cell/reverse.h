@@ -15,10 +15,17 @@ typedef struct cmb_reversal {
     double seconds;
 } cmb_reversal;
 
-/* `found` must be empty. It is filled if the answer is CMB_POSSIBLE. */
-cmb_answer cmb_reverse(const cmb_reversal *reversal, cmb_board *found);
-/* Whether the circuit itself, on that grid, makes the target of what was found. If not, says so. */
-bool cmb_reverse_check(const cmb_reversal *reversal, const cmb_circuit *circuit, const cmb_board *found,
-                       cmb_diags *diags);
+typedef struct cmb_predecessor {
+    cmb_answer answer;
+    cmb_rule rule;
+    cmb_rect box;     /* where it was looked for */
+    cmb_board cells;  /* the caller frees these, on failure too */
+    bool is_smallest; /* proved to have the fewest cells in the box */
+} cmb_predecessor;
+
+/* Fills in `found` but for its rule and box. The solver works from the rule, so this fails if the circuit
+ * does not bear the answer out. */
+bool cmb_reverse(const cmb_reversal *reversal, const cmb_circuit *circuit, cmb_predecessor *found,
+                 cmb_diags *diags);
 
 #endif

@@ -202,9 +202,12 @@ cmb_answer cmb_unknown_board_solve(cmb_unknown_board *board, cmb_literal goal, b
 
     for (size_t i = 0; i <= board->cells.count; i++)
         at_least[i] = CMB_TRUE;
+    board->found_fewest = smallest;
     for (uint64_t allowed = 0; smallest && allowed < cmb_board_population(pattern); allowed++) {
         count_one_more(board, at_least);
-        if (cmb_logic_ask(board->logic, goal, -at_least[board->cells.count]) == CMB_POSSIBLE)
+        answer = cmb_logic_ask(board->logic, goal, -at_least[board->cells.count]);
+        board->found_fewest &= answer != CMB_UNKNOWN;
+        if (answer == CMB_POSSIBLE)
             read_answer(board, area, pattern);
     }
     free(at_least);

@@ -25,6 +25,7 @@ typedef struct cmb_unknown_board {
     cmb_literal has_ant;              /* a second ant is ruled out */
     cmb_rect window;                  /* around every cell that was asked about */
     CMB_LIST(cmb_unknown_cell) cells; /* of generation 0 */
+    bool found_fewest;                /* the last solving proved that no pattern has fewer cells */
     cmb_choice_memo memo;
 } cmb_unknown_board;
 

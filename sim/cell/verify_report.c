@@ -45,6 +45,12 @@ static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circ
     if (has_kind(circuit, CMB_CHEST) || has_kind(circuit, CMB_BUTTON))
         cmb_text_put(out,
                      "  assumed: chests and buttons stay as the netlist has them, so a reset stays off\n");
+    if (circuit->cell.states > rule->states)
+        cmb_text_printf(out,
+                        "  assumed: every cell starts in one of the rule's %d states, though it has %d\n",
+                        rule->states, circuit->cell.states);
+    if (has_kind(circuit, CMB_OTHER))
+        cmb_text_put(out, "  assumed: machines, which are not simulated, put nothing on their wires\n");
     cmb_text_put(out, "  not covered: lamps, stop conditions, and the ticks between generations\n");
 }
 

@@ -120,12 +120,12 @@ static bool reverse_on_plane(cmb_reversal *reversal, const cmb_circuit *circuit,
     reversal->grid = (cmb_grid){around.width, around.height, CMB_EDGE_DEAD};
     reversal->box.x -= around.x;
     reversal->box.y -= around.y;
-    found->answer = cmb_reverse(reversal, &cells);
-    bool checked = found->answer != CMB_POSSIBLE || cmb_reverse_check(reversal, circuit, &cells, diags);
+    bool checked = cmb_reverse(reversal, circuit, found, diags);
 
-    cmb_board_paste(&found->cells, &cells, around.x, around.y);
+    cmb_board_paste(&cells, &found->cells, around.x, around.y);
+    cmb_board_free(&found->cells);
+    found->cells = cells;
     cmb_board_free(&target);
-    cmb_board_free(&cells);
     return checked;
 }
 
@@ -141,9 +141,7 @@ static bool search_back(cmb_workspace *workspace, cmb_reversal reversal, int64_t
     }
     reversal.box = found->box =
         margin < 0 || cmb_board_population(reversal.target) == 0 ? all : cmb_rect_intersect(near, all);
-    found->answer = cmb_reverse(&reversal, &found->cells);
-    return found->answer != CMB_POSSIBLE ||
-           cmb_reverse_check(&reversal, workspace->circuit, &found->cells, diags);
+    return cmb_reverse(&reversal, workspace->circuit, found, diags);
 }
 
 bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,

@@ -154,13 +154,6 @@ typedef struct cmb_verification {
 bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *options,
                           cmb_verification *result, cmb_diags *diags);
 
-typedef struct cmb_predecessor {
-    cmb_answer answer;
-    cmb_rule rule;
-    cmb_rect box;    /* where it was looked for */
-    cmb_board cells; /* the caller frees these, on failure too */
-} cmb_predecessor;
-
 /* Looks for a board that becomes the present one. What it finds has been run through the circuit. */
 bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
                            cmb_diags *diags);

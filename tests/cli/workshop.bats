@@ -91,7 +91,7 @@ expect_as_golly() {
         expect_output "oscillator: period ${row#*:} from generation 0" combsim analyze "${row%:*}"
     done
     expect_output "spaceship: period 4 from generation 0, moving (1, 1) a period, velocity c/4 diagonal" \
-        combsim analyze life --pattern glider --edge open
+        combsim analyze life --pattern glider
     expect_contains "$(combsim analyze lwss --grid 12x12 --edge wrap)" "(-2, 0) a period, velocity c/2 orthogonal"
     expect_output "unknown: no repeat by generation 20" combsim analyze acorn --gens 20
 }

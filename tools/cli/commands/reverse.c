@@ -35,6 +35,8 @@ static cli_status tell(const cmb_workspace *workspace, cli_args *args, const cmb
         fprintf(stderr,
                 "found a predecessor with population %" PRIu64 ", and checked it by running the circuit\n",
                 cmb_board_population(&found->cells));
+    if (written && cli_value(args, "smallest") && !found->is_smallest)
+        fputs("the solver ran out of time or space, so there may be a smaller one\n", stderr);
     return written ? CLI_DONE : CLI_BAD_INPUT;
 }
 
@@ -52,7 +54,7 @@ static cli_status reverse(cmb_workspace *workspace, cli_args *args)
     else if (cmb_options_choice(&args->options, "print", prints, &format, &args->diags) &&
              cmb_workspace_reverse(workspace, &args->options, &found, &args->diags))
         status = tell(workspace, args, &found, (cmb_pattern_format)format);
-    else if (found.answer == CMB_POSSIBLE)
+    else if (found.answer != CMB_UNKNOWN)
         status = CLI_CHECK_FAILED; /* the circuit did not bear it out */
     cmb_board_free(&found.cells);
     return status;
