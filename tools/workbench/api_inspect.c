@@ -68,8 +68,8 @@ static void put_unit(wb_call *call, cmb_site site)
     json_t *facts =
         json_pack("{sosososbsbso}", "prototype", cmb_json_text(unit->prototype), "note", cmb_json_text(note),
                   "footprint", wb_rect(wb_floor_plan_footprint(&call->bench->plan, site)), "editable",
-                  settings->kind < CMB_POLE, "pressable", cmb_kind_is_source(settings->kind), "wires",
-                  wires_of(call, unit));
+                  cmb_kind_has(settings->kind, CMB_HAS_SETTINGS), "pressable",
+                  cmb_kind_is_source(settings->kind), "wires", wires_of(call, unit));
 
     cmb_site_put_name(&call->scratch, world, site);
     json_object_set_new(facts, "name", wb_take_scratch(call));

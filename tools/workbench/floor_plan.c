@@ -6,12 +6,6 @@
 
 enum { MOST_DRAWN = 300000, MOST_OUTLINED = 25000, MOST_LINKED = 4000, DARK_LAMP = 0x252A36 };
 
-static const uint32_t kind_colors[CMB_KIND_COUNT] = {
-    [CMB_ARITHMETIC] = 0x5AA9F0, [CMB_DECIDER] = 0xF0A04B, [CMB_SELECTOR] = 0xB18CF5,
-    [CMB_CONSTANT] = 0xEE6C7B,   [CMB_BUTTON] = 0xEE6C7B,  [CMB_CHEST] = 0xC9A678,
-    [CMB_PANEL] = 0x6FDCC8,      [CMB_POLE] = 0xB8BEC9,    [CMB_OTHER] = 0x7A8190,
-};
-
 static cmb_rect footprint_of(const cmb_circuit *circuit, const cmb_unit *unit)
 {
     cmb_entity_facts facts = cmb_unit_facts(circuit, unit);
@@ -167,7 +161,7 @@ bool wb_floor_plan_read(const wb_floor_plan *plan, cmb_rect area, int64_t shrink
             continue;
         cmb_sim_output(plan->sim, *site, &output);
         paint(frame, area, shrink, wb_floor_plan_footprint(plan, *site),
-              cmb_color_mix(lamps.palette.floor, kind_colors[kind], output.count ? 8 : 3, 8));
+              cmb_color_mix(lamps.palette.floor, cmb_kinds[kind].on_screen, output.count ? 8 : 3, 8));
     }
     cmb_set_free(&output);
     free(sites.items);
@@ -176,18 +170,11 @@ bool wb_floor_plan_read(const wb_floor_plan *plan, cmb_rect area, int64_t shrink
 
 static const char *symbol_of(const cmb_settings *settings)
 {
-    switch (settings->kind) {
-    case CMB_ARITHMETIC: return cmb_op_name(settings->arithmetic.op);
-    case CMB_DECIDER:
-        return settings->decider.conditions.count == 1
-                   ? cmb_comparator_game_name(settings->decider.conditions.items->comparator)
-                   : "if";
-    case CMB_SELECTOR: return "sel";
-    case CMB_CONSTANT: return "k";
-    case CMB_BUTTON: return "●";
-    case CMB_POLE: return "·";
-    default: return "";
-    }
+    if (settings->kind == CMB_ARITHMETIC)
+        return cmb_op_name(settings->arithmetic.op);
+    if (settings->kind == CMB_DECIDER && settings->decider.conditions.count == 1)
+        return cmb_comparator_game_name(settings->decider.conditions.items->comparator);
+    return cmb_kinds[settings->kind].symbol;
 }
 
 /* A connector lies off the middle, towards a combinator's input or output, and red and green side by side. */

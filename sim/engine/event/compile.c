@@ -1,4 +1,4 @@
-/* Lays a world out flat as a plan: slots for the nets, a method and a bit for each unit, and channels from
+/* Lays a world out flat as a plan: slots for the nets, a method and a bit for each unit, and audiences from
  * slots to their readers. */
 #include "base/limits.h"
 #include "engine/event/plan.h"
@@ -197,13 +197,13 @@ static void link_units(plan *p)
 }
 
 /* A change to a slot must also wake those who read the whole net. */
-static void chain_channels(plan *p, net *it)
+static void chain_audiences(plan *p, net *it)
 {
     uint32_t *readers = p->slot_readers + it->first_slot;
 
     for (uint32_t i = 0; i < it->signals->count; i++) {
         if (readers[i]) {
-            p->wake.channels.items[readers[i]].also = it->readers;
+            p->wake.audiences.items[readers[i]].also = it->readers;
             it->watched |= net_chunk(it, i);
         } else {
             readers[i] = it->readers;
@@ -220,7 +220,7 @@ static void finish(plan *p)
 {
     cmb_wake_seal(&p->wake);
     for (size_t i = 1; i <= p->numbering.count; i++)
-        chain_channels(p, &p->nets[i]);
+        chain_audiences(p, &p->nets[i]);
     for (size_t word = 0; word < count_unit_words(p); word++) {
         if (p->blocks[word])
             cmb_lanes_finish(p, p->blocks[word]);

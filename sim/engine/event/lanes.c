@@ -229,10 +229,10 @@ void cmb_lanes_commit(plan *p, block_change change)
                 slots[targets[lane]] = cmb_add(slots[targets[lane]], block->deltas[lane]);
         }
         EACH_BIT (lane, wakes_all ? 0 : change.lanes)
-            wake_channel(&p->wake, p->slot_readers[targets[lane]]);
+            wake_audience(&p->wake, p->slot_readers[targets[lane]]);
     }
     if (wakes_all)
-        wake_channel(&p->wake, block->readers);
+        wake_audience(&p->wake, block->readers);
 }
 
 bool cmb_lane_retune(plan *p, const instance *it, const cmb_lowered *form)

@@ -36,7 +36,7 @@ void cmb_plain_link(plan *p, instance *it)
     cmb_plain_retune(p, it);
 }
 
-/* Channels cannot take new readers, so the unit runs in every tick until the world is compiled again. */
+/* Audiences cannot take new readers, so the unit runs in every tick until the world is compiled again. */
 void cmb_plain_demote(plan *p, instance *it)
 {
     const instance *former = cmb_arena_copy(&p->arena, it, 1, sizeof *it);

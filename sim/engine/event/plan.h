@@ -21,7 +21,7 @@ enum { ZERO_SLOT, SINK_SLOT, FIRST_NET_SLOT = VECTOR_PADDING };
 typedef struct net {
     const layout *signals;
     uint32_t first_slot;
-    uint32_t readers; /* the channel of the units that read all of it */
+    uint32_t readers; /* the audience of the units that read all of it */
     area live;        /* the other chunks are all 0 */
     uint64_t written; /* chunks that may have become all 0 */
     uint64_t pinned;  /* chunks that lanes write, which always count as live */
@@ -84,7 +84,7 @@ typedef struct plan {
     size_t instance_count, tile_count;
 
     int32_t *slots;
-    uint32_t *slot_readers; /* channels */
+    uint32_t *slot_readers; /* audiences */
     size_t slot_count;
 
     wake_set wake;

@@ -44,7 +44,7 @@ static void commit_slot(plan *p, slot_change change)
 
     p->slots[slot] = cmb_add(p->slots[slot], change.delta);
     target->written |= net_chunk(target, change.position);
-    wake_channel(&p->wake, p->slot_readers[slot]);
+    wake_audience(&p->wake, p->slot_readers[slot]);
 }
 
 void cmb_plan_commit(plan *p)

@@ -84,7 +84,7 @@ typedef struct lane_block {
     uint8_t spreads[LANE_OPERANDS][2];
     uint8_t target_count;
     uint32_t constants; /* the first of its slots for constant operands */
-    uint32_t readers;   /* a channel with the readers of all its targets, or 0 */
+    uint32_t readers;   /* an audience with the readers of all its targets, or 0 */
 } lane_block;
 
 /* An output may also be an input. */

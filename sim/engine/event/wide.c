@@ -259,7 +259,7 @@ static void wake_slot_readers(plan *p, const net *target, const mapping *map, wi
             continue;
         for (size_t i = chunk << shift; i < end; i++) {
             if (change.deltas[i])
-                wake_channel(&p->wake, readers[map ? map->positions[i] : i]);
+                wake_audience(&p->wake, readers[map ? map->positions[i] : i]);
         }
     }
 }
@@ -280,7 +280,7 @@ void cmb_wide_commit(plan *p, wide_change change)
         else
             p->loops->add(values, values, change.deltas, changed);
         target->written |= map ? mapped_chunks(map, change.chunks) : change.chunks;
-        wake_channel(&p->wake, target->readers);
+        wake_audience(&p->wake, target->readers);
         if (target->watched)
             wake_slot_readers(p, target, map, change);
     }
