@@ -45,14 +45,14 @@ static cmb_behavior_reader *new_reader(cmb_lua_call *call)
 }
 
 /* What the circuit keeps for good on a script's behalf counts towards the script's memory. */
-typedef struct tally {
+typedef struct memory_tally {
     size_t signals, settings, edits;
-} tally;
+} memory_tally;
 
-static tally take_tally(const cmb_world *world)
+static memory_tally take_tally(const cmb_world *world)
 {
-    return (tally){world->circuit->signals.index.keys.count, world->circuit->pool.index.keys.count,
-                   world->edits.count};
+    return (memory_tally){world->circuit->signals.index.keys.count, world->circuit->pool.index.keys.count,
+                          world->edits.count};
 }
 
 static size_t bytes_since(const cmb_index *index, size_t first)
@@ -64,7 +64,7 @@ static size_t bytes_since(const cmb_index *index, size_t first)
     return bytes;
 }
 
-static void charge_since(cmb_lua_call *call, tally before)
+static void charge_since(cmb_lua_call *call, memory_tally before)
 {
     const cmb_console *console = call->context;
     const cmb_world *world = &console->sim->world;
@@ -86,7 +86,7 @@ cmb_signal cmb_console_signal(cmb_lua_call *call, int index)
 {
     const cmb_world *world = &sim_of(call)->world;
     cmb_signals *signals = &world->circuit->signals;
-    tally before = take_tally(world);
+    memory_tally before = take_tally(world);
     cmb_signal_type type = CMB_TYPE_ITEM;
     cmb_signal signal;
 
@@ -218,7 +218,7 @@ static cmb_settings settings_from_json(cmb_behavior_reader *reader, const cmb_se
 static cmb_settings settings_argument(cmb_lua_call *call, const cmb_settings *old)
 {
     cmb_behavior_reader *reader = new_reader(call);
-    tally before = take_tally(&sim_of(call)->world);
+    memory_tally before = take_tally(&sim_of(call)->world);
 
     cmb_lua_expect_table(call, 4, "the parameters");
     cmb_settings settings = settings_from_json(reader, old, cmb_lua_to_json(call, 4));
@@ -248,7 +248,7 @@ static int native_write(cmb_lua_call *call)
     cmb_site site = cmb_console_site(call);
     const cmb_settings *old = cmb_world_unheld_settings(&sim->world, site);
     cmb_settings settings = settings_argument(call, old);
-    tally before = take_tally(&sim->world);
+    memory_tally before = take_tally(&sim->world);
 
     if (cmb_circuit_settings(sim->world.circuit, &settings) != old)
         cmb_sim_edit(sim, site, &settings);

@@ -18,10 +18,10 @@ typedef struct script {
     char chunk_name[LUA_IDSIZE]; /* "=", then what Lua's messages call it */
 } script;
 
-typedef struct place {
+typedef struct script_place {
     const script *script; /* or NULL */
     int line;
-} place;
+} script_place;
 
 struct cmb_sandbox {
     lua_State *main, *thread;    /* calls run on `thread`, whose stack an error leaves there to read */
@@ -38,7 +38,7 @@ struct cmb_sandbox {
     volatile int64_t beats;
     volatile sig_atomic_t overdue;
     bool stopped;
-    place stopped_at;
+    script_place stopped_at;
 
     CMB_LIST(script *) scripts;
     cmb_arena arena;
@@ -83,7 +83,7 @@ static const script *find_script(const cmb_sandbox *sandbox, const char *name, s
     return NULL;
 }
 
-static place innermost_script_line(const cmb_sandbox *sandbox)
+static script_place innermost_script_line(const cmb_sandbox *sandbox)
 {
     enum { DEEPEST_SEARCH = 1000 };
     lua_Debug frame;
@@ -92,9 +92,9 @@ static place innermost_script_line(const cmb_sandbox *sandbox)
         lua_getinfo(sandbox->thread, "Sl", &frame);
         const script *found = find_script(sandbox, frame.short_src, strlen(frame.short_src));
         if (found)
-            return (place){found, frame.currentline};
+            return (script_place){found, frame.currentline};
     }
-    return (place){0};
+    return (script_place){0};
 }
 
 static void stop_script(lua_State *L, lua_Debug *event)
@@ -258,7 +258,7 @@ static size_t line_offset(const cmb_source *source, int line)
 }
 
 /* Skips the "name:line: " that starts a message of Lua's, and notes the place if it is in a script. */
-static const char *skip_place(const cmb_sandbox *sandbox, const char *message, place *where)
+static const char *skip_place(const cmb_sandbox *sandbox, const char *message, script_place *where)
 {
     for (const char *colon = message; *colon && colon - message < LUA_IDSIZE; colon++) {
         size_t digits = *colon == ':' ? strspn(colon + 1, "0123456789") : 0;
@@ -267,14 +267,14 @@ static const char *skip_place(const cmb_sandbox *sandbox, const char *message, p
             continue;
         const script *named = find_script(sandbox, message, (size_t)(colon - message));
         if (named)
-            *where = (place){named, (int)strtol(colon + 1, NULL, 10)};
+            *where = (script_place){named, (int)strtol(colon + 1, NULL, 10)};
         if (named || strncmp(message, CMB_LUA_OWN_CHUNK, strlen(CMB_LUA_OWN_CHUNK)) == 0)
             return colon + digits + 3;
     }
     return message;
 }
 
-static void fail_at(const cmb_sandbox *sandbox, place where, const char *message, cmb_diags *diags)
+static void fail_at(const cmb_sandbox *sandbox, script_place where, const char *message, cmb_diags *diags)
 {
     const char *hint = strstr(message, "\nhint: ");
     int length = (int)CMB_MIN(hint ? (size_t)(hint - message) : strlen(message), 1u << 16);
@@ -293,7 +293,7 @@ static void fail_at(const cmb_sandbox *sandbox, place where, const char *message
 static void report_error(const cmb_sandbox *sandbox, cmb_diags *diags)
 {
     lua_State *L = sandbox->thread;
-    place where = innermost_script_line(sandbox);
+    script_place where = innermost_script_line(sandbox);
     char described[100];
     const char *message = described;
 

@@ -24,7 +24,7 @@ typedef struct head {
     cmb_rect trail; /* what stays within a step behind it */
 } head;
 
-typedef struct survey {
+typedef struct escape_survey {
     const cmb_replay *replay;
     int64_t period, side;
     int64_t time; /* within the period */
@@ -33,14 +33,14 @@ typedef struct survey {
     uint32_t recent; /* the square that was last looked up */
     CMB_LIST(head) heads;
     cmb_rects obstacles;
-} survey;
+} escape_survey;
 
 static bool meet(cmb_rect a, cmb_rect b)
 {
     return cmb_rect_intersect(a, b).width > 0;
 }
 
-static square *square_at(survey *s, int64_t x, int64_t y)
+static square *square_at(escape_survey *s, int64_t x, int64_t y)
 {
     if (s->squares.count == 0 || !cmb_rect_contains(s->squares.items[s->recent].box, x, y)) {
         cmb_rect box = {x - cmb_wrap(x, s->side), y - cmb_wrap(y, s->side), s->side, s->side};
@@ -60,7 +60,7 @@ static bool note_presence(void *s, int64_t x, int64_t y)
 
 static bool note_difference(void *context, int64_t x, int64_t y)
 {
-    survey *s = context;
+    escape_survey *s = context;
     square *at = square_at(s, x, y);
 
     at->differs = true;
@@ -71,7 +71,7 @@ static bool note_difference(void *context, int64_t x, int64_t y)
     return true;
 }
 
-static bool map_squares(survey *s, cmb_engine *early, cmb_engine *late)
+static bool map_squares(escape_survey *s, cmb_engine *early, cmb_engine *late)
 {
     return cmb_replay_matches(s->replay,
                               (cmb_match){early, late, .tolerates = note_difference, .context = s}) &&
@@ -84,7 +84,7 @@ static cmb_rect stride(const head *h)
     return cmb_rect_union(h->box, cmb_rect_moved(h->box, h->dx, h->dy));
 }
 
-static bool heads_move(survey *s, cmb_engine *early, cmb_engine *late)
+static bool heads_move(escape_survey *s, cmb_engine *early, cmb_engine *late)
 {
     CMB_EACH (const head, h, s->heads) {
         if (!cmb_replay_matches(s->replay, (cmb_match){early, late, h->dx, h->dy, .within = stride(h)}))
@@ -93,7 +93,8 @@ static bool heads_move(survey *s, cmb_engine *early, cmb_engine *late)
     return true;
 }
 
-static bool holds_for_a_period(survey *s, bool (*holds)(survey *, cmb_engine *early, cmb_engine *late))
+static bool holds_for_a_period(escape_survey *s,
+                               bool (*holds)(escape_survey *, cmb_engine *early, cmb_engine *late))
 {
     cmb_engine *early = cmb_replay_start(s->replay, 0), *late = cmb_replay_start(s->replay, s->period);
 
@@ -107,7 +108,7 @@ static bool holds_for_a_period(survey *s, bool (*holds)(survey *, cmb_engine *ea
 }
 
 /* Joins the squares that touch. The caller frees the partition. */
-static uint32_t *connect(const survey *s, bool only_differences)
+static uint32_t *connect(const escape_survey *s, bool only_differences)
 {
     uint32_t *groups = cmb_partition_new(s->squares.count);
 
@@ -126,7 +127,7 @@ static uint32_t *connect(const survey *s, bool only_differences)
 }
 
 /* The two ends of a gap in a stream, or of a row of spaceships, make one head. */
-static void add_head(survey *s, head added)
+static void add_head(escape_survey *s, head added)
 {
     CMB_EACH (head, h, s->heads) {
         if (h->body == added.body && h->dx == added.dx && h->dy == added.dy) {
@@ -138,7 +139,7 @@ static void add_head(survey *s, head added)
 }
 
 /* Guesses each head's step. False if something differs and does not move. */
-static bool find_heads(survey *s)
+static bool find_heads(escape_survey *s)
 {
     uint32_t *bodies = connect(s, false), *groups = connect(s, true);
     square *totals = cmb_alloc(s->squares.count, sizeof *totals);
@@ -169,14 +170,14 @@ static bool find_heads(survey *s)
 
 static bool is_in_a_head(void *context, int64_t x, int64_t y)
 {
-    CMB_EACH (const head, h, ((survey *)context)->heads) {
+    CMB_EACH (const head, h, ((escape_survey *)context)->heads) {
         if (cmb_rect_contains(h->box, x, y))
             return true;
     }
     return false;
 }
 
-static void find_obstacles(survey *s)
+static void find_obstacles(escape_survey *s)
 {
     CMB_EACH (const square, part, s->squares) {
         if (is_in_a_head(s, part->box.x, part->box.y))
@@ -226,7 +227,7 @@ static int64_t first_meeting(course a, course b)
     return from <= to ? from : CMB_NEVER;
 }
 
-static int64_t clear_periods(const survey *s)
+static int64_t clear_periods(const escape_survey *s)
 {
     int64_t clear = CMB_NEVER;
 
@@ -251,7 +252,7 @@ static int64_t clear_periods(const survey *s)
 
 /* A stream and a puffer's trail both repeat in place and moved. Spaceships repeat sooner moved, and what a
  * puffer leaves, sooner in place. */
-static bool leaves_stream(const survey *s, const head *h, cmb_engine *early)
+static bool leaves_stream(const escape_survey *s, const head *h, cmb_engine *early)
 {
     cmb_engine *late = cmb_replay_start(s->replay, 0);
     bool stays = false, flies = false;
@@ -269,7 +270,7 @@ static bool leaves_stream(const survey *s, const head *h, cmb_engine *early)
 }
 
 /* False if some head leaves another trail than a stream. */
-static bool find_gun_period(survey *s, int64_t *period)
+static bool find_gun_period(escape_survey *s, int64_t *period)
 {
     cmb_engine *early = cmb_replay_start(s->replay, 0), *late = cmb_replay_start(s->replay, 0);
     bool trails = false, streams = true;
@@ -291,7 +292,7 @@ static bool find_gun_period(survey *s, int64_t *period)
 
 bool cmb_escape_prove(const cmb_replay *replay, int64_t period, cmb_escape *escape)
 {
-    survey s = {.replay = replay, .period = period};
+    escape_survey s = {.replay = replay, .period = period};
 
     s.side = CMB_MAX(2 * cmb_replay_reach(replay), SMALLEST_SQUARE);
     *escape = (cmb_escape){.period = period};

@@ -51,14 +51,14 @@ void cmb_unknown_run_free(cmb_unknown_run *run)
         cmb_set_free(&run->scratch[i]);
 }
 
-typedef struct evaluation {
+typedef struct unit_in_run {
     cmb_unknown_run *run;
     const cmb_settings *settings;
-} evaluation;
+} unit_in_run;
 
 static uint32_t evaluate(void *context, uint32_t first, uint32_t second)
 {
-    const evaluation *e = context;
+    const unit_in_run *e = context;
     cmb_inputs inputs = {{set_of(e->run, first, 0), set_of(e->run, second, 1)}, .connected = true};
 
     cmb_evaluate(&e->run->evaluator, e->settings, &inputs, &e->run->scratch[2]);
@@ -67,7 +67,7 @@ static uint32_t evaluate(void *context, uint32_t first, uint32_t second)
 
 static cmb_choice apply(cmb_unknown_run *run, const cmb_settings *settings, const cmb_choice inputs[2])
 {
-    return cmb_choice_combine(run->board->logic, evaluate, &(evaluation){run, settings}, inputs[0],
+    return cmb_choice_combine(run->board->logic, evaluate, &(unit_in_run){run, settings}, inputs[0],
                               inputs[1]);
 }
 

@@ -19,16 +19,16 @@ typedef struct link {
     uint32_t value, next;
 } link;
 
-typedef struct node {
+typedef struct reach_node {
     uint32_t sources, seeds, transfers; /* chains */
     uint32_t order, low, cursor;        /* Tarjan's algorithm; `order` is 0 until visited */
     const cmb_signal_span *set;         /* NULL until its component is complete */
-} node;
+} reach_node;
 
-typedef struct solver {
+typedef struct reach_solver {
     cmb_reach *reach;
     const cmb_circuit *circuit;
-    node *nodes; /* wires, then units */
+    reach_node *nodes; /* wires, then units */
     CMB_LIST(link) links;
     CMB_LIST(cmb_value) transfers; /* the qualities that they give */
     CMB_LIST(uint32_t) open, path;
@@ -39,7 +39,7 @@ typedef struct solver {
     CMB_LIST(const cmb_signal_span *) union_results;
     uint32_t visited, component;
     size_t steps;
-} solver;
+} reach_solver;
 
 static void allow(cmb_reach *reach, cmb_allowance allowance)
 {
@@ -71,21 +71,21 @@ void cmb_reach_allow_world(cmb_reach *reach, const cmb_world *world)
     }
 }
 
-static void chain(solver *s, uint32_t *head, uint32_t value)
+static void chain(reach_solver *s, uint32_t *head, uint32_t value)
 {
     CMB_PUSH(s->links, (link){value, *head});
     *head = (uint32_t)s->links.count - 1;
 }
 
-static node *unit_node(solver *s, uint32_t unit)
+static reach_node *unit_node(reach_solver *s, uint32_t unit)
 {
     return &s->nodes[s->circuit->wires.count + unit];
 }
 
-static void add_form(solver *s, uint32_t unit, const cmb_lowered *form)
+static void add_form(reach_solver *s, uint32_t unit, const cmb_lowered *form)
 {
     const cmb_port *in = s->circuit->units.items[unit].in;
-    node *it = unit_node(s, unit);
+    reach_node *it = unit_node(s, unit);
 
     CMB_EACH (const cmb_signal, signal, form->named)
         chain(s, &it->seeds, *signal);
@@ -102,12 +102,12 @@ static void add_form(solver *s, uint32_t unit, const cmb_lowered *form)
     }
 }
 
-static bool within_limit(const solver *s)
+static bool within_limit(const reach_solver *s)
 {
     return s->steps <= CMB_LIMIT_REACH_STEPS;
 }
 
-static void build_graph(solver *s)
+static void build_graph(reach_solver *s)
 {
     const cmb_circuit *circuit = s->circuit;
 
@@ -136,7 +136,7 @@ static int compare_signals(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void sort_gathered(solver *s)
+static void sort_gathered(reach_solver *s)
 {
     cmb_signal *items = s->gathered.items;
     size_t kept = 0;
@@ -151,7 +151,7 @@ static void sort_gathered(solver *s)
 }
 
 /* Both are sorted. Merges from the back, then closes the gap that repeats left. */
-static void merge_into_gathered(solver *s, const cmb_signal_span *set)
+static void merge_into_gathered(reach_solver *s, const cmb_signal_span *set)
 {
     size_t i = s->gathered.count, j = set->count, total = i + j, to = total;
 
@@ -169,7 +169,7 @@ static void merge_into_gathered(solver *s, const cmb_signal_span *set)
     s->gathered.count = i + total - to;
 }
 
-static const cmb_signal_span *intern_gathered(solver *s)
+static const cmb_signal_span *intern_gathered(reach_solver *s)
 {
     cmb_reach *reach = s->reach;
     size_t count = s->gathered.count;
@@ -186,7 +186,7 @@ static const cmb_signal_span *intern_gathered(solver *s)
 }
 
 /* A bus repeats the same few unions thousands of times, so they are remembered. */
-static const cmb_signal_span *join(solver *s, const cmb_signal_span *a, const cmb_signal_span *b)
+static const cmb_signal_span *join(reach_solver *s, const cmb_signal_span *a, const cmb_signal_span *b)
 {
     uint32_t key[] = {CMB_MIN(a->number, b->number), CMB_MAX(a->number, b->number)};
 
@@ -204,7 +204,7 @@ static const cmb_signal_span *join(solver *s, const cmb_signal_span *a, const cm
     return s->union_results.items[number];
 }
 
-static void inherit(solver *s, const cmb_signal_span *set)
+static void inherit(reach_solver *s, const cmb_signal_span *set)
 {
     if (set && s->inherited_by.items[set->number] != s->component) {
         s->inherited_by.items[set->number] = s->component;
@@ -213,7 +213,7 @@ static void inherit(solver *s, const cmb_signal_span *set)
 }
 
 /* The members' own signals, with those of their sources in other components. */
-static const cmb_signal_span *gather(solver *s, const uint32_t *members, size_t count)
+static const cmb_signal_span *gather(reach_solver *s, const uint32_t *members, size_t count)
 {
     const cmb_signal_span *largest = s->reach->sets.items[0];
 
@@ -242,7 +242,7 @@ static const cmb_signal_span *gather(solver *s, const uint32_t *members, size_t 
 }
 
 /* Adds each prototype in every quality that a transfer among the members could give it. */
-static const cmb_signal_span *requalify(solver *s, const uint32_t *members, size_t count,
+static const cmb_signal_span *requalify(reach_solver *s, const uint32_t *members, size_t count,
                                         const cmb_signal_span *set)
 {
     bool qualities[QUALITY_COUNT] = {0}, any = false, from_input = false;
@@ -269,7 +269,7 @@ static const cmb_signal_span *requalify(solver *s, const uint32_t *members, size
     return join(s, set, intern_gathered(s));
 }
 
-static void complete_component(solver *s, uint32_t root)
+static void complete_component(reach_solver *s, uint32_t root)
 {
     size_t first = s->open.count - 1;
 
@@ -284,9 +284,9 @@ static void complete_component(solver *s, uint32_t root)
     s->open.count = first;
 }
 
-static void enter(solver *s, uint32_t number)
+static void enter(reach_solver *s, uint32_t number)
 {
-    node *it = &s->nodes[number];
+    reach_node *it = &s->nodes[number];
 
     it->order = it->low = ++s->visited;
     it->cursor = it->sources;
@@ -294,12 +294,12 @@ static void enter(solver *s, uint32_t number)
     CMB_PUSH(s->path, number);
 }
 
-static void solve_from(solver *s, uint32_t start)
+static void solve_from(reach_solver *s, uint32_t start)
 {
     enter(s, start);
     while (s->path.count > 0 && within_limit(s)) {
         uint32_t number = s->path.items[s->path.count - 1];
-        node *it = &s->nodes[number];
+        reach_node *it = &s->nodes[number];
 
         if (!it->cursor) {
             s->path.count--;
@@ -308,7 +308,7 @@ static void solve_from(solver *s, uint32_t start)
             continue;
         }
         link edge = s->links.items[it->cursor];
-        const node *source = &s->nodes[edge.value];
+        const reach_node *source = &s->nodes[edge.value];
 
         if (!source->order) {
             enter(s, edge.value);
@@ -328,7 +328,7 @@ static void forget_solution(cmb_reach *reach)
     cmb_arena_free(&reach->arena);
 }
 
-static void free_solver(solver *s)
+static void free_solver(reach_solver *s)
 {
     free(s->nodes);
     free(s->links.items);
@@ -345,7 +345,7 @@ static void free_solver(solver *s)
 bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
 {
     size_t node_count = circuit->wires.count + circuit->units.count;
-    solver s = {.reach = reach, .circuit = circuit, .nodes = cmb_alloc(node_count, sizeof(node))};
+    reach_solver s = {.reach = reach, .circuit = circuit, .nodes = cmb_alloc(node_count, sizeof(reach_node))};
 
     forget_solution(reach);
     CMB_RESERVE(s.gathered, 1);

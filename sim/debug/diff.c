@@ -8,7 +8,7 @@
 #include "read/netlist.h"
 #include "run/cells.h"
 
-typedef struct comparison {
+typedef struct trace_comparison {
     cmb_sim **sims;
     const cmb_circuit *circuits[2];
     cmb_probes only;
@@ -20,9 +20,9 @@ typedef struct comparison {
     cmb_set sets[2];
     cmb_planes planes[2];
     CMB_LIST(cmb_signal) translated; /* by the second's prototype; NONE until first needed */
-} comparison;
+} trace_comparison;
 
-static cmb_signal in_first(comparison *c, cmb_signal signal)
+static cmb_signal in_first(trace_comparison *c, cmb_signal signal)
 {
     cmb_signals *first = &c->sims[0]->world.circuit->signals;
     size_t prototype = signal >> CMB_QUALITY_BITS;
@@ -36,13 +36,14 @@ static cmb_signal in_first(comparison *c, cmb_signal signal)
     return cmb_signal_with_quality(c->translated.items[prototype], cmb_signal_quality(signal));
 }
 
-static cmb_signal in_second(comparison *c, cmb_signal signal)
+static cmb_signal in_second(trace_comparison *c, cmb_signal signal)
 {
     return cmb_signal_translate(&c->sims[1]->world.circuit->signals, &c->circuits[0]->signals, signal);
 }
 
 /* Keeps the first. Says whether this was it. */
-static bool note(comparison *c, cmb_difference_kind kind, int64_t x, int64_t y, int32_t first, int32_t second)
+static bool note(trace_comparison *c, cmb_difference_kind kind, int64_t x, int64_t y, int32_t first,
+                 int32_t second)
 {
     cmb_difference *result = c->result;
 
@@ -56,7 +57,7 @@ static bool note(comparison *c, cmb_difference_kind kind, int64_t x, int64_t y, 
     return true;
 }
 
-static void note_wires(comparison *c, cmb_pair pair, const cmb_signal signals[2])
+static void note_wires(trace_comparison *c, cmb_pair pair, const cmb_signal signals[2])
 {
     for (int side = 0; side < 2; side++) {
         c->result->where[side].wire = pair.of[side];
@@ -64,7 +65,7 @@ static void note_wires(comparison *c, cmb_pair pair, const cmb_signal signals[2]
     }
 }
 
-static void compare_copy(comparison *c, cmb_pair pair, cmb_probe at)
+static void compare_copy(trace_comparison *c, cmb_pair pair, cmb_probe at)
 {
     for (int side = 0; side < 2; side++)
         cmb_sim_wire(c->sims[side], pair.of[side], at.x, at.y, &c->sets[side]);
@@ -84,7 +85,7 @@ static void compare_copy(comparison *c, cmb_pair pair, cmb_probe at)
 }
 
 /* With `margin`, also the copies of wires that units drive beyond a dead edge. */
-static void list_areas(comparison *c, bool margin)
+static void list_areas(trace_comparison *c, bool margin)
 {
     cmb_grid grid = c->sims[0]->world.grid;
     int offset =
@@ -107,7 +108,7 @@ static void list_areas(comparison *c, bool margin)
     free(regions.items);
 }
 
-static void compare_plane(comparison *c, cmb_pair pair, const cmb_signal signals[2])
+static void compare_plane(trace_comparison *c, cmb_pair pair, const cmb_signal signals[2])
 {
     int32_t values[2][CMB_CHUNK * CMB_CHUNK];
 
@@ -125,7 +126,7 @@ static void compare_plane(comparison *c, cmb_pair pair, const cmb_signal signals
 }
 
 /* A plane at a time is far quicker on a grid, but needs to know which signals there can be. */
-static bool compare_grids(comparison *c, cmb_diags *diags)
+static bool compare_grids(trace_comparison *c, cmb_diags *diags)
 {
     cmb_reach reach[2] = {{0}};
     bool solved = true;
@@ -152,7 +153,7 @@ static bool compare_grids(comparison *c, cmb_diags *diags)
                     "these circuits have too many signals to compare on a grid; choose wires with --probe");
 }
 
-static void compare_boards(comparison *c)
+static void compare_boards(trace_comparison *c)
 {
     for (int i = 0; i < CMB_MIN(c->circuits[0]->cell.field_count, c->circuits[1]->cell.field_count); i++) {
         const cmb_field *a = &c->circuits[0]->cell.fields[i], *b = &c->circuits[1]->cell.fields[i];
@@ -161,7 +162,7 @@ static void compare_boards(comparison *c)
     }
 }
 
-static void compare_lamp(comparison *c, cmb_pair pair, cmb_rect area)
+static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
 {
     size_t size = (size_t)(area.width * area.height);
     const int32_t *planes[2];
@@ -187,7 +188,7 @@ static void compare_lamp(comparison *c, cmb_pair pair, cmb_rect area)
 }
 
 /* Most of a cell may be one block of like lamps. */
-static bool show_alike(const comparison *c, cmb_pair one, cmb_pair other)
+static bool show_alike(const trace_comparison *c, cmb_pair one, cmb_pair other)
 {
     for (int side = 0; side < 2; side++) {
         const cmb_unit *a = &c->circuits[side]->units.items[one.of[side]],
@@ -200,7 +201,7 @@ static bool show_alike(const comparison *c, cmb_pair one, cmb_pair other)
     return true;
 }
 
-static void compare_lamps(comparison *c)
+static void compare_lamps(trace_comparison *c)
 {
     for (size_t i = 0; i < c->lamps.count && !c->result->found; i++) {
         if (i > 0 && show_alike(c, c->lamps.items[i - 1], c->lamps.items[i]))
@@ -210,7 +211,7 @@ static void compare_lamps(comparison *c)
     }
 }
 
-static bool compare_now(comparison *c, cmb_diags *diags)
+static bool compare_now(trace_comparison *c, cmb_diags *diags)
 {
     const cmb_sim *first = c->sims[0];
 
@@ -242,7 +243,7 @@ static bool shows_something(const cmb_unit *unit)
     return unit->settings->kind == CMB_LAMP || unit->settings->kind == CMB_PANEL;
 }
 
-static void count_unpaired(comparison *c, int side)
+static void count_unpaired(trace_comparison *c, int side)
 {
     const cmb_circuit *circuit = c->circuits[side];
     cmb_unpaired *wires = &c->result->wires[side], *lamps = &c->result->lamps[side];
@@ -264,7 +265,7 @@ static void count_unpaired(comparison *c, int side)
     free(paired);
 }
 
-static bool keep_probed_wires(comparison *c, cmb_diags *diags)
+static bool keep_probed_wires(trace_comparison *c, cmb_diags *diags)
 {
     bool *probed = cmb_alloc(c->circuits[0]->wires.count, 2 * sizeof *probed),
          *paired = probed + c->circuits[0]->wires.count;
@@ -291,7 +292,7 @@ static bool keep_probed_wires(comparison *c, cmb_diags *diags)
     return ok;
 }
 
-static bool choose_pairs(comparison *c, cmb_diags *diags)
+static bool choose_pairs(trace_comparison *c, cmb_diags *diags)
 {
     cmb_grid grids[] = {c->sims[0]->world.grid, c->sims[1]->world.grid};
 
@@ -318,7 +319,7 @@ static bool choose_pairs(comparison *c, cmb_diags *diags)
 }
 
 /* Runs each for a tick or a generation, and compares them if both got that far. */
-static cmb_outcome step(comparison *c, cmb_diags *diags)
+static cmb_outcome step(trace_comparison *c, cmb_diags *diags)
 {
     cmb_outcome outcomes[2];
     bool whole = true;
@@ -344,10 +345,10 @@ static cmb_outcome step(comparison *c, cmb_diags *diags)
 bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
               cmb_diags *diags)
 {
-    comparison c = {sims,
-                    {sims[0]->world.circuit, sims[1]->world.circuit},
-                    only ? *only : (cmb_probes){0},
-                    .result = difference};
+    trace_comparison c = {sims,
+                          {sims[0]->world.circuit, sims[1]->world.circuit},
+                          only ? *only : (cmb_probes){0},
+                          .result = difference};
 
     *difference = (cmb_difference){0};
     cmb_outcome outcome = choose_pairs(&c, diags) && compare_now(&c, diags) ? CMB_RAN : CMB_FAILED;

@@ -11,14 +11,14 @@ enum { MOST_ROUNDS = 200, PORTS = 4, POSITION_STEPS = 256 };
 /* What two units must share, besides their kind. */
 typedef enum clue { NAME = 1, POSITION = 2, NUMBER = 4, SETTINGS = 8, WIRING = 16, IN_ORDER = 32 } clue;
 
-typedef struct matcher {
+typedef struct unit_matcher {
     const cmb_circuit *const *circuits;
     cmb_pairing *pairing;
     bool *paired[2];      /* by unit */
     uint32_t *markers[2]; /* by wire: 0, or a number that it shares with its partner */
     uint32_t last_marker;
     cmb_point shift;
-} matcher;
+} unit_matcher;
 
 static cmb_port port_of(const cmb_unit *unit, int number)
 {
@@ -26,7 +26,7 @@ static cmb_port port_of(const cmb_unit *unit, int number)
 }
 
 /* False if the unit lacks a clue. */
-static bool put_key(cmb_text *key, const matcher *m, int side, const cmb_unit *unit, unsigned clues)
+static bool put_key(cmb_text *key, const unit_matcher *m, int side, const cmb_unit *unit, unsigned clues)
 {
     bool is_wired = false;
 
@@ -53,7 +53,7 @@ static bool put_key(cmb_text *key, const matcher *m, int side, const cmb_unit *u
 }
 
 /* Appends the pairs of unpaired units that share the clues with no third, or IN_ORDER, with any number. */
-static void find_pairs(const matcher *m, unsigned clues, cmb_pairing *found)
+static void find_pairs(const unit_matcher *m, unsigned clues, cmb_pairing *found)
 {
     typedef struct group {
         uint32_t first[2], count[2];
@@ -96,7 +96,7 @@ static void find_pairs(const matcher *m, unsigned clues, cmb_pairing *found)
 }
 
 /* Appends the wires that its pairs of units have on like ports, each pair once. */
-static void follow_ports(const matcher *m, cmb_pairing *pairing)
+static void follow_ports(const unit_matcher *m, cmb_pairing *pairing)
 {
     cmb_index seen = {0};
 
@@ -115,14 +115,14 @@ static void follow_ports(const matcher *m, cmb_pairing *pairing)
     cmb_index_free(&seen);
 }
 
-static void mark_wires(matcher *m, cmb_pair wires)
+static void mark_wires(unit_matcher *m, cmb_pair wires)
 {
     if (!m->markers[0][wires.of[0]] && !m->markers[1][wires.of[1]])
         m->markers[0][wires.of[0]] = m->markers[1][wires.of[1]] = ++m->last_marker;
 }
 
 /* Says whether it paired any. */
-static bool pair_units(matcher *m, unsigned clues)
+static bool pair_units(unit_matcher *m, unsigned clues)
 {
     cmb_pairing found = {0};
 
@@ -139,7 +139,7 @@ static bool pair_units(matcher *m, unsigned clues)
 }
 
 /* How many units the clues would pair, and how many pairs of wires those would make. */
-static size_t count_pairs(const matcher *m, unsigned clues, size_t *wires)
+static size_t count_pairs(const unit_matcher *m, unsigned clues, size_t *wires)
 {
     cmb_pairing found = {0};
 
@@ -160,7 +160,7 @@ static void find_corners(const cmb_circuit *circuit, cmb_point corners[2])
 }
 
 /* Takes the best of the shifts that leave the origin or a side in place. Gives how many units it pairs. */
-static size_t choose_shift(matcher *m, size_t most)
+static size_t choose_shift(unit_matcher *m, size_t most)
 {
     cmb_point a[2], b[2], best = {0};
     size_t best_count = 0, wires;
@@ -181,7 +181,7 @@ static size_t choose_shift(matcher *m, size_t most)
 }
 
 /* Whether the clues pair every unit, and every wire with just one other. */
-static bool pairs_whole(const matcher *m, unsigned clues, size_t units)
+static bool pairs_whole(const unit_matcher *m, unsigned clues, size_t units)
 {
     size_t wires;
 
@@ -189,7 +189,7 @@ static bool pairs_whole(const matcher *m, unsigned clues, size_t units)
            wires <= CMB_MIN(m->circuits[0]->wires.count, m->circuits[1]->wires.count);
 }
 
-static void pair_all_units(matcher *m)
+static void pair_all_units(unit_matcher *m)
 {
     pair_units(m, NAME);
     size_t left = CMB_MIN(m->circuits[0]->units.count, m->circuits[1]->units.count) - m->pairing->units.count;
@@ -209,7 +209,7 @@ static void pair_all_units(matcher *m)
     }
 }
 
-static void pair_wires_by_name(matcher *m)
+static void pair_wires_by_name(unit_matcher *m)
 {
     CMB_LIST(uint32_t) wires = {0};
     cmb_index names = {0};
@@ -233,7 +233,7 @@ static void pair_wires_by_name(matcher *m)
 
 void cmb_pairing_init(cmb_pairing *pairing, const cmb_circuit *const circuits[2])
 {
-    matcher m = {.circuits = circuits, .pairing = pairing};
+    unit_matcher m = {.circuits = circuits, .pairing = pairing};
 
     *pairing = (cmb_pairing){0};
     for (int side = 0; side < 2; side++) {

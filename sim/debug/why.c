@@ -17,7 +17,7 @@ typedef struct pending {
     bool searched;
 } pending;
 
-typedef struct builder {
+typedef struct explainer {
     cmb_why *why;
     cmb_sim *sim;
     int depth;
@@ -28,7 +28,7 @@ typedef struct builder {
     cmb_set sets[2], output;
     cmb_reads reads;
     cmb_evaluator evaluator;
-} builder;
+} explainer;
 
 static bool same_signal_and_wire(cmb_probe a, cmb_probe b)
 {
@@ -36,7 +36,7 @@ static bool same_signal_and_wire(cmb_probe a, cmb_probe b)
 }
 
 /* Appends a child, or counts it as omitted and returns CMB_NONE. */
-static uint32_t add_child(builder *b, uint32_t parent, cmb_why_node node)
+static uint32_t add_child(explainer *b, uint32_t parent, cmb_why_node node)
 {
     cmb_why *why = b->why;
     uint32_t last = CMB_NONE, siblings = 0, number = (uint32_t)why->count;
@@ -63,12 +63,12 @@ static uint32_t add_child(builder *b, uint32_t parent, cmb_why_node node)
 }
 
 /* Asking why something is 0 calls for the other zeros; asking about a value does not. */
-static bool asks_about_zero(const builder *b)
+static bool asks_about_zero(const explainer *b)
 {
     return b->why->items[0].value == 0;
 }
 
-static void read_inputs(builder *b, cmb_site site)
+static void read_inputs(explainer *b, cmb_site site)
 {
     for (int side = 0; side < 2; side++)
         cmb_sim_port(b->sim, b->sim->world.circuit->units.items[site.unit].in[side], site.x, site.y,
@@ -76,7 +76,7 @@ static void read_inputs(builder *b, cmb_site site)
 }
 
 /* What a unit makes of the inputs that were last read. */
-static int32_t evaluate(builder *b, const cmb_why_node *unit)
+static int32_t evaluate(explainer *b, const cmb_why_node *unit)
 {
     const cmb_world *world = &b->sim->world;
     cmb_inputs inputs = {
@@ -87,7 +87,7 @@ static int32_t evaluate(builder *b, const cmb_why_node *unit)
 }
 
 /* The same for the unit above a wire, with the wire's value taken away, or 1 in place of a 0. */
-static int32_t evaluate_otherwise(builder *b, const cmb_why_node *wire)
+static int32_t evaluate_otherwise(explainer *b, const cmb_why_node *wire)
 {
     int32_t change = wire->value ? cmb_op_apply(CMB_OP_SUB, 0, wire->value) : 1;
     cmb_set *input = &b->sets[wire->side], kept = {0};
@@ -101,7 +101,7 @@ static int32_t evaluate_otherwise(builder *b, const cmb_why_node *wire)
     return value;
 }
 
-static void add_wire(builder *b, uint32_t parent, int side, cmb_probe probe, int32_t value)
+static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, int32_t value)
 {
     int depth = parent == CMB_NONE ? 0 : b->why->items[parent].depth + 1;
     uint32_t number = add_child(
@@ -118,7 +118,7 @@ static void add_wire(builder *b, uint32_t parent, int side, cmb_probe probe, int
         b->why->items[number].ending = CMB_WHY_DEPTH;
 }
 
-static bool could_emit(const builder *b, uint32_t unit, cmb_signal signal)
+static bool could_emit(const explainer *b, uint32_t unit, cmb_signal signal)
 {
     return !b->reach.outputs || cmb_signal_span_find(b->reach.outputs[unit], signal) != CMB_NONE;
 }
@@ -129,7 +129,7 @@ static bool emits_unguarded(const cmb_lowered *form)
            cmb_lowered_uses(form, CMB_STEP_CALCULATE);
 }
 
-static void add_driver(builder *b, uint32_t wire, cmb_site site, int32_t value)
+static void add_driver(explainer *b, uint32_t wire, cmb_site site, int32_t value)
 {
     cmb_why_node node = {.is_unit = true, .site = site, .value = value, .tick = b->sim->tick};
 
@@ -146,7 +146,7 @@ static void add_driver(builder *b, uint32_t wire, cmb_site site, int32_t value)
 }
 
 /* With `silent`, the drivers that might have emitted the signal and did not. */
-static void add_drivers(builder *b, uint32_t wire, bool silent)
+static void add_drivers(explainer *b, uint32_t wire, bool silent)
 {
     const cmb_drivers *drivers = &b->sim->drivers;
     cmb_probe probe = b->why->items[wire].probe;
@@ -175,7 +175,7 @@ static void add_drivers(builder *b, uint32_t wire, bool silent)
 }
 
 /* Adds the wires that carry the signal, or if none does, all that it was looked for on. */
-static void add_input(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mask wires)
+static void add_input(explainer *b, uint32_t unit, cmb_signal signal, cmb_wire_mask wires)
 {
     cmb_site site = b->why->items[unit].site;
     const cmb_port *ports = b->sim->world.circuit->units.items[site.unit].in;
@@ -190,7 +190,7 @@ static void add_input(builder *b, uint32_t unit, cmb_signal signal, cmb_wire_mas
     }
 }
 
-static void add_read(builder *b, uint32_t unit, const cmb_read *read)
+static void add_read(explainer *b, uint32_t unit, const cmb_read *read)
 {
     if (read->signal != CMB_SIGNAL_EACH)
         add_input(b, unit, read->signal, read->wires);
@@ -200,7 +200,7 @@ static void add_read(builder *b, uint32_t unit, const cmb_read *read)
     }
 }
 
-static void explain_unit(builder *b, uint32_t unit)
+static void explain_unit(explainer *b, uint32_t unit)
 {
     cmb_why_node *node = &b->why->items[unit];
     const cmb_settings *settings = node->settings = cmb_world_settings(&b->sim->world, node->site);
@@ -230,7 +230,7 @@ static const cmb_why_node *find_loop(const cmb_why *why, const cmb_why_node *wir
 /* Whether the loop from `wire` up to `top` carries the value round at the present tick as it does in the
  * tree. If not, gives the tick at which `wire` gets what came into the loop; else -1. A write of the same
  * value shows in a unit that gives less, or that no longer gives it because of its input. */
-static int64_t find_write(builder *b, const cmb_why_node *wire, const cmb_why_node *top)
+static int64_t find_write(explainer *b, const cmb_why_node *wire, const cmb_why_node *top)
 {
     const cmb_circuit *circuit = b->sim->world.circuit;
     int64_t written = -1;
@@ -255,7 +255,7 @@ static int64_t find_write(builder *b, const cmb_why_node *wire, const cmb_why_no
 }
 
 /* Steps through ever longer stretches of the past, until one has a write. */
-static bool find_since(builder *b, cmb_why_node *wire, const cmb_why_node *top, cmb_diags *diags)
+static bool find_since(explainer *b, cmb_why_node *wire, const cmb_why_node *top, cmb_diags *diags)
 {
     int64_t earliest = cmb_sim_earliest_tick(b->sim), lap = wire->depth - top->depth, written = -1;
 
@@ -282,7 +282,7 @@ static bool find_since(builder *b, cmb_why_node *wire, const cmb_why_node *top, 
     return true;
 }
 
-static bool explain_wire(builder *b, pending item, cmb_diags *diags)
+static bool explain_wire(explainer *b, pending item, cmb_diags *diags)
 {
     cmb_why_node *node = &b->why->items[item.node];
     const cmb_why_node *top = item.searched ? NULL : find_loop(b->why, node);
@@ -306,7 +306,7 @@ static bool explain_wire(builder *b, pending item, cmb_diags *diags)
 }
 
 /* The latest, and of those the first to be queued. */
-static pending take_next(builder *b)
+static pending take_next(explainer *b)
 {
     size_t best = 0;
 
@@ -322,7 +322,7 @@ static pending take_next(builder *b)
     return taken;
 }
 
-static bool add_roots(builder *b, cmb_probe probe, cmb_diags *diags)
+static bool add_roots(explainer *b, cmb_probe probe, cmb_diags *diags)
 {
     cmb_set value = {0};
 
@@ -352,7 +352,7 @@ static bool add_roots(builder *b, cmb_probe probe, cmb_diags *diags)
 bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb_diags *diags)
 {
     const cmb_circuit *circuit = sim->world.circuit;
-    builder b = {.why = why, .sim = sim, .evaluator.signals = &circuit->signals};
+    explainer b = {.why = why, .sim = sim, .evaluator.signals = &circuit->signals};
     int64_t present = sim->tick;
 
     *why = (cmb_why){0};

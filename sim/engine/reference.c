@@ -2,25 +2,25 @@
 #include "circuit/evaluate.h"
 #include "engine/engine.h"
 
-typedef struct instance {
+typedef struct placed_unit {
     const cmb_settings *settings;
     cmb_inputs inputs;
     cmb_set *drives[2]; /* NULL if unconnected */
     cmb_set output;
-} instance;
+} placed_unit;
 
 typedef struct reference {
     cmb_engine base;
     cmb_nets nets;
     cmb_set *values; /* by net */
-    instance *instances;
+    placed_unit *instances;
     size_t instance_count;
     cmb_evaluator evaluator;
 } reference;
 
 static const cmb_set unconnected;
 
-static instance *instance_at(reference *engine, cmb_site site)
+static placed_unit *instance_at(reference *engine, cmb_site site)
 {
     const cmb_world *world = engine->base.world;
 
@@ -57,7 +57,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
     for (size_t i = 0; i < engine->instance_count; i++) {
         cmb_site site = site_of(world, i);
         const cmb_unit *unit = &world->circuit->units.items[site.unit];
-        instance *it = &engine->instances[i];
+        placed_unit *it = &engine->instances[i];
 
         it->settings = cmb_world_settings(world, site);
         it->inputs.connected = cmb_unit_has_input(unit);
@@ -92,7 +92,7 @@ static void sum_wires(reference *engine)
 {
     for (size_t i = 0; i < engine->nets.count; i++)
         engine->values[i].count = 0;
-    for (instance *it = engine->instances; it < engine->instances + engine->instance_count; it++) {
+    for (placed_unit *it = engine->instances; it < engine->instances + engine->instance_count; it++) {
         for (int side = 0; side < 2; side++) {
             if (it->drives[side])
                 cmb_set_add_all(it->drives[side], &it->output);
@@ -124,7 +124,7 @@ static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
     (void)diags;
     sum_wires(engine);
     while (run->tick < run->until) {
-        for (instance *it = engine->instances; it < engine->instances + engine->instance_count; it++) {
+        for (placed_unit *it = engine->instances; it < engine->instances + engine->instance_count; it++) {
             it->inputs.tick = run->tick;
             cmb_evaluate(&engine->evaluator, it->settings, &it->inputs, &it->output);
         }

@@ -8,11 +8,11 @@
 
 enum { LONGEST_TRACE = 12 };
 
-typedef struct program {
+typedef struct lua_program {
     const char *path;
     const char *const *words;
     size_t word_count;
-} program;
+} lua_program;
 
 static int open_libraries(lua_State *L)
 {
@@ -113,7 +113,7 @@ static void search_beside(lua_State *L, const char *path)
 static int run_program(lua_State *L)
 {
     static const cmb_lua_function loader[] = {{"load", load_file}, {0}};
-    const program *it = lua_touserdata(L, 1);
+    const lua_program *it = lua_touserdata(L, 1);
 
     search_beside(L, it->path);
     lua_newtable(L);
@@ -138,7 +138,7 @@ static int run_program(lua_State *L)
 bool cli_interpreter_run_file(lua_State *L, const char *path, const char *const *words, size_t word_count)
 {
     lua_pushcfunction(L, run_program);
-    lua_pushlightuserdata(L, &(program){path, words, word_count});
+    lua_pushlightuserdata(L, &(lua_program){path, words, word_count});
     return cli_interpreter_call(L, 1, 0);
 }
 

@@ -7,12 +7,12 @@ enum { FEWEST_SWEPT = 10 };
 /* With this many changes, waking the readers of the whole block is quicker than picking them out. */
 enum { MANY_CHANGES = 12 };
 
-typedef struct recipe {
+typedef struct lane_recipe {
     lane_form form;
     uint8_t operation;
     cmb_value operands[LANE_OPERANDS];
     cmb_signal output;
-} recipe;
+} lane_recipe;
 
 /* The one signal that those wires can carry, which a wildcard on them therefore is; else CMB_SIGNAL_NONE. */
 static cmb_signal only_signal(const plan *p, const instance *it, cmb_wire_mask wires)
@@ -26,7 +26,7 @@ static cmb_signal only_signal(const plan *p, const instance *it, cmb_wire_mask w
 }
 
 /* A lane is two steps: one that calculates or compares, and one that emits the result or is guarded by it. */
-static bool make_recipe(const plan *p, const instance *it, const cmb_lowered *form, recipe *made)
+static bool make_recipe(const plan *p, const instance *it, const cmb_lowered *form, lane_recipe *made)
 {
     if (form->steps.count != 2)
         return false;
@@ -36,7 +36,7 @@ static bool make_recipe(const plan *p, const instance *it, const cmb_lowered *fo
     if (emit->primitive != CMB_STEP_EMIT || !cmb_value_is(work->guard, 1) || work->signal ||
         work->b.per_signal)
         return false;
-    *made = (recipe){
+    *made = (lane_recipe){
         COMPARES, work->op, {work->a, work->b}, emit->signal == CMB_SIGNAL_EACH ? only : emit->signal};
     if (work->primitive == CMB_STEP_CALCULATE && emit->a.origin == CMB_FROM_STEP &&
         cmb_value_is(emit->guard, 1))
@@ -55,7 +55,7 @@ static bool make_recipe(const plan *p, const instance *it, const cmb_lowered *fo
     return true;
 }
 
-static uint32_t kind_of(const recipe *made)
+static uint32_t kind_of(const lane_recipe *made)
 {
     return (uint32_t)made->form * CMB_OP_INVALID + made->operation;
 }
@@ -71,7 +71,7 @@ static uint32_t operand_style(const plan *p, const instance *it, const cmb_value
 
 bool cmb_lane_classify(const plan *p, const instance *it, uint32_t *kind, uint32_t *style)
 {
-    recipe made;
+    lane_recipe made;
 
     if (!make_recipe(p, it, &it->settings->lowered, &made))
         return false;
@@ -115,7 +115,7 @@ void cmb_lane_link(plan *p, instance *it)
 {
     lane_block *block = block_of(p, it);
     uint32_t lane = it->bit % LANES;
-    recipe made = {0};
+    lane_recipe made = {0};
 
     make_recipe(p, it, &it->settings->lowered, &made);
     block->lanes |= (uint64_t)1 << lane;
@@ -237,7 +237,7 @@ void cmb_lanes_commit(plan *p, block_change change)
 
 bool cmb_lane_retune(plan *p, const instance *it, const cmb_lowered *form)
 {
-    recipe old, made;
+    lane_recipe old, made;
 
     if (!make_recipe(p, it, &it->settings->lowered, &old) || !make_recipe(p, it, form, &made) ||
         kind_of(&made) != kind_of(&old) || made.output != old.output)

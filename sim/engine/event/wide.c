@@ -2,16 +2,16 @@
  * so a wire that could carry thousands of signals is cheap while it carries one. */
 #include "engine/event/wide.h"
 
-typedef struct evaluation {
+typedef struct wide_run {
     plan *plan;
     const vector_loops *loops;
     wide_unit *unit;
     view views[CMB_BOTH_WIRES + 1]; /* by wire mask; made when first needed */
     view result;
     scratch *unused; /* the next of the plan's `temporaries` */
-} evaluation;
+} wide_run;
 
-static area part(const evaluation *e, uint64_t chunks)
+static area part(const wide_run *e, uint64_t chunks)
 {
     return area_part(e->unit->whole, chunks);
 }
@@ -36,12 +36,12 @@ static uint64_t mapped_chunks(const mapping *map, uint64_t chunks)
     return mapped;
 }
 
-static view no_signals(const evaluation *e)
+static view no_signals(const wide_run *e)
 {
     return (view){e->plan->views[0].values, 0};
 }
 
-static view view_of_wire(evaluation *e, int side)
+static view view_of_wire(wide_run *e, int side)
 {
     view *made = &e->views[1 << side];
 
@@ -63,7 +63,7 @@ static view view_of_wire(evaluation *e, int side)
     return *made = (view){spread_out, chunks};
 }
 
-static view view_of(evaluation *e, cmb_wire_mask wires)
+static view view_of(wide_run *e, cmb_wire_mask wires)
 {
     if (wires != CMB_BOTH_WIRES)
         return wires ? view_of_wire(e, wires == CMB_SECOND_WIRE) : no_signals(e);
@@ -87,7 +87,7 @@ static int32_t number_of(const wide_step *step, int value)
     return cmb_add(*step->terms[value][0], *step->terms[value][1]);
 }
 
-static view signals_of(evaluation *e, cmb_value value)
+static view signals_of(wide_run *e, cmb_value value)
 {
     if (!value.per_signal)
         return no_signals(e);
@@ -95,7 +95,7 @@ static view signals_of(evaluation *e, cmb_value value)
 }
 
 /* Fills in the operands, and returns where the step has signals to visit. */
-static area take_operands(evaluation *e, const wide_step *step, step_operands *in)
+static area take_operands(wide_run *e, const wide_step *step, step_operands *in)
 {
     const cmb_step *is = &step->is;
     view guard = signals_of(e, is->guard);
@@ -111,7 +111,7 @@ static area take_operands(evaluation *e, const wide_step *step, step_operands *i
     return part(e, is->guard.per_signal ? guard.chunks : a.chunks | b.chunks);
 }
 
-static view first_visited(evaluation *e, const int32_t *visited, area where)
+static view first_visited(wide_run *e, const int32_t *visited, area where)
 {
     const cmb_signal *signals = e->unit->domain->items;
     size_t first = SIZE_MAX;
@@ -133,7 +133,7 @@ static view first_visited(evaluation *e, const int32_t *visited, area where)
 }
 
 /* For EMIT, what it emits. */
-static view run_per_signal(evaluation *e, const wide_step *step)
+static view run_per_signal(wide_run *e, const wide_step *step)
 {
     const cmb_step *is = &step->is;
     cmb_op op = is->primitive == CMB_STEP_EMIT ? CMB_OP_ADD : is->op;
@@ -162,7 +162,7 @@ static view run_per_signal(evaluation *e, const wide_step *step)
     return (view){results, where.chunks};
 }
 
-static int32_t run_single(evaluation *e, const wide_step *step)
+static int32_t run_single(wide_run *e, const wide_step *step)
 {
     const cmb_step *is = &step->is;
     step_operands in;
@@ -184,7 +184,7 @@ static int32_t run_single(evaluation *e, const wide_step *step)
     return where.chunks ? e->loops->total(&in, where) : 0;
 }
 
-static void add_to_result(evaluation *e, view more)
+static void add_to_result(wide_run *e, view more)
 {
     if (!e->result.chunks) {
         e->result = more;
@@ -199,7 +199,7 @@ static void add_to_result(evaluation *e, view more)
 
 void cmb_wide_evaluate(plan *p, const instance *it)
 {
-    evaluation e = {.plan = p, .loops = p->loops, .unit = it->wide, .unused = p->temporaries};
+    wide_run e = {.plan = p, .loops = p->loops, .unit = it->wide, .unused = p->temporaries};
 
     e.result = no_signals(&e);
     for (wide_step *step = e.unit->steps.items, *end = step + e.unit->steps.count; step < end; step++) {

@@ -1,29 +1,29 @@
 #include "engine/hashlife/plane.h"
 
 /* A node and where it lies. */
-typedef struct square {
+typedef struct plane_square {
     uint32_t node;
     int level;
     int64_t x, y;
-} square;
+} plane_square;
 
-static square root_square(const cmb_nodes *nodes, cmb_plane plane)
+static plane_square root_square(const cmb_nodes *nodes, cmb_plane plane)
 {
     int level = cmb_plane_level(nodes, plane);
     int64_t half = (int64_t)1 << (level - 1);
 
-    return (square){plane.root, level, -half, -half};
+    return (plane_square){plane.root, level, -half, -half};
 }
 
-static square quarter(const cmb_nodes *nodes, square whole, int corner)
+static plane_square quarter(const cmb_nodes *nodes, plane_square whole, int corner)
 {
     int64_t half = (int64_t)1 << (whole.level - 1);
 
-    return (square){cmb_node_at(nodes, whole.node)->parts[corner], whole.level - 1,
-                    whole.x + corner % 2 * half, whole.y + corner / 2 * half};
+    return (plane_square){cmb_node_at(nodes, whole.node)->parts[corner], whole.level - 1,
+                          whole.x + corner % 2 * half, whole.y + corner / 2 * half};
 }
 
-static bool meets(square s, cmb_rect area)
+static bool meets(plane_square s, cmb_rect area)
 {
     int64_t side = (int64_t)1 << s.level;
 
@@ -31,7 +31,7 @@ static bool meets(square s, cmb_rect area)
            area.y < s.y + side;
 }
 
-static bool lies_in(square s, cmb_rect area)
+static bool lies_in(plane_square s, cmb_rect area)
 {
     int64_t side = (int64_t)1 << s.level;
 
@@ -39,7 +39,7 @@ static bool lies_in(square s, cmb_rect area)
            s.y + side <= area.y + area.height;
 }
 
-static bool holds(square s, cmb_rect area)
+static bool holds(plane_square s, cmb_rect area)
 {
     return area.x >= s.x && area.y >= s.y && area.x + area.width <= -s.x && area.y + area.height <= -s.y;
 }
@@ -73,10 +73,10 @@ cmb_plane cmb_plane_pad(cmb_nodes *nodes, cmb_plane plane, int level)
 
 static cmb_plane grow_to_cover(cmb_nodes *nodes, cmb_plane plane, cmb_rect area)
 {
-    square root = root_square(nodes, plane);
+    plane_square root = root_square(nodes, plane);
 
     while (root.level < CMB_HIGHEST_ROOT && !holds(root, area))
-        root = (square){0, root.level + 1, 2 * root.x, 2 * root.y};
+        root = (plane_square){0, root.level + 1, 2 * root.x, 2 * root.y};
     return root.node ? plane : cmb_plane_pad(nodes, plane, root.level);
 }
 
@@ -133,12 +133,12 @@ uint32_t cmb_square_make(cmb_nodes *nodes, int level, const cmb_tile *tiles, siz
     return cmb_nodes_join_parts(nodes, level, parts);
 }
 
-static int64_t place_in(cmb_rect area, square s)
+static int64_t place_in(cmb_rect area, plane_square s)
 {
     return (s.y - area.y) * area.width + (s.x - area.x);
 }
 
-static void read_part(const cmb_nodes *nodes, square s, cmb_rect area, cmb_tile *tiles)
+static void read_part(const cmb_nodes *nodes, plane_square s, cmb_rect area, cmb_tile *tiles)
 {
     if (!meets(s, area))
         return;
@@ -159,7 +159,7 @@ void cmb_plane_read(const cmb_nodes *nodes, cmb_plane plane, cmb_rect area, cmb_
     read_part(nodes, root_square(nodes, plane), area, tiles);
 }
 
-static uint32_t write_part(cmb_nodes *nodes, square s, cmb_rect area, const cmb_tile *tiles)
+static uint32_t write_part(cmb_nodes *nodes, plane_square s, cmb_rect area, const cmb_tile *tiles)
 {
     uint32_t parts[4];
 
@@ -181,14 +181,14 @@ cmb_plane cmb_plane_write(cmb_nodes *nodes, cmb_plane plane, cmb_rect area, cons
     return plane;
 }
 
-typedef struct mapping {
+typedef struct plane_mapping {
     cmb_nodes *nodes;
     cmb_tile_change *change;
     void *context;
     cmb_tuples done; /* a level and a node, with what it became attached */
-} mapping;
+} plane_mapping;
 
-static uint32_t map_node(mapping *m, int level, uint32_t node)
+static uint32_t map_node(plane_mapping *m, int level, uint32_t node)
 {
     uint32_t entry = cmb_tuples_add(&m->done, (uint32_t[]){(uint32_t)level, node}, 2);
     uint32_t mapped = *cmb_tuple_attached(&m->done, entry), parts[4];
@@ -204,7 +204,7 @@ static uint32_t map_node(mapping *m, int level, uint32_t node)
 
 cmb_plane cmb_plane_map(cmb_nodes *nodes, cmb_plane plane, cmb_tile_change *change, void *context)
 {
-    mapping m = {.nodes = nodes, .change = change, .context = context};
+    plane_mapping m = {.nodes = nodes, .change = change, .context = context};
 
     plane.background = map_node(&m, 0, plane.background);
     plane.root = map_node(&m, cmb_plane_level(nodes, plane), plane.root);
@@ -212,7 +212,7 @@ cmb_plane cmb_plane_map(cmb_nodes *nodes, cmb_plane plane, cmb_tile_change *chan
     return plane;
 }
 
-static uint32_t crop_part(cmb_nodes *nodes, square s, cmb_rect area, const uint32_t *outside)
+static uint32_t crop_part(cmb_nodes *nodes, plane_square s, cmb_rect area, const uint32_t *outside)
 {
     uint32_t parts[4];
 
@@ -227,7 +227,7 @@ static uint32_t crop_part(cmb_nodes *nodes, square s, cmb_rect area, const uint3
 
 cmb_plane cmb_plane_crop(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, cmb_tile outside)
 {
-    square root = root_square(nodes, grow_to_cover(nodes, plane, cmb_grid_rect(grid)));
+    plane_square root = root_square(nodes, grow_to_cover(nodes, plane, cmb_grid_rect(grid)));
     uint32_t uniform[CMB_LEVELS];
 
     cmb_nodes_uniform(nodes, outside, root.level, uniform);
@@ -236,7 +236,7 @@ cmb_plane cmb_plane_crop(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, cmb_t
 
 typedef struct repetition {
     cmb_nodes *nodes;
-    square root;
+    plane_square root;
     cmb_grid grid;
     cmb_tuples done; /* a level and a place on the grid, with the node attached */
 } repetition;
@@ -246,7 +246,8 @@ enum { LOWEST_REMEMBERED = 2 };
 
 static uint32_t repeat_at(repetition *r, int level, int64_t x, int64_t y)
 {
-    square wanted = {0, level, cmb_wrap(x, r->grid.width), cmb_wrap(y, r->grid.height)}, found = r->root;
+    plane_square wanted = {0, level, cmb_wrap(x, r->grid.width), cmb_wrap(y, r->grid.height)},
+                 found = r->root;
     int64_t side = (int64_t)1 << level;
     uint32_t parts[4], entry = 0;
 

@@ -12,10 +12,10 @@
 /* Batches follow each other closely, so it pays to look this many times before going to sleep. */
 enum { POLLS = 3000 };
 
-typedef struct member {
+typedef struct crew_member {
     cmb_crew *crew;
     pthread_t thread;
-} member;
+} crew_member;
 
 struct cmb_crew {
     cmb_job *job;
@@ -26,7 +26,7 @@ struct cmb_crew {
     pthread_mutex_t lock;
     pthread_cond_t posted, finished;
     int size;
-    member members[];
+    crew_member members[];
 };
 
 static bool has_work(cmb_crew *crew)
@@ -78,7 +78,7 @@ static void work(cmb_crew *crew, int worker)
 
 static void *serve(void *argument)
 {
-    member *self = argument;
+    crew_member *self = argument;
     cmb_crew *crew = self->crew;
 
     while (!crew->dismissed) {
@@ -90,7 +90,7 @@ static void *serve(void *argument)
 
 cmb_crew *cmb_crew_new(int size)
 {
-    cmb_crew *crew = cmb_alloc(1, sizeof *crew + (size_t)size * sizeof(member));
+    cmb_crew *crew = cmb_alloc(1, sizeof *crew + (size_t)size * sizeof(crew_member));
     sigset_t all, old;
 
     pthread_mutex_init(&crew->lock, NULL);
@@ -100,7 +100,7 @@ cmb_crew *cmb_crew_new(int size)
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &old);
     for (crew->size = 1; crew->size < size; crew->size++) {
-        member *next = &crew->members[crew->size];
+        crew_member *next = &crew->members[crew->size];
 
         next->crew = crew;
         if (pthread_create(&next->thread, NULL, serve, next) != 0)

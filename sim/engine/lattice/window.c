@@ -8,7 +8,7 @@ enum { LINE_WORDS = 8 };
 
 /* One task in one window. Both buffers point at the word that holds the halo's west end and the area's
  * top row. Each tick reads `in` and writes `out`, after which they change places. */
-typedef struct frame {
+typedef struct window_frame {
     const cmb_step_setting *setting;
     const cmb_store *store;
     const cmb_tile_plan *plan;
@@ -19,7 +19,7 @@ typedef struct frame {
     cmb_rect outer; /* the area with its halo */
     long columns;
     uint64_t *in, *out, *scratch;
-} frame;
+} window_frame;
 
 /* Tiles that come from one block and go to one column. */
 typedef struct piece {
@@ -54,7 +54,8 @@ void cmb_window_free(cmb_window *window)
 }
 
 /* It may spill east and south, where later pieces or nothing of interest lie. */
-CMB_INLINE void copy_piece(const frame *f, piece p, uint32_t from_plane, uint32_t to_plane, uint32_t planes)
+CMB_INLINE void copy_piece(const window_frame *f, piece p, uint32_t from_plane, uint32_t to_plane,
+                           uint32_t planes)
 {
     uint64_t west = ((uint64_t)1 << p.to_bit) - 1;
 
@@ -70,7 +71,7 @@ CMB_INLINE void copy_piece(const frame *f, piece p, uint32_t from_plane, uint32_
     }
 }
 
-CMB_INLINE void gather_piece(const frame *f, piece p)
+CMB_INLINE void gather_piece(const window_frame *f, piece p)
 {
     const cmb_layout *layout = &f->store->layouts[CMB_NOW];
 
@@ -83,7 +84,7 @@ CMB_INLINE void gather_piece(const frame *f, piece p)
     }
 }
 
-CMB_INLINE void gather(const frame *f)
+CMB_INLINE void gather(const window_frame *f)
 {
     const cmb_group *recent = f->task->group;
     cmb_stretch down, across;
@@ -110,7 +111,7 @@ CMB_INLINE void gather(const frame *f)
 }
 
 /* Planes that the kernel only reads must be in both buffers, and its flags start clear. */
-static void prepare_other_planes(const frame *f)
+static void prepare_other_planes(const window_frame *f)
 {
     size_t bytes = (size_t)f->outer.height * sizeof(uint64_t);
 
@@ -134,7 +135,7 @@ static void prepare_other_planes(const frame *f)
 
 /* A share of the memory that this task will write and the next will read. Spread over the ticks, fetching it
  * overlaps with the computing. */
-static void prefetch(const frame *f, int tick)
+static void prefetch(const window_frame *f, int tick)
 {
     size_t lines = (size_t)f->store->layouts[CMB_NOW].stored_planes * CMB_BLOCK / LINE_WORDS;
 
@@ -149,7 +150,7 @@ static void prefetch(const frame *f, int tick)
 }
 
 /* Each tick computes only what the ticks after it still need of the halo. */
-static void advance(frame *f)
+static void advance(window_frame *f)
 {
     const cmb_routine *routine = f->setting->routine;
     cmb_rect area = f->task->area;
@@ -171,7 +172,7 @@ static void advance(frame *f)
 }
 
 /* The area's tiles in one column of the window. */
-static uint64_t area_mask(const frame *f, long column)
+static uint64_t area_mask(const window_frame *f, long column)
 {
     int64_t west = CMB_MAX(f->halo.x, column * CMB_BLOCK);
     int64_t east = CMB_MIN(f->halo.x + f->task->area.width, (column + 1) * CMB_BLOCK);
@@ -179,7 +180,7 @@ static uint64_t area_mask(const frame *f, long column)
     return west < east ? cmb_bit_run(west, east - west) : 0;
 }
 
-static void read_flags(const frame *f)
+static void read_flags(const window_frame *f)
 {
     CMB_EACH (const cmb_channel, flag, f->plan->writes) {
         uint64_t raised = 0;
@@ -199,7 +200,7 @@ static void read_flags(const frame *f)
     }
 }
 
-static void measure(const frame *f, cmb_range *ranges)
+static void measure(const window_frame *f, cmb_range *ranges)
 {
     for (long column = 0; column < f->columns; column++) {
         uint64_t mask = area_mask(f, column);
@@ -213,7 +214,7 @@ static void measure(const frame *f, cmb_range *ranges)
     }
 }
 
-CMB_INLINE bool like_background(const frame *f, const uint64_t *block, cmb_rect whole)
+CMB_INLINE bool like_background(const window_frame *f, const uint64_t *block, cmb_rect whole)
 {
     cmb_rect part = cmb_rect_intersect(whole, f->store->domain);
     uint64_t mask = cmb_bit_run(part.x, part.width);
@@ -230,7 +231,7 @@ CMB_INLINE bool like_background(const frame *f, const uint64_t *block, cmb_rect 
     return true;
 }
 
-CMB_INLINE void scatter_block(const frame *f, uint32_t number)
+CMB_INLINE void scatter_block(const window_frame *f, uint32_t number)
 {
     cmb_task *task = f->task;
     const cmb_layout *layout = &f->store->layouts[CMB_NOW];
@@ -269,7 +270,7 @@ CMB_INLINE void scatter_block(const frame *f, uint32_t number)
     task->blank |= (uint32_t)like_background(f, next, whole) << number;
 }
 
-static void spread_background(const frame *f)
+static void spread_background(const window_frame *f)
 {
     const uint64_t *old = f->store->backgrounds[CMB_NOW],
                    *tile = f->in + f->halo.x / CMB_BLOCK * f->strides.column;
@@ -283,7 +284,7 @@ static void spread_background(const frame *f)
     }
 }
 
-CMB_INLINE void run(frame *f, cmb_range *ranges)
+CMB_INLINE void run(window_frame *f, cmb_range *ranges)
 {
     gather(f);
     prepare_other_planes(f);
@@ -299,12 +300,12 @@ CMB_INLINE void run(frame *f, cmb_range *ranges)
         scatter_block(f, number);
 }
 
-static void run_portable(frame *f, cmb_range *ranges)
+static void run_portable(window_frame *f, cmb_range *ranges)
 {
     run(f, ranges);
 }
 
-CMB_AVX2 static void run_avx2(frame *f, cmb_range *ranges)
+CMB_AVX2 static void run_avx2(window_frame *f, cmb_range *ranges)
 {
     run(f, ranges);
 }
@@ -317,18 +318,19 @@ void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_tas
         window->memory + -((uintptr_t)window->memory / sizeof *first) % LINE_WORDS + routine->guard;
     cmb_reach halo = routine->cone[setting->ticks];
     cmb_rect area = task->area;
-    frame f = {.setting = setting,
-               .store = setting->store,
-               .plan = &routine->plan,
-               .task = task,
-               .upcoming = upcoming,
-               .strides = routine->kernel.strides,
-               .halo = halo,
-               .outer = {area.x - halo.x, area.y - halo.y, area.width + 2 * halo.x, area.height + 2 * halo.y},
-               .columns = (area.width + 2 * halo.x + CMB_BLOCK - 1) / CMB_BLOCK,
-               .in = first + routine->first_row,
-               .out = first + routine->first_row + routine->buffer_words,
-               .scratch = first + 2 * routine->buffer_words};
+    window_frame f = {
+        .setting = setting,
+        .store = setting->store,
+        .plan = &routine->plan,
+        .task = task,
+        .upcoming = upcoming,
+        .strides = routine->kernel.strides,
+        .halo = halo,
+        .outer = {area.x - halo.x, area.y - halo.y, area.width + 2 * halo.x, area.height + 2 * halo.y},
+        .columns = (area.width + 2 * halo.x + CMB_BLOCK - 1) / CMB_BLOCK,
+        .in = first + routine->first_row,
+        .out = first + routine->first_row + routine->buffer_words,
+        .scratch = first + 2 * routine->buffer_words};
 
     (routine->kernel.avx2 ? run_avx2 : run_portable)(&f, window->ranges.items);
 }

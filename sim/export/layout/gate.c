@@ -9,7 +9,7 @@ enum { HUGE_VALUE = 1 << 29 };
 typedef struct gater {
     cmb_world *world;
     cmb_circuit *cell;
-    cmb_gates *gates;
+    cmb_loop_gates *gates;
     CMB_LIST(uint32_t) units; /* the combinators */
     bool *feeds;              /* by pair of those */
     bool *gated;              /* by one of those */
@@ -97,9 +97,9 @@ static cmb_signal fresh_signal(cmb_signals *signals)
 }
 
 /* The signal of a gate with these values, which is made if there is none. Without a signal, any will do. */
-static cmb_signal use_gate(gater *g, cmb_gate wanted)
+static cmb_signal use_gate(gater *g, cmb_loop_gate wanted)
 {
-    CMB_EACH (const cmb_gate, gate, *g->gates) {
+    CMB_EACH (const cmb_loop_gate, gate, *g->gates) {
         if (cmb_port_equal(gate->port, wanted.port) && gate->running == wanted.running &&
             gate->held == wanted.held &&
             (wanted.signal ? gate->signal == wanted.signal : gate->signal != g->jammed))
@@ -140,7 +140,7 @@ static cmb_port choose_port(const gater *g, const cmb_unit *unit, cmb_wire_mask 
             continue;
         int score = !port.dx && !port.dy;
 
-        CMB_EACH (const cmb_gate, gate, *g->gates)
+        CMB_EACH (const cmb_loop_gate, gate, *g->gates)
             score |= 2 * cmb_port_equal(gate->port, port);
         score |= 4 * !is_shown(g, port.wire, CMB_SIGNAL_SHOWN);
         best = score > best_score ? port : best;
@@ -206,7 +206,7 @@ static bool gate_by_condition(gater *g, uint32_t number)
 
     if (port.wire == CMB_NONE || !is_fixed_when(&unit->settings->decider, false))
         return false;
-    cmb_signal gate = use_gate(g, (cmb_gate){port, .held = 1});
+    cmb_signal gate = use_gate(g, (cmb_loop_gate){port, .held = 1});
 
     if (!gate)
         return false;
@@ -239,7 +239,7 @@ static bool gate_by_jamming(gater *g, const cmb_unit *unit, bool left)
         return false;
     g->jammed = operand->signal;
     g->jam = jam;
-    return use_gate(g, (cmb_gate){port, operand->signal, .held = jam});
+    return use_gate(g, (cmb_loop_gate){port, operand->signal, .held = jam});
 }
 
 /* Makes a constant operand a signal, which has another value while the cell is held. */
@@ -249,8 +249,8 @@ static bool replace_constant(gater *g, const cmb_unit *unit, cmb_operand *operan
 
     if (operand->signal || port.wire == CMB_NONE)
         return false;
-    *operand = (cmb_operand){use_gate(g, (cmb_gate){port, .running = operand->constant, .held = held}), 0,
-                             CMB_BOTH_WIRES};
+    *operand = (cmb_operand){use_gate(g, (cmb_loop_gate){port, .running = operand->constant, .held = held}),
+                             0, CMB_BOTH_WIRES};
     return operand->signal;
 }
 
@@ -381,7 +381,7 @@ static bool gate_all(gater *g, bool modern, cmb_diags *diags)
     return true;
 }
 
-bool cmb_gate_loops(cmb_world *world, bool modern, cmb_gates *gates, cmb_diags *diags)
+bool cmb_gate_loops(cmb_world *world, bool modern, cmb_loop_gates *gates, cmb_diags *diags)
 {
     gater g = {.world = world, .cell = world->circuit, .gates = gates};
 

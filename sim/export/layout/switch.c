@@ -23,7 +23,7 @@ typedef struct switcher {
     cmb_world *world;
     cmb_circuit *cell;
     cmb_sim *settled; /* the cell as it was, just released from its hold form */
-    cmb_gates gates;
+    cmb_loop_gates gates;
     uint32_t bus;
     size_t own_count;      /* the cell's units, before the switch's */
     cmb_index corrections; /* numbered like the units that follow those */
@@ -53,7 +53,7 @@ static void add_driver(switcher *s, const char *name, cmb_settings settings, con
 
 static void add_gate_drivers(switcher *s)
 {
-    CMB_EACH (const cmb_gate, gate, s->gates) {
+    CMB_EACH (const cmb_loop_gate, gate, s->gates) {
         const cmb_port out[] = {gate->port, CMB_NO_PORT};
 
         if (gate->held)
@@ -67,7 +67,7 @@ static void add_gate_drivers(switcher *s)
 static void read_held_port(switcher *s, cmb_port port, int64_t x, int64_t y, cmb_set *out)
 {
     cmb_sim_port(s->settled, port, x, y, out);
-    CMB_EACH (const cmb_gate, gate, s->gates) {
+    CMB_EACH (const cmb_loop_gate, gate, s->gates) {
         if (gate->port.wire == port.wire && gate->held &&
             cmb_grid_contains(s->world->grid, x + port.dx - gate->port.dx, y + port.dy - gate->port.dy))
             cmb_set_add(out, gate->signal, gate->held);

@@ -11,15 +11,15 @@
 enum { NO_SLOT = -1, ENTRIES_IN_A_HINT = 30 };
 
 /* An entry as it is met, before the slots of its book are settled. */
-typedef struct node {
+typedef struct book_node {
     cmb_book_entry entry;
     bool filled;
     int64_t slot, active_slot;
     size_t order;
-    CMB_LIST(struct node) children;
-} node;
+    CMB_LIST(struct book_node) children;
+} book_node;
 
-static void read_wrapper(cmb_book *book, cmb_cursor *cursor, node *into, int depth);
+static void read_wrapper(cmb_book *book, cmb_cursor *cursor, book_node *into, int depth);
 
 static int64_t read_slot(cmb_cursor *cursor)
 {
@@ -30,10 +30,10 @@ static int64_t read_slot(cmb_cursor *cursor)
     return number >= 0 && number <= INT32_MAX ? (int64_t)number : NO_SLOT;
 }
 
-static void read_children(cmb_book *book, cmb_cursor *cursor, node *parent)
+static void read_children(cmb_book *book, cmb_cursor *cursor, book_node *parent)
 {
     CMB_EACH_ITEM (cursor, "'blueprints'") {
-        node child = {.slot = NO_SLOT, .order = parent->children.count};
+        book_node child = {.slot = NO_SLOT, .order = parent->children.count};
 
         if (parent->entry.depth >= CMB_LIMIT_NESTING)
             cmb_cursor_fail(cursor, "books nest past the limit of %d", CMB_LIMIT_NESTING);
@@ -43,7 +43,8 @@ static void read_children(cmb_book *book, cmb_cursor *cursor, node *parent)
     }
 }
 
-static void read_content(cmb_book *book, cmb_cursor *cursor, node *into, cmb_book_entry_kind kind, int depth)
+static void read_content(cmb_book *book, cmb_cursor *cursor, book_node *into, cmb_book_entry_kind kind,
+                         int depth)
 {
     cmb_cursor_key key;
 
@@ -71,7 +72,7 @@ static void read_content(cmb_book *book, cmb_cursor *cursor, node *into, cmb_boo
 }
 
 /* {"index": 0, "blueprint": {...}}, or the root. A blueprint's own object is taken without one, too. */
-static void read_wrapper(cmb_book *book, cmb_cursor *cursor, node *into, int depth)
+static void read_wrapper(cmb_book *book, cmb_cursor *cursor, book_node *into, int depth)
 {
     cmb_cursor again = *cursor;
     cmb_cursor_key key;
@@ -99,20 +100,20 @@ static void read_wrapper(cmb_book *book, cmb_cursor *cursor, node *into, int dep
 
 static int compare_slots(const void *left, const void *right)
 {
-    const node *a = left, *b = right;
+    const book_node *a = left, *b = right;
 
     return a->slot != b->slot ? (a->slot > b->slot) - (a->slot < b->slot)
                               : (a->order > b->order) - (a->order < b->order);
 }
 
 /* As in the game: an entry without a slot takes the first free one, and one whose slot is taken is lost. */
-static void settle_slots(const cmb_book *book, node *parent, cmb_diags *diags)
+static void settle_slots(const cmb_book *book, book_node *parent, cmb_diags *diags)
 {
     cmb_index taken = {0};
     int64_t first_free = 0;
     size_t lost = 0;
 
-    CMB_EACH (node, child, parent->children) {
+    CMB_EACH (book_node, child, parent->children) {
         while (cmb_index_find(&taken, &first_free, sizeof first_free) != CMB_NONE)
             first_free++;
         child->slot = child->slot == NO_SLOT ? first_free : child->slot;
@@ -126,14 +127,14 @@ static void settle_slots(const cmb_book *book, node *parent, cmb_diags *diags)
                  "%s: entries of a book whose index is already taken are left out, as in the game (%zu)",
                  book->json.name, lost);
     if (parent->children.count)
-        qsort(parent->children.items, parent->children.count, sizeof(node), compare_slots);
+        qsort(parent->children.items, parent->children.count, sizeof(book_node), compare_slots);
 }
 
-static void list_entries(cmb_book *book, node *parent, cmb_diags *diags)
+static void list_entries(cmb_book *book, book_node *parent, cmb_diags *diags)
 {
     CMB_PUSH(book->entries, parent->entry);
     settle_slots(book, parent, diags);
-    CMB_EACH (node, child, parent->children) {
+    CMB_EACH (book_node, child, parent->children) {
         char *path =
             cmb_format("%s%s%" PRId64, parent->entry.path, parent->entry.depth ? "/" : "", child->slot);
 
@@ -145,9 +146,9 @@ static void list_entries(cmb_book *book, node *parent, cmb_diags *diags)
     }
 }
 
-static void free_node(node *parent)
+static void free_node(book_node *parent)
 {
-    CMB_EACH (node, child, parent->children)
+    CMB_EACH (book_node, child, parent->children)
         free_node(child);
     free(parent->children.items);
 }
@@ -155,7 +156,7 @@ static void free_node(node *parent)
 bool cmb_book_open(cmb_book *book, const cmb_source *source, cmb_diags *diags)
 {
     cmb_text json = {0};
-    node root = {0};
+    book_node root = {0};
 
     *book = (cmb_book){.json.name = source->name};
     bool decoded = cmb_blueprint_decode(source, &json, diags);

@@ -19,11 +19,11 @@ typedef struct argument {
 
 typedef CMB_LIST(argument) arguments;
 
-typedef struct instance {
+typedef struct module_instance {
     const char *module;
     cmb_nl_place place;
     arguments parameters, inputs, outputs;
-} instance;
+} module_instance;
 
 void cmb_nl_module_statement(cmb_nl_parser *p)
 {
@@ -69,7 +69,7 @@ static const argument *take_argument(cmb_nl_parser *p, arguments *list, const ch
 }
 
 /* parameters: '(' WORD ('=' expression)? (',' ...)* ')'. Returns one that got no value, or NULL. */
-static const char *bind_parameters(cmb_nl_parser *p, instance *call)
+static const char *bind_parameters(cmb_nl_parser *p, module_instance *call)
 {
     size_t position = 0;
 
@@ -108,7 +108,8 @@ static void bind_ports(cmb_nl_parser *p, arguments *list)
     } while (cmb_nl_accept(p, ","));
 }
 
-static void check_all_used(cmb_nl_parser *p, const instance *call, const arguments *list, const char *what)
+static void check_all_used(cmb_nl_parser *p, const module_instance *call, const arguments *list,
+                           const char *what)
 {
     CMB_EACH (const argument, given, *list) {
         if (!given->used && given->name)
@@ -120,7 +121,7 @@ static void check_all_used(cmb_nl_parser *p, const instance *call, const argumen
 }
 
 /* 'module' name parameters? ('in' names)? ('out' names)? */
-static void expand(cmb_nl_parser *p, instance *call, cmb_nl_place module)
+static void expand(cmb_nl_parser *p, module_instance *call, cmb_nl_place module)
 {
     cmb_nl_place resume = p->at;
 
@@ -145,7 +146,7 @@ static void expand(cmb_nl_parser *p, instance *call, cmb_nl_place module)
     p->at = resume;
 }
 
-static void instantiate(cmb_nl_parser *p, instance *call, cmb_nl_place module, const char *name,
+static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place module, const char *name,
                         cmb_point offset)
 {
     cmb_nl_scope outer = p->scope;
@@ -165,7 +166,7 @@ static void instantiate(cmb_nl_parser *p, instance *call, cmb_nl_place module, c
 /* instance: WORD ('(' arguments ')')? ('in' arguments | 'out' arguments | 'at' position)* */
 bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
 {
-    instance call = {.module = p->at.token->text, .place = p->at};
+    module_instance call = {.module = p->at.token->text, .place = p->at};
     uint32_t module = cmb_index_find(&p->module_names, call.module, strlen(call.module));
     cmb_point offset = p->scope.offset;
 

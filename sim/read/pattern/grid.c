@@ -8,7 +8,7 @@
 
 enum { DIGITS = 10 };
 
-typedef struct survey {
+typedef struct grid_survey {
     char separator;           /* 0 in a drawing, where each character is a cell */
     cmb_pattern_reader start; /* before the first row that is no heading */
     bool names_coordinates, y_comes_first;
@@ -21,7 +21,7 @@ typedef struct survey {
     /* Whether the first row, and the first column, count up as a spreadsheet's labels do. */
     bool counts_across, counts_down;
     bool only_pairs, only_digits, repeats_a_pair, pairs[DIGITS][DIGITS];
-} survey;
+} grid_survey;
 
 static bool names_axes(const cmb_row_field *across, const cmb_row_field *down)
 {
@@ -31,7 +31,7 @@ static bool names_axes(const cmb_row_field *across, const cmb_row_field *down)
 }
 
 /* "x,y" or "row,col", and after them at most a column of states. */
-static bool survey_axes(survey *s, const cmb_pattern_reader *reader)
+static bool survey_axes(grid_survey *s, const cmb_pattern_reader *reader)
 {
     cmb_row_field names[3] = {0}, f = {0};
 
@@ -62,13 +62,13 @@ static bool is_heading(const cmb_pattern_reader *reader, char separator)
 }
 
 /* Without a pattern to fill, the question is only whether this is one, and it may be a huge blueprint. */
-static bool has_seen_enough(const survey *s)
+static bool has_seen_enough(const grid_survey *s)
 {
     return s->has_strays && !s->start.pattern;
 }
 
 /* Returns how many fields the row has, and leaves the reader at the first. */
-static int64_t survey_row(survey *s, cmb_pattern_reader *reader)
+static int64_t survey_row(grid_survey *s, cmb_pattern_reader *reader)
 {
     int64_t count = 0, number, pair[2] = {-1, -1};
 
@@ -100,9 +100,9 @@ static int64_t survey_row(survey *s, cmb_pattern_reader *reader)
     return count;
 }
 
-static survey survey_split(cmb_pattern_reader reader, char separator)
+static grid_survey survey_split(cmb_pattern_reader reader, char separator)
 {
-    survey s = {.separator = separator, .start = reader};
+    grid_survey s = {.separator = separator, .start = reader};
     int64_t first_count = 0, first_indent = 0;
 
     while (separator && !s.names_coordinates && cmb_reader_next_row(&reader) &&
@@ -144,10 +144,10 @@ static char find_separator(cmb_pattern_reader reader)
     return found;
 }
 
-static survey survey_file(cmb_pattern_reader reader)
+static grid_survey survey_file(cmb_pattern_reader reader)
 {
     char separator = find_separator(reader);
-    survey s = survey_split(reader, separator);
+    grid_survey s = survey_split(reader, separator);
 
     if (separator && (s.rows == 0 || (s.has_drawn_runs && !s.has_dead) ||
                       (separator == ' ' && s.only_live && !s.names_coordinates)))
@@ -159,12 +159,12 @@ static survey survey_file(cmb_pattern_reader reader)
 
 bool cmb_looks_like_grid(cmb_pattern_reader reader)
 {
-    survey s = survey_file(reader);
+    grid_survey s = survey_file(reader);
 
     return s.starts_well || (s.rows > 1 && !s.has_strays);
 }
 
-static int count_marks(const survey *s, const char *marks)
+static int count_marks(const grid_survey *s, const char *marks)
 {
     int count = 0;
 
@@ -173,13 +173,13 @@ static int count_marks(const survey *s, const char *marks)
     return count;
 }
 
-static bool has_many_states(const survey *s)
+static bool has_many_states(const grid_survey *s)
 {
     return !s->separator && count_marks(s, "23456789") > 0;
 }
 
 /* Where dead cells are written out, an empty line in a table cannot be a row of them. */
-static bool skips_empty_rows(const survey *s)
+static bool skips_empty_rows(const grid_survey *s)
 {
     return s->separator && s->has_dead;
 }
@@ -190,7 +190,7 @@ static bool refuse(const cmb_pattern_reader *reader, const char *doubt, const ch
     return cmb_hint(reader->diags, "%s", remedy);
 }
 
-static bool check_one_reading(const cmb_pattern_reader *reader, const survey *s)
+static bool check_one_reading(const cmb_pattern_reader *reader, const grid_survey *s)
 {
     static const char draw_the_dead[] = "write every dead cell as '.' and every live cell as 'O'";
     bool double_spaced = s->rows > 2 && s->gaps == s->rows - 1;
@@ -228,7 +228,7 @@ static bool refuse_field(cmb_pattern_reader *reader, const cmb_row_field *f, con
 }
 
 /* x and y, and after them a state if the table has that column. */
-static bool read_listed_cell(cmb_pattern_reader *reader, const survey *s)
+static bool read_listed_cell(cmb_pattern_reader *reader, const grid_survey *s)
 {
     int64_t values[3] = {0, 0, 1}, count = 0;
 
@@ -247,7 +247,7 @@ static bool read_listed_cell(cmb_pattern_reader *reader, const survey *s)
 }
 
 /* Where a drawing has marks for dead cells, the blanks before its rows are indentation. */
-static bool read_row(cmb_pattern_reader *reader, const survey *s, int64_t y, bool *is_empty)
+static bool read_row(cmb_pattern_reader *reader, const grid_survey *s, int64_t y, bool *is_empty)
 {
     cmb_rect *frame = &reader->pattern->frame;
     bool many_states = has_many_states(s);
@@ -276,7 +276,7 @@ static bool read_row(cmb_pattern_reader *reader, const survey *s, int64_t y, boo
 
 bool cmb_read_grid(cmb_pattern_reader *reader)
 {
-    survey s = survey_file(*reader);
+    grid_survey s = survey_file(*reader);
     bool lists_cells = s.names_coordinates || (s.separator && s.only_pairs && !s.only_digits);
     bool is_damaged = s.has_strays && !has_many_states(&s); /* reading will say where */
     bool ok = lists_cells || is_damaged || check_one_reading(reader, &s), is_empty = false;

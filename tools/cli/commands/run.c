@@ -16,12 +16,12 @@ static const cmb_option options[] = {
     {0},
 };
 
-typedef struct plan {
+typedef struct run_plan {
     const cmb_report *report; /* NULL if something else has standard output */
     cmb_rect area;            /* the tiles to print: all zeros for all */
     int64_t ticks;
     bool seeks_fate;
-} plan;
+} run_plan;
 
 static const char *default_report(const cmb_circuit *circuit)
 {
@@ -34,7 +34,7 @@ static const char *default_report(const cmb_circuit *circuit)
     return "wires";
 }
 
-static bool choose_report(plan *p, const cmb_circuit *circuit, cli_args *args)
+static bool choose_report(run_plan *p, const cmb_circuit *circuit, cli_args *args)
 {
     const char *print = cli_value(args, "print"), *taker = NULL;
 
@@ -54,7 +54,7 @@ static bool choose_report(plan *p, const cmb_circuit *circuit, cli_args *args)
 }
 
 /* A window on lamps is in game tiles, so it is for pictures alone. */
-static bool choose_area(plan *p, const cmb_sim *sim, cli_args *args)
+static bool choose_area(run_plan *p, const cmb_sim *sim, cli_args *args)
 {
     cmb_grid grid = sim->world.grid;
     bool open = grid.edge == CMB_EDGE_OPEN;
@@ -75,14 +75,14 @@ static bool choose_area(plan *p, const cmb_sim *sim, cli_args *args)
                     grid.height);
 }
 
-static bool make_plan(plan *p, const cmb_workspace *workspace, cli_args *args)
+static bool make_plan(run_plan *p, const cmb_workspace *workspace, cli_args *args)
 {
     static const char *const conditions[] = {"stable", NULL};
     int until = -1;
 
     if (!cmb_options_choice(&args->options, "until", conditions, &until, &args->diags))
         return false;
-    *p = (plan){.seeks_fate = until == 0};
+    *p = (run_plan){.seeks_fate = until == 0};
     p->ticks = (p->seeks_fate ? CMB_WATCHED_GENERATIONS : CMB_USUAL_STEPS) * cmb_workspace_period(workspace);
     return (!p->seeks_fate || cmb_require_cell(workspace->circuit, "--until stable", &args->diags)) &&
            choose_report(p, workspace->circuit, args) && choose_area(p, workspace->sim, args) &&
@@ -142,7 +142,7 @@ static bool is_too_large_unasked(cmb_sim *sim, cmb_rect area)
     return sim->world.grid.edge == CMB_EDGE_OPEN && side > WIDEST_UNASKED_OPEN_BOARD;
 }
 
-static void print_result(const plan *p, cmb_sim *sim, cli_args *args, cmb_text *remarks)
+static void print_result(const run_plan *p, cmb_sim *sim, cli_args *args, cmb_text *remarks)
 {
     bool asked = cli_value(args, "print") != NULL;
 
@@ -175,7 +175,7 @@ static cli_status run_and_write(cmb_workspace *workspace, cli_args *args)
     cmb_recording *recording = NULL;
     cmb_probes probes = {0};
     cmb_analysis analysis;
-    plan p;
+    run_plan p;
 
     if (make_plan(&p, workspace, args) &&
         cmb_workspace_probes(workspace, &args->options, &probes, &args->diags))

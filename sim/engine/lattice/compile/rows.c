@@ -12,34 +12,34 @@ typedef struct family {
     uint32_t kept;         /* its plane in the prelude's results, or CMB_NONE */
 } family;
 
-typedef struct member {
+typedef struct row_member {
     uint32_t family;
     int row;
-} member;
+} row_member;
 
 typedef struct sharer {
     const cmb_program *from;
     cmb_program *to;
     cmb_index index; /* of families */
     CMB_LIST(family) families;
-    member *members;  /* by instruction of `from` */
-    bool *recalled;   /* by instruction: it is shared, and something that is not reads it */
-    uint32_t *moved;  /* by instruction: its position in the main part of `to` */
-    cmb_index placed; /* members in the prelude, which it numbers */
+    row_member *members; /* by instruction of `from` */
+    bool *recalled;      /* by instruction: it is shared, and something that is not reads it */
+    uint32_t *moved;     /* by instruction: its position in the main part of `to` */
+    cmb_index placed;    /* members in the prelude, which it numbers */
     CMB_LIST(uint32_t) placed_at;
     int lowest; /* the first row of the prelude */
 } sharer;
 
-static member classify(sharer *s, cmb_instruction it)
+static row_member classify(sharer *s, cmb_instruction it)
 {
     int row = it.dy;
 
     it.dy = 0;
     if (it.code == CMB_CODE_NOT || it.code >= CMB_CODE_AND) {
-        member a = s->members[it.a], b = it.code == CMB_CODE_NOT ? a : s->members[it.b];
+        row_member a = s->members[it.a], b = it.code == CMB_CODE_NOT ? a : s->members[it.b];
         bool swaps =
             it.code != CMB_CODE_AND_NOT && (a.family != b.family ? a.family > b.family : a.row > b.row);
-        member first = swaps ? b : a, second = swaps ? a : b;
+        row_member first = swaps ? b : a, second = swaps ? a : b;
 
         it = (cmb_instruction){it.code, first.family, second.family, 0, (int16_t)(second.row - first.row)};
         row = first.row;
@@ -50,7 +50,7 @@ static member classify(sharer *s, cmb_instruction it)
         CMB_PUSH(s->families, (family){it, row, row, CMB_NONE});
     s->families.items[number].lowest = CMB_MIN(s->families.items[number].lowest, row);
     s->families.items[number].highest = CMB_MAX(s->families.items[number].highest, row);
-    return (member){number, row};
+    return (row_member){number, row};
 }
 
 static bool is_shared(const sharer *s, size_t position)
@@ -68,7 +68,7 @@ static uint32_t append(sharer *s, cmb_instruction instruction)
 }
 
 /* The recursion is as deep as the program, which is short. */
-static uint32_t place_in_prelude(sharer *s, member wanted)
+static uint32_t place_in_prelude(sharer *s, row_member wanted)
 {
     uint32_t known = cmb_index_find(&s->placed, &wanted, sizeof wanted);
     cmb_instruction it = s->families.items[wanted.family].first;
@@ -78,8 +78,8 @@ static uint32_t place_in_prelude(sharer *s, member wanted)
     if (it.code == CMB_CODE_LOAD) {
         it.dy = (int16_t)wanted.row;
     } else {
-        it.a = place_in_prelude(s, (member){it.a, wanted.row});
-        it.b = place_in_prelude(s, (member){it.b, wanted.row + it.dy});
+        it.a = place_in_prelude(s, (row_member){it.a, wanted.row});
+        it.b = place_in_prelude(s, (row_member){it.b, wanted.row + it.dy});
         it.dy = 0;
     }
     uint32_t position = append(s, it);
@@ -116,7 +116,7 @@ static void write_prelude(sharer *s)
 
         if (!s->recalled[i] || shared->kept != CMB_NONE)
             continue;
-        uint32_t value = place_in_prelude(s, (member){s->members[i].family, s->lowest});
+        uint32_t value = place_in_prelude(s, (row_member){s->members[i].family, s->lowest});
 
         shared->kept = s->to->kept_planes++;
         append(s, (cmb_instruction){CMB_CODE_KEEP, value, shared->kept, 0, 0});
