@@ -39,6 +39,7 @@ static const cmb_board *placed_pattern(cmb_lua_call *call)
 
     cmb_lua_check(call, cmb_workspace_check_area(cmb_module_workspace(call, 1), area, &call->diags));
     cmb_board_paste(board, &pattern->board, area.x - pattern->frame.x, area.y - pattern->frame.y);
+    board->background = cmb_cell_background(cmb_module_sim(call)->world.circuit, pattern->board.background);
     return board;
 }
 
@@ -64,7 +65,7 @@ static int native_board(cmb_lua_call *call)
     cmb_pattern_box *pattern = cmb_module_new_pattern(call->L);
     const char *rule = sim->world.circuit->cell.rule;
 
-    cmb_lua_check(call, cmb_sim_read_board(sim, CMB_VIEW_STATE, &pattern->board) ||
+    cmb_lua_check(call, cmb_sim_read_pattern(sim, &pattern->board) ||
                             cmb_fail_too_many_cells(&call->diags, "board()"));
     pattern->frame = cmb_board_bounds(&pattern->board);
     pattern->rule = rule ? cmb_strdup(rule) : NULL;

@@ -88,6 +88,26 @@ void cmb_board_paste(cmb_board *to, const cmb_board *from, int64_t dx, int64_t d
     }
 }
 
+void cmb_board_copy(cmb_board *to, const cmb_board *from)
+{
+    cmb_board_free(to);
+    cmb_board_paste(to, from, 0, 0);
+    to->background = from->background;
+}
+
+void cmb_board_rebase(cmb_board *board, cmb_rect area, uint8_t background)
+{
+    uint8_t cells[CHUNK_CELLS];
+
+    for (cmb_rect part = {0}; background != board->background && cmb_rect_next_part(area, &part);) {
+        cmb_board_read(board, part, cells);
+        for (int64_t i = 0; i < part.width * part.height; i++)
+            cells[i] = cmb_state_against(cmb_state_against(cells[i], board->background), background);
+        cmb_board_write(board, part, cells);
+    }
+    board->background = background;
+}
+
 cmb_rect cmb_board_bounds(const cmb_board *board)
 {
     cmb_rect bounds = {0};

@@ -22,6 +22,8 @@ typedef struct cmb_board {
     CMB_LIST(cmb_chunk) chunks; /* in no order */
     cmb_index index;
     cmb_arena arena;
+    /* The cells are cmb_state_against() this. Only the functions that say so heed it. */
+    uint8_t background;
 } cmb_board;
 
 uint8_t cmb_board_get(const cmb_board *board, int64_t x, int64_t y);
@@ -33,6 +35,10 @@ void cmb_board_read(const cmb_board *board, cmb_rect area, uint8_t *cells);
 void cmb_board_write(cmb_board *board, cmb_rect area, const uint8_t *cells);
 /* Copies the cells that are not 0, moved by (dx, dy). */
 void cmb_board_paste(cmb_board *to, const cmb_board *from, int64_t dx, int64_t dy);
+/* Replaces `to`, its background too. */
+void cmb_board_copy(cmb_board *to, const cmb_board *from);
+/* Gives a board that lies within the area another background, and keeps the states there as they are. */
+void cmb_board_rebase(cmb_board *board, cmb_rect area, uint8_t background);
 /* The smallest rectangle around the cells that are not 0. Its size is 0 on an empty board. */
 cmb_rect cmb_board_bounds(const cmb_board *board);
 uint64_t cmb_board_population(const cmb_board *board);
@@ -64,6 +70,12 @@ static inline bool cmb_rect_contains(cmb_rect rect, int64_t x, int64_t y)
 static inline uint8_t cmb_state_against(uint8_t state, uint8_t background)
 {
     return state == background ? 0 : state ? state : background;
+}
+
+/* A cell as it is, and not as the board stores it. */
+static inline uint8_t cmb_board_state(const cmb_board *board, int64_t x, int64_t y)
+{
+    return cmb_state_against(cmb_board_get(board, x, y), board->background);
 }
 
 static inline int64_t cmb_chunk_start(int64_t coordinate)

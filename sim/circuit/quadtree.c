@@ -171,7 +171,7 @@ static void list_chunks(const cmb_quadtree *tree, uint32_t node, int64_t x, int6
     for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
         list_chunks(tree, quad->parts[corner], x + corner % 2 * half, y + corner / 2 * half, chunks);
     for (cmb_rect part = {0}; quad->level <= CHUNK_LEVEL && cmb_rect_next_part(used, &part);)
-        CMB_PUSH(*chunks, (cmb_rect){cmb_chunk_start(part.x), cmb_chunk_start(part.y), CMB_CHUNK, CMB_CHUNK});
+        CMB_PUSH(*chunks, part);
 }
 
 void cmb_quadtree_list_chunks(const cmb_quadtree *tree, cmb_rects *chunks)

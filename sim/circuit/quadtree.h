@@ -42,8 +42,8 @@ void cmb_quadtree_center(cmb_quadtree *to, const cmb_quadtree *from, int64_t x, 
                          const uint8_t *states);
 /* `leaves` is the area row by row. */
 void cmb_quadtree_read(const cmb_quadtree *tree, cmb_rect area, uint32_t *leaves);
-/* The squares of a chunk's size that are not empty. Past CMB_LIMIT_LISTED_CHUNKS, listing them runs out
- * of memory. */
+/* The squares of a chunk's size that are not empty. Listing gives the bounds of the cells in each, and
+ * runs out of memory past CMB_LIMIT_LISTED_CHUNKS. */
 double cmb_quadtree_count_chunks(const cmb_quadtree *tree);
 void cmb_quadtree_list_chunks(const cmb_quadtree *tree, cmb_rects *chunks);
 cmb_count cmb_quadtree_population(const cmb_quadtree *tree);

@@ -19,7 +19,7 @@ const cmb_settings *cmb_world_settings(const cmb_world *world, cmb_site site)
     const cmb_unit *unit = &world->circuit->units.items[site.unit];
 
     if (world->held && unit->held)
-        return unit->held[cmb_board_get(world->held, site.x, site.y)];
+        return unit->held[cmb_board_state(world->held, site.x, site.y)];
     return cmb_world_unheld_settings(world, site);
 }
 

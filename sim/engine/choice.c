@@ -1,4 +1,5 @@
 /* The list of engines, and the choice between them. */
+#include <math.h>
 #include <string.h>
 
 #include "engine/engine.h"
@@ -10,11 +11,6 @@ const cmb_engine_type *const cmb_engine_types[] = {
     &cmb_reference_engine, &cmb_event_engine, &cmb_lattice_engine, &cmb_hashlife_engine, NULL,
 };
 
-const cmb_engine_type *cmb_engine_for_jumps(void)
-{
-    return &cmb_hashlife_engine;
-}
-
 const cmb_engine_type *cmb_engine_type_find(const char *name)
 {
     const cmb_engine_type *const *type = cmb_engine_types;
@@ -24,7 +20,7 @@ const cmb_engine_type *cmb_engine_type_find(const char *name)
     return *type;
 }
 
-enum { FEWEST_LATTICE_TILES = 16, TILES_A_COMBINATOR = 2 };
+enum { FEWEST_LATTICE_TILES = 16, TILES_A_COMBINATOR = 2, COPYING_AN_OUTPUT = 50 };
 
 /* With few tiles a kernel's vector lanes would be mostly empty, and a large one is slow to compile. */
 static bool suits_lattice(const cmb_world *world)
@@ -55,4 +51,16 @@ cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *
     }
     cmb_diags_move(engine ? NULL : diags, &refusals);
     return engine;
+}
+
+/* What is left is a guess, since a board may fall quiet. So it counts for less, the more it exceeds what is
+ * done and a tenth of a second. */
+double cmb_stake(double left, double done)
+{
+    return sqrt(left * CMB_MIN(left, done + 1e8)) / CMB_STAKE_SHARE;
+}
+
+double cmb_copying_work(const cmb_world *world, double tiles)
+{
+    return tiles * (double)(cmb_circuit_count_combinators(world->circuit) + 1) * COPYING_AN_OUTPUT;
 }

@@ -16,6 +16,11 @@ typedef struct cmb_engine_options {
     const volatile sig_atomic_t *interrupt; /* a long run ends early once this is set; may be NULL */
 } cmb_engine_options;
 
+static inline bool cmb_engine_interrupted(const cmb_engine_options *options)
+{
+    return options->interrupt && *options->interrupt;
+}
+
 typedef enum cmb_outcome {
     CMB_RAN,         /* all the ticks asked for */
     CMB_STOPPED,     /* one of the circuit's stop conditions holds */
@@ -23,13 +28,24 @@ typedef enum cmb_outcome {
     CMB_FAILED,      /* the diagnostics say why. The state is whole, so another engine may take over */
 } cmb_outcome;
 
+/* The lattice engine, as hashlife must know it to tell which of them is quicker. Work is counted and never
+ * timed, so that choices repeat. Its unit is about a nanosecond. */
+typedef struct cmb_rival {
+    double chunk_tick; /* its work for one tick of a chunk in which something changes */
+    double work;       /* that it has done so far */
+    double stake;      /* what hashlife may spend before it first compares */
+    bool waits;        /* it still has the state with which this run began */
+} cmb_rival;
+
 typedef struct cmb_run {
-    int64_t tick;      /* the tick of the present state; the engine advances it */
-    int64_t until;     /* greater than `tick` */
-    int64_t horizon;   /* where the caller expects to end, if this is one slice of a longer run */
-    bool ignore_stops; /* otherwise they are tested after every tick */
-    bool may_decline;  /* the engine may fail where it finds that another would be quicker */
-    uint32_t stop;     /* with CMB_STOPPED, the first one in the circuit that holds */
+    int64_t tick;           /* the tick of the present state; the engine advances it */
+    int64_t until;          /* greater than `tick` */
+    int64_t horizon;        /* where the caller expects to end, if this is one slice of a longer run */
+    bool ignore_stops;      /* otherwise they are tested after every tick */
+    double most_work;       /* unless 0, an engine that has done this much may end early with CMB_RAN */
+    double work;            /* such an engine adds what it does */
+    const cmb_rival *rival; /* unless NULL, hashlife fails where that would be quicker */
+    uint32_t stop;          /* with CMB_STOPPED, the first one in the circuit that holds */
 } cmb_run;
 
 /* One unit's outputs over an area: for each signal, a value for each tile, row by row. */
@@ -52,8 +68,8 @@ typedef struct cmb_engine {
 /* Units, wires and the grid stay as they are while an engine lives. Signals may be added. */
 typedef struct cmb_engine_type {
     const char *name;
-    bool jumps;     /* a long run costs less in one call than in slices */
-    bool is_sparse; /* it keeps a background on a large bounded board too, if the world is uniform */
+    bool runs_unsliced; /* it heeds interruption by itself, and cutting a run into slices would slow it */
+    bool is_sparse;     /* it keeps a background on a large bounded board too, if the world is uniform */
 
     /* Every unit starts with cmb_initial_output() of its settings at that site. An engine that cannot
      * run the world says why and returns NULL. */
@@ -79,9 +95,6 @@ typedef struct cmb_engine_type {
                             int32_t *values);
     /* The number of tiles in which a local wire carries the signal. */
     bool (*count_present)(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count);
-
-    /* Optional: the fewest ticks that are worth a call of run(), when a long run is cut into slices. */
-    int64_t (*shortest_slice)(const cmb_engine *engine);
 
     /* For boards with a background. Outside the areas that `regions` appends, each within a chunk, every tile
      * is in one background state, which output() gives at (CMB_FAR, CMB_FAR). `set_background` replaces a
@@ -122,8 +135,12 @@ size_t cmb_engine_memory(const cmb_engine_options *options);
 /* Refuses a world in which a tile's future depends on more than its neighbours: on shared wires, or on
  * its place or the tick. */
 bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags);
-/* The engine for an open board's long runs and trees. */
-const cmb_engine_type *cmb_engine_for_jumps(void);
+/* The work that may be risked on hashlife, if the lattice engine has `done` some and has this much `left`. It
+ * is at most the latter divided by CMB_STAKE_SHARE. */
+enum { CMB_STAKE_SHARE = 4 };
+double cmb_stake(double left, double done);
+/* The work of copying so many tiles from one engine to another. */
+double cmb_copying_work(const cmb_world *world, double tiles);
 /* For engines that keep every unit of every tile: refuses oversized worlds. Open ones go to open_flat.h. */
 bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, cmb_diags *diags);
 

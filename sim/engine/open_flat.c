@@ -269,7 +269,7 @@ static bool enter_torus(open_flat *engine, cmb_diags *diags)
     for (cmb_site tile = {0}; plane->held && tile.unit == 0; tile = next_site(engine, tile)) {
         cmb_site there = on_plane(engine, tile);
 
-        cmb_board_set(&engine->held, tile.x, tile.y, cmb_board_get(plane->held, there.x, there.y));
+        cmb_board_set(&engine->held, tile.x, tile.y, cmb_board_state(plane->held, there.x, there.y));
     }
     engine->torus = engine->flat->create(&engine->world, &engine->options, diags);
     if (!engine->torus) {

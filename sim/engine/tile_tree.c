@@ -19,6 +19,7 @@ void cmb_tile_tree_free(cmb_tile_tree *tiles)
 
 static void write_chunk(cmb_engine *engine, const cmb_tile_tree *tiles, cmb_rect chunk, cmb_planes *planes)
 {
+    size_t size = (size_t)(chunk.width * chunk.height);
     uint32_t kinds[CHUNK_TILES];
 
     cmb_quadtree_read(&tiles->tree, chunk, kinds);
@@ -27,16 +28,16 @@ static void write_chunk(cmb_engine *engine, const cmb_tile_tree *tiles, cmb_rect
 
         planes->signals.count = planes->values.count = 0;
         for (size_t i = 0; i < outputs->signals.count; i++) {
-            int32_t *plane = cmb_planes_add(planes, outputs->signals.items[i], CHUNK_TILES);
+            int32_t *plane = cmb_planes_add(planes, outputs->signals.items[i], size);
 
-            for (size_t tile = 0; tile < CHUNK_TILES; tile++)
+            for (size_t tile = 0; tile < size; tile++)
                 plane[tile] = outputs->values.items[i * tiles->kind_count + kinds[tile]];
         }
         cmb_engine_write_planes(engine, unit, chunk, planes);
     }
 }
 
-bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, size_t memory)
+bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, const cmb_engine_options *options)
 {
     cmb_rects chunks = {0};
     cmb_planes planes = {0};
@@ -48,7 +49,7 @@ bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, size_
     }
     if (cmb_quadtree_count_chunks(&tiles->tree) *
             (double)(tiles->unit_count * CHUNK_TILES * sizeof(int32_t)) >
-        (double)memory)
+        (double)cmb_engine_memory(options))
         return false;
     /* Edits make regions of their own, which the background does not reach. */
     engine->type->regions(engine, &chunks);
@@ -57,7 +58,8 @@ bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, size_
         cmb_planes_get(&tiles->outputs[unit], tiles->kind_count, 0, &background);
         engine->type->set_background(engine, unit, &background);
     }
-    for (size_t i = 0; i < chunks.count && !cmb_engine_is_overfull(engine); i++)
+    for (size_t i = 0;
+         i < chunks.count && !cmb_engine_is_overfull(engine) && !cmb_engine_interrupted(options); i++)
         write_chunk(engine, tiles, chunks.items[i], &planes);
     free(chunks.items);
     cmb_planes_free(&planes);

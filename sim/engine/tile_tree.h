@@ -14,7 +14,7 @@ struct cmb_tile_tree {
 void cmb_tile_tree_init(cmb_tile_tree *tiles, size_t unit_count);
 void cmb_tile_tree_free(cmb_tile_tree *tiles);
 /* Gives a new engine that state. One that keeps no tree gets it chunk by chunk, unless that would take
- * more than `memory`, in which case the result is false. */
-bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, size_t memory);
+ * more than the options' memory, in which case the result is false. An interruption leaves it unfinished. */
+bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, const cmb_engine_options *options);
 
 #endif

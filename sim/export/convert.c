@@ -41,6 +41,15 @@ static bool has_edits(const cmb_world *world)
     return false;
 }
 
+static bool has_live_cells(cmb_sim *sim)
+{
+    cmb_board board = {0};
+    bool has_any = !cmb_sim_read_board(sim, CMB_VIEW_SHOWN, &board) || cmb_board_population(&board) > 0;
+
+    cmb_board_free(&board);
+    return has_any;
+}
+
 /* What the simulation was given that a netlist, or else a blueprint, cannot hold; or NULL. */
 static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
 {
@@ -48,8 +57,8 @@ static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
     bool keeps_cells = !is_netlist && world->circuit->cell.settle;
     bool is_repeated = world->grid.edge != CMB_EDGE_DEAD || world->grid.width * world->grid.height > 1;
 
-    if (!keeps_cells && cmb_circuit_is_cell(world->circuit) && cmb_sim_population(sim) > 0 &&
-        (has_board || world->circuit->cell.settle))
+    if (!keeps_cells && cmb_circuit_is_cell(world->circuit) && (has_board || world->circuit->cell.settle) &&
+        has_live_cells(sim))
         return "a board's cells";
     if (sim->presses.count > 0)
         return "a press that is still to come";

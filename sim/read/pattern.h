@@ -13,7 +13,8 @@ typedef struct cmb_pattern {
     cmb_rect frame;  /* the bounds, and any empty border that the file draws or declares */
     uint8_t highest_state;
     bool counts_may_be_states; /* it was read as dblife, but might be a drawing of many states */
-    /* A macrocell file fills `tree`, and `board` stays empty until cmb_pattern_expand(). */
+    /* A macrocell file fills `tree`, and `board` stays empty until cmb_pattern_expand(). The
+     * board's background is that of the file's rule and generation, and holds for the tree too. */
     cmb_board board;
     cmb_quadtree tree;
 } cmb_pattern;
@@ -53,8 +54,10 @@ cmb_pattern_format cmb_pattern_format_of(const char *path);
 void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board *board, cmb_grid grid,
                        const cmb_rule *rule);
 /* The macrocell file of an open board. */
-void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, const cmb_rule *rule);
+void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, uint8_t background,
+                            const cmb_rule *rule);
 /* The tree has the file's states, and the top-left cell of its south-east quarter is (0, 1). */
-void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, cmb_grid grid, const cmb_rule *rule);
+void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, uint8_t background, cmb_grid grid,
+                         const cmb_rule *rule);
 
 #endif

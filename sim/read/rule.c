@@ -87,6 +87,29 @@ int cmb_rule_next(const cmb_rule *rule, int state, int received)
     return next_totalistic(rule, state, received);
 }
 
+uint8_t cmb_rule_background(const cmb_rule *rule, int64_t generation)
+{
+    return rule->family == CMB_TOTALISTIC && rule->states == 2 && rule->birth & 1 &&
+           (rule->survival >> rule->neighbor_count & 1 || generation % 2);
+}
+
+bool cmb_rule_blinks(const cmb_rule *rule)
+{
+    return cmb_rule_background(rule, 0) != cmb_rule_background(rule, 1);
+}
+
+void cmb_rule_invert(cmb_rule *rule)
+{
+    uint32_t birth = 0, survival = 0;
+
+    for (int live = 0; live <= rule->neighbor_count; live++) {
+        birth |= (~rule->survival >> (rule->neighbor_count - live) & 1) << live;
+        survival |= (~rule->birth >> (rule->neighbor_count - live) & 1) << live;
+    }
+    rule->birth = birth;
+    rule->survival = survival;
+}
+
 int cmb_rule_reach(const cmb_rule *rule)
 {
     int reach = 0;

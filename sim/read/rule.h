@@ -65,6 +65,13 @@ bool cmb_rule_equal(const cmb_rule *a, const cmb_rule *b);
 /* The number that pattern files give a state. Only an ant's differ, which follow Golly's. */
 int cmb_rule_file_state(const cmb_rule *rule, int state);
 
+/* The state of an empty plane, as Golly has it: live under B0 at odd generations, and always if cells also
+ * survive a full neighbourhood. Pattern files hold the cells that differ from it. */
+uint8_t cmb_rule_background(const cmb_rule *rule, int64_t generation);
+bool cmb_rule_blinks(const cmb_rule *rule);
+/* Makes a Life-like rule the one in which live and dead cells have changed places. */
+void cmb_rule_invert(cmb_rule *rule);
+
 /* Works out `states` for an ant, and the neighbours for any rule. */
 void cmb_rule_complete(cmb_rule *rule);
 /* What a cell receives from its neighbour of that number, when the neighbour is in `state`. */

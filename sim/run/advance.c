@@ -1,16 +1,16 @@
 /* Running a simulation: the engine gets the stretches between presses and hooks, a slice at a time. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "base/clock.h"
 #include "base/limits.h"
+#include "engine/hashlife/hashlife.h"
 #include "run/history.h"
 
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
 #define SLICE_SECONDS 0.1
-/* After jumping was given up, a flat board gets this many times as long before it is tried again. */
-#define FLAT_PATIENCE 3
+/* Engines that count their work come back after about as long. */
+#define SLICE_WORK (2 * SLICE_SECONDS * 1e9)
 
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook)
 {
@@ -149,32 +149,19 @@ static const cmb_stop *find_stop(cmb_sim *sim)
     return NULL;
 }
 
-/* Jumping was given up for a flat board that looked quicker. A pattern that grows may prove that wrong. */
-static void pause_jumps(cmb_sim *sim, const cmb_run *run, double seconds_spent)
-{
-    sim->no_jumps_before = run->horizon;
-    sim->retry_jumps_at = cmb_seconds() + FLAT_PATIENCE * seconds_spent;
-}
-
 /* Under `auto`, another engine takes over from one that gives up. */
 static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     cmb_diags said = {0};
     int64_t start = run->tick;
-    double began = sim->engine->type->jumps ? cmb_seconds() : 0;
-    cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
+    cmb_outcome outcome =
+        run->most_work > 0 ? cmb_race_run(sim, run, &said) : sim->engine->type->run(sim->engine, run, &said);
 
     if (outcome == CMB_FAILED && !sim->required_engine) {
-        bool jumped = sim->engine->type->jumps;
-        bool moved = cmb_sim_move_state(sim, NULL, sim->engine->type, NULL);
+        bool had_rival = sim->engine->type == &cmb_hashlife_engine && run->most_work > 0;
 
-        if (jumped)
-            pause_jumps(sim, run, cmb_seconds() - began);
-        if (moved && run->may_decline) /* the rest goes in slices, between which jumping may be retried */
-            run->until = CMB_MIN(run->until, run->tick + 1);
-        if (moved || run->may_decline) {
+        if (cmb_sim_move_state(sim, NULL, sim->engine->type, NULL) || had_rival) {
             cmb_diags_free(&said);
-            run->may_decline = false;
             outcome = run->tick < run->until ? sim->engine->type->run(sim->engine, run, &said) : CMB_RAN;
         }
     }
@@ -201,27 +188,10 @@ static int64_t first_slice(const cmb_sim *sim)
     return (int64_t)CMB_MAX(1, CMB_MIN(FIRST_SLICE_UPDATES / (updates + 1), 64));
 }
 
-static void consider_jumping(cmb_sim *sim, cmb_run *run)
-{
-    int64_t generations = (run->until - run->tick) / CMB_MAX(sim->world.circuit->cell.period, 1);
-
-    if (sim->required_engine || sim->world.grid.edge != CMB_EDGE_OPEN)
-        return;
-    if (run->tick < sim->no_jumps_before && (sim->engine->type->jumps || cmb_seconds() < sim->retry_jumps_at))
-        return;
-    if (!sim->engine->type->jumps && generations >= CMB_LONG_RUN_GENERATIONS &&
-        !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, NULL))
-        pause_jumps(sim, run, INFINITY);
-    run->may_decline = sim->engine->type->jumps;
-}
-
 static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
-    consider_jumping(sim, run);
     sim->slice = sim->slice ? sim->slice : first_slice(sim);
-    if (sim->engine->type->shortest_slice)
-        sim->slice = CMB_MAX(sim->slice, sim->engine->type->shortest_slice(sim->engine));
-    if (sim->engine->type->jumps || run->until - run->tick <= sim->slice)
+    if (sim->engine->type->runs_unsliced || run->until - run->tick <= sim->slice)
         return run_engine(sim, run, diags);
     double slice = (double)sim->slice, start = cmb_seconds();
 
@@ -245,6 +215,7 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
     cmb_run run = {.tick = sim->tick,
                    .until = next_event(sim, horizon),
                    .horizon = horizon,
+                   .most_work = SLICE_WORK,
                    .ignore_stops = sim->travelling};
     double start = sim->history ? cmb_seconds() : 0;
     size_t presses = sim->presses.count;
@@ -279,7 +250,7 @@ cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags)
     cmb_outcome outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
 
     while (outcome == CMB_RAN && sim->tick < start + ticks) {
-        if (sim->options.interrupt && *sim->options.interrupt)
+        if (cmb_engine_interrupted(&sim->options))
             return CMB_INTERRUPTED;
         outcome = run_stretch(sim, start + ticks, diags);
         if (sim->progress && cmb_seconds() - last_report > 2 * SLICE_SECONDS) {

@@ -107,7 +107,9 @@ static bool reload_everything(cmb_sim *sim, cmb_rect area, const uint8_t *states
 
 static void update_held(cmb_sim *sim, cmb_rect area, const uint8_t *states)
 {
-    cmb_board_write(&sim->held, area, states);
+    for (int64_t i = 0; i < area.width * area.height; i++)
+        cmb_board_set(&sim->held, area.x + i % area.width, area.y + i / area.width,
+                      cmb_state_against(states[i], sim->held.background));
     for (uint32_t unit = 0; unit < sim->world.circuit->units.count; unit++) {
         for (int64_t tile = 0; sim->world.circuit->units.items[unit].held && tile < area.width * area.height;
              tile++)

@@ -3,7 +3,10 @@
 
 #include <string.h>
 
+#include "engine/hashlife/hashlife.h"
 #include "run/history.h"
+
+enum { NODES_A_CHUNK = 8, MOST_UNFOLDED_CHUNKS = 1 << 14 };
 
 bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags)
 {
@@ -79,10 +82,8 @@ bool cmb_sim_reload(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
 {
     bool stopped = sim->world.held != NULL;
 
-    if (stopped && board != &sim->held) {
-        cmb_board_free(&sim->held);
-        cmb_board_paste(&sim->held, board, 0, 0);
-    }
+    if (stopped && board != &sim->held)
+        cmb_board_copy(&sim->held, board);
     hold(sim, stopped ? &sim->held : board);
     bool settled = cmb_sim_settle(sim, sim->world.circuit->cell.settle, diags);
 
@@ -91,24 +92,53 @@ bool cmb_sim_reload(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
     return settled;
 }
 
+/* Under a rule whose background blinks, a live one belongs to odd generations. */
+static void count_from(cmb_sim *sim, uint8_t background)
+{
+    sim->held_generation = background && cmb_cell_blinks(sim->world.circuit);
+    sim->generation_origin = sim->tick - sim->held_generation * sim->world.circuit->cell.period;
+}
+
 bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
 {
     if (!cmb_require_hold_form(sim->world.circuit, cmb_board_highest_state(board), diags))
         return false;
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_LOAD, .board = board});
-    sim->generation_origin = sim->tick;
-    sim->held_generation = 0;
+    count_from(sim, board->background);
     sim->stopped = NULL;
-    return cmb_sim_reload(sim, board, diags);
+    bool is_new = sim->tick == 0 && sim->revision == 0;
+
+    if (!cmb_sim_reload(sim, board, diags))
+        return false;
+    if (is_new)
+        cmb_race_keep_cells(sim, board);
+    return true;
 }
 
-bool cmb_sim_load_tree(cmb_sim *sim, const cmb_quadtree *cells, cmb_diags *diags)
+/* A tree that shares few of its squares is loaded sooner as chunks. */
+static bool load_unfolded(cmb_sim *sim, const cmb_quadtree *cells, uint8_t background, cmb_diags *diags)
 {
-    static const cmb_board empty;
+    cmb_board board = {.background = background};
+    bool loaded =
+        (cmb_quadtree_to_board(cells, &board) || cmb_fail_too_many_cells(diags, "loading this tree")) &&
+        cmb_sim_load(sim, &board, diags);
 
+    cmb_board_free(&board);
+    return loaded;
+}
+
+bool cmb_sim_load_tree(cmb_sim *sim, const cmb_quadtree *cells, uint8_t background, cmb_diags *diags)
+{
+    cmb_board empty = {.background = background};
+    double chunks = cmb_quadtree_count_chunks(cells);
+
+    if (!sim->required_engine && chunks <= MOST_UNFOLDED_CHUNKS &&
+        chunks * NODES_A_CHUNK <= (double)cells->nodes.count)
+        return load_unfolded(sim, cells, background, diags);
     if (!cmb_require_hold_form(sim->world.circuit, cells->highest_state, diags) ||
-        (!sim->engine->type->hold_cells && !cmb_sim_move_state(sim, cmb_engine_for_jumps(), NULL, diags)))
+        (!sim->engine->type->hold_cells && !cmb_sim_move_state(sim, &cmb_hashlife_engine, NULL, diags)))
         return false;
+    count_from(sim, background);
     cmb_run run = {.until = sim->world.circuit->cell.settle, .ignore_stops = true};
 
     hold(sim, &empty);
@@ -140,9 +170,6 @@ bool cmb_sim_stop_cells(cmb_sim *sim, cmb_diags *diags)
 {
     if (!cmb_require_hold_form(sim->world.circuit, 0, diags) || !cmb_sim_finish_generation(sim, diags))
         return false;
-    if (cmb_sim_background(sim, CMB_VIEW_STATE) != 0)
-        return cmb_fail(diags,
-                        "the cells of an open board can be stopped only while those far away are in state 0");
     if (!sim->world.held && !cmb_sim_read_board(sim, CMB_VIEW_STATE, &sim->held))
         return cmb_fail_too_many_cells(diags, "stopping the board");
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_STOP});

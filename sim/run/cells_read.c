@@ -1,5 +1,6 @@
 /* Reading a whole board of cells: as chunks, as a tree, or as its population and bounds. */
 #include "base/limits.h"
+#include "read/rule.h"
 #include "run/cells.h"
 
 static bool is_open(const cmb_sim *sim)
@@ -19,6 +20,31 @@ uint8_t cmb_sim_background(cmb_sim *sim, cmb_view view)
     if (is_open(sim))
         cmb_sim_read_cells(sim, view, (cmb_rect){CMB_FAR, CMB_FAR, 1, 1}, &state);
     return state;
+}
+
+uint8_t cmb_cell_background(const cmb_circuit *circuit, uint8_t in_file)
+{
+    cmb_rule rule;
+    bool claims = circuit->cell.rule && cmb_rule_parse(&rule, circuit->cell.rule, NULL, NULL);
+
+    return claims ? cmb_rule_background(&rule, in_file) : in_file;
+}
+
+bool cmb_cell_blinks(const cmb_circuit *circuit)
+{
+    cmb_rule rule;
+
+    return circuit->cell.rule && cmb_rule_parse(&rule, circuit->cell.rule, NULL, NULL) &&
+           cmb_rule_blinks(&rule);
+}
+
+uint8_t cmb_sim_pattern_background(cmb_sim *sim)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+
+    if (is_open(sim))
+        return cmb_sim_background(sim, CMB_VIEW_STATE);
+    return cmb_cell_background(circuit, cmb_cell_blinks(circuit) && cmb_sim_generation(sim) % 2);
 }
 
 void cmb_sim_copy_area(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t background, cmb_board *board)
@@ -63,6 +89,7 @@ bool cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board)
     cmb_quadtree tree = {0};
 
     cmb_board_free(board);
+    board->background = cmb_sim_background(sim, view);
     if (!has_tree(sim)) {
         read_regions(sim, view, board);
         return true;
@@ -71,6 +98,14 @@ bool cmb_sim_read_board(cmb_sim *sim, cmb_view view, cmb_board *board)
     bool fits = cmb_quadtree_to_board(&tree, board);
 
     cmb_quadtree_free(&tree);
+    return fits;
+}
+
+bool cmb_sim_read_pattern(cmb_sim *sim, cmb_board *board)
+{
+    bool fits = cmb_sim_read_board(sim, CMB_VIEW_STATE, board);
+
+    cmb_board_rebase(board, cmb_grid_rect(sim->world.grid), cmb_sim_pattern_background(sim));
     return fits;
 }
 
@@ -95,7 +130,7 @@ void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree)
     cmb_board_free(&board);
 }
 
-cmb_count cmb_sim_count_cells(cmb_sim *sim)
+static cmb_count count_cells(cmb_sim *sim)
 {
     const cmb_field *shown = &sim->world.circuit->cell.fields[0];
     cmb_engine *engine = sim->engine;
@@ -115,6 +150,15 @@ cmb_count cmb_sim_count_cells(cmb_sim *sim)
     cmb_quadtree_free(&tree);
     cmb_board_free(&board);
     return count;
+}
+
+cmb_count cmb_sim_count_cells(cmb_sim *sim)
+{
+    cmb_count count = count_cells(sim);
+
+    return !is_open(sim) && cmb_sim_pattern_background(sim)
+               ? (cmb_count)(sim->world.grid.width * sim->world.grid.height) - count
+               : count;
 }
 
 uint64_t cmb_sim_population(cmb_sim *sim)

@@ -56,7 +56,7 @@ void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *sh
     };
     COPY_LIST(checkpoint->edits, sim->world.edits);
     COPY_LIST(checkpoint->presses, sim->presses);
-    cmb_board_paste(&checkpoint->held, &sim->held, 0, 0);
+    cmb_board_copy(&checkpoint->held, &sim->held);
     cmb_state_capture(&checkpoint->state, sim->engine);
     if (shape)
         shape->holders++; /* last, since a failed allocation drops the checkpoint */
@@ -72,8 +72,7 @@ bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_
     sim->presses.count = 0;
     CMB_EACH (const cmb_press, press, checkpoint->presses)
         cmb_presses_add(&sim->presses, *press);
-    cmb_board_free(&sim->held);
-    cmb_board_paste(&sim->held, &checkpoint->held, 0, 0);
+    cmb_board_copy(&sim->held, &checkpoint->held);
     sim->world.held = checkpoint->is_held ? &sim->held : NULL;
     sim->held_generation = checkpoint->held_generation;
     sim->generation_origin = checkpoint->generation_origin;

@@ -206,7 +206,7 @@ void cmb_history_record(cmb_sim *sim, cmb_change change)
     } else if (change.kind == CMB_CHANGE_LOAD) {
         cmb_board *copy = cmb_alloc(1, sizeof *copy);
 
-        cmb_board_paste(copy, change.board, 0, 0);
+        cmb_board_copy(copy, change.board);
         change.board = copy;
     } else if (change.kind == CMB_CHANGE_RESHAPE) {
         change.shape = cmb_shape_of(sim->world.circuit);

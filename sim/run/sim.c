@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
+#include "engine/hashlife/hashlife.h"
 #include "engine/open_flat.h"
 #include "run/checkpoint.h"
 #include "run/history.h"
@@ -31,7 +32,7 @@ static cmb_engine *create_engine(cmb_sim *sim, const cmb_engine_type *type, cons
                 : cmb_engine_choose(&sim->world, &sim->options, excluded, diags);
 }
 
-static void replace_engine(cmb_sim *sim, cmb_engine *engine)
+void cmb_sim_replace_engine(cmb_sim *sim, cmb_engine *engine)
 {
     cmb_engine *old = sim->engine;
 
@@ -68,11 +69,12 @@ void cmb_sim_free(cmb_sim *sim)
     if (!sim)
         return;
     cmb_history_free(sim);
-    replace_engine(sim, NULL);
+    cmb_sim_replace_engine(sim, NULL);
     cmb_world_clear_edits(&sim->world);
     cmb_circuit_free(sim->world.circuit);
     cmb_drivers_free(&sim->drivers);
     cmb_board_free(&sim->held);
+    cmb_board_free(&sim->race.first_cells);
     free((char *)sim->options.tuning);
     free(sim->presses.items);
     free(sim->hooks.items);
@@ -83,21 +85,12 @@ bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_eng
                         cmb_diags *diags)
 {
     cmb_engine *engine = create_engine(sim, type, excluded, diags);
-    cmb_state state;
-
-    if (!engine)
-        return false;
-    cmb_state_capture(&state, sim->engine);
-    /* If the state is sure to fit, the old engine frees its memory first. */
-    if (!cmb_state_is_tree(&state) && !engine->type->is_overfull)
-        replace_engine(sim, NULL);
-    bool moved = cmb_state_restore(&state, engine, cmb_engine_memory(&sim->options), diags) || !sim->engine;
+    bool moved = engine && cmb_state_copy(engine, sim->engine, &sim->options, diags);
 
     if (moved)
-        replace_engine(sim, engine);
-    else
+        cmb_sim_replace_engine(sim, engine);
+    else if (engine)
         engine->type->destroy(engine);
-    cmb_state_free(&state);
     return moved;
 }
 
@@ -113,15 +106,14 @@ bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
 {
     bool wants_tree = !sim->required_engine && cmb_state_is_tree(state);
     cmb_engine *engine =
-        create_engine(sim, wants_tree ? cmb_engine_for_jumps() : sim->required_engine, NULL, diags);
+        create_engine(sim, wants_tree ? &cmb_hashlife_engine : sim->required_engine, NULL, diags);
 
     if (!engine)
         return false;
-    replace_engine(sim, engine);
+    cmb_sim_replace_engine(sim, engine);
     cmb_drivers_free(&sim->drivers);
     cmb_drivers_init(&sim->drivers, sim->world.circuit);
     sim->stopped = NULL;
-    sim->no_jumps_before = 0;
     sim->world.outputs_inherited = true;
     return cmb_state_restore(state, engine, cmb_engine_memory(&sim->options), diags);
 }

@@ -4,13 +4,12 @@
 #define CMB_RUN_SIM_H
 
 #include "run/presses.h"
+#include "run/race.h"
 #include "run/state.h"
 
 typedef struct cmb_sim cmb_sim;
 
 #define CMB_NEVER INT64_MAX
-/* From this many generations at a stretch, `auto` takes an open board to the engine that jumps. */
-#define CMB_LONG_RUN_GENERATIONS 2048
 
 /* A script handler is called with the wires of tick t just before that tick is computed, and may edit.
  * An observer is called on arriving at tick t, and only reads. So does a last look, which comes on leaving
@@ -38,8 +37,7 @@ struct cmb_sim {
     const cmb_engine_type *required_engine; /* NULL: `auto` */
     cmb_engine_options options;
     int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
-    int64_t no_jumps_before; /* the end of a run on which jumping was given up */
-    double retry_jumps_at;   /* the clock's time from which it is tried again all the same */
+    cmb_race race;
     cmb_drivers drivers;
     cmb_board held;          /* while the cells are stopped */
     int64_t held_generation; /* and the generation at which they were */
@@ -68,6 +66,8 @@ bool cmb_sim_use_engine(cmb_sim *sim, const cmb_engine_type *engine, cmb_diags *
 /* The same for one run: to `type`, or if that is NULL to the best engine other than `excluded`. */
 bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
                         cmb_diags *diags);
+/* Takes an engine that has the present state, and frees the old one. */
+void cmb_sim_replace_engine(cmb_sim *sim, cmb_engine *engine);
 /* Starts a new engine in a captured state, after the caller has changed the world. */
 bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags);
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook);

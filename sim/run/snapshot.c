@@ -7,7 +7,7 @@
  *   the state: a count of units, and the bytes that run/state.h describes
  *   a count of edits, each a unit, x, y, and a formula, which if empty is that of the edit before
  *   a count of presses, each a unit, x, y and a tick
- *   whether the cells are held, and a count of chunks, each x, y and its cells
+ *   0, or if the cells are held 1 + their background; then a count of chunks, each x, y and its cells
  */
 #include "run/snapshot.h"
 
@@ -114,7 +114,7 @@ static void put_changes(cmb_text *out, const cmb_sim *sim)
         put_site(out, press->site);
         cmb_put_signed(out, press->tick);
     }
-    cmb_put_unsigned(out, world->held != NULL);
+    cmb_put_unsigned(out, world->held ? 1u + world->held->background : 0);
     cmb_put_unsigned(out, sim->held.chunks.count);
     CMB_EACH (const cmb_chunk, chunk, sim->held.chunks) {
         cmb_put_signed(out, chunk->x);
@@ -297,8 +297,11 @@ static void read_changes(opening *o)
         o->reader.failed |= !own || !cmb_kind_is_source(own->kind);
         CMB_PUSH(o->saved.presses, press);
     }
-    o->saved.is_held =
-        cmb_read_unsigned(&o->reader, o->circuit->cell.settle > 0 && cmb_circuit_is_cell(o->circuit));
+    bool can_hold = o->circuit->cell.settle > 0 && cmb_circuit_is_cell(o->circuit);
+    uint64_t held = cmb_read_unsigned(&o->reader, can_hold ? (uint64_t)o->circuit->cell.states : 0);
+
+    o->saved.is_held = held > 0;
+    o->saved.held.background = (uint8_t)(held - o->saved.is_held);
     for (uint64_t left = cmb_read_unsigned(&o->reader, o->saved.is_held ? UINT64_MAX : 0);
          has_next(o, &left);) {
         int64_t x = read_coordinate(o), y = read_coordinate(o);

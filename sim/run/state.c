@@ -17,6 +17,7 @@ typedef struct capture {
     cmb_planes planes;
     cmb_text unit, previous_unit;
     bool *twins; /* by unit: whether it is sure to show what the unit before does */
+    const cmb_engine_options *options;
 } capture;
 
 /* Most of a cell's units may be one block of like lamps, and reading each would take most of the time. */
@@ -156,15 +157,15 @@ static void put_areas(capture *c, cmb_engine *engine)
     c->twins = find_twins(engine->world);
     if (list_areas(engine, &areas))
         put_area(c, engine, (cmb_rect){0});
-    CMB_EACH (const cmb_rect, area, areas)
-        put_area(c, engine, *area);
+    for (size_t i = 0; i < areas.count && !cmb_engine_interrupted(c->options); i++)
+        put_area(c, engine, areas.items[i]);
     free(areas.items);
     free(c->twins);
 }
 
-void cmb_state_capture(cmb_state *state, cmb_engine *engine)
+static void capture_state(cmb_state *state, cmb_engine *engine, const cmb_engine_options *options)
 {
-    capture c = {.state = state};
+    capture c = {.state = state, .options = options};
 
     *state = (cmb_state){.unit_count = engine->world->circuit->units.count};
     if (engine->world->grid.edge == CMB_EDGE_OPEN && engine->type->read_tree)
@@ -175,6 +176,11 @@ void cmb_state_capture(cmb_state *state, cmb_engine *engine)
     cmb_planes_free(&c.planes);
     cmb_text_free(&c.unit);
     cmb_text_free(&c.previous_unit);
+}
+
+void cmb_state_capture(cmb_state *state, cmb_engine *engine)
+{
+    capture_state(state, engine, &(cmb_engine_options){0});
 }
 
 static void read_plane(cmb_reader *reader, int32_t *values, size_t size)
@@ -251,11 +257,12 @@ static void set_background(cmb_engine *engine, uint32_t unit, const cmb_planes *
 }
 
 static void restore_areas(cmb_reader *reader, const cmb_state *state, cmb_engine *engine,
-                          const unsigned char **last_use)
+                          const cmb_engine_options *options, const unsigned char **last_use)
 {
     cmb_planes planes = {0};
 
-    while (reader->at < reader->end && !reader->failed && !cmb_engine_is_overfull(engine)) {
+    while (reader->at < reader->end && !reader->failed && !cmb_engine_is_overfull(engine) &&
+           !cmb_engine_interrupted(options)) {
         cmb_rect area = read_area(reader, engine->world->grid);
 
         planes.signals.count = planes.values.count = 0;
@@ -321,7 +328,8 @@ bool cmb_state_is_tree(const cmb_state *state)
            memcmp(state->bytes.items, tree_mark, sizeof tree_mark) == 0;
 }
 
-bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory, cmb_diags *diags)
+static bool restore_state(const cmb_state *state, cmb_engine *engine, const cmb_engine_options *options,
+                          cmb_diags *diags)
 {
     cmb_reader reader = cmb_reader_of(state->bytes.items, state->bytes.count);
     const unsigned char **last_use = cmb_alloc(state->signals.count, sizeof *last_use);
@@ -335,16 +343,34 @@ bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory
         cmb_read_bytes(&reader, sizeof tree_mark);
         read_kinds(&reader, state, &tiles, last_use);
         read_nodes(&reader, &tiles);
-        fits = reader.failed || cmb_engine_write_tree(engine, &tiles, memory);
+        fits = reader.failed || cmb_engine_write_tree(engine, &tiles, options);
         cmb_tile_tree_free(&tiles);
     } else {
-        restore_areas(&reader, state, engine, last_use);
+        restore_areas(&reader, state, engine, options, last_use);
     }
     free(last_use);
+    if (cmb_engine_interrupted(options))
+        return cmb_fail(diags, "interrupted while the board moved to the %s engine", engine->type->name);
     if (!fits || cmb_engine_is_overfull(engine))
         return cmb_fail(diags, "this board is too large for the %s engine, which keeps every tile in use",
                         engine->type->name);
     return !reader.failed || cmb_fail(diags, "the saved state does not fit the circuit");
+}
+
+bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory, cmb_diags *diags)
+{
+    return restore_state(state, engine, &(cmb_engine_options){.memory = memory}, diags);
+}
+
+bool cmb_state_copy(cmb_engine *to, cmb_engine *from, const cmb_engine_options *options, cmb_diags *diags)
+{
+    cmb_state state;
+
+    capture_state(&state, from, options);
+    bool copied = restore_state(&state, to, options, diags);
+
+    cmb_state_free(&state);
+    return copied;
 }
 
 void cmb_state_free(cmb_state *state)

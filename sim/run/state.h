@@ -27,6 +27,8 @@ void cmb_state_capture(cmb_state *state, cmb_engine *engine);
 /* The engine must be new, and may have further units. Fails if the bytes do not fit its world, or if they
  * are a tree that it would need more than `memory` to spread out. */
 bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory, cmb_diags *diags);
+/* Both in turn. It also fails on an interruption. */
+bool cmb_state_copy(cmb_engine *to, cmb_engine *from, const cmb_engine_options *options, cmb_diags *diags);
 bool cmb_state_is_tree(const cmb_state *state);
 void cmb_state_free(cmb_state *state);
 

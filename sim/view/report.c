@@ -73,8 +73,9 @@ static bool read_part(cmb_sim *sim, cmb_rect area, cmb_board *board, cmb_diags *
     if (sim->world.grid.edge == CMB_EDGE_OPEN && area.width > 0) {
         if (!cmb_report_area(sim, &area, diags))
             return false;
-        cmb_sim_copy_area(sim, CMB_VIEW_STATE, area, cmb_sim_background(sim, CMB_VIEW_STATE), board);
-    } else if (!cmb_sim_read_board(sim, CMB_VIEW_STATE, board)) {
+        board->background = cmb_sim_background(sim, CMB_VIEW_STATE);
+        cmb_sim_copy_area(sim, CMB_VIEW_STATE, area, board->background, board);
+    } else if (!cmb_sim_read_pattern(sim, board)) {
         cmb_fail_too_many_cells(diags, "RLE");
         return cmb_hint(diags, "--print macrocell writes a board of any size, and --window X,Y,WxH a part");
     }
@@ -91,7 +92,7 @@ static bool write_pattern(FILE *out, cmb_sim *sim, cmb_rect area, cmb_pattern_fo
 
     if (format == CMB_MACROCELL && sim->world.grid.edge == CMB_EDGE_OPEN && area.width == 0) {
         cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);
-        cmb_pattern_write_tree(&text, &tree, rule);
+        cmb_pattern_write_tree(&text, &tree, cmb_sim_background(sim, CMB_VIEW_STATE), rule);
     } else if (read_part(sim, area, &board, diags)) {
         cmb_pattern_write(&text, format, &board, sim->world.grid, rule);
     } else {

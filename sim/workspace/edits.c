@@ -147,11 +147,12 @@ bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_d
         return false;
     size_t count = (size_t)(area.width * area.height);
     uint8_t *states = cmb_alloc(count, 2), *stamped = states + count;
+    uint8_t background = cmb_sim_pattern_background(workspace->sim);
 
     cmb_sim_read_cells(workspace->sim, CMB_VIEW_STATE, area, states);
     cmb_board_read(cells, area, stamped);
     for (size_t i = 0; i < count; i++)
-        states[i] = stamped[i] ? stamped[i] : states[i];
+        states[i] = stamped[i] ? cmb_state_against(stamped[i], background) : states[i];
     bool set = cmb_sim_set_cells(workspace->sim, area, states, diags);
 
     free(states);

@@ -11,6 +11,7 @@
 #include "circuit/wiring.h"
 #include "export/convert.h"
 #include "run/cells.h"
+#include "run/room.h"
 #include "run/snapshot.h"
 #include "workspace/load.h"
 #include "workspace/setup_pattern.h"
@@ -163,7 +164,8 @@ static bool load_folded(cmb_sim *sim, const cmb_setup *setup, const cmb_pattern 
     cmb_rect origin = {0, 0, 1, 1};
     cmb_quadtree tree = {0};
     bool loaded = cmb_setup_place_tree(setup, pattern, sim->world.circuit, &tree, diags) &&
-                  cmb_sim_load_tree(sim, &tree, diags);
+                  cmb_sim_load_tree(
+                      sim, &tree, cmb_cell_background(sim->world.circuit, pattern->board.background), diags);
 
     if (loaded && cell->start_value && !tree_uses_field(&tree, cell, cell->start_field)) {
         uint8_t state;
@@ -185,15 +187,19 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
     if (keeps_folded(sim, setup, pattern))
         return load_folded(sim, setup, pattern, diags);
     if (setup->has_soup) {
-        if (!cmb_require_cell(circuit, "--soup", diags))
+        soup = soup.width ? soup : (cmb_grid){.width = OPEN_SOUP_SIDE, .height = OPEN_SOUP_SIDE};
+        if (!cmb_require_cell(circuit, "--soup", diags) ||
+            !cmb_sim_check_room(sim, soup.width, soup.height, diags))
             return false;
-        make_soup(&board, soup.width ? soup : (cmb_grid){.width = OPEN_SOUP_SIDE, .height = OPEN_SOUP_SIDE},
-                  setup, circuit->cell.fields[0].states);
+        make_soup(&board, soup, setup, circuit->cell.fields[0].states);
     } else if (circuit->cell.settle == 0 && !pattern->name) {
         return true;
     }
     bool loaded = cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
 
+    /* A soup on a bounded board is of the cells as they are. */
+    if (setup->has_soup)
+        board.background = sim->world.grid.edge == CMB_EDGE_OPEN ? cmb_cell_background(circuit, 0) : 0;
     cmb_pattern_free(pattern);
     place_start(&board, &circuit->cell, sim->world.grid);
     loaded = loaded && cmb_sim_load(sim, &board, diags);

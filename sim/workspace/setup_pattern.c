@@ -10,6 +10,23 @@
 /* An ant's board is odd, so that it has a centre, and large enough for Langton's to build its highway. */
 enum { BOARD_SIDE = 64, ANT_BOARD_SIDE = 101, MARGIN = 54, WIDEST_MARGIN = 2048 };
 
+/* Under a rule whose background is always live, a file's cells are the dead ones, and Golly's bounded plane
+ * has live cells beyond its edge. A dead edge gives the same if live and dead change places in the rule. */
+static void suit_edge(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern *pattern)
+{
+    const char *text = setup->rule && strchr(setup->rule, ':') ? setup->rule : pattern->rule;
+    cmb_grid own = {0};
+
+    if (text)
+        cmb_rule_parse_grid(&own, text, NULL, NULL);
+    bool is_dead = setup->has_edge ? setup->grid.edge == CMB_EDGE_DEAD
+                                   : own.edge == CMB_EDGE_DEAD && (own.width || setup->grid.width ||
+                                                                   setup->purpose == CMB_FOR_BUILDING);
+
+    if (pattern->name && is_dead && cmb_rule_background(rule, 0))
+        cmb_rule_invert(rule);
+}
+
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
 {
     const char *own_rule = pattern->rule ? pattern->rule : "Life";
@@ -18,6 +35,7 @@ cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *patte
     if (!cmb_rule_parse(&rule, setup->rule ? setup->rule : own_rule, setup->rule ? NULL : pattern->name,
                         diags))
         return NULL;
+    suit_edge(&rule, setup, pattern);
     return cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
 }
 
@@ -28,9 +46,15 @@ bool cmb_setup_check_rule(const cmb_setup *setup, const cmb_pattern *pattern, co
     cmb_rule claimed, asked;
     bool claims = cmb_claimed_rule(circuit, &claimed);
 
-    if (!text || setup->tests_rule ||
-        (claims && cmb_rule_parse(&asked, text, NULL, NULL) && cmb_rule_equal(&asked, &claimed)))
+    if (!text || setup->tests_rule)
         return true;
+    if (claims && cmb_rule_parse(&asked, text, NULL, NULL)) {
+        cmb_rule suited = asked;
+
+        suit_edge(&suited, setup, pattern);
+        if (cmb_rule_equal(&asked, &claimed) || cmb_rule_equal(&suited, &claimed))
+            return true;
+    }
     if (!setup->rule) {
         if (claims)
             cmb_warn(diags, "%s names the rule '%.100s', but this cell plays %s", pattern->name, text,
@@ -60,6 +84,12 @@ static bool given_grid(const cmb_setup *setup, const cmb_pattern *pattern, const
     if (!grid->width && own && !spelled_out &&
         !cmb_rule_parse_grid(grid, own, own == pattern->rule ? pattern->name : "the cell's rule", diags))
         return cmb_hint(diags, "--grid and --edge together run it on another board");
+    if (grid->width && grid->edge == CMB_EDGE_DEAD && !spelled_out &&
+        (cmb_cell_background(circuit, 0) || cmb_cell_blinks(circuit))) {
+        cmb_fail(diags,
+                 "under B0 a bounded plane has live cells beyond the edge, and this cell's board has none");
+        return cmb_hint(diags, "--grid and --edge together run it on another board");
+    }
     if (asked.width && asked.edge == CMB_EDGE_OPEN && !setup->has_soup)
         return cmb_fail(diags, "an open board has no size, so --grid is only for a --soup on it");
     if (asked.width)
@@ -242,6 +272,7 @@ bool cmb_setup_place(const cmb_setup *setup, cmb_pattern *pattern, const cmb_cir
     if (find_ant_states(circuit, &rule, states))
         renumber_ants(pattern, &rule, states, diags);
     cmb_board_paste(board, &pattern->board, offset[0], offset[1]);
+    board->background = cmb_cell_background(circuit, pattern->board.background);
     return true;
 }
 

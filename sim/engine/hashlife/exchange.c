@@ -193,7 +193,9 @@ void cmb_hashlife_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
     cmb_tile by_state[CMB_MAX_STATES] = {0};
 
     for (int state = 0; state < engine->world->circuit->cell.states; state++)
-        by_state[state] = cmb_tile_with(tiles, hashlife->plane.background, CMB_TILE_VARIANT,
-                                        cmb_tiles_plain_variant(tiles, state));
+        by_state[state] =
+            cmb_tile_with(tiles, hashlife->plane.background, CMB_TILE_VARIANT,
+                          cmb_tiles_plain_variant(
+                              tiles, cmb_state_against((uint8_t)state, engine->world->held->background)));
     hashlife->plane = import_tree(&hashlife->nodes, cells, by_state);
 }

@@ -146,7 +146,7 @@ static void hold_board(cmb_hashlife *hashlife, const cmb_board *board)
             area = cmb_rect_intersect(area, cmb_grid_rect(world->grid));
         cmb_board_read(board, area, states);
         for (int64_t i = 0; i < area.width * area.height; i++)
-            variants[i] = by_state[states[i]];
+            variants[i] = by_state[cmb_state_against(states[i], board->background)];
         if (area.width > 0)
             change_area(hashlife, area, CMB_NONE, variants);
     }
@@ -155,11 +155,12 @@ static void hold_board(cmb_hashlife *hashlife, const cmb_board *board)
 void cmb_hashlife_refresh_settings(cmb_engine *engine)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
-    uint32_t plain = cmb_tiles_plain_variant(&hashlife->nodes.tiles, 0);
+    const cmb_board *held = engine->world->held;
+    uint32_t plain = cmb_tiles_plain_variant(&hashlife->nodes.tiles, held ? held->background : 0);
 
     hashlife->plane = cmb_plane_map(&hashlife->nodes, hashlife->plane, give_variant, &plain);
-    if (engine->world->held)
-        hold_board(hashlife, engine->world->held);
+    if (held)
+        hold_board(hashlife, held);
     CMB_EACH (const cmb_edit, edit, engine->world->edits)
         edited(engine, edit->site);
 }
@@ -206,7 +207,7 @@ static void destroy(cmb_engine *engine)
 
 const cmb_engine_type cmb_hashlife_engine = {
     .name = "hashlife",
-    .jumps = true,
+    .runs_unsliced = true,
     .create = create,
     .destroy = destroy,
     .run = cmb_hashlife_run,

@@ -1,6 +1,6 @@
 /* The engine that jumps far ahead in a memoised quadtree. Its page in docs/ says how the parts fit. */
-#ifndef CMB_HASHLIFE_JUMP_H
-#define CMB_HASHLIFE_JUMP_H
+#ifndef CMB_HASHLIFE_HASHLIFE_H
+#define CMB_HASHLIFE_HASHLIFE_H
 
 #include "engine/engine.h"
 

@@ -12,10 +12,12 @@ enum {
     CROWDED_SHARE = 4,
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
-    /* How many ticks of a flat board's chunk cost as much as one node. For small cells it measures 4 to 8. */
-    CHUNK_TICKS_A_NODE = 4,
-    /* Work too little to weigh against another engine. */
-    FEW_NODES = 1 << 20,
+    /* The work (see cmb_rival) of a node. */
+    NODE_WORK = 350,
+    /* The first comparison with the rival comes after this much work at most. */
+    LATEST_REVIEW = 100000000,
+    /* After an interruption, the most nodes that reaching a whole state may take. */
+    GRACE_NODES = 1 << 20,
 };
 
 typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
@@ -28,7 +30,13 @@ typedef struct journey {
     int longest;   /* the next move is of 2^longest strides at most, or one tick if this is negative */
     bool watches, core_only;
     uint32_t stop;
-    uint64_t work_before, next_review;
+
+    /* In nodes: the work at the start, at which to compare with the rival, and unless 0, at which to give up.
+     */
+    uint64_t work_before, next_review, deadline;
+    int64_t ticks_reviewed;
+    double rival_work; /* that those would have taken */
+    bool abandoned;    /* the rival had better run those ticks again than be given the state */
 } journey;
 
 void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other)
@@ -38,27 +46,47 @@ void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other)
     hashlife->seen_plane.root = 0;
 }
 
-/* What the rest of the run would cost on a flat board, which computes the chunks that change. */
-static double flat_work(journey *j)
+/* The rival computes the chunks that change. */
+static double rival_tick_work(journey *j)
 {
     cmb_plane later = j->plane;
 
     j->hashlife->mover.most_work = UINT64_MAX;
     if (cmb_move(&j->hashlife->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
         return INFINITY;
-    return (1.0 + cmb_plane_count_changes(&j->hashlife->nodes, j->plane, later)) *
-           (double)(j->run->until - j->run->tick - j->ticks) / CHUNK_TICKS_A_NODE;
+    return (1.0 + cmb_plane_count_changes(&j->hashlife->nodes, j->plane, later)) * j->run->rival->chunk_tick;
 }
 
-/* Where little repeats, a flat board is quicker. Giving up once the work so far would have paid for the
- * rest of the run on one costs about twice what the better choice would have. */
+static double handover_work(journey *j)
+{
+    cmb_nodes *nodes = &j->hashlife->nodes;
+    double chunks = cmb_plane_count_changes(nodes, j->plane, cmb_plane_uniform(nodes, j->plane.background));
+
+    return cmb_copying_work(j->hashlife->base.world, chunks * CMB_CHUNK * CMB_CHUNK);
+}
+
+/* A journey may take what the rival would have taken for the same ticks, and a stake on those to come. */
 static bool is_outpaced(journey *j)
 {
-    uint64_t done = j->hashlife->nodes.work - j->work_before;
-    double flat = flat_work(j);
+    const cmb_rival *rival = j->run->rival;
+    double done = (double)(j->hashlife->nodes.work - j->work_before) * NODE_WORK;
+    double tick_work = rival_tick_work(j), handover = handover_work(j);
 
-    j->next_review = j->work_before + (uint64_t)CMB_MIN(flat + (double)done / 4, (double)done * 8);
-    return (double)done > flat;
+    if (isinf(tick_work)) {
+        j->next_review += j->next_review - j->work_before + 1;
+        return false;
+    }
+    j->rival_work += tick_work * (double)(j->ticks - j->ticks_reviewed);
+    j->ticks_reviewed = j->ticks;
+    bool starts_again = rival->waits && j->rival_work < handover;
+    double left = tick_work * (double)(j->run->until - j->run->tick - j->ticks);
+    double allowed =
+        j->rival_work + cmb_stake(left, rival->work + j->rival_work) + (starts_again ? 0 : handover);
+
+    j->next_review = j->hashlife->nodes.work +
+                     (uint64_t)(CMB_MAX(done / 4, CMB_MIN(allowed - done, 8 * done)) / NODE_WORK);
+    j->abandoned = starts_again && done > allowed;
+    return done > allowed;
 }
 
 /* Tries again after a collection, unless the move had most of the room already. */
@@ -68,22 +96,26 @@ static ending try_move(journey *j, int move, cmb_plane *moved)
         [CMB_MOVED] = GOING,          [CMB_MOVE_FULL] = FULL,        [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
         [CMB_MOVE_TOO_FAR] = TOO_FAR, [CMB_MOVE_OVERDUE] = OUTPACED, [CMB_MOVE_UNSETTLED] = UNSETTLED};
     cmb_hashlife *hashlife = j->hashlife;
-    bool must_finish = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED;
+    bool finishes = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED;
 
     hashlife->mover.budget = hashlife->budget;
-    hashlife->mover.interrupt = must_finish ? NULL : hashlife->interrupt;
-    for (;;) {
+    while (!j->abandoned) {
         size_t before = cmb_nodes_bytes(&hashlife->nodes);
         bool had_room = before <= hashlife->kept + (move > CMB_MOVE_STRIDES ? hashlife->budget / 2 : 0);
 
         *moved = j->plane;
-        hashlife->mover.most_work = must_finish ? UINT64_MAX : j->next_review;
+        hashlife->mover.interrupt = j->deadline ? NULL : hashlife->interrupt;
+        hashlife->mover.most_work = j->deadline ? j->deadline : finishes ? UINT64_MAX : j->next_review;
         cmb_move_result result = cmb_move(&hashlife->mover, moved, move);
 
         if (result == CMB_MOVED &&
             cmb_nodes_bytes(&hashlife->nodes) - before < hashlife->budget / ROOMY_SHARE)
             j->longest += j->longest < cmb_mover_longest(&hashlife->mover) && j->stop == CMB_NONE;
-        if (result == CMB_MOVE_OVERDUE && !is_outpaced(j))
+        if (result == CMB_MOVE_INTERRUPTED)
+            j->deadline = hashlife->nodes.work + GRACE_NODES;
+        if (result == CMB_MOVE_OVERDUE && j->deadline)
+            return INTERRUPTED;
+        if ((result == CMB_MOVE_INTERRUPTED && finishes) || (result == CMB_MOVE_OVERDUE && !is_outpaced(j)))
             continue;
         if (result != CMB_MOVE_FULL)
             return endings[result];
@@ -91,6 +123,7 @@ static ending try_move(journey *j, int move, cmb_plane *moved)
         if (had_room)
             return FULL;
     }
+    return OUTPACED;
 }
 
 static cmb_tile start_watching(cmb_tiles *tiles, cmb_tile tile, void *context)
@@ -161,6 +194,7 @@ static bool try_core(journey *j)
 
     j->hashlife->mover.budget = j->hashlife->budget;
     j->hashlife->mover.most_work = UINT64_MAX;
+    j->hashlife->mover.interrupt = j->hashlife->interrupt;
     for (int i = 0; i < nodes->tiles.cone.depth; i++) {
         if (cmb_move(&j->hashlife->mover, &derived, CMB_QUERY_DERIVED) != CMB_MOVED)
             return false;
@@ -199,7 +233,7 @@ static ending travel_light(journey *j, int64_t ticks)
         end = travel(j, ticks - (ticks - j->ticks) % cone->stride);
         ending left = leave_core(j);
 
-        end = left == GOING ? end : left;
+        end = left != GOING ? left : j->deadline ? INTERRUPTED : end;
     }
     return end == GOING || end == UNSETTLED ? travel(j, ticks) : end;
 }
@@ -211,7 +245,10 @@ static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
                      .plane = hashlife->plane,
                      .stop = CMB_NONE,
                      .work_before = hashlife->nodes.work,
-                     .next_review = run->may_decline ? hashlife->nodes.work + FEW_NODES : UINT64_MAX};
+                     .next_review =
+                         run->rival ? hashlife->nodes.work +
+                                          (uint64_t)(CMB_MIN(run->rival->stake, LATEST_REVIEW) / NODE_WORK)
+                                    : UINT64_MAX};
 }
 
 static bool has_stops(const cmb_world *world)
@@ -240,13 +277,13 @@ static ending scout(cmb_hashlife *hashlife, cmb_run *run, int64_t *ticks)
     return end;
 }
 
-/* A run that is cut short still takes its last tick, so that it ends in a whole state. */
+/* A run that is cut short still takes its last tick if it can, so that it ends in a whole state. */
 static ending advance(cmb_hashlife *hashlife, cmb_run *run, int64_t ticks)
 {
     journey j = set_out(hashlife, run);
     ending end = travel_light(&j, ticks - 1);
     cmb_plane whole = {0};
-    ending last = j.core_only ? FULL : try_move(&j, CMB_QUERY_OUTPUTS, &whole);
+    ending last = j.core_only ? end : try_move(&j, CMB_QUERY_OUTPUTS, &whole);
 
     if (last != GOING) {
         /* There is no room for that tick here, so make for a nearer one, where the board was smaller. */
@@ -275,7 +312,7 @@ static cmb_outcome report(const cmb_hashlife *hashlife, const cmb_run *run, endi
                  run->tick, CMB_HIGHEST_ROOT - 1);
         break;
     case UNSETTLED: /* never ends a run */
-    case OUTPACED: cmb_fail(diags, "too little repeats on this board for jumping to pay"); break;
+    case OUTPACED: cmb_fail(diags, "too little repeats on this board for hashlife to pay"); break;
     }
     return CMB_FAILED;
 }

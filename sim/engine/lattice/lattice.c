@@ -30,7 +30,7 @@ static void edited(cmb_engine *engine, cmb_site site)
         cmb_lattice_drop_routine(lattice);
     cmb_lattice_note_edit(lattice);
     if (world->held && lattice->held[CMB_NOW])
-        cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_get(world->held, site.x, site.y)});
+        cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_state(world->held, site.x, site.y)});
 }
 
 static void held_changed(cmb_engine *engine)
@@ -158,13 +158,18 @@ cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
     const cmb_lattice *lattice = (const cmb_lattice *)engine;
     const cmb_routine *routine = lattice->routine;
 
-    return (cmb_lattice_costs){lattice->compilations, lattice->block_ticks, lattice->store.present_count,
+    return (cmb_lattice_costs){lattice->compilations,
+                               lattice->block_ticks,
+                               lattice->store.present_count,
+                               lattice->most_block_bytes,
                                routine ? routine->plan.program.instructions.count : 0,
-                               routine && routine->kernel.native};
+                               routine && routine->kernel.native,
+                               lattice->block_tick_work};
 }
 
 const cmb_engine_type cmb_lattice_engine = {
     .name = "lattice",
+    .runs_unsliced = true,
     .is_sparse = true,
     .create = create,
     .destroy = destroy,
@@ -177,7 +182,6 @@ const cmb_engine_type cmb_lattice_engine = {
     .write_planes = cmb_lattice_write_planes,
     .read_wire = cmb_lattice_read_wire,
     .read_wire_plane = cmb_lattice_read_wire_plane,
-    .shortest_slice = cmb_lattice_shortest_slice,
     .count_present = count_present,
     .regions = cmb_lattice_regions,
     .set_background = cmb_lattice_set_background,

@@ -10,10 +10,12 @@ extern const cmb_engine_type cmb_lattice_engine;
 /* What a lattice engine has done so far, so that tests can hold it to its costs without a clock. */
 typedef struct cmb_lattice_costs {
     uint64_t compilations;
-    uint64_t block_ticks; /* computed, of 64 x 64 tiles each */
-    size_t blocks;        /* stored at present */
-    size_t instructions;  /* in the present kernel */
-    bool native;          /* whether that is native code */
+    uint64_t block_ticks;   /* computed, of 64 x 64 tiles each */
+    size_t blocks;          /* stored at present */
+    size_t block_bytes;     /* the most that a block has taken */
+    size_t instructions;    /* in the present kernel */
+    bool native;            /* whether that is native code */
+    double block_tick_work; /* see cmb_rival; that of the last kernel */
 } cmb_lattice_costs;
 
 cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine);

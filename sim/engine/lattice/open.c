@@ -3,18 +3,20 @@
 
 typedef struct survey {
     cmb_rects *chunks;
-    cmb_rect inside; /* the tiles that reach no edge */
-    cmb_index listed;
+    cmb_rect inside;  /* the tiles that reach no edge */
+    cmb_index listed; /* the chunks that have an area, from `first` on */
+    size_t first;
 } survey;
 
 static void list_chunks(survey *s, cmb_rect area)
 {
     for (cmb_rect part = {0}; cmb_rect_next_part(cmb_rect_intersect(area, s->inside), &part);) {
-        cmb_rect chunk = {cmb_chunk_start(part.x), cmb_chunk_start(part.y), CMB_CHUNK, CMB_CHUNK};
-        size_t known = s->listed.keys.count;
+        int64_t chunk[] = {cmb_chunk_start(part.x), cmb_chunk_start(part.y)};
+        size_t at = s->first + cmb_index_add(&s->listed, chunk, sizeof chunk);
 
-        if (cmb_index_add(&s->listed, &chunk, sizeof chunk) == known)
-            CMB_PUSH(*s->chunks, cmb_rect_intersect(chunk, s->inside));
+        if (at == s->chunks->count)
+            CMB_PUSH(*s->chunks, part);
+        s->chunks->items[at] = cmb_rect_union(s->chunks->items[at], part);
     }
 }
 
@@ -60,6 +62,7 @@ void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks)
         s.inside = cmb_rect_grow(cmb_grid_rect(grid), -reach);
         list_frame(chunks, cmb_grid_rect(grid), s.inside);
     }
+    s.first = chunks->count;
     CMB_EACH (cmb_group *const, group, lattice->store.groups) {
         for (CMB_BITS_OF(block, (*group)->present | (*group)->kept))
             list_block(&s, &lattice->store, *group, block, reach);

@@ -56,9 +56,7 @@ static cmb_strides shape_windows(cmb_routine *routine)
 {
     cmb_reach halo = routine->cone[routine->long_stride];
     long planes = CMB_MAX(routine->plan.planes, 1);
-    const cmb_program *program = &routine->plan.program;
-    size_t work = program->instructions.count + LANE_CALL_WORK * program->calls.count;
-    long most_bytes = work > HEAVY_WORK * (size_t)planes ? HEAVY_WINDOW_BYTES : WINDOW_BYTES;
+    long most_bytes = routine->work > HEAVY_WORK * (size_t)planes ? HEAVY_WINDOW_BYTES : WINDOW_BYTES;
 
     routine->first_row = round_up(halo.y + 1, 2 * CMB_VECTOR_WORDS);
     routine->block_columns = CMB_GROUP_COLUMNS;
@@ -102,6 +100,7 @@ cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides,
         routine->long_stride = routine->stride;
     if (request->minimise)
         cmb_program_share_rows(&routine->plan.program);
+    routine->work = program->instructions.count + LANE_CALL_WORK * program->calls.count;
     cmb_kernel_init(&routine->kernel, program, shape_windows(routine), avx2);
     return routine;
 }

@@ -10,6 +10,7 @@ enum { CMB_MOST_STRIDE = 64 };
 typedef struct cmb_routine {
     cmb_tile_plan plan;
     cmb_kernel kernel;
+    size_t work;       /* of a tick, in instructions */
     bool large;        /* so large that a wider one may be refused */
     bool reads_tick;   /* or a random draw */
     bool reads_totals; /* of shared wires */

@@ -8,7 +8,12 @@ enum {
     MINIMISING_COST = 3000,
 
     BUSY_BLOCKS = 64,
-    STEPS_A_SLICE = 8,
+    /* Ending early wakes every block, which so many steps make up for. */
+    FEWEST_STEPS = 12,
+
+    /* The work (see cmb_rival) of a block's tick, and more for each instruction. */
+    BLOCK_TICK_WORK = 150,
+    INSTRUCTION_WORK = 4,
 };
 
 void cmb_lattice_drop_routine(cmb_lattice *lattice)
@@ -202,13 +207,6 @@ static int step_length(const cmb_lattice *lattice, int64_t left)
     return 4 * lattice->blocks_changed > lattice->store.present_count ? (int)left - 1 : 1;
 }
 
-int64_t cmb_lattice_shortest_slice(const cmb_engine *engine)
-{
-    const cmb_routine *routine = ((const cmb_lattice *)engine)->routine;
-
-    return routine && routine->long_stride > 1 ? STEPS_A_SLICE * routine->long_stride + 1 : 1;
-}
-
 static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
 {
     run->tick += ticks;
@@ -240,6 +238,8 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
         return refuse_memory(lattice, diags), CMB_FAILED;
     if (result.escaped)
         return widen(lattice, run->tick, diags) ? CMB_RAN : CMB_FAILED;
+    lattice->block_tick_work = BLOCK_TICK_WORK + INSTRUCTION_WORK * (double)lattice->routine->work;
+    run->work += (double)lattice->blocks_computed * ticks * lattice->block_tick_work;
     pass_time(lattice, run, ticks);
     run->stop = run->ignore_stops ? CMB_NONE : first_stop(lattice, result.stop);
     if (run->stop != CMB_NONE)
@@ -254,11 +254,15 @@ cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 {
     cmb_lattice *lattice = (cmb_lattice *)engine;
     cmb_outcome outcome = CMB_RAN;
+    int64_t start = run->tick;
 
-    while (outcome == CMB_RAN && run->tick < run->until) {
-        if (lattice->options.interrupt && *lattice->options.interrupt) {
+    for (int64_t steps = 0; outcome == CMB_RAN && run->tick < run->until; steps++) {
+        bool interrupted = cmb_engine_interrupted(&lattice->options);
+
+        if (interrupted || (run->most_work > 0 && run->work >= run->most_work && steps >= FEWEST_STEPS &&
+                            run->tick > start)) {
             if (lattice->store.has_before)
-                return CMB_INTERRUPTED;
+                return interrupted ? CMB_INTERRUPTED : CMB_RAN;
             lattice->single_steps = 1;
         }
         outcome = attempt(lattice, run, diags);

@@ -52,9 +52,11 @@ typedef struct cmb_lattice {
     int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */
     CMB_LIST(int32_t) last_totals;          /* for each of the routine's reads, as the last step saw it */
     size_t blocks_computed, blocks_changed; /* by the last step */
+    size_t most_block_bytes;
     uint64_t compilations, block_ticks;
     uint64_t block_ticks_at_compilation;
-    double compiling_debt; /* the cost of compiling less that of running, in instructions times blocks */
+    double block_tick_work; /* of the last routine that ran */
+    double compiling_debt;  /* the cost of compiling less that of running, in instructions times blocks */
 
     cmb_tasks tasks;
     CMB_LIST(const cmb_total *) totals_read;
@@ -85,8 +87,6 @@ cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
 bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags);
 void cmb_lattice_drop_routine(cmb_lattice *lattice);
 void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes, size_t count);
-
-int64_t cmb_lattice_shortest_slice(const cmb_engine *engine);
 
 /* tidy.c */
 /* Notes an edit, after which the layout may hold more than the circuit needs. */

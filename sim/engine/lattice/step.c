@@ -173,6 +173,7 @@ static void commit(step *s)
     lattice->held[CMB_BEFORE] = lattice->held[CMB_NOW];
     lattice->tick_before = s->setting.tick;
     lattice->last_ticks = s->setting.ticks;
+    lattice->most_block_bytes = CMB_MAX(lattice->most_block_bytes, cmb_store_block_bytes(store));
     lattice->blocks_computed = s->blocks;
     lattice->blocks_changed = 0;
     CMB_EACH (const cmb_task, task, lattice->tasks)

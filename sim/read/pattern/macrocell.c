@@ -80,6 +80,8 @@ bool cmb_read_macrocell(cmb_pattern_reader *reader)
     while (ok && cmb_reader_next_line(reader)) {
         if (cmb_reader_accept(reader, "#R ")) {
             cmb_reader_take_rule(reader);
+        } else if (cmb_reader_accept(reader, "#G ")) {
+            cmb_reader_take_generation(reader);
         } else if (reader->at < reader->end && *reader->at != '#' && *reader->at != '[') {
             ok = strchr(".*$", *reader->at) ? read_leaf(reader, &last) : read_node(reader, &nodes, &last);
             CMB_PUSH(nodes, last);
@@ -138,7 +140,8 @@ static uint32_t write_node(writer *w, uint32_t node)
     return w->lines[node] = ++w->line_count;
 }
 
-void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, cmb_grid grid, const cmb_rule *rule)
+void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, uint8_t background, cmb_grid grid,
+                         const cmb_rule *rule)
 {
     writer w = {out, tree, rule && rule->states ? rule->states == 2 : tree->highest_state < 2,
                 cmb_alloc(tree->nodes.count + 1, sizeof *w.lines), 0};
@@ -149,6 +152,7 @@ void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, cmb_grid grid,
         cmb_rule_put_header(out, rule, grid);
         cmb_text_putc(out, '\n');
     }
+    cmb_text_put(out, background && rule && cmb_rule_blinks(rule) ? "#G 1\n" : "");
     write_node(&w, tree->root);
     free(w.lines);
 }

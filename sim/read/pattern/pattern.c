@@ -119,6 +119,10 @@ bool cmb_pattern_parse(cmb_pattern *pattern, const cmb_source *source, cmb_diags
     cmb_text_free(&text);
     if (!read)
         return false;
+    cmb_rule rule;
+
+    if (pattern->rule && cmb_rule_parse(&rule, pattern->rule, NULL, NULL))
+        pattern->board.background = cmb_rule_background(&rule, reader.is_odd);
     pattern->bounds =
         pattern->tree.root ? cmb_quadtree_bounds(&pattern->tree) : cmb_board_bounds(&pattern->board);
     pattern->frame = cmb_rect_union(pattern->frame, pattern->bounds);

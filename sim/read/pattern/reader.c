@@ -105,6 +105,13 @@ bool cmb_reader_number(cmb_pattern_reader *reader, const char *what, int64_t *nu
     return true;
 }
 
+void cmb_reader_take_generation(cmb_pattern_reader *reader)
+{
+    size_t length = strspn(reader->at, "0123456789,");
+
+    reader->is_odd = length > 0 && reader->at[length - 1] % 2;
+}
+
 void cmb_reader_take_rule(cmb_pattern_reader *reader)
 {
     const char *end = reader->end;

@@ -10,6 +10,7 @@ typedef struct cmb_pattern_reader {
     cmb_diags *diags;
     const char *line, *at, *end; /* the line in hand without trailing spaces, and the place in it */
     const char *next_line;
+    bool is_odd;       /* the generation that the file gives */
     bool hash_is_live; /* "##." is a row of cells, and no comment */
     cmb_chunk chunk;   /* the one last written to */
 } cmb_pattern_reader;
@@ -27,6 +28,8 @@ bool cmb_reader_accept(cmb_pattern_reader *reader, const char *word);
 bool cmb_reader_number(cmb_pattern_reader *reader, const char *what, int64_t *number);
 /* Takes the rest of the line as the rule. */
 void cmb_reader_take_rule(cmb_pattern_reader *reader);
+/* Notes whether the number here is odd. It may have any length, and commas. */
+void cmb_reader_take_generation(cmb_pattern_reader *reader);
 /* Sets `count` cells from (x, y) eastward. */
 bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state);
 /* Both report at the reader's place and return false. */

@@ -11,7 +11,7 @@ typedef struct rle {
     cmb_runs runs;
 } rle;
 
-/* "#CXRLE Pos=x,y" places the pattern, and "#r" gives its rule. */
+/* "#CXRLE Pos=x,y Gen=n" places and dates the pattern, and "#r" gives its rule. */
 static bool read_comment(rle *r)
 {
     cmb_pattern_reader *reader = r->reader;
@@ -22,7 +22,12 @@ static bool read_comment(rle *r)
         cmb_reader_take_rule(reader);
     } else if (cmb_reader_accept(reader, "#CXRLE")) {
         const char *key = memmem(reader->at, (size_t)(reader->end - reader->at), "Pos", 3);
+        const char *generation = memmem(reader->at, (size_t)(reader->end - reader->at), "Gen=", 4);
 
+        if (generation) {
+            reader->at = generation + 4;
+            cmb_reader_take_generation(reader);
+        }
         if (!key)
             return true;
         r->has_position = true;

@@ -100,10 +100,11 @@ static void write_runs(cmb_text *out, const cmb_board *board, cmb_rect bounds, b
 static void write_rle(cmb_text *out, const cmb_board *board, cmb_grid grid, const cmb_rule *rule)
 {
     cmb_rect bounds = cmb_board_bounds(board);
+    bool is_odd = board->background && rule && cmb_rule_blinks(rule);
 
-    if (bounds.width)
-        cmb_text_printf(out, "#CXRLE Pos=%lld,%lld\n", (long long)(bounds.x - grid.width / 2),
-                        (long long)(bounds.y - grid.height / 2));
+    if (bounds.width || is_odd)
+        cmb_text_printf(out, "#CXRLE Pos=%lld,%lld%s\n", (long long)(bounds.x - grid.width / 2),
+                        (long long)(bounds.y - grid.height / 2), is_odd ? " Gen=1" : "");
     cmb_text_printf(out, "x = %lld, y = %lld", (long long)bounds.width, (long long)bounds.height);
     if (rule) {
         cmb_text_put(out, ", rule = ");
@@ -118,7 +119,7 @@ static void write_macrocell(cmb_text *out, const cmb_board *board, cmb_grid grid
     cmb_quadtree tree = {0};
 
     cmb_quadtree_from_board(&tree, board, grid.width / 2, grid.height / 2 + 1);
-    cmb_macrocell_write(out, &tree, grid, rule);
+    cmb_macrocell_write(out, &tree, board->background, grid, rule);
     cmb_quadtree_free(&tree);
 }
 
@@ -163,6 +164,10 @@ void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board
         cmb_board_paste(&renumbered, board, 0, 0);
         renumber_for_file(&renumbered, rule);
         board = &renumbered;
+    } else if (rule && board->background < cmb_rule_background(rule, 0)) {
+        cmb_board_copy(&renumbered, board);
+        cmb_board_rebase(&renumbered, cmb_grid_rect(grid), 1);
+        board = &renumbered;
     }
     switch (format) {
     case CMB_RLE: write_rle(out, board, grid, rule); break;
@@ -172,7 +177,7 @@ void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board
     cmb_board_free(&renumbered);
 }
 
-void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, const cmb_rule *rule)
+void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, uint8_t background, const cmb_rule *rule)
 {
     uint8_t states[CMB_MAX_STATES];
     cmb_quadtree centered = {0};
@@ -180,7 +185,7 @@ void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, const cmb_r
     for (int state = 0; state < CMB_MAX_STATES; state++)
         states[state] = (uint8_t)(rule && state < rule->states ? cmb_rule_file_state(rule, state) : state);
     cmb_quadtree_center(&centered, tree, 0, 1, states);
-    cmb_macrocell_write(out, &centered, (cmb_grid){.edge = CMB_EDGE_OPEN}, rule);
+    cmb_macrocell_write(out, &centered, background, (cmb_grid){.edge = CMB_EDGE_OPEN}, rule);
     cmb_quadtree_free(&centered);
 }
 

@@ -142,10 +142,23 @@ static uint64_t pack_bytes(const uint8_t *bytes, uint32_t digit)
     return word;
 }
 
+static void fill_channel(cmb_store *store, const cmb_channel *channel, int32_t value)
+{
+    cmb_block_fill(cmb_store_edit_background(store), channel, value);
+    CMB_EACH (cmb_group *, group, store->groups) {
+        for (CMB_BITS_OF(block, (*group)->present))
+            cmb_block_fill(cmb_store_edit_block(store, cmb_block_rect(*group, block)), channel, value);
+    }
+}
+
 void cmb_store_write_board(cmb_store *store, const cmb_channel *channel, const cmb_board *board)
 {
     _Static_assert((int)CMB_CHUNK == (int)CMB_BLOCK, "a chunk fills one block");
 
+    uint8_t states[CMB_BLOCK * CMB_BLOCK];
+
+    if (board->background)
+        fill_channel(store, channel, board->background);
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
         cmb_rect area = {chunk->x, chunk->y, CMB_BLOCK, CMB_BLOCK};
         cmb_rect part =
@@ -154,10 +167,13 @@ void cmb_store_write_board(cmb_store *store, const cmb_channel *channel, const c
         if (part.width == 0 || part.height == 0)
             continue;
         uint64_t *planes = cmb_store_edit_block(store, part) + (size_t)channel->plane * CMB_BLOCK;
+        const uint8_t *cells = board->background ? states : chunk->cells;
 
+        for (size_t i = 0; board->background && i < sizeof states; i++)
+            states[i] = cmb_state_against(chunk->cells[i], board->background);
         for (uint32_t i = 0; i < channel->bits; i++) {
             for (int row = 0; row < CMB_BLOCK; row++)
-                planes[i * CMB_BLOCK + row] = pack_bytes(chunk->cells + row * CMB_CHUNK, i);
+                planes[i * CMB_BLOCK + row] = pack_bytes(cells + row * CMB_CHUNK, i);
         }
     }
 }
