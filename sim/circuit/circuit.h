@@ -176,12 +176,6 @@ static inline bool cmb_circuit_is_cell(const cmb_circuit *circuit)
     return circuit->cell.field_count > 0;
 }
 
-/* The wires on the input or only connector. */
-static inline const cmb_port *cmb_unit_main_ports(const cmb_unit *unit)
-{
-    return cmb_kind_is_source(unit->settings->kind) ? unit->out : unit->in;
-}
-
 /* The red (0) or green (1) wire on the input or only connector. */
 static inline const cmb_port *cmb_unit_main_port(const cmb_unit *unit, int color)
 {

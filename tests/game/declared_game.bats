@@ -58,6 +58,7 @@ netlist() {
 2.0|2.1.7|lamp A[r] > 0 in r, g
 2.0|2.1.7|chest nothing out r extra '{"control_behavior": {"output_networks": {"red": false}}}'
 2.0|2.1.7|entity "radar" in r extra '{"control_behavior": {"mode": 2}}'
+2.0|2.1.7|lamp _[g] < 0 ignored colors in r, g
 1.1|2.0|panel text "a"
 2.0|2.1.7|panel when A[r] > 0 text "a" in r, g
 1.1|2.0|pole quality rare

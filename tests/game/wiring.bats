@@ -59,6 +59,19 @@ lamp_at() {
     expect_output "0 0" coal_at 3 it.json
 }
 
+@test "an option keeps long wires" {
+    lamp_at 40.5
+    expect_output "5 0" coal_at 2 it.json --long-wires keep
+    expect_output "0 0" coal_at 2 it.json --long-wires drop
+    combsim convert it.json --long-wires keep -o kept.net
+    expect_output "5 0" coal_at 2 kept.net
+    combsim convert it.json -o dropped.net
+    expect_output "5 0" coal_at 2 dropped.net --long-wires keep
+    combsim run it.json --ticks 1 --save it.snapshot
+    expect_failure 2 "--long-wires" combsim run it.snapshot --long-wires keep
+    expect_failure 2 "not 'yes'" combsim run it.json --long-wires yes
+}
+
 @test "export relays a long wire, also by way of a netlist and on a grid" {
     local file
     lamp_at 40.5
