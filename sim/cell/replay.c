@@ -42,7 +42,7 @@ static void list_signals(cmb_replay *replay)
 
 void cmb_replay_init(cmb_replay *replay, cmb_sim *sim)
 {
-    *replay = (cmb_replay){.sim = sim, .type = sim->engine->type};
+    *replay = (cmb_replay){.sim = sim, .type = cmb_engine_type_find(sim->engine->type->name)};
     cmb_state_capture(&replay->state, sim->engine);
     list_signals(replay);
 }

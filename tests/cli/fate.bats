@@ -103,3 +103,11 @@ END
     expect_equal "$(combsim run --rule ant:RL --grid 101x101 --gens "$last" 2>&1 | grep -c 'walked off')" 0
     expect_contains "$(combsim run --rule ant:RL --grid 101x101 --gens $((last + 104)) 2>&1)" 'walked off'
 }
+
+@test "every engine proves the same" {
+    for engine in reference event lattice hashlife; do
+        expect_equal "$({ glider 0 0 1 1 && block -9 0; } | fate --engine $engine)" \
+            'settled: spaceships fly off, and the population is constant from generation 0'
+        expect_output 'oscillator: period 2 from generation 0' combsim analyze blinker --engine $engine
+    done
+}
