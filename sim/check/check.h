@@ -10,6 +10,7 @@
     X(NOT_IN_GAME, "not-in-game")         \
     X(INVALID_SETTING, "invalid-setting") \
     X(WIRE_TOO_LONG, "wire-too-long")     \
+    X(OVERLAP, "overlap")                 \
     X(COLOR_CONFLICT, "color-conflict")   \
     X(NOT_SIMULATED, "not-simulated")     \
     X(DOUBLED, "doubled")                 \
@@ -36,7 +37,8 @@ typedef CMB_LIST(cmb_finding) cmb_findings;
 /* Where a run will differ from the game: settings that it lacks or refuses, wires too long, and what is not
  * simulated. */
 void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings);
-/* Likely mistakes: a value doubled, a signal read but never written, an output wired to nothing. */
+/* Likely mistakes: entities that overlap, a value doubled, a signal read but never written, an output wired
+ * to nothing. */
 void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings);
 /* cmb_check_fidelity() as a few warnings that start with `name`, for whoever loads a circuit. */
 void cmb_check_warn(const cmb_circuit *circuit, const char *name, cmb_diags *diags);

@@ -265,6 +265,7 @@ void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings)
     if (cmb_reach_solve(&c.reach, circuit))
         check_inputs(&c);
     check_outputs(&c);
+    cmb_check_overlaps(circuit, findings);
     for (size_t i = 0; i < c.faults.count; i++) {
         c.found.items[i].message = describe(circuit, &c.faults.items[i], &c.found.items[i]);
         CMB_PUSH(*findings, c.found.items[i]);

@@ -9,4 +9,6 @@ cmb_finding *cmb_finding_add(cmb_findings *findings, cmb_finding_kind kind, cmb_
 /* Appends "entity #12 (decider-combinator)" or "entity #12 (decider-combinator 'clock')". */
 void cmb_finding_put_unit(cmb_text *out, const cmb_circuit *circuit, uint32_t unit);
 
+void cmb_check_overlaps(const cmb_circuit *circuit, cmb_findings *findings);
+
 #endif

@@ -87,6 +87,13 @@ converted() {
     awk '{ for (i = 1; i < NR; i++) if ((x[i] - $1) ^ 2 < 9 && (y[i] - $2) ^ 2 < 9) exit 1; x[NR] = $1; y[NR] = $2 }' places
 }
 
+@test "check reports entities that overlap" {
+    printf 'entity "assembling-machine-2" at 1.5, 1.5\nentity "storage-tank" at 4.5, 1.5\n' >apart.net
+    combsim check apart.net --strict
+    sed s/4.5/3.5/ apart.net >close.net
+    expect_failure 1 "(storage-tank) at 3.5, 1.5 overlaps entity #1" combsim check close.net --strict
+}
+
 @test "a colour lamp shows by day, and only where its colour stays the same" {
     printf 'wire a\nconstant signal-red = 1 out a\nlamp colors in a\n' >red.net
     expect_contains "$(converted red.net)" '"always_on":true'

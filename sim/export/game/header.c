@@ -169,7 +169,7 @@ static void repeat_trains(json_t *list, int64_t copies, uint32_t last_id)
         json_t *copy = json_deep_copy(json_array_get(list, i % count));
         json_t *locomotives = json_object_get(copy, "locomotives");
 
-        renumber(locomotives ? locomotives : copy, (json_int_t)(i / count * last_id));
+        renumber(locomotives ? locomotives : copy, (json_int_t)(i / count) * last_id);
         json_array_append_new(list, copy);
     }
 }

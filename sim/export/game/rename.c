@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "circuit/game_needs.h"
+#include "circuit/kinds.h"
 #include "export/game/exporter.h"
 #include "export/layout/blame.h"
-#include "read/blueprint/behavior.h"
 
 enum {
     ITEMS = 1 << CMB_TYPE_ITEM,
@@ -273,31 +273,35 @@ static void intern_kept_signals(cmb_exporter *exporter)
     }
 }
 
-static bool names_signal(const cmb_circuit *circuit, const cmb_unit *unit, const char *name)
+typedef struct signal_search {
+    const cmb_signals *signals;
+    const char *name;
+    bool found;
+} signal_search;
+
+static void look_for_signal(void *context, const cmb_member *member, void *at)
 {
-    json_t *entity = json_object();
-    char *quoted = cmb_format("\"%s\"", name);
+    signal_search *search = context;
 
-    cmb_settings_to_json(&(cmb_behavior_writer){.signals = &circuit->signals}, unit->settings, entity);
-    char *text = json_dumps(entity, JSON_COMPACT);
-    bool found = text && strstr(text, quoted);
-
-    free(text);
-    free(quoted);
-    json_decref(entity);
-    return found;
+    /* An operand starts with its signal. */
+    if ((member->type == CMB_MEMBER_SIGNAL || member->type == CMB_MEMBER_OPERAND) &&
+        cmb_signal_is_named(*(cmb_signal *)at))
+        search->found |=
+            strcmp(cmb_signal_prototype(search->signals, *(cmb_signal *)at)->name, search->name) == 0;
 }
 
 /* True if no unit names the signal after all. */
-static bool refuse_signal(const cmb_exporter *exporter, const char *name)
+static bool refuse_signal(cmb_exporter *exporter, const char *name)
 {
     const cmb_circuit *whole = exporter->whole;
+    signal_search search = {&whole->signals, name, false};
 
     for (uint32_t unit = 0; unit < whole->units.count; unit++) {
-        if (names_signal(whole, &whole->units.items[unit], name))
-            return cmb_blame(exporter->diags, whole, unit,
-                             "cannot be built in Factorio %s, which lacks the signal '%s'",
-                             cmb_game_name(exporter->game), name);
+        cmb_settings_visit(whole->units.items[unit].settings, look_for_signal, &search);
+        if (search.found) {
+            cmb_lacks(exporter, "the signal '%s'", name);
+            return cmb_refuse_unit(exporter->diags, whole, unit, exporter->game, exporter->lack);
+        }
     }
     return true;
 }
