@@ -198,7 +198,8 @@ static void put_links(json_t *out, const wb_floor_plan *plan, cmb_rect area)
     CMB_EACH (const cmb_link, link, plan->sim->world.circuit->links) {
         cmb_rect ends =
             cmb_rect_union(plan->footprints.items[link->unit[0]], plan->footprints.items[link->unit[1]]);
-        cmb_rect copies = link->connector[0] <= 4 ? copies_in(plan, ends, area) : (cmb_rect){0};
+        cmb_rect copies =
+            link->connector[0] <= 4 && !link->dropped ? copies_in(plan, ends, area) : (cmb_rect){0};
 
         for (int64_t i = 0; i < copies.width * copies.height && json_array_size(out) < MOST_OUTLINED; i++) {
             json_t *line = json_array();
