@@ -32,9 +32,12 @@ static _Thread_local jmp_buf *innermost_guard;
 static _Thread_local journal *innermost_journal;
 static _Thread_local size_t allocations_until_failure;
 
+/* Blocks that lie close together get slots that do, which spares the cache. */
 static size_t home_of(const journal *self, const void *thing)
 {
-    return (size_t)((uintptr_t)thing * UINT64_C(0x9E3779B97F4A7C15) >> 32) & self->mask;
+    uint64_t address = (uintptr_t)thing;
+
+    return (size_t)(((address >> 10) * UINT64_C(0x9E3779B97F4A7C15) >> 32) + (address >> 4)) & self->mask;
 }
 
 static holding *slot_of(const journal *self, const void *thing)
