@@ -57,7 +57,9 @@ local TYPE_OF_KIND = {
 local common = {
     get = {
         entity = function(self) return object.new("LuaEntity", self) end,
-        type = function(self) return defines.control_behavior.type[TYPE_OF_KIND[object.facts(self[1]).kind]] end,
+        type = function(self)
+            return defines.control_behavior.type[TYPE_OF_KIND[object.facts(self[1]).kind] or TYPE_OF_KIND.entity]
+        end,
     },
 }
 

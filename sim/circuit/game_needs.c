@@ -19,25 +19,27 @@ static void note(survey *s, bool used, uint64_t game, const char *feature)
         s->need = (cmb_need){game, feature};
 }
 
-static void note_signal(survey *s, cmb_signal signal)
+static void note_member(void *context, const cmb_member *member, void *at)
 {
-    note(s, cmb_signal_quality(signal) != CMB_NORMAL, CMB_GAME_2, "signals with a quality");
-    note(s, s->signals && cmb_signal_prototype(s->signals, signal)->type > CMB_TYPE_VIRTUAL, CMB_GAME_2,
-         "signals that are not items, fluids or virtual");
-}
+    survey *s = context;
+    cmb_operand it =
+        member->type == CMB_MEMBER_OPERAND ? *(cmb_operand *)at : (cmb_operand){.wires = CMB_BOTH_WIRES};
 
-static void note_operand(survey *s, const cmb_operand *operand)
-{
-    note_signal(s, operand->signal);
-    note(s, operand->signal && operand->wires != CMB_BOTH_WIRES, CMB_GAME_2, "a choice of wires");
+    if (member->type == CMB_MEMBER_SIGNAL)
+        it.signal = *(cmb_signal *)at;
+    note(s, cmb_signal_quality(it.signal) != CMB_NORMAL, CMB_GAME_2, "signals with a quality");
+    note(s, s->signals && cmb_signal_prototype(s->signals, it.signal)->type > CMB_TYPE_VIRTUAL, CMB_GAME_2,
+         "signals that are not items, fluids or virtual");
+    note(s,
+         member->type == CMB_MEMBER_WIRES ? *(cmb_wire_mask *)at != CMB_BOTH_WIRES
+                                          : it.signal && it.wires != CMB_BOTH_WIRES,
+         CMB_GAME_2, "a choice of wires");
 }
 
 static void note_condition(survey *s, const cmb_condition *condition)
 {
     cmb_comparator comparator = condition->comparator;
 
-    note_operand(s, &condition->left);
-    note_operand(s, &condition->right);
     note(s, comparator == CMB_CMP_GE || comparator == CMB_CMP_LE || comparator == CMB_CMP_NE,
          CMB_GAME(0, 15, 0), "comparisons other than <, > and =");
     note(s, condition->right.signal == CMB_SIGNAL_EACH, CMB_GAME_2, "'each' on the right of a comparison");
@@ -47,9 +49,6 @@ static void note_arithmetic(survey *s, const cmb_arithmetic *unit)
 {
     bool each_on_right = unit->right.signal == CMB_SIGNAL_EACH;
 
-    note_operand(s, &unit->left);
-    note_operand(s, &unit->right);
-    note_signal(s, unit->output);
     note(s, unit->op >= CMB_OP_MOD && unit->op != CMB_OP_INVALID, CMB_GAME(0, 15, 0),
          "operations other than +, -, * and /");
     note(s, !unit->left.signal && unit->left.constant, CMB_GAME(0, 16, 0), "a constant as the left operand");
@@ -65,8 +64,6 @@ static void note_decider(survey *s, const cmb_decider *unit)
     CMB_EACH (const cmb_condition, condition, unit->conditions)
         note_condition(s, condition);
     CMB_EACH (const cmb_decider_output, output, unit->outputs) {
-        note_signal(s, output->signal);
-        note(s, output->wires != CMB_BOTH_WIRES, CMB_GAME_2, "a choice of wires");
         note(s, output->signal == CMB_SIGNAL_ANYTHING, CMB_GAME(1, 1, 13), "'anything' as an output");
         /* Players can edit it only from 2.0.36, but earlier blueprints already hold it. */
         note(s, !output->copy && output->constant != 1, CMB_GAME_2, "an output value other than 1");
@@ -87,7 +84,6 @@ static void note_sections(survey *s, const cmb_constant *unit)
 {
     CMB_EACH (const cmb_section, section, unit->sections) {
         CMB_EACH (const cmb_slot, slot, section->slots) {
-            note_signal(s, slot->signal);
             note(s, section != unit->sections.items || !section->active || section->multiplier != 1,
                  CMB_GAME_2, "sections of slots");
             note(s, section->multiplier < 0, CMB_GAME(2, 0, 18), "a negative multiplier");
@@ -129,6 +125,7 @@ static void note_form(survey *s, const cmb_settings *settings)
         CMB_EACH (const cmb_message, message, settings->panel.messages)
             note_enable_condition(s, &message->condition, false);
     }
+    cmb_settings_visit(settings, note_member, s);
 }
 
 bool cmb_settings_fit_form(const cmb_settings *settings, cmb_era form)
