@@ -19,12 +19,7 @@ static int native_netlist(cmb_lua_call *call)
 
 static int native_spell_name(cmb_lua_call *call)
 {
-    const char *name = cmb_lua_string(call, 1, "a name");
-
-    if (cmb_netlist_is_plain_name(name))
-        cmb_text_put(&call->text, name);
-    else
-        cmb_text_put_json(&call->text, name);
+    cmb_netlist_put_name(&call->text, cmb_lua_string(call, 1, "a name"));
     return cmb_lua_push_text(call);
 }
 

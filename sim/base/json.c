@@ -4,10 +4,10 @@
 
 json_t *cmb_json_text(const char *text)
 {
-    json_t *value = text ? json_string(text) : json_null();
+    json_t *value = json_string(text);
     cmb_text escaped = {0};
 
-    if (value)
+    if (value || !text)
         return value;
     cmb_text_put_printable(&escaped, text, strlen(text));
     value = json_string(escaped.items);
@@ -28,4 +28,9 @@ void cmb_json_put(cmb_text *out, json_t *value, size_t flags)
     json_decref(value);
     if (failed)
         cmb_out_of_memory();
+}
+
+void cmb_json_put_text(cmb_text *out, const char *text)
+{
+    cmb_json_put(out, cmb_json_text(text), 0);
 }

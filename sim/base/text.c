@@ -185,28 +185,6 @@ void cmb_text_put_printable(cmb_text *text, const char *string, size_t length)
     }
 }
 
-void cmb_text_put_json(cmb_text *text, const char *string)
-{
-    size_t length = strlen(string);
-
-    cmb_text_putc(text, '"');
-    for (size_t i = 0; i < length;) {
-        unsigned char c = (unsigned char)string[i];
-        size_t width = cmb_utf8_length(string + i, length - i);
-
-        if (width == 0)
-            cmb_text_put(text, "\\ufffd");
-        else if (c == '"' || c == '\\')
-            cmb_text_printf(text, "\\%c", c);
-        else if (c < 0x20 || c == 0x7F || c == '<')
-            cmb_text_printf(text, "\\u%04x", c);
-        else
-            cmb_text_append(text, string + i, width);
-        i += CMB_MAX(width, 1);
-    }
-    cmb_text_putc(text, '"');
-}
-
 void cmb_text_put_count(cmb_text *text, cmb_count count)
 {
     if (count >= 10)

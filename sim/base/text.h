@@ -17,8 +17,6 @@ void cmb_text_printf(cmb_text *text, const char *format, ...) CMB_PRINTF(2, 3);
 void cmb_text_vprintf(cmb_text *text, const char *format, va_list values) CMB_PRINTF(2, 0);
 /* Appends text that is safe on a terminal: control characters and broken UTF-8 become \xNN. */
 void cmb_text_put_printable(cmb_text *text, const char *string, size_t length);
-/* Appends a JSON string literal, quotes included. It is also safe inside an HTML script element. */
-void cmb_text_put_json(cmb_text *text, const char *string);
 /* A number of things that may pass 64 bits, as the cells of an open board do. */
 __extension__ typedef unsigned __int128 cmb_count;
 void cmb_text_put_count(cmb_text *text, cmb_count count);

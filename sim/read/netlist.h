@@ -27,6 +27,7 @@ void cmb_netlist_put_signal(cmb_text *out, const cmb_signals *signals, cmb_signa
 void cmb_netlist_put_port(cmb_text *out, const cmb_circuit *circuit, cmb_port port);
 /* Whether a unit or wire of this name is written without quotes. Any other name works with them. */
 bool cmb_netlist_is_plain_name(const char *name);
+void cmb_netlist_put_name(cmb_text *out, const char *name);
 
 /* A netlist built into the program, by its path below netlists/ or its bare name, or NULL. */
 const cmb_source *cmb_library_find(const char *name);

@@ -87,11 +87,12 @@ static void put_floor_plan(cmb_text *dot, const cmb_circuit *circuit)
         dot,
         "graph layout {\n"
         "graph [layout=nop2 outputorder=nodesfirst pad=0.3 fontname=Helvetica fontsize=10\n"
-        "  label=\"%zu entities on %lld x %lld tiles\\nGrey: poles. Yellow: lamps. Dashed: copper.\"]\n"
+        "  label=\"%zu %s on %lld x %lld tiles\\nGrey: poles. Yellow: lamps. Dashed: copper.\"]\n"
         "node [shape=box style=filled fixedsize=shape margin=0 color=\"#777777\" fontname=Helvetica "
         "fontsize=7 label=\"\"]\n"
         "edge [penwidth=1.3]\n",
-        circuit->units.count, (long long)all.width, (long long)all.height);
+        circuit->units.count, circuit->units.count == 1 ? "entity" : "entities", (long long)all.width,
+        (long long)all.height);
     CMB_EACH (const cmb_unit, unit, circuit->units)
         put_unit(dot, circuit, unit);
     CMB_EACH (const cmb_link, link, circuit->links)

@@ -1,6 +1,8 @@
-/* `--print json`: every entity with its wires and its output. */
+/* `--print json`: every entity with its wires and its output. Jansson only quotes the strings: with a tree
+ * for each entity, the 40 MB report of 100 x 100 Life cells took more than twice as long. */
 #include <inttypes.h>
 
+#include "base/json.h"
 #include "circuit/entities.h"
 #include "circuit/machines.h"
 #include "view/report.h"
@@ -32,7 +34,7 @@ static void put_set(cmb_text *out, const cmb_signals *signals, const cmb_set *se
         cmb_text_clear(&name);
         cmb_signal_put_name(&name, signals, entry->signal);
         cmb_text_put(out, entry == ordered.items ? "" : ", ");
-        cmb_text_put_json(out, name.items);
+        cmb_json_put_text(out, name.items);
         cmb_text_printf(out, ": %" PRId32, entry->value);
     }
     cmb_text_putc(out, '}');
@@ -68,7 +70,7 @@ static void put_panel_text(json_report *report, cmb_site site, const cmb_unit *u
                                                                      : NULL;
 
     cmb_text_put(&report->text, ", \"text\": ");
-    cmb_text_put_json(&report->text, text ? text : "");
+    cmb_json_put_text(&report->text, text ? text : "");
 }
 
 static void write_entity(json_report *report, cmb_site site, uint64_t id)
@@ -80,7 +82,7 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
 
     cmb_text_clear(text);
     cmb_text_printf(text, "\n{\"id\": %" PRIu64 ", \"name\": ", id);
-    cmb_text_put_json(text, unit->prototype);
+    cmb_json_put_text(text, unit->prototype);
     for (int side = 0; side < 2; side++) {
         cmb_text_put(text, side ? ", \"green\": " : ", \"red\": ");
         cmb_text_put(text, wire_json(report, *cmb_unit_main_port(unit, side), site));

@@ -83,6 +83,7 @@ refused() {
     reads_as "$GLIDER" '! A glider\n1k1h@!\n.O\n2.O\n3O\n' '!\n.O\n2.O\n3O\n'
     reads_as 'OOO.........OOO' '! Two blinkers\n3O9.3O\n'
     reads_as $'OO\nOO' '! A block\n2O\n2O\n'
+    expect_failure 2 "dblife" combsim run typed --rule B2/S/C3
     printf '! Two states and a dead border\n.2O.\n.2O.\n' >drawn
     expect_output $'.2O.\n.2O.' combsim run drawn --rule B2/S/C3 --grid 4x2 --gens 0 --print board
 }
@@ -115,4 +116,23 @@ refused() {
     need_command bgolly
     run bgolly -m 1 nameless.rle
     [ "$status" -ne 0 ]
+}
+
+@test "a pattern in lua keeps its rule and its grid" {
+    cat >save.lua <<'LUA'
+print(combsim.pattern("x = 1, y = 1, rule = B2-a/S12:T8,6\no!"))
+LUA
+    expect_contains "$(combsim script save.lua)" $'rule = B2-a/S12:T8,6\n'
+}
+
+@test "a grid after a rule is honoured or refused" {
+    expect_failure 2 "names a grid" combsim cell B3/S23:T8,8
+    expect_failure 2 "names a grid" combsim verify life --rule B3/S23:P8,8
+    expect_failure 2 "only planes" combsim cell B3/S23:K8*,8
+    expect_failure 2 "only planes" combsim reverse --pattern block --rule B3/S23:S8
+    echo 'combsim.cell("B3/S23:T8,8")' >cell.lua
+    expect_contains "$(combsim script cell.lua 2>&1)" "names a grid"
+    expect_output 213 combsim run glider-gun --rule B3/S23:T0,0 --gens 1000 --print population
+    sed 's|B3/S23|&:T6,6|' "$ROOT/netlists/life.net" >torus.net
+    expect_contains "$(combsim run torus.net --pattern glider --print rle)" "B3/S23:T6,6"
 }

@@ -44,3 +44,16 @@ load ../support/helpers
     vcd2fst like.vcd like.fst
     expect_contains "$(fst2vcd like.fst)" 'module a_b~3'
 }
+
+@test "one of a thing has no s, and many have one" {
+    printf 'wire w\nA + 1 -> A in w out w\n' >one.net
+    expect_contains "$(combsim run one.net --ticks 1 2>&1)" "1 combinator on"
+    expect_output "no difference on 1 wire in 1 tick" combsim diff one.net one.net --ticks 1
+    printf 'wire w\nconstant A = 1 out w\nentity "inserter" in w at 0.5, 2.5 block 8 x 1\n' >row.net
+    expect_contains "$(combsim draw row.net -o -)" ">8 units<"
+}
+
+@test "a name in lua is spelled as a netlist spells it" {
+    echo 'print(combsim.builder():unit("constant A = 1", { output = "a<b\t" }):open():wires()[1].name)' >name.lua
+    expect_output $'a<b\t' combsim script name.lua
+}

@@ -9,6 +9,7 @@
 #include "base/room.h"
 #include "base/source.h"
 #include "support/support.h"
+#include "view/recorder.h"
 #include "view/waveforms.h"
 
 static char folder[] = "/tmp/combsim-waveforms-XXXXXX";
@@ -94,6 +95,32 @@ static void waveforms_on_a_small_disk_are_those_of_a_shorter_run(void **state)
     free(message);
 }
 
+static void animations_on_a_small_disk_are_whole(void **state)
+{
+    static const char blinker[] = "wire w\nA == 0 -> A = 1 in w out w\nlamp A > 0 in w\n";
+    static const char *const endings[] = {[CMB_GIF] = ";", [CMB_HTML] = "</script>\n"};
+
+    (void)state;
+    free_bytes = 100000;
+    for (cmb_picture_format format = CMB_GIF; format <= CMB_HTML; format++) {
+        cmb_sim *sim = start_sim(parse_netlist(blinker), ONE_TILE, "auto");
+        cmb_recorder *recorder = cmb_recorder_start(sim, format, "film", &(cmb_recorder_options){0}, NULL);
+        cmb_diags diags = {0};
+        cmb_source film;
+
+        assert_int_equal(cmb_sim_run(sim, 1000000, &diags), CMB_FAILED);
+        expect_error(&diags, "film ends at tick");
+        run_ticks(sim, 10); /* as a Lua program may, having caught the error */
+        cmb_recorder_free(recorder);
+        assert_true(cmb_source_read(&film, "film", NULL));
+        assert_in_range(film.size, 50000, 60000);
+        assert_string_equal(film.text + film.size - strlen(endings[format]), endings[format]);
+        assert_int_equal(unlink("film"), 0);
+        cmb_source_free(&film);
+        cmb_sim_free(sim);
+    }
+}
+
 static void a_large_disk_has_room_up_to_the_limit(void **state)
 {
     cmb_diags diags = {0};
@@ -114,6 +141,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(waveforms_on_a_small_disk_are_those_of_a_shorter_run),
+        cmocka_unit_test(animations_on_a_small_disk_are_whole),
         cmocka_unit_test(a_large_disk_has_room_up_to_the_limit),
     };
 

@@ -4,6 +4,7 @@
 #include <zlib.h>
 
 #include "base/base64.h"
+#include "base/json.h"
 #include "export/game/exporter.h"
 #include "read/blueprint/behavior.h"
 #include "read/blueprint/leftovers.h"
@@ -17,32 +18,6 @@ typedef struct writer {
     /* For 1.1, each unit's link ends as a chain. An end is 2 * link + which, and is stored plus 1. */
     size_t *first_end, *next_end;
 } writer;
-
-/* Takes the value. */
-static void put_json(cmb_text *out, json_t *value)
-{
-    char *text = json_dumps(value, JSON_COMPACT);
-
-    json_decref(value);
-    if (!text)
-        cmb_out_of_memory();
-    cmb_text_put(out, text);
-    free(text);
-}
-
-/* Text that is not UTF-8 is escaped, since JSON cannot hold it. */
-static json_t *text_to_json(const char *string)
-{
-    json_t *value = json_string(string);
-    cmb_text printable = {0};
-
-    if (value || !string)
-        return value;
-    cmb_text_put_printable(&printable, string, strlen(string));
-    value = json_string(cmb_text_string(&printable));
-    cmb_text_free(&printable);
-    return value;
-}
 
 static json_t *number_to_json(double number)
 {
@@ -100,9 +75,9 @@ static void chain_link_ends(writer *w)
 static json_t *description_of(const writer *w, const cmb_unit *unit)
 {
     if (!unit->name || !unit->description || w->exporter->built)
-        return text_to_json(unit->description ? unit->description : unit->name);
+        return cmb_json_text(unit->description ? unit->description : unit->name);
     char *both = cmb_format("%s\n%s", unit->name, unit->description);
-    json_t *value = text_to_json(both);
+    json_t *value = cmb_json_text(both);
 
     free(both);
     return value;
@@ -125,14 +100,14 @@ static json_t *entity_to_json(const writer *w, size_t number)
     const cmb_unit *unit = &w->circuit->units.items[number];
     cmb_kind kind = unit->settings->kind;
     json_t *entity = json_pack("{sIsoso}", "entity_number", (json_int_t)unit->id, "name",
-                               text_to_json(unit->prototype), "position", cmb_point_to_json(unit->position));
+                               cmb_json_text(unit->prototype), "position", cmb_point_to_json(unit->position));
 
     if (unit->direction)
         json_object_set_new(entity, "direction",
                             json_integer(unit->direction / (w->era == CMB_ERA_2_0 ? 1 : 2)));
     if (unit->quality != CMB_NORMAL)
         json_object_set_new(entity, "quality",
-                            text_to_json(cmb_quality_name(&w->circuit->signals, unit->quality)));
+                            cmb_json_text(cmb_quality_name(&w->circuit->signals, unit->quality)));
     cmb_settings_to_json(&(cmb_behavior_writer){&w->circuit->signals, w->era, false}, unit->settings, entity);
     if (w->era == CMB_ERA_2_0 &&
         (cmb_kind_has(kind, CMB_COUNTED) || (w->exporter->built && unit->description)))
@@ -147,8 +122,8 @@ static json_t *header_to_json(const writer *w)
 {
     json_t *header = json_pack("{sssI}", "item", "blueprint", "version", (json_int_t)w->exporter->game);
 
-    json_object_set_new(header, "label", text_to_json(w->circuit->name));
-    json_object_set_new(header, "description", text_to_json(w->circuit->description));
+    json_object_set_new(header, "label", cmb_json_text(w->circuit->name));
+    json_object_set_new(header, "description", cmb_json_text(w->circuit->description));
     restore_leftovers(header, w->circuit->extra);
     json_object_update_missing_new(header, json_pack("{s[{s{ssss}si}]}", "icons", "signal", "type", "item",
                                                      "name", cmb_kind_prototype(CMB_DECIDER), "index", 1));
@@ -171,11 +146,11 @@ void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter)
 
     chain_link_ends(&w);
     cmb_text_put(out, "{\"blueprint\":");
-    put_json(out, header_to_json(&w));
+    cmb_json_put(out, header_to_json(&w), JSON_COMPACT);
     out->count--; /* the header stays open */
     for (size_t unit = 0; unit < w.circuit->units.count; unit++) {
         cmb_text_put(out, unit ? ",\n" : ",\n\"entities\":[\n");
-        put_json(out, entity_to_json(&w, unit));
+        cmb_json_put(out, entity_to_json(&w, unit), JSON_COMPACT);
     }
     if (w.circuit->units.count)
         cmb_text_putc(out, ']');

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/json.h"
 #include "base/limits.h"
 #include "export/verilog/writer.h"
 
@@ -141,7 +142,7 @@ static void put_comment(verilog_writer *w, cmb_text *out, const char *start, con
     if (!text)
         return;
     cmb_text_printf(out, "%s ", start);
-    cmb_text_put_json(out, cmb_verilog_format(w, "%.200s", text));
+    cmb_json_put_text(out, cmb_verilog_format(w, "%.200s", text));
     cmb_text_putc(out, '\n');
 }
 

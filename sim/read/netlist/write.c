@@ -45,7 +45,7 @@ static void put_heading(cmb_nl_writer *w)
                     cmb_circuit_is_cell(circuit) ? "cell" : "circuit");
     if (circuit->name) {
         cmb_text_putc(w->out, ' ');
-        cmb_nl_put_name(w->out, circuit->name);
+        cmb_netlist_put_name(w->out, circuit->name);
     }
     cmb_text_putc(w->out, '\n');
     for (int field = 0; field < 4 && (field < 2 ? circuit->game : circuit->game << (16 * field)); field++)
@@ -114,7 +114,7 @@ static void put_label(cmb_nl_writer *w, const char *indent, const cmb_unit *unit
 {
     begin_line(w, indent);
     if (unit->name) {
-        cmb_nl_put_name(w->out, unit->name);
+        cmb_netlist_put_name(w->out, unit->name);
         cmb_text_put(w->out, ": ");
     }
 }

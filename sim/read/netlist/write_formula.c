@@ -32,7 +32,7 @@ bool cmb_netlist_is_plain_name(const char *name)
     return name[0] && strcmp(name, "_") != 0 && name[cmb_netlist_word_length(name)] == '\0';
 }
 
-void cmb_nl_put_name(cmb_text *out, const char *name)
+void cmb_netlist_put_name(cmb_text *out, const char *name)
 {
     if (cmb_netlist_is_plain_name(name))
         cmb_text_put(out, name);
@@ -70,7 +70,7 @@ void cmb_netlist_put_signal(cmb_text *out, const cmb_signals *signals, cmb_signa
     } else {
         if (!known)
             cmb_text_printf(out, "%s/", cmb_signal_type_name(prototype->type));
-        cmb_nl_put_name(out, name);
+        cmb_netlist_put_name(out, name);
     }
     if (cmb_signal_quality(signal) != CMB_NORMAL) {
         cmb_text_putc(out, '@');
@@ -83,7 +83,7 @@ void cmb_netlist_put_port(cmb_text *out, const cmb_circuit *circuit, cmb_port po
     if (port.wire == CMB_NONE)
         cmb_text_putc(out, '_');
     else if (circuit->wires.items[port.wire].name)
-        cmb_nl_put_name(out, circuit->wires.items[port.wire].name);
+        cmb_netlist_put_name(out, circuit->wires.items[port.wire].name);
     else
         cmb_wire_put_name(out, circuit, port.wire);
     for (size_t i = 0; i < CMB_COUNT(cmb_nl_directions); i++) {

@@ -13,7 +13,6 @@ typedef struct cmb_nl_writer {
 } cmb_nl_writer;
 
 void cmb_nl_put_string(cmb_text *out, const char *string);
-void cmb_nl_put_name(cmb_text *out, const char *name);
 /* As few digits as read back the same. */
 void cmb_nl_put_number(cmb_text *out, double number);
 void cmb_nl_put_quality(cmb_text *out, const cmb_signals *signals, unsigned quality);

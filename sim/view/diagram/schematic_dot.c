@@ -70,7 +70,7 @@ static void put_box_heading(writer *w, const cmb_schematic_box *box, const cmb_u
 
     if (box->count > 1) {
         cmb_text_printf(&w->words, "%" PRIu32 " %ss", box->count,
-                        kind == CMB_OTHER ? "units" : cmb_kind_name(kind));
+                        kind == CMB_OTHER ? "unit" : cmb_kind_name(kind));
     } else if (name) {
         for (uint32_t dots = 0; dots < w->schematic->groups.items[box->group].depth; dots++)
             name = strchr(name, '.') + 1;

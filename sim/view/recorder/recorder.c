@@ -102,6 +102,8 @@ static cmb_outcome on_tick(void *context, cmb_sim *sim, cmb_diags *diags)
 {
     cmb_recorder *recorder = context;
 
+    if (!recorder->file.stream)
+        return CMB_RAN; /* its end has been told */
     if (!add_frame(recorder, diags))
         return CMB_FAILED;
     if (cmb_check_room(&recorder->file, recorder->file.path, sim->tick, diags))

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/json.h"
 #include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
@@ -97,96 +98,86 @@ static void put_text(report *r, bool all)
     }
 }
 
-static void put_json_string(cmb_text *out, const char *key, const char *text)
-{
-    cmb_text_printf(out, "\"%s\": ", key);
-    if (text)
-        cmb_text_put_json(out, text);
-    else
-        cmb_text_put(out, "null");
-}
-
-static void put_json_book(report *r)
+static json_t *book_json(const cmb_book *book)
 {
     static const char *const kinds[] = {"blueprint", "book", "planner"};
+    json_t *list = json_array();
 
-    cmb_text_put(&r->out, "\"book\": [");
-    for (size_t i = 1; i < r->book.entries.count; i++) {
-        const cmb_book_entry *entry = &r->book.entries.items[i];
-
-        cmb_text_printf(&r->out, "%s\n  {\"pick\": \"%s\", \"kind\": \"%s\", ", i > 1 ? "," : "", entry->path,
-                        kinds[entry->kind]);
-        put_json_string(&r->out, "label", entry->label);
-        cmb_text_printf(&r->out, ", \"active\": %s, \"entities\": %zu}", entry->active ? "true" : "false",
-                        entry->entity_count);
-    }
-    cmb_text_put(&r->out, r->circuit ? "],\n " : "]");
+    for (const cmb_book_entry *entry = book->entries.items + 1;
+         entry < book->entries.items + book->entries.count; entry++)
+        json_array_append_new(list,
+                              json_pack("{s:s, s:s, s:o?, s:b, s:I}", "pick", entry->path, "kind",
+                                        kinds[entry->kind], "label", cmb_json_text(entry->label), "active",
+                                        entry->active, "entities", (json_int_t)entry->entity_count));
+    return list;
 }
 
-static void put_json_counts(report *r, const char *key, bool only_unsimulated)
+static json_t *counts_json(const report *r, bool only_unsimulated)
 {
-    const char *separator = "";
+    json_t *counts = json_object();
 
-    cmb_text_printf(&r->out, ",\n \"%s\": {", key);
     CMB_EACH (const cmb_tally, tally, r->census) {
-        if (only_unsimulated && tally->kind != CMB_OTHER)
-            continue;
-        cmb_text_put(&r->out, separator);
-        cmb_text_put_json(&r->out, tally->prototype);
-        cmb_text_printf(&r->out, ": %zu", tally->count);
-        separator = ", ";
+        json_t *name = cmb_json_text(tally->prototype);
+
+        if (!only_unsimulated || tally->kind == CMB_OTHER)
+            json_object_set_new(counts, json_string_value(name), json_integer((json_int_t)tally->count));
+        json_decref(name);
     }
-    cmb_text_putc(&r->out, '}');
+    return counts;
 }
 
-static void put_json_finding(report *r, const cmb_finding *finding)
+static json_t *finding_json(const cmb_circuit *circuit, const cmb_finding *finding)
 {
+    json_t *entities = json_array();
     cmb_text signal = {0};
 
     if (finding->signal)
-        cmb_signal_put_name(&signal, &r->circuit->signals, finding->signal);
-    cmb_text_printf(&r->out, "\n  {\"kind\": \"%s\", \"entities\": [", cmb_finding_kind_name(finding->kind));
-    for (size_t i = 0; i < finding->units.count; i++)
-        cmb_text_printf(&r->out, "%s%" PRIu32, i ? ", " : "",
-                        r->circuit->units.items[finding->units.items[i]].id);
-    cmb_text_put(&r->out, "], ");
-    put_json_string(&r->out, "signal", signal.items);
-    cmb_text_put(&r->out, ", ");
-    put_json_string(&r->out, "message", finding->message);
-    cmb_text_putc(&r->out, '}');
+        cmb_signal_put_name(&signal, &circuit->signals, finding->signal);
+    CMB_EACH (const uint32_t, unit, finding->units)
+        json_array_append_new(entities, json_integer(circuit->units.items[*unit].id));
+    json_t *object =
+        json_pack("{s:s, s:o, s:o?, s:o}", "kind", cmb_finding_kind_name(finding->kind), "entities", entities,
+                  "signal", cmb_json_text(signal.items), "message", cmb_json_text(finding->message));
+
     cmb_text_free(&signal);
+    return object;
 }
 
-static void put_json_circuit(report *r)
+static json_t *circuit_json(const report *r)
 {
+    json_t *warnings = json_array();
     cmb_text version = {0};
 
     if (r->circuit->game)
         put_version(&version, r->circuit->game);
-    put_json_string(&r->out, "name", r->circuit->name);
-    cmb_text_put(&r->out, ", ");
-    put_json_string(&r->out, "game", version.items);
+    CMB_EACH (const cmb_finding, finding, r->findings)
+        json_array_append_new(warnings, finding_json(r->circuit, finding));
+    json_t *object =
+        json_pack("{s:o?, s:s?, s:I, s:I, s:o, s:o, s:o}", "name", cmb_json_text(r->circuit->name), "game",
+                  version.items, "entities", (json_int_t)r->circuit->units.count, "networks",
+                  (json_int_t)r->circuit->wires.count, "counts", counts_json(r, false), "not_simulated",
+                  counts_json(r, true), "warnings", warnings);
+
     cmb_text_free(&version);
-    cmb_text_printf(&r->out, ", \"entities\": %zu, \"networks\": %zu", r->circuit->units.count,
-                    r->circuit->wires.count);
-    put_json_counts(r, "counts", false);
-    put_json_counts(r, "not_simulated", true);
-    cmb_text_put(&r->out, ",\n \"warnings\": [");
-    CMB_EACH (const cmb_finding, finding, r->findings) {
-        cmb_text_put(&r->out, finding == r->findings.items ? "" : ",");
-        put_json_finding(r, finding);
-    }
-    cmb_text_putc(&r->out, ']');
+    return object;
 }
 
 static void put_json(report *r)
 {
-    cmb_text_putc(&r->out, '{');
-    if (r->book.entries.count)
-        put_json_book(r);
+    json_t *object = json_pack("{s:o*}", "book", r->book.entries.count ? book_json(&r->book) : NULL);
+    cmb_text line = {0};
+
     if (r->circuit)
-        put_json_circuit(r);
-    cmb_text_put(&r->out, "}\n");
+        json_object_update_new(object, circuit_json(r));
+    cmb_json_put(&line, object, 0);
+    /* Each warning and each entry of a book gets a line. Inside a string the quotes would be escaped. */
+    CMB_EACH (const char, c, line) {
+        if (strncmp(c, "{\"kind\"", 7) == 0 || strncmp(c, "{\"pick\"", 7) == 0)
+            cmb_text_put(&r->out, "\n  ");
+        cmb_text_putc(&r->out, *c);
+    }
+    cmb_text_free(&line);
+    cmb_text_putc(&r->out, '\n');
 }
 
 /* Reads the file here, since a pipe can be read only once, and leaves the book open if it is one. */
