@@ -56,9 +56,9 @@ void cmb_replay_free(cmb_replay *replay)
 int64_t cmb_replay_reach(const cmb_replay *replay)
 {
     const cmb_circuit *circuit = replay->sim->world.circuit;
+    cmb_offsets offsets = cmb_circuit_offsets(circuit);
 
-    /* In a tick, from an input port to its unit, and on to an output port. */
-    return (int64_t)2 * cmb_circuit_largest_offset(circuit) * circuit->cell.period;
+    return (int64_t)(offsets.in + offsets.out) * circuit->cell.period;
 }
 
 void cmb_replay_end(cmb_engine *engine)
@@ -83,8 +83,7 @@ cmb_engine *cmb_replay_advance(cmb_engine *engine, int64_t generations)
 cmb_engine *cmb_replay_start(const cmb_replay *replay, int64_t generations)
 {
     const cmb_sim *sim = replay->sim;
-    cmb_engine *engine =
-        replay->signals.count ? replay->type->create(&sim->world, &sim->options, NULL) : NULL;
+    cmb_engine *engine = replay->signals.count ? cmb_sim_create_engine(sim, replay->type, NULL, NULL) : NULL;
 
     if (engine && cmb_state_restore(&replay->state, engine, cmb_engine_memory(&sim->options), NULL))
         return cmb_replay_advance(engine, generations);

@@ -23,8 +23,8 @@ static bool check_grid(cmb_grid grid, cmb_diags *diags)
     return true;
 }
 
-static cmb_engine *create_engine(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
-                                 cmb_diags *diags)
+cmb_engine *cmb_sim_create_engine(const cmb_sim *sim, const cmb_engine_type *type,
+                                  const cmb_engine_type *excluded, cmb_diags *diags)
 {
     if (type && !type->regions && sim->world.grid.edge == CMB_EDGE_OPEN)
         return cmb_open_flat_create(type, &sim->world, &sim->options, diags);
@@ -57,7 +57,7 @@ cmb_sim *cmb_sim_new(cmb_circuit *circuit, cmb_grid grid, const cmb_engine_type 
     }
     cmb_drivers_init(&sim->drivers, circuit);
     if (check_grid(grid, diags))
-        sim->engine = create_engine(sim, engine, NULL, diags);
+        sim->engine = cmb_sim_create_engine(sim, engine, NULL, diags);
     if (sim->engine)
         return sim;
     cmb_sim_free(sim);
@@ -84,7 +84,7 @@ void cmb_sim_free(cmb_sim *sim)
 bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_engine_type *excluded,
                         cmb_diags *diags)
 {
-    cmb_engine *engine = create_engine(sim, type, excluded, diags);
+    cmb_engine *engine = cmb_sim_create_engine(sim, type, excluded, diags);
     bool moved = engine && cmb_state_copy(engine, sim->engine, &sim->options, diags);
 
     if (moved)
@@ -106,7 +106,7 @@ bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
 {
     bool wants_tree = !sim->required_engine && cmb_state_is_tree(state);
     cmb_engine *engine =
-        create_engine(sim, wants_tree ? &cmb_hashlife_engine : sim->required_engine, NULL, diags);
+        cmb_sim_create_engine(sim, wants_tree ? &cmb_hashlife_engine : sim->required_engine, NULL, diags);
 
     if (!engine)
         return false;

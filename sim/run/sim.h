@@ -68,6 +68,9 @@ bool cmb_sim_move_state(cmb_sim *sim, const cmb_engine_type *type, const cmb_eng
                         cmb_diags *diags);
 /* Takes an engine that has the present state, and frees the old one. */
 void cmb_sim_replace_engine(cmb_sim *sim, cmb_engine *engine);
+/* A new engine for the world, which the caller owns. `type` and `excluded` are as above. */
+cmb_engine *cmb_sim_create_engine(const cmb_sim *sim, const cmb_engine_type *type,
+                                  const cmb_engine_type *excluded, cmb_diags *diags);
 /* Starts a new engine in a captured state, after the caller has changed the world. */
 bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags);
 void cmb_sim_add_hook(cmb_sim *sim, cmb_hook hook);
