@@ -75,7 +75,10 @@ $(BUILD)/combsim: $(PROGRAM_OBJECTS) $(MODULE_OBJECTS) $(BUILD)/libcombsim.a
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT_OBJECTS) $(BUILD)/libcombsim.a
 	@$(LINK) $^ $(LIBRARY_LIBS) -lcmocka -o $@
 
-test-programs: all $(UNIT_TESTS)
+$(BUILD)/tests/frontends/library: $(BUILD)/tests/frontends/library.o $(BUILD)/libcombsim.a
+	@$(LINK) $^ $(LIBRARY_LIBS) -o $@
+
+test-programs: all $(UNIT_TESTS) $(BUILD)/tests/frontends/library
 
 # `make check ONLY=netlist` runs just the test files whose path holds that word.
 check: test-programs

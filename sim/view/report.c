@@ -67,10 +67,9 @@ static bool write_population(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *
     return true;
 }
 
-/* A bounded board is written whole, since the file names its grid. */
 static bool read_part(cmb_sim *sim, cmb_rect area, cmb_board *board, cmb_diags *diags)
 {
-    if (sim->world.grid.edge == CMB_EDGE_OPEN && area.width > 0) {
+    if (area.width > 0) {
         if (!cmb_report_area(sim, &area, diags))
             return false;
         board->background = cmb_sim_background(sim, CMB_VIEW_STATE);

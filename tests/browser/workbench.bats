@@ -2,10 +2,6 @@
 
 load ../support/helpers
 
-need_node() {
-    node -e 'require("node:test")' 2>/dev/null || skip_for_lack_of "Node.js 18"
-}
-
 @test "server" {
     need_node
     node "$ROOT/tests/browser/server.mjs"

@@ -30,6 +30,10 @@ need_command() {
     command -v "$1" >/dev/null || skip_for_lack_of "$1"
 }
 
+need_node() {
+    node -e 'require("node:test")' 2>/dev/null || skip_for_lack_of "Node.js 18"
+}
+
 is_sanitized() {
     grep -qE '__[at]san_init' "$BUILD/combsim"
 }

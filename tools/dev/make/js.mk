@@ -3,7 +3,7 @@
 
 JS_TOOLS := tools/dev/js
 PRETTIER := $(JS_TOOLS)/node_modules/.bin/prettier --print-width 110 --tab-width 4 --log-level warn \
-	"tools/workbench/page/*.{js,css}" "tests/browser/*.mjs"
+	"tools/workbench/page/*.{js,css}" "tests/*/*.mjs"
 
 $(JS_TOOLS)/node_modules/.package-lock.json: $(JS_TOOLS)/package-lock.json
 	npm ci --prefix $(JS_TOOLS) --ignore-scripts --no-audit --no-fund
