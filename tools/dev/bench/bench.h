@@ -44,6 +44,11 @@ double bench_time_command(const void *command);
 /* Runs one for its standard output. */
 const char *bench_capture(const char *command);
 
+/* Times our command against bgolly on the same file, as whole processes, once both give the same population.
+ */
+void bench_compare_with_golly(const char *work, const char *ours, const char *algorithm, const char *file,
+                              int64_t generations, double goal);
+
 /* A run in this process, of which only the ticks are timed. */
 typedef struct bench_run {
     const char *circuit;

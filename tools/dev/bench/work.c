@@ -138,3 +138,18 @@ void bench_expect_same_result(const bench_run *a, const bench_run *b)
         cmb_sim_free(sims[i]);
     }
 }
+
+void bench_compare_with_golly(const char *work, const char *ours, const char *algorithm, const char *file,
+                              int64_t generations, double goal)
+{
+    const char *golly = bench_format("bgolly -a %s -m %lld -i %lld %s", algorithm, (long long)generations,
+                                     (long long)generations, file);
+    const char *want = bench_capture(bench_format("%s | tail -n 1 | sed 's/.*: //; s/,//g'", golly));
+
+    if (strcmp(bench_capture(ours), want) != 0)
+        bench_fail("our population is not bgolly's, %s", want);
+    bench_compare(work, (bench_side){"combsim", bench_time_command, bench_format("%s > /dev/null", ours)},
+                  (bench_side){bench_format("`bgolly -a %s`", algorithm), bench_time_command,
+                               bench_format("%s > /dev/null", golly)},
+                  goal);
+}

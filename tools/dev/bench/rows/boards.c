@@ -21,45 +21,24 @@ static bool write_soups(void)
     return true;
 }
 
-static const char *our_soup(const char *environment, const char *file, const char *options)
+/* Both programs read the same file, and run on their defaults. */
+static void compare_soup(const char *board, int generations, const char *circumstances,
+                         const char *environment, double goal)
 {
-    return bench_format(
-        "%s \"$COMBSIM\" run life --pattern \"$SCRATCH/%s\" %s --gens 1000 --print population", environment,
-        file, options);
-}
+    if (!write_soups())
+        return;
+    const char *file = bench_format("\"$SCRATCH/%s.rle\"", board);
+    const char *ours = bench_format("%s \"$COMBSIM\" run life --pattern %s --gens %d --print population",
+                                    environment, file, generations);
 
-static const char *golly_soup(const char *file)
-{
-    return bench_format("bgolly -q -q -a QuickLife -m 1000 \"$SCRATCH/%s\"", file);
-}
-
-static void expect_golly_population(const char *ours, const char *file)
-{
-    const char *golly = bench_format("bgolly -a QuickLife -m 1000 -i 1000 \"$SCRATCH/%s\" | tail -n 1 | "
-                                     "sed 's/.*: //; s/,//g'",
-                                     file);
-    long got = strtol(bench_capture(ours), NULL, 10), want = strtol(bench_capture(golly), NULL, 10);
-
-    if (got != want || want == 0)
-        bench_fail("our population is %ld and bgolly's is %ld", got, want);
-}
-
-static bench_side command_side(const char *name, const char *command)
-{
-    return (bench_side){name, bench_time_command, bench_format("%s > /dev/null", command)};
+    bench_compare_with_golly(bench_format("`life`, a 1024 x 1024 soup on the %s, %d generations, %s", board,
+                                          generations, circumstances),
+                             ours, "QuickLife", file, generations, goal);
 }
 
 static void compare_on_torus(const char *circumstances, const char *environment)
 {
-    if (!write_soups())
-        return;
-    const char *ours = our_soup(environment, "torus.rle", "");
-
-    expect_golly_population(ours, "torus.rle");
-    bench_compare(bench_format("`life`, 1024 x 1024 torus, 35%% soup, 1,000 generations, whole process, %s",
-                               circumstances),
-                  command_side("combsim", ours),
-                  command_side("`bgolly` on the torus", golly_soup("torus.rle")), 3);
+    compare_soup("torus", 1000, circumstances, environment, 3);
 }
 
 static void warm_against_torus(void)
@@ -78,18 +57,14 @@ static void no_compiler_against_torus(void)
                      "XDG_CACHE_HOME=\"$SCRATCH/empty\" COMBSIM_CC=\"$SCRATCH/no-such-compiler\"");
 }
 
-/* The two play different boards here, so each is checked against the other program on its own. */
 static void warm_against_plane(void)
 {
-    if (!write_soups())
-        return;
-    const char *ours = our_soup("", "torus.rle", "");
+    compare_soup("plane", 1000, "warm cache", "", 1);
+}
 
-    expect_golly_population(ours, "torus.rle");
-    expect_golly_population(our_soup("", "plane.rle", "--edge open --engine lattice"), "plane.rle");
-    bench_compare("`life`, 1024 x 1024 torus, 35% soup, 1,000 generations, whole process, warm cache",
-                  command_side("combsim", ours),
-                  command_side("`bgolly` on the open plane", golly_soup("plane.rle")), 1.5);
+static void ash_against_plane(void)
+{
+    compare_soup("plane", 5000, "warm cache", "", 1);
 }
 
 static bench_run soup_run(const char *grid, const char *threads, int64_t ticks)
@@ -198,6 +173,11 @@ static void memory_8192(void)
     report_memory(8192, 300);
 }
 
+static bench_side command_side(const char *name, const char *command)
+{
+    return (bench_side){name, bench_time_command, bench_format("%s > /dev/null", command)};
+}
+
 static void ant_large_against_small(void)
 {
     static const char ant[] = "\"$COMBSIM\" run --rule ant:RL --gens 100000 --print population";
@@ -213,6 +193,7 @@ static void ant_large_against_small(void)
 const bench_row bench_rows_boards[] = {
     {"soup-torus", warm_against_torus, false},
     {"soup-plane", warm_against_plane, false},
+    {"soup-plane-ash", ash_against_plane, false},
     {"soup-cold", cold_against_torus, false},
     {"soup-no-compiler", no_compiler_against_torus, false},
     {"soup-rate", update_rate, false},

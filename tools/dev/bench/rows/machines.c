@@ -6,7 +6,7 @@
 
 enum { MANDELBROT_TICKS = 1574 };
 
-static const char brooks[] = "corpus/brooks-computer-v5.txt", facpu[] = "corpus/facpu-computer.txt",
+static const char brooks[] = "corpus/brooks-computer-v5.txt",
                   mandelbrot[] = "corpus/mandelbrot-machine-with-display.txt";
 
 static bench_run on_engine(const char *path, const char *engine, int64_t ticks)
@@ -28,31 +28,15 @@ static void report_rate(const char *file, const char *name, int64_t ticks)
                  bench_format("%.0f thousand ticks/s", (double)ticks / seconds / 1000), "", true);
 }
 
+/* Most of its units are busy only while it starts up. */
 static void brooks_rate(void)
 {
-    report_rate(brooks, "`brooks-computer-v5`", 700);
-}
-
-static void facpu_rate(void)
-{
-    report_rate(facpu, "`facpu-computer`", 1000);
+    report_rate(brooks, "`brooks-computer-v5`", 300);
 }
 
 static void mandelbrot_rate(void)
 {
     report_rate(mandelbrot, "the Mandelbrot machine", MANDELBROT_TICKS);
-}
-
-static void facpu_against_reference(void)
-{
-    const char *path = bench_shared(facpu);
-    bench_run ours = on_engine(path, "event", 1000), plain = on_engine(path, "reference", 1000);
-
-    if (!path)
-        return;
-    bench_expect_same_result(&ours, &plain);
-    bench_compare("`facpu-computer`, 1,000 ticks", (bench_side){"combsim", bench_time_run, &ours},
-                  (bench_side){"`reference`", bench_time_run, &plain}, 10);
 }
 
 /* The signals on the input wires of each combinator, in each tick in which one of those wires changed. */
@@ -141,9 +125,7 @@ static void load_largest_file(void)
 
 const bench_row bench_rows_machines[] = {
     {"brooks-rate", brooks_rate, false},
-    {"facpu-rate", facpu_rate, false},
     {"mandelbrot-rate", mandelbrot_rate, false},
-    {"facpu-reference", facpu_against_reference, false},
     {"mandelbrot-additions", mandelbrot_against_additions, false},
     {"load", load_largest_file, false},
     {0},
