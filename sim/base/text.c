@@ -51,22 +51,37 @@ void cmb_text_printf(cmb_text *text, const char *format, ...)
     va_end(values);
 }
 
-typedef struct appending {
+typedef struct sink {
     cmb_text *text;
-    const char *bytes;
+    const char *bytes; /* those at hand */
     size_t size;
-} appending;
+    bool ran_out;
+} sink;
 
 static void append(void *context)
 {
-    const appending *it = context;
+    const sink *it = context;
 
     cmb_text_append(it->text, it->bytes, it->size);
 }
 
-static ssize_t write_text(void *text, const char *bytes, size_t size)
+/* A failure waits for the close, since Graphviz exits on a short write. */
+static ssize_t write_sink(void *cookie, const char *bytes, size_t size)
 {
-    return cmb_protect(append, &(appending){text, bytes, size}) ? (ssize_t)size : 0;
+    sink *it = cookie;
+
+    it->bytes = bytes;
+    it->size = size;
+    it->ran_out = it->ran_out || !cmb_protect(append, it);
+    return (ssize_t)size;
+}
+
+static int close_sink(void *cookie)
+{
+    bool ran_out = ((sink *)cookie)->ran_out;
+
+    free(cookie);
+    return ran_out ? EOF : 0;
 }
 
 /* The text may be gone by now. */
@@ -79,7 +94,11 @@ static void drop_stream(void *stream)
 /* Not open_memstream(), which loses bytes in silence when it cannot grow. */
 FILE *cmb_text_open(cmb_text *text)
 {
-    FILE *stream = fopencookie(text, "w", (cookie_io_functions_t){.write = write_text});
+    sink *cookie = cmb_alloc(1, sizeof *cookie);
+
+    cookie->text = text;
+    FILE *stream =
+        fopencookie(cookie, "w", (cookie_io_functions_t){.write = write_sink, .close = close_sink});
 
     if (!stream)
         cmb_out_of_memory();
@@ -88,9 +107,8 @@ FILE *cmb_text_open(cmb_text *text)
 
 void cmb_text_close(FILE *stream)
 {
-    if (fflush(stream) != 0 || ferror(stream))
+    if (fclose(cmb_let_go(stream)) != 0)
         cmb_out_of_memory();
-    fclose(cmb_let_go(stream));
 }
 
 char *cmb_format(const char *format, ...)

@@ -1,7 +1,5 @@
-/* The public C interface, and how it meets a failed allocation. */
+/* The public C interface. tests/allocation has how it meets a failed allocation. */
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include "combsim.h"
 #include "support/support.h"
@@ -54,84 +52,11 @@ static void mistakes_are_errors_that_lose_nothing(void **state)
     cmb_simulator_free(life);
 }
 
-enum { ALL_WENT_WELL, WENT_WRONG, RAN_OUT };
-
-static const char blueprint[] =
-    "{\"blueprint\": {\"wires\": [[1, 1, 2, 1]], \"entities\": ["
-    "{\"entity_number\": 1, \"name\": \"constant-combinator\", \"position\": {\"x\": 0, \"y\": 0}, "
-    "\"control_behavior\": "
-    "{\"filters\": [{\"signal\": {\"type\": \"item\", \"name\": \"wood\"}, \"count\": 7, \"index\": 1}]}},"
-    "{\"entity_number\": 2, \"name\": \"small-lamp\", \"position\": {\"x\": 1, \"y\": 0}}]}}";
-
-/* Without an engine, it loads the blueprint. */
-static int use_library(const char *engine)
-{
-    cmb_simulator *it = cmb_simulator_new();
-    int32_t value = 0;
-    cmb_status status;
-
-    if (engine) {
-        const char *const options[][2] = {
-            {"engine", engine}, {"grid", "7x7"}, {"pattern", "blinker"}, {"threads", "1"}};
-
-        status = CMB_STATUS_OK;
-        for (size_t i = 0; i < CMB_COUNT(options) && !status; i++)
-            status = cmb_simulator_set_option(it, options[i][0], options[i][1]);
-        status = status ? status : cmb_simulator_load(it, "life");
-    } else {
-        status = cmb_simulator_load_bytes(it, blueprint, strlen(blueprint));
-    }
-    status = status ? status : cmb_simulator_run(it, 2);
-    status = status ? status : cmb_simulator_read(it, engine ? "state@3,2:A" : "2.red:wood", &value);
-    bool names_memory = strstr(cmb_simulator_messages(it), "memory") != NULL;
-
-    cmb_simulator_free(it);
-    return status                      ? (names_memory ? RAN_OUT : WENT_WRONG)
-           : value == (engine ? 1 : 7) ? ALL_WENT_WELL
-                                       : WENT_WRONG;
-}
-
-/* In a child, since what the failed call held may leak. Returns whether the failure came to pass. */
-static bool survives_failure(const char *engine, size_t nth)
-{
-    int status;
-    pid_t child = fork();
-
-    if (child == 0) {
-        signal(SIGSEGV, SIG_DFL);
-        cmb_fail_allocation(nth);
-        int outcome = use_library(engine);
-
-        _exit(outcome == ALL_WENT_WELL && cmb_fail_allocation(0) == 0 ? RAN_OUT : outcome);
-    }
-    assert_int_equal(waitpid(child, &status, 0), child);
-    if (!WIFEXITED(status) || (WEXITSTATUS(status) != ALL_WENT_WELL && WEXITSTATUS(status) != RAN_OUT))
-        fail_msg("%s: failing allocation %zu gave status %#x", engine ? engine : "blueprint", nth,
-                 (unsigned)status);
-    return WEXITSTATUS(status) == RAN_OUT;
-}
-
-static void each_allocation_may_fail(void **state)
-{
-    static const char *const engines[] = {NULL, "reference", "event", "lattice"};
-
-    (void)state;
-    for (size_t i = 0; i < CMB_COUNT(engines); i++) {
-        size_t nth = 1;
-
-        /* Long runs of like allocations come late, so the steps may grow. */
-        while (survives_failure(engines[i], nth))
-            nth += 1 + nth / 400;
-        assert_true(nth > 20);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_circuit_runs_and_takes_edits),
         cmocka_unit_test(mistakes_are_errors_that_lose_nothing),
-        cmocka_unit_test(each_allocation_may_fail),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

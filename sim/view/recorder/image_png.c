@@ -23,6 +23,18 @@ static void on_warning(png_structp png, png_const_charp message)
     (void)message;
 }
 
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    (void)png;
+    return cmb_resize(NULL, size, 1);
+}
+
+static void release(png_structp png, png_voidp block)
+{
+    (void)png;
+    free(block);
+}
+
 static void on_bytes(png_structp png, png_bytep bytes, size_t size)
 {
     (void)fwrite(bytes, 1, size, png_get_io_ptr(png));
@@ -82,12 +94,13 @@ bool cmb_png_write(FILE *stream, const cmb_frame *frame, int scale, cmb_diags *d
         .row = cmb_alloc((size_t)frame->width, 3),
         .wide_row = cmb_alloc((size_t)frame->width * (size_t)scale, 3),
     };
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, diags, on_error, on_warning);
+    png_structp png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, diags, on_error, on_warning, NULL,
+                                                allocate, release);
     png_infop info = png_create_info_struct(png);
     bool ok;
 
     job.indexed = cmb_color_table_index(&job.table, frame, 0, job.numbers);
-    ok = info ? encode(png, info, stream, &job) : cmb_fail(diags, "cannot write the PNG: out of memory");
+    ok = info ? encode(png, info, stream, &job) : cmb_fail(diags, "cannot write the PNG with this libpng");
     png_destroy_write_struct(&png, &info);
     free(job.numbers);
     free(job.row);
