@@ -87,7 +87,7 @@ static int32_t number_of(const wide_step *step, int value)
     return cmb_add(*step->terms[value][0], *step->terms[value][1]);
 }
 
-static view signals_of(wide_run *e, cmb_value value)
+static inline view signals_of(wide_run *e, cmb_value value)
 {
     if (!value.per_signal)
         return no_signals(e);
@@ -95,7 +95,7 @@ static view signals_of(wide_run *e, cmb_value value)
 }
 
 /* Fills in the operands, and returns where the step has signals to visit. */
-static area take_operands(wide_run *e, const wide_step *step, step_operands *in)
+static inline area take_operands(wide_run *e, const wide_step *step, step_operands *in)
 {
     const cmb_step *is = &step->is;
     view guard = signals_of(e, is->guard);
@@ -162,26 +162,31 @@ static view run_per_signal(wide_run *e, const wide_step *step)
     return (view){results, where.chunks};
 }
 
+/* Of its left operand, over the signals that it visits if there are any to visit. */
+static int32_t sum_of(wide_run *e, const wide_step *step)
+{
+    step_operands in;
+
+    if (!step->is.a.per_signal && !step->is.guard.per_signal)
+        return number_of(step, A);
+    area where = take_operands(e, step, &in);
+
+    return where.chunks ? e->loops->total(&in, where) : 0;
+}
+
 static int32_t run_single(wide_run *e, const wide_step *step)
 {
     const cmb_step *is = &step->is;
-    step_operands in;
 
     if (is->primitive == CMB_STEP_COMPARE)
         return cmb_compare(is->comparator, number_of(step, A), number_of(step, B));
     if (is->primitive == CMB_STEP_CALCULATE)
         return cmb_op_apply(is->op, number_of(step, A), number_of(step, B));
-    if (is->primitive == CMB_STEP_ANY) {
-        view a = signals_of(e, is->a);
+    if (is->primitive == CMB_STEP_SUM)
+        return sum_of(e, step);
+    view a = signals_of(e, is->a);
 
-        return e->loops->exists(a.values, is->comparator, number_of(step, B), step->excepted,
-                                part(e, a.chunks));
-    }
-    if (is->primitive == CMB_STEP_EMIT && !is->per_signal)
-        return number_of(step, A);
-    area where = take_operands(e, step, &in);
-
-    return where.chunks ? e->loops->total(&in, where) : 0;
+    return e->loops->exists(a.values, is->comparator, number_of(step, B), step->excepted, part(e, a.chunks));
 }
 
 static void add_to_result(wide_run *e, view more)
@@ -205,14 +210,17 @@ void cmb_wide_evaluate(plan *p, const instance *it)
     for (wide_step *step = e.unit->steps.items, *end = step + e.unit->steps.count; step < end; step++) {
         bool runs = number_of(step, GUARD) != 0;
 
-        if (emits_by_name(step))
-            cmb_wide_update_named(p, it, step, runs ? run_single(&e, step) : 0);
-        else if (!step->is.per_signal)
-            step->number = runs ? run_single(&e, step) : 0;
-        else if (step->is.primitive != CMB_STEP_EMIT)
+        if (step->is.primitive == CMB_STEP_EMIT) {
+            if (emits_by_name(step))
+                cmb_wide_update_named(p, it, step, runs ? sum_of(&e, step) : 0);
+            else if (runs)
+                add_to_result(&e, run_per_signal(&e, step));
+        } else if (step->is.per_signal) {
             step->signals = runs ? run_per_signal(&e, step) : no_signals(&e);
-        else if (runs)
-            add_to_result(&e, run_per_signal(&e, step));
+        } else if ((step->number = runs ? run_single(&e, step) : 0) != 0 && step->settles) {
+            step = step->settles;
+            step->number = 1;
+        }
     }
     cmb_wide_update(p, e.unit, e.result.values, e.result.chunks);
 }

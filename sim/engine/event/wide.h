@@ -15,8 +15,11 @@ typedef struct wide_step {
     cmb_step is;
     const int32_t *terms[3][2]; /* each of its values that is one number is the sum of these two; the others
                                    count as 1 */
-    view signals;               /* its result, if that is per signal; it lasts for one evaluation */
-    int32_t number;             /* else its result; or what it is emitting by name */
+    struct wide_step
+        *settles;     /* an `or` that holds if this test does, so that the steps between are spared */
+    view signals;     /* its result, if that is per signal; it lasts for one evaluation */
+    int32_t number;   /* else its result; or what it is emitting by name */
+    bool joins_tests; /* it is the `or` of two tests */
     union {
         uint32_t excepted;     /* where a comparison's `signal` lies in the domain, or CMB_NONE */
         uint32_t positions[2]; /* where a named output lies in the output nets, or CMB_NONE */

@@ -66,6 +66,42 @@ static void link_value(plan *p, const instance *it, const cmb_value *value, cons
     terms[1] = &p->slots[slots[1]];
 }
 
+static bool is_test(const wide_step *steps, cmb_value value)
+{
+    if (value.origin != CMB_FROM_STEP || value.per_signal)
+        return false;
+    const wide_step *step = &steps[value.step];
+
+    return step->is.primitive == CMB_STEP_COMPARE || step->is.primitive == CMB_STEP_ANY || step->joins_tests;
+}
+
+/* Once one alternative of a decider holds, the others need not run, provided that nothing else uses them. */
+static void link_alternatives(wide_step *steps, size_t count)
+{
+    size_t *last_use = cmb_alloc(count, sizeof *last_use);
+
+    for (size_t i = 0; i < count; i++) {
+        const cmb_step *is = &steps[i].is;
+
+        steps[i].joins_tests = is->primitive == CMB_STEP_CALCULATE && is->op == CMB_OP_OR &&
+                               cmb_value_is(is->guard, 1) && is_test(steps, is->a) && is_test(steps, is->b);
+        last_use[i] = cmb_step_emits(is) ? count : i;
+        for (const cmb_value *value = is->values; value < is->values + CMB_COUNT(is->values); value++) {
+            if (value->origin == CMB_FROM_STEP)
+                last_use[value->step] = i;
+        }
+    }
+    for (size_t i = count; i-- > 0;) {
+        size_t spared = steps[i].joins_tests ? steps[i].is.a.step : count;
+
+        while (spared < i && last_use[spared] <= i)
+            spared++;
+        if (spared == i)
+            steps[steps[i].is.a.step].settles = steps[i].settles ? steps[i].settles : &steps[i];
+    }
+    free(last_use);
+}
+
 void cmb_wide_link(plan *p, instance *it)
 {
     const cmb_lowered *form = &it->settings->lowered;
@@ -87,6 +123,7 @@ void cmb_wide_link(plan *p, instance *it)
             link_wildcard_output(p, it);
         temporaries += is->per_signal;
     }
+    link_alternatives(unit->steps.items, unit->steps.count);
     p->temporary_count = CMB_MAX(p->temporary_count, temporaries);
 }
 
@@ -100,7 +137,7 @@ bool cmb_wide_retune(const instance *it, const cmb_lowered *form)
     for (size_t i = 0; i < form->steps.count; i++) {
         cmb_step was = cmb_step_shape(steps[i].is), is = cmb_step_shape(form->steps.items[i]);
 
-        is.op = was.op;
+        is.op = is.a.origin == CMB_FROM_STEP ? is.op : was.op;
         if (memcmp(&was, &is, sizeof is) != 0)
             return false;
     }
