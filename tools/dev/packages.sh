@@ -16,6 +16,7 @@ packages_of() {
         # Other builds of Node.js bring their own npm, and conflict with Debian's.
         command -v npm >/dev/null || echo nodejs npm
         ;;
+    pictures) echo fonts-dejavu-core graphviz ;;
     bench) echo golly lua5.4 ;;
     verilator) echo verilator ;;
     fuzz) echo clang libclang-rt-dev ;;

@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 SONAME := libcombsim.so.$(firstword $(subst ., ,$(VERSION)))
 NETLISTS := $(call files_in,netlists,*.net)
-MANUAL := $(wildcard docs/*.md docs/images/*)
+MANUAL := $(call files_in,docs,*)
 
 all: $(BUILD)/$(SONAME)
 
@@ -32,7 +32,7 @@ INSTALLED := 755:$(BUILD)/combsim:P/bin/combsim \
 	644:$(BUILD)/combsim.1:P/share/man/man1/combsim.1 \
 	644:tools/dev/install/completion.bash:P/share/bash-completion/completions/combsim \
 	$(foreach file,$(NETLISTS),644:$(file):P/share/combsim/$(file)) \
-	$(foreach file,README.md LICENSE $(MANUAL) $(call files_in,examples,*),644:$(file):P/share/doc/combsim/$(file))
+	$(foreach file,README.md CHANGELOG.md LICENSE $(MANUAL) $(call files_in,examples,*),644:$(file):P/share/doc/combsim/$(file))
 
 EACH_INSTALLED = set -e; for entry in $(INSTALLED); do \
 	mode=$${entry%%:*}; source=$${entry\#*:}; source=$${source%:*}; target=$${entry\#\#*:}; \

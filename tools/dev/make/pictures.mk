@@ -5,6 +5,8 @@ $(eval $(call EMBED,player,sim/view/player,player.*,LIBRARY_OBJECTS))
 .PHONY: pictures
 pictures:: $(BUILD)/combsim
 	@mkdir -p docs/images
+	@tools/dev/packages.sh pictures
+	tools/dev/layers.sh --dot | dot -Tsvg -o docs/images/layers.svg
 	$(BUILD)/combsim draw life -o docs/images/life-cell.svg
 	$(BUILD)/combsim run life --grid 48x32 --script examples/glider-gun.lua --script examples/glider-gun.lua \
 		--gens 149 --show lamps --window -1,-1,281x155 --scale 2 --fps 15 --gif docs/images/gun.gif > /dev/null
