@@ -179,6 +179,16 @@ static cmb_value rank(unroller *u, const cmb_step *step, size_t own)
     return calculate(u, visits(u, step, own), place, CMB_OP_ADD, CMB_ZERO);
 }
 
+/* RANK when all are equal, as a running count. */
+static cmb_value rank_in_game_order(unroller *u, const cmb_step *step, size_t own, cmb_value *earlier)
+{
+    cmb_value visited = visits(u, step, own), place = calculate(u, visited, *earlier, CMB_OP_ADD, CMB_ZERO);
+
+    *earlier =
+        calculate(u, CMB_ALWAYS, *earlier, CMB_OP_ADD, compare(u, CMB_ALWAYS, visited, CMB_CMP_NE, CMB_ZERO));
+    return place;
+}
+
 static void transfer(unroller *u, const cmb_step *step, unsigned quality, cmb_value guard)
 {
     if (cmb_value_is(guard, 0))
@@ -191,7 +201,8 @@ static void transfer(unroller *u, const cmb_step *step, unsigned quality, cmb_va
 
 static void unroll_step(unroller *u, const cmb_step *step, cmb_value *results, size_t count)
 {
-    cmb_value none_yet = CMB_ALWAYS;
+    cmb_value none_yet = CMB_ALWAYS, earlier = CMB_ZERO;
+    bool keeps_order = !step->a.per_signal && step->comparator == CMB_CMP_GT;
 
     for (size_t i = 0; i < count && u->steps_left-- >= 0; i++) {
         switch ((cmb_primitive)step->primitive) {
@@ -202,7 +213,9 @@ static void unroll_step(unroller *u, const cmb_step *step, cmb_value *results, s
         case CMB_STEP_ANY: results[i] = any(u, step, i); break;
         case CMB_STEP_SUM: results[i] = sum(u, step); break;
         case CMB_STEP_BEST: results[i] = best(u, step, i); break;
-        case CMB_STEP_RANK: results[i] = rank(u, step, i); break;
+        case CMB_STEP_RANK:
+            results[i] = keeps_order ? rank_in_game_order(u, step, i, &earlier) : rank(u, step, i);
+            break;
         case CMB_STEP_FIRST:
             results[i] = compare(u, none_yet, visits(u, step, i), CMB_CMP_NE, CMB_ZERO);
             none_yet = compare(u, none_yet, visits(u, step, i), CMB_CMP_EQ, CMB_ZERO);

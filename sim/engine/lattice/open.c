@@ -1,14 +1,14 @@
 /* Telling the tiles that differ from the background, which is all that an open board has elsewhere. */
 #include "engine/lattice/state.h"
 
-typedef struct survey {
+typedef struct open_survey {
     cmb_rects *chunks;
     cmb_rect inside;  /* the tiles that reach no edge */
     cmb_index listed; /* the chunks that have an area, from `first` on */
     size_t first;
-} survey;
+} open_survey;
 
-static void list_chunks(survey *s, cmb_rect area)
+static void list_chunks(open_survey *s, cmb_rect area)
 {
     for (cmb_rect part = {0}; cmb_rect_next_part(cmb_rect_intersect(area, s->inside), &part);) {
         int64_t chunk[] = {cmb_chunk_start(part.x), cmb_chunk_start(part.y)};
@@ -36,7 +36,8 @@ static void list_frame(cmb_rects *parts, cmb_rect outer, cmb_rect inner)
 }
 
 /* Outputs follow from the tick before, so they are unusual only within reach of what was unusual then. */
-static void list_block(survey *s, const cmb_store *store, const cmb_group *group, uint32_t number, int reach)
+static void list_block(open_survey *s, const cmb_store *store, const cmb_block_group *group, uint32_t number,
+                       int reach)
 {
     cmb_rect whole = cmb_block_rect(group, number);
     const uint64_t *block = cmb_store_block(store, CMB_BEFORE, whole.x, whole.y, &group);
@@ -56,14 +57,14 @@ void cmb_lattice_regions(cmb_engine *engine, cmb_rects *chunks)
     const cmb_lattice *lattice = (const cmb_lattice *)engine;
     int reach = cmb_circuit_largest_offset(engine->world->circuit);
     cmb_grid grid = engine->world->grid;
-    survey s = {.chunks = chunks, .inside = lattice->store.domain};
+    open_survey s = {.chunks = chunks, .inside = lattice->store.domain};
 
     if (grid.edge != CMB_EDGE_OPEN) {
         s.inside = cmb_rect_grow(cmb_grid_rect(grid), -reach);
         list_frame(chunks, cmb_grid_rect(grid), s.inside);
     }
     s.first = chunks->count;
-    CMB_EACH (cmb_group *const, group, lattice->store.groups) {
+    CMB_EACH (cmb_block_group *const, group, lattice->store.groups) {
         for (CMB_BITS_OF(block, (*group)->present | (*group)->kept))
             list_block(&s, &lattice->store, *group, block, reach);
     }

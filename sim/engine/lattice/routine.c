@@ -19,7 +19,7 @@ static long round_up(long words, long multiple)
     return (words + multiple - 1) / multiple * multiple;
 }
 
-static int widest(cmb_reach reach)
+static int widest(cmb_halo reach)
 {
     return CMB_MAX(reach.x, reach.y);
 }
@@ -54,7 +54,7 @@ static int choose_stride(const cmb_routine *routine, int period, int most)
 
 static cmb_strides shape_windows(cmb_routine *routine)
 {
-    cmb_reach halo = routine->cone[routine->long_stride];
+    cmb_halo halo = routine->cone[routine->long_stride];
     long planes = CMB_MAX(routine->plan.planes, 1);
     long most_bytes = routine->work > HEAVY_WORK * (size_t)planes ? HEAVY_WINDOW_BYTES : WINDOW_BYTES;
 

@@ -17,7 +17,7 @@ typedef struct cmb_routine {
     bool reads_place;  /* something that differs from tile to tile, even where no block is stored */
     bool minimised;
     int stride, long_stride; /* the ticks of a step; the second, a multiple, is for busy boards */
-    cmb_reach cone[CMB_MOST_STRIDE + 1];
+    cmb_halo cone[CMB_MOST_STRIDE + 1];
 
     /* A window holds this many blocks, and a halo. Offsets are in words. */
     int block_columns, block_rows;

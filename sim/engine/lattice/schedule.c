@@ -7,11 +7,11 @@ enum { FEWEST_SHARED_BLOCKS = 8 };
 
 typedef struct waker {
     cmb_store *store;
-    cmb_reach halo;
+    cmb_halo halo;
     bool whole_blocks;
 } waker;
 
-static cmb_rect group_rect(const cmb_group *group)
+static cmb_rect group_rect(const cmb_block_group *group)
 {
     return (cmb_rect){group->x, group->y, CMB_GROUP_WIDTH, CMB_GROUP_HEIGHT};
 }
@@ -36,7 +36,7 @@ static void wake_within_domain(const waker *w, cmb_rect area)
         return;
     for (int64_t y = area.y & -CMB_GROUP_HEIGHT; y < area.y + area.height; y += CMB_GROUP_HEIGHT) {
         for (int64_t x = area.x & -CMB_GROUP_WIDTH; x < area.x + area.width; x += CMB_GROUP_WIDTH) {
-            cmb_group *group = cmb_store_stir_group(w->store, x, y);
+            cmb_block_group *group = cmb_store_stir_group(w->store, x, y);
             cmb_rect part = cmb_rect_intersect(area, group_rect(group));
             cmb_rect wanted = w->whole_blocks ? group_rect(group) : part;
 
@@ -75,7 +75,7 @@ static void wake_around(const waker *w, cmb_rect area)
     }
 }
 
-static void wake_changes(const waker *w, const cmb_group *group)
+static void wake_changes(const waker *w, const cmb_block_group *group)
 {
     if (group->changed == ALL_BLOCKS) {
         wake_around(w, group_rect(group));
@@ -89,7 +89,7 @@ static void wake_changes(const waker *w, const cmb_group *group)
     }
 }
 
-static void wake_blocks(const waker *w, const cmb_group *group)
+static void wake_blocks(const waker *w, const cmb_block_group *group)
 {
     if (group->present == ALL_BLOCKS) {
         wake_around(w, group_rect(group));
@@ -124,7 +124,7 @@ static void wake(const waker *w, cmb_waking waking)
         wake_changes(w, store->lively.items[i]);
 }
 
-static cmb_rect bounds_of(const cmb_group *group, cmb_block_mask blocks)
+static cmb_rect bounds_of(const cmb_block_group *group, cmb_block_mask blocks)
 {
     uint32_t columns = 0, top = (uint32_t)__builtin_ctz(blocks) / CMB_GROUP_COLUMNS;
     uint32_t bottom = (31 - (uint32_t)__builtin_clz(blocks)) / CMB_GROUP_COLUMNS;
@@ -145,7 +145,7 @@ typedef struct divider {
 } divider;
 
 /* Halves the blocks until they fit a window and mostly fill it. */
-static void add_tasks(const divider *d, cmb_group *group, cmb_block_mask blocks)
+static void add_tasks(const divider *d, cmb_block_group *group, cmb_block_mask blocks)
 {
     cmb_rect bounds = bounds_of(group, blocks), half = bounds;
     int64_t columns = bounds.width / CMB_BLOCK, rows = bounds.height / CMB_BLOCK;
@@ -178,12 +178,12 @@ size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb
     size_t blocks = 0;
 
     wake(&(waker){store, routine->cone[ticks], waking != CMB_WAKE_CHANGES}, waking);
-    CMB_EACH (cmb_group *, group, store->lively)
+    CMB_EACH (cmb_block_group *, group, store->lively)
         blocks += (size_t)__builtin_popcount((*group)->awake);
     divider d = {store, routine, CMB_MAX(blocks / (size_t)threads, FEWEST_SHARED_BLOCKS), tasks};
 
     tasks->count = 0;
-    CMB_EACH (cmb_group *, group, store->lively) {
+    CMB_EACH (cmb_block_group *, group, store->lively) {
         if ((*group)->awake)
             add_tasks(&d, *group, (*group)->awake);
         (*group)->awake = 0;

@@ -137,7 +137,7 @@ static void discard(cmb_store *store, cmb_task *task)
 
 static void commit_task(cmb_store *store, cmb_task *task)
 {
-    cmb_group *group = task->group;
+    cmb_block_group *group = task->group;
 
     for (CMB_BITS_OF(block, task->blocks)) {
         bool blank = task->blank >> block & 1;
@@ -159,7 +159,7 @@ static void commit(step *s)
     cmb_store *store = &lattice->store;
 
     cmb_store_turn_over(store, s->setting.ticks == 1);
-    CMB_EACH (cmb_group *, group, store->lively)
+    CMB_EACH (cmb_block_group *, group, store->lively)
         (*group)->changed = 0;
     CMB_EACH (cmb_task, task, lattice->tasks)
         commit_task(store, task);
@@ -189,7 +189,7 @@ static bool outgrows_memory(const step *s)
 {
     const cmb_store *store = &s->lattice->store;
     size_t bytes = (store->present_count + s->blocks) * cmb_store_block_bytes(store) +
-                   store->groups.count * sizeof(cmb_group) + s->lattice->tasks.count * sizeof(cmb_task);
+                   store->groups.count * sizeof(cmb_block_group) + s->lattice->tasks.count * sizeof(cmb_task);
 
     return bytes > s->lattice->options.memory;
 }

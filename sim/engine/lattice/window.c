@@ -15,7 +15,7 @@ typedef struct window_frame {
     cmb_task *task;
     const cmb_task *upcoming;
     cmb_strides strides;
-    cmb_reach halo;
+    cmb_halo halo;
     cmb_rect outer; /* the area with its halo */
     long columns;
     uint64_t *in, *out, *scratch;
@@ -86,7 +86,7 @@ CMB_INLINE void gather_piece(const window_frame *f, piece p)
 
 CMB_INLINE void gather(const window_frame *f)
 {
-    const cmb_group *recent = f->task->group;
+    const cmb_block_group *recent = f->task->group;
     cmb_stretch down, across;
 
     for (int64_t y = 0; y < f->outer.height; y += down.length) {
@@ -156,7 +156,7 @@ static void advance(window_frame *f)
     cmb_rect area = f->task->area;
 
     for (int left = f->setting->ticks; left-- > 0;) {
-        cmb_reach needed = routine->cone[left];
+        cmb_halo needed = routine->cone[left];
         long above = cmb_whole_vectors(needed.y), first = (f->halo.x - needed.x) / CMB_BLOCK;
         long last = (f->halo.x + area.width + needed.x - 1) / CMB_BLOCK,
              offset = first * f->strides.column - above;
@@ -316,7 +316,7 @@ void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_tas
     const cmb_routine *routine = setting->routine;
     uint64_t *first =
         window->memory + -((uintptr_t)window->memory / sizeof *first) % LINE_WORDS + routine->guard;
-    cmb_reach halo = routine->cone[setting->ticks];
+    cmb_halo halo = routine->cone[setting->ticks];
     cmb_rect area = task->area;
     window_frame f = {
         .setting = setting,

@@ -19,7 +19,7 @@ typedef struct cmb_step_setting {
 } cmb_step_setting;
 
 typedef struct cmb_task {
-    cmb_group *group; /* NULL for the background, whose result is next[0] */
+    cmb_block_group *group; /* NULL for the background, whose result is next[0] */
     cmb_block_mask blocks;
     cmb_rect area;                    /* the tiles to compute; the rest of those blocks stays as it is */
     uint64_t *next[CMB_GROUP_BLOCKS]; /* room for the results */

@@ -97,15 +97,15 @@ bool cmb_read_macrocell(cmb_pattern_reader *reader)
                   cmb_reader_fail(reader, "the pattern is cut short: its last node is not the largest"));
 }
 
-typedef struct writer {
+typedef struct macrocell_writer {
     cmb_text *out;
     const cmb_quadtree *tree;
     bool draws_leaves;
     uint32_t *lines; /* by node: its number in the file, once written */
     uint32_t line_count;
-} writer;
+} macrocell_writer;
 
-static void write_leaf(writer *w, uint32_t node)
+static void write_leaf(macrocell_writer *w, uint32_t node)
 {
     uint8_t cells[LEAF_SIDE * LEAF_SIDE] = {0};
 
@@ -122,7 +122,7 @@ static void write_leaf(writer *w, uint32_t node)
     cmb_text_putc(w->out, '\n');
 }
 
-static uint32_t write_node(writer *w, uint32_t node)
+static uint32_t write_node(macrocell_writer *w, uint32_t node)
 {
     if (node == 0 || w->lines[node])
         return w->lines[node];
@@ -143,8 +143,8 @@ static uint32_t write_node(writer *w, uint32_t node)
 void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, uint8_t background, cmb_grid grid,
                          const cmb_rule *rule)
 {
-    writer w = {out, tree, rule && rule->states ? rule->states == 2 : tree->highest_state < 2,
-                cmb_alloc(tree->nodes.count + 1, sizeof *w.lines), 0};
+    macrocell_writer w = {out, tree, rule && rule->states ? rule->states == 2 : tree->highest_state < 2,
+                          cmb_alloc(tree->nodes.count + 1, sizeof *w.lines), 0};
 
     cmb_text_put(out, "[M2] (combsim " CMB_VERSION ")\n");
     if (rule) {

@@ -29,7 +29,7 @@ static const char *const tile_names[CMB_TILES] = {
     "north-west", "north", "north-east", "west", "centre", "east", "south-west", "south", "south-east",
 };
 
-typedef struct writer {
+typedef struct dot_writer {
     const cmb_schematic *schematic;
     const cmb_circuit *circuit;
     const cmb_diagram_options *options;
@@ -38,10 +38,10 @@ typedef struct writer {
     cmb_text lines;
     cmb_text words; /* on their way into a row */
     cmb_set values;
-} writer;
+} dot_writer;
 
 /* Moves `words` into a row of the label. */
-static void put_row(writer *w, const char *font, size_t lines)
+static void put_row(dot_writer *w, const char *font, size_t lines)
 {
     cmb_text_printf(w->out, "<tr><td>%s", font ? font : "<b>");
     cmb_graph_put_text(w->out, cmb_text_string(&w->words), COLUMNS, lines);
@@ -49,7 +49,7 @@ static void put_row(writer *w, const char *font, size_t lines)
     cmb_text_clear(&w->words);
 }
 
-static void put_values(writer *w, const char *before)
+static void put_values(dot_writer *w, const char *before)
 {
     cmb_set_sort_for_display(&w->values, &w->circuit->signals);
     cmb_text_printf(&w->words, "%s%s", before, w->values.count ? "" : "no signal");
@@ -63,7 +63,7 @@ static void put_values(writer *w, const char *before)
     put_row(w, VALUE, 2 * MOST_VALUES + 1);
 }
 
-static void put_box_heading(writer *w, const cmb_schematic_box *box, const cmb_unit *unit)
+static void put_box_heading(dot_writer *w, const cmb_schematic_box *box, const cmb_unit *unit)
 {
     cmb_kind kind = unit->settings->kind;
     const char *name = unit->name;
@@ -98,7 +98,7 @@ static void break_formula(cmb_text *formula)
     }
 }
 
-static void put_unit_rows(writer *w, const cmb_schematic_box *box, const cmb_unit *unit)
+static void put_unit_rows(dot_writer *w, const cmb_schematic_box *box, const cmb_unit *unit)
 {
     cmb_site site;
     bool live = cmb_schematic_site(w->schematic, box->unit, box->tile, &site);
@@ -129,7 +129,7 @@ static void put_unit_rows(writer *w, const cmb_schematic_box *box, const cmb_uni
     }
 }
 
-static void put_box(writer *w, size_t number)
+static void put_box(dot_writer *w, size_t number)
 {
     const cmb_schematic_box *box = &w->schematic->boxes.items[number];
     const cmb_unit *unit = &w->circuit->units.items[box->unit];
@@ -154,13 +154,13 @@ static void put_box(writer *w, size_t number)
     cmb_text_put(w->out, "</table>>]\n");
 }
 
-static cmb_color color_of(const writer *w, const cmb_schematic_net *net)
+static cmb_color color_of(const dot_writer *w, const cmb_schematic_net *net)
 {
     return w->circuit->wires.items[net->port.wire].color;
 }
 
 /* Green is dashed and red is thick, so that they differ in grey too. `style` is NULL for a line. */
-static void put_wire_look(const writer *w, cmb_text *out, const cmb_schematic_net *net, const char *style)
+static void put_wire_look(const dot_writer *w, cmb_text *out, const cmb_schematic_net *net, const char *style)
 {
     cmb_color color = color_of(w, net);
 
@@ -175,7 +175,7 @@ static void put_wire_look(const writer *w, cmb_text *out, const cmb_schematic_ne
 }
 
 /* A map of the neighbourhood, with the tiles of the compass filled in. */
-static void put_compass(writer *w, unsigned compass, const char *color)
+static void put_compass(dot_writer *w, unsigned compass, const char *color)
 {
     cmb_text_put(w->out, "<table border=\"0\" cellspacing=\"1\" cellpadding=\"0\">");
     for (int tile = 0; tile < CMB_TILES; tile++) {
@@ -188,7 +188,7 @@ static void put_compass(writer *w, unsigned compass, const char *color)
     cmb_text_put(w->out, "</table>");
 }
 
-static void put_net_name(writer *w, const cmb_schematic_net *net)
+static void put_net_name(dot_writer *w, const cmb_schematic_net *net)
 {
     if (net->port.dx || net->port.dy)
         cmb_netlist_put_port(&w->words, w->circuit, net->port);
@@ -197,7 +197,7 @@ static void put_net_name(writer *w, const cmb_schematic_net *net)
     put_row(w, NULL, 2);
 }
 
-static void put_net_values(writer *w, const cmb_schematic_net *net)
+static void put_net_values(dot_writer *w, const cmb_schematic_net *net)
 {
     if (w->options->sim) {
         cmb_sim_port(w->options->sim, net->port, w->options->x, w->options->y, &w->values);
@@ -205,12 +205,12 @@ static void put_net_values(writer *w, const cmb_schematic_net *net)
     }
 }
 
-static bool is_stub(const writer *w, const cmb_schematic_net *net)
+static bool is_stub(const dot_writer *w, const cmb_schematic_net *net)
 {
     return !w->options->neighbours && (net->port.dx || net->port.dy);
 }
 
-static void put_net_notes(writer *w, const cmb_schematic_net *net, uint32_t labels)
+static void put_net_notes(dot_writer *w, const cmb_schematic_net *net, uint32_t labels)
 {
     static const char *const scopes[] = {"", "shared by the row\n", "shared by the column\n",
                                          "shared by the board\n"};
@@ -241,7 +241,7 @@ static void put_net_notes(writer *w, const cmb_schematic_net *net, uint32_t labe
 }
 
 /* `more` is attributes, each followed by a comma. */
-static void put_line(writer *w, cmb_text *out, const char *near, const char *far, bool outward,
+static void put_line(dot_writer *w, cmb_text *out, const char *near, const char *far, bool outward,
                      const cmb_schematic_net *net, const char *more)
 {
     cmb_text_printf(out, "%s -> %s [%s", outward ? near : far, outward ? far : near, more);
@@ -250,7 +250,7 @@ static void put_line(writer *w, cmb_text *out, const char *near, const char *far
 }
 
 /* The stub for the neighbours that read a wire of this tile, or that write it. */
-static void put_peers(writer *w, const char *junction, const cmb_schematic_net *net, bool writes)
+static void put_peers(dot_writer *w, const char *junction, const cmb_schematic_net *net, bool writes)
 {
     unsigned compass = net->peers[writes];
     int count = __builtin_popcount(compass);
@@ -273,7 +273,7 @@ static void put_peers(writer *w, const char *junction, const cmb_schematic_net *
     free(stub);
 }
 
-static void put_junction(writer *w, size_t number, uint32_t labels)
+static void put_junction(dot_writer *w, size_t number, uint32_t labels)
 {
     const cmb_schematic_net *net = &w->schematic->nets.items[number];
     int tile = cmb_tile_at(net->port.dx, net->port.dy);
@@ -301,7 +301,7 @@ static void put_junction(writer *w, size_t number, uint32_t labels)
     free(name);
 }
 
-static void put_label(writer *w, const char *name, const cmb_schematic_pin *pin)
+static void put_label(dot_writer *w, const char *name, const cmb_schematic_pin *pin)
 {
     const cmb_schematic_net *net = &w->schematic->nets.items[pin->net];
     int tile = cmb_tile_at(net->port.dx, net->port.dy);
@@ -325,7 +325,7 @@ static void put_label(writer *w, const char *name, const cmb_schematic_pin *pin)
     cmb_text_put(w->out, "</table>>]\n");
 }
 
-static void put_pin(writer *w, size_t number, cmb_text *overlay)
+static void put_pin(dot_writer *w, size_t number, cmb_text *overlay)
 {
     const cmb_schematic_pin *pin = &w->schematic->pins.items[number];
     const cmb_schematic_net *net = &w->schematic->nets.items[pin->net];
@@ -347,7 +347,7 @@ static void put_pin(writer *w, size_t number, cmb_text *overlay)
 }
 
 /* Wraps a group's text in its frame, and hands it to its parent. */
-static void close_module(writer *w, size_t number)
+static void close_module(dot_writer *w, size_t number)
 {
     const cmb_schematic_group *group = &w->schematic->groups.items[number];
     cmb_text *out = &w->groups[group->parent];
@@ -359,7 +359,7 @@ static void close_module(writer *w, size_t number)
 }
 
 /* Graphviz packs the tiles in rows of three, and then turns the page to run from left to right. */
-static void put_tiles(const writer *w, cmb_text *out)
+static void put_tiles(const dot_writer *w, cmb_text *out)
 {
     for (int i = 0; i < CMB_TILES; i++) {
         int tile = cmb_tile_at(i / 3 - 1, 1 - i % 3);
@@ -373,7 +373,7 @@ static void put_tiles(const writer *w, cmb_text *out)
     }
 }
 
-static void put_groups(writer *w, cmb_text *out)
+static void put_groups(dot_writer *w, cmb_text *out)
 {
     for (size_t group = w->schematic->groups.count - 1; group >= CMB_TILES; group--) {
         if (w->groups[group].count)
@@ -389,7 +389,7 @@ static void put_groups(writer *w, cmb_text *out)
     cmb_text_put(out, "}\n");
 }
 
-static void put_header(const writer *w, cmb_text *out)
+static void put_header(const dot_writer *w, cmb_text *out)
 {
     static const char font[] = "fontname=\"DejaVu Sans,Verdana,sans-serif\", fontsize=12";
 
@@ -409,7 +409,7 @@ static void put_header(const writer *w, cmb_text *out)
 
 void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph)
 {
-    writer w = {.schematic = schematic, .circuit = schematic->circuit, .options = schematic->options};
+    dot_writer w = {.schematic = schematic, .circuit = schematic->circuit, .options = schematic->options};
     uint32_t *labels = cmb_alloc(schematic->nets.count + 1, sizeof *labels);
 
     w.groups = cmb_alloc(schematic->groups.count, sizeof *w.groups);

@@ -43,7 +43,7 @@ static void unpack(const uint64_t *row, const cmb_channel *channel, cmb_stretch 
 void cmb_store_read(const cmb_store *store, cmb_epoch epoch, const cmb_channel *channel, cmb_rect area,
                     int32_t *values)
 {
-    const cmb_group *recent = NULL;
+    const cmb_block_group *recent = NULL;
     cmb_stretch down, across;
 
     if (!channel || area.x > CMB_FAR - CMB_LIMIT_COORDINATE) {
@@ -72,7 +72,7 @@ void cmb_store_read(const cmb_store *store, cmb_epoch epoch, const cmb_channel *
 static void write_part(cmb_store *store, const cmb_channel *channel, cmb_rect part, const int32_t *values,
                        int64_t stride)
 {
-    const cmb_group *recent = NULL;
+    const cmb_block_group *recent = NULL;
     const uint64_t *block = cmb_store_block(store, CMB_NOW, part.x, part.y, &recent);
     uint64_t mask = cmb_bit_run(part.x, part.width), *edited = NULL;
 
@@ -145,7 +145,7 @@ static uint64_t pack_bytes(const uint8_t *bytes, uint32_t digit)
 static void fill_channel(cmb_store *store, const cmb_channel *channel, int32_t value)
 {
     cmb_block_fill(cmb_store_edit_background(store), channel, value);
-    CMB_EACH (cmb_group *, group, store->groups) {
+    CMB_EACH (cmb_block_group *, group, store->groups) {
         for (CMB_BITS_OF(block, (*group)->present))
             cmb_block_fill(cmb_store_edit_block(store, cmb_block_rect(*group, block)), channel, value);
     }
@@ -178,7 +178,7 @@ void cmb_store_write_board(cmb_store *store, const cmb_channel *channel, const c
     }
 }
 
-static cmb_rect counted_part(const cmb_store *store, const cmb_group *group, uint32_t block)
+static cmb_rect counted_part(const cmb_store *store, const cmb_block_group *group, uint32_t block)
 {
     cmb_rect area = cmb_block_rect(group, block);
 
@@ -189,7 +189,7 @@ static uint64_t count_background(const cmb_store *store)
 {
     uint64_t count = (uint64_t)(store->grid.width * store->grid.height);
 
-    CMB_EACH (cmb_group *const, group, store->groups) {
+    CMB_EACH (cmb_block_group *const, group, store->groups) {
         for (CMB_BITS_OF(block, (*group)->present)) {
             cmb_rect part = counted_part(store, *group, block);
 
@@ -211,7 +211,7 @@ uint64_t cmb_store_count_nonzero(const cmb_store *store, const cmb_channel *chan
 
     if (store->grid.edge != CMB_EDGE_OPEN && cmb_block_get(store->backgrounds[CMB_NOW], channel, 0, 0) != 0)
         count = count_background(store);
-    CMB_EACH (cmb_group *const, group, store->groups) {
+    CMB_EACH (cmb_block_group *const, group, store->groups) {
         for (CMB_BITS_OF(block, (*group)->present)) {
             cmb_rect part = counted_part(store, *group, block);
 
@@ -259,8 +259,8 @@ void cmb_store_sum(const cmb_store *store, cmb_epoch epoch, const cmb_channel *c
 
     for (int64_t i = 0; i < count; i++)
         sums[i] = (int32_t)(usual * (uint32_t)(domain.width * domain.height / count));
-    CMB_EACH (cmb_group *const, group, store->groups) {
-        const cmb_group *recent = *group;
+    CMB_EACH (cmb_block_group *const, group, store->groups) {
+        const cmb_block_group *recent = *group;
 
         for (CMB_BITS_OF(block, (*group)->present | (*group)->kept)) {
             cmb_rect part = cmb_rect_intersect(cmb_block_rect(*group, block), domain);
@@ -291,7 +291,7 @@ cmb_range cmb_store_range(const cmb_store *store, const cmb_channel *channel)
 {
     cmb_range range = cmb_word_range(store->backgrounds[CMB_NOW], CMB_BLOCK, channel, 1);
 
-    CMB_EACH (cmb_group *const, group, store->groups) {
+    CMB_EACH (cmb_block_group *const, group, store->groups) {
         for (CMB_BITS_OF(block, (*group)->present)) {
             cmb_rect part = cmb_rect_intersect(cmb_block_rect(*group, block), store->domain);
 

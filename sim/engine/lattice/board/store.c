@@ -46,7 +46,7 @@ static void free_spare_blocks(cmb_store *store)
 
 void cmb_store_free(cmb_store *store)
 {
-    CMB_EACH (cmb_group *, group, store->groups) {
+    CMB_EACH (cmb_block_group *, group, store->groups) {
         for (CMB_BITS_OF(block, (*group)->present))
             free((*group)->now[block]);
         for (CMB_BITS_OF(block, (*group)->kept))
@@ -65,44 +65,44 @@ void cmb_store_free(cmb_store *store)
     free(store->buckets);
 }
 
-static cmb_group **bucket_of(const cmb_store *store, int64_t x, int64_t y)
+static cmb_block_group **bucket_of(const cmb_store *store, int64_t x, int64_t y)
 {
     return &store->buckets[cmb_hash_mix((uint64_t)x + (uint64_t)y * 0x9E3779B97F4A7C15u) &
                            (store->bucket_count - 1)];
 }
 
-static void add_to_bucket(cmb_store *store, cmb_group *group)
+static void add_to_bucket(cmb_store *store, cmb_block_group *group)
 {
-    cmb_group **bucket = bucket_of(store, group->x, group->y);
+    cmb_block_group **bucket = bucket_of(store, group->x, group->y);
 
     group->chain = *bucket;
     *bucket = group;
 }
 
-cmb_group *cmb_store_find_group(const cmb_store *store, int64_t x, int64_t y)
+cmb_block_group *cmb_store_find_group(const cmb_store *store, int64_t x, int64_t y)
 {
     x &= -CMB_GROUP_WIDTH;
     y &= -CMB_GROUP_HEIGHT;
-    cmb_group *group = *bucket_of(store, x, y);
+    cmb_block_group *group = *bucket_of(store, x, y);
 
     while (group && (group->x != x || group->y != y))
         group = group->chain;
     return group;
 }
 
-static cmb_group *add_group(cmb_store *store, int64_t x, int64_t y)
+static cmb_block_group *add_group(cmb_store *store, int64_t x, int64_t y)
 {
     if (store->groups.count >= store->bucket_count) {
-        cmb_group **buckets = cmb_alloc(4 * store->bucket_count, sizeof *buckets);
+        cmb_block_group **buckets = cmb_alloc(4 * store->bucket_count, sizeof *buckets);
 
         free(store->buckets);
         store->buckets = buckets;
         store->bucket_count *= 4;
-        CMB_EACH (cmb_group *, group, store->groups)
+        CMB_EACH (cmb_block_group *, group, store->groups)
             add_to_bucket(store, *group);
     }
     CMB_RESERVE(store->groups, store->groups.count + 1);
-    cmb_group *group = cmb_alloc(1, sizeof *group);
+    cmb_block_group *group = cmb_alloc(1, sizeof *group);
 
     group->x = x & -CMB_GROUP_WIDTH;
     group->y = y & -CMB_GROUP_HEIGHT;
@@ -112,10 +112,10 @@ static cmb_group *add_group(cmb_store *store, int64_t x, int64_t y)
     return group;
 }
 
-static void remove_group(cmb_store *store, cmb_group *group)
+static void remove_group(cmb_store *store, cmb_block_group *group)
 {
-    cmb_group **link = bucket_of(store, group->x, group->y),
-              *last = store->groups.items[--store->groups.count];
+    cmb_block_group **link = bucket_of(store, group->x, group->y),
+                    *last = store->groups.items[--store->groups.count];
 
     while (*link != group)
         link = &(*link)->chain;
@@ -125,16 +125,16 @@ static void remove_group(cmb_store *store, cmb_group *group)
     free(group);
 }
 
-static void stir(cmb_store *store, cmb_group *group)
+static void stir(cmb_store *store, cmb_block_group *group)
 {
     if (!group->lively)
         CMB_PUSH(store->lively, group);
     group->lively = true;
 }
 
-cmb_group *cmb_store_stir_group(cmb_store *store, int64_t x, int64_t y)
+cmb_block_group *cmb_store_stir_group(cmb_store *store, int64_t x, int64_t y)
 {
-    cmb_group *group = cmb_store_find_group(store, x, y);
+    cmb_block_group *group = cmb_store_find_group(store, x, y);
 
     if (!group)
         group = add_group(store, x, y);
@@ -147,7 +147,7 @@ void cmb_store_prune(cmb_store *store)
     size_t count = 0;
 
     for (size_t i = 0; i < store->lively.count; i++) {
-        cmb_group *group = store->lively.items[i];
+        cmb_block_group *group = store->lively.items[i];
 
         group->lively = group->kept || group->changed || group->awake;
         if (group->lively)
@@ -159,9 +159,9 @@ void cmb_store_prune(cmb_store *store)
 }
 
 const uint64_t *cmb_store_block(const cmb_store *store, cmb_epoch epoch, int64_t x, int64_t y,
-                                const cmb_group **recent)
+                                const cmb_block_group **recent)
 {
-    const cmb_group *group = *recent;
+    const cmb_block_group *group = *recent;
     const uint64_t *block = NULL;
     uint32_t number = cmb_block_number(x, y);
 
@@ -185,12 +185,12 @@ void cmb_store_recycle_block(cmb_store *store, uint64_t *block)
         CMB_PUSH(store->spare, block);
 }
 
-static bool must_keep(const cmb_store *store, const cmb_group *group, uint32_t block)
+static bool must_keep(const cmb_store *store, const cmb_block_group *group, uint32_t block)
 {
     return store->has_before && !(group->kept >> block & 1);
 }
 
-void cmb_store_replace_block(cmb_store *store, cmb_group *group, uint32_t block, uint64_t *next)
+void cmb_store_replace_block(cmb_store *store, cmb_block_group *group, uint32_t block, uint64_t *next)
 {
     uint64_t *old = group->now[block];
 
@@ -208,7 +208,7 @@ void cmb_store_replace_block(cmb_store *store, cmb_group *group, uint32_t block,
 
 uint64_t *cmb_store_edit_block(cmb_store *store, cmb_rect area)
 {
-    cmb_group *group = cmb_store_stir_group(store, area.x, area.y);
+    cmb_block_group *group = cmb_store_stir_group(store, area.x, area.y);
     uint32_t block = cmb_block_number(area.x, area.y);
     cmb_box *box = &group->changes[block];
 
@@ -247,7 +247,7 @@ void cmb_store_turn_over(cmb_store *store, bool remember)
     const cmb_layout *layout = &store->layouts[CMB_NOW];
     bool same_size = store->layouts[CMB_BEFORE].stored_planes == layout->stored_planes;
 
-    CMB_EACH (cmb_group *, lively, store->lively) {
+    CMB_EACH (cmb_block_group *, lively, store->lively) {
         for (CMB_BITS_OF(block, (*lively)->kept)) {
             if (same_size)
                 cmb_store_recycle_block(store, (*lively)->before[block]);
@@ -303,7 +303,7 @@ void cmb_store_change_layout(cmb_store *store, const cmb_channel *changes, size_
 
     cmb_layout_merge(&layout, old, changes, count);
     for (size_t i = 0; i < store->groups.count; i++) {
-        cmb_group *group = store->groups.items[i];
+        cmb_block_group *group = store->groups.items[i];
 
         for (CMB_BITS_OF(block, group->present)) {
             free_spare_blocks(store);

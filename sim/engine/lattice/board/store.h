@@ -34,7 +34,7 @@ typedef struct cmb_box {
 } cmb_box;
 
 /* Neighbouring blocks, which are looked up and scheduled together. */
-typedef struct cmb_group {
+typedef struct cmb_block_group {
     int64_t x, y; /* its top-left tile */
     uint64_t *now[CMB_GROUP_BLOCKS], *before[CMB_GROUP_BLOCKS];
     cmb_block_mask present; /* `now` is not NULL */
@@ -45,9 +45,9 @@ typedef struct cmb_group {
     cmb_rect awake_area;
 
     bool lively;
-    size_t position;         /* in `groups` */
-    struct cmb_group *chain; /* the next in its bucket */
-} cmb_group;
+    size_t position;               /* in `groups` */
+    struct cmb_block_group *chain; /* the next in its bucket */
+} cmb_block_group;
 
 typedef struct cmb_store {
     cmb_grid grid;
@@ -57,9 +57,9 @@ typedef struct cmb_store {
     bool has_before;
     bool before_is_stale; /* its layout or background is not the present one */
 
-    CMB_LIST(cmb_group *) groups;
-    CMB_LIST(cmb_group *) lively; /* those that may have a block kept, changed or awake */
-    cmb_group **buckets;
+    CMB_LIST(cmb_block_group *) groups;
+    CMB_LIST(cmb_block_group *) lively; /* those that may have a block kept, changed or awake */
+    cmb_block_group **buckets;
     size_t bucket_count;
     CMB_LIST(uint64_t *) spare; /* blocks of the present layout's size */
     size_t present_count;
@@ -81,14 +81,14 @@ void cmb_store_copy_background(cmb_store *store, cmb_epoch epoch, const cmb_stor
 void cmb_store_change_layout(cmb_store *store, const cmb_channel *changes, size_t count);
 
 /* The group that holds a tile: NULL if there is none, or made on demand and listed as lively. */
-cmb_group *cmb_store_find_group(const cmb_store *store, int64_t x, int64_t y);
-cmb_group *cmb_store_stir_group(cmb_store *store, int64_t x, int64_t y);
+cmb_block_group *cmb_store_find_group(const cmb_store *store, int64_t x, int64_t y);
+cmb_block_group *cmb_store_stir_group(cmb_store *store, int64_t x, int64_t y);
 /* Drops from the lively list those with nothing changed or awake, and frees those that are empty. */
 void cmb_store_prune(cmb_store *store);
 
 /* The block that holds a tile, or the background. `recent` may save a look-up, and starts as NULL. */
 const uint64_t *cmb_store_block(const cmb_store *store, cmb_epoch epoch, int64_t x, int64_t y,
-                                const cmb_group **recent);
+                                const cmb_block_group **recent);
 /* The block that holds `area`, for changing those tiles between ticks. */
 uint64_t *cmb_store_edit_block(cmb_store *store, cmb_rect area);
 /* For changing every tile that no block holds. */
@@ -98,7 +98,7 @@ uint64_t *cmb_store_edit_background(cmb_store *store);
 uint64_t *cmb_store_take_block(cmb_store *store);
 void cmb_store_recycle_block(cmb_store *store, uint64_t *block);
 /* Makes `next`, or the background if that is NULL, a group's block. */
-void cmb_store_replace_block(cmb_store *store, cmb_group *group, uint32_t block, uint64_t *next);
+void cmb_store_replace_block(cmb_store *store, cmb_block_group *group, uint32_t block, uint64_t *next);
 /* Forgets the tick before. With `remember`, the present state takes its place from now on. */
 void cmb_store_turn_over(cmb_store *store, bool remember);
 
@@ -113,7 +113,7 @@ static inline uint32_t cmb_block_number(int64_t x, int64_t y)
                       (x & (CMB_GROUP_WIDTH - 1)) / CMB_BLOCK);
 }
 
-static inline cmb_rect cmb_block_rect(const cmb_group *group, uint32_t block)
+static inline cmb_rect cmb_block_rect(const cmb_block_group *group, uint32_t block)
 {
     return (cmb_rect){group->x + block % CMB_GROUP_COLUMNS * CMB_BLOCK,
                       group->y + block / CMB_GROUP_COLUMNS * CMB_BLOCK, CMB_BLOCK, CMB_BLOCK};

@@ -159,14 +159,14 @@ size_t cmb_program_operands(const cmb_program *program, size_t position, uint32_
     return count;
 }
 
-static void extend(cmb_reach *reach, int x, int y)
+static void extend(cmb_halo *reach, int x, int y)
 {
-    *reach = (cmb_reach){CMB_MAX(reach->x, x), CMB_MAX(reach->y, y)};
+    *reach = (cmb_halo){CMB_MAX(reach->x, x), CMB_MAX(reach->y, y)};
 }
 
 /* Walks one tick backwards. `of_plane` says how far from the tiles of interest each plane must be right.
  * That is tracked by plane because a value may take several ticks to cross one tile. */
-static void trace_tick(const cmb_program *program, cmb_reach *of_plane, cmb_reach *of_value)
+static void trace_tick(const cmb_program *program, cmb_halo *of_plane, cmb_halo *of_value)
 {
     const cmb_instruction *instructions = program->instructions.items;
     uint32_t operands[CMB_MOST_OPERANDS];
@@ -185,15 +185,15 @@ static void trace_tick(const cmb_program *program, cmb_reach *of_plane, cmb_reac
 }
 
 int cmb_program_light_cone(const cmb_program *program, uint32_t planes, int most_ticks, int most_reach,
-                           cmb_reach *cone)
+                           cmb_halo *cone)
 {
-    cmb_reach *of_plane = cmb_alloc(planes + program->instructions.count, sizeof *of_plane);
+    cmb_halo *of_plane = cmb_alloc(planes + program->instructions.count, sizeof *of_plane);
     int ticks = 0;
 
-    cone[0] = (cmb_reach){0, 0};
+    cone[0] = (cmb_halo){0, 0};
     do {
         trace_tick(program, of_plane, of_plane + planes);
-        cone[++ticks] = (cmb_reach){0, 0};
+        cone[++ticks] = (cmb_halo){0, 0};
         for (uint32_t plane = 0; plane < planes; plane++)
             extend(&cone[ticks], of_plane[plane].x, of_plane[plane].y);
     } while (ticks < most_ticks && CMB_MAX(cone[ticks].x, cone[ticks].y) <= most_reach);

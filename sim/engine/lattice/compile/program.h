@@ -45,9 +45,9 @@ typedef struct cmb_store_bit {
 } cmb_store_bit;
 
 /* How far away, in tiles, something is read. */
-typedef struct cmb_reach {
+typedef struct cmb_halo {
     int x, y;
-} cmb_reach;
+} cmb_halo;
 
 enum { CMB_MOST_OPERANDS = 2 * CMB_WORD_BITS, CMB_MOST_EXTRA_ROWS = 8 };
 
@@ -65,6 +65,6 @@ size_t cmb_program_operands(const cmb_program *program, size_t position, uint32_
 /* The light cone: a tile's planes after t ticks depend on tiles no further than cone[t]. Fills it up to
  * `most_ticks`, or until it is wider than `most_reach`, and returns the last t filled, at least 1. */
 int cmb_program_light_cone(const cmb_program *program, uint32_t planes, int most_ticks, int most_reach,
-                           cmb_reach *cone);
+                           cmb_halo *cone);
 
 #endif
