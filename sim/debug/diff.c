@@ -15,8 +15,8 @@ typedef struct trace_comparison {
     cmb_difference *result;
     bool are_cells;
     cmb_pairing pairing;
-    CMB_LIST(cmb_pair) lamps;
-    cmb_rects areas; /* outside which the boards are alike, or like a tile of these */
+    CMB_LIST(cmb_pair) lamps, unlike_lamps; /* all, and those that may differ while their wires agree */
+    cmb_rects areas;                        /* outside which the boards are alike, or like a tile of these */
     cmb_set sets[2];
     cmb_planes planes[2];
     CMB_LIST(cmb_signal) translated; /* by the second's prototype; NONE until first needed */
@@ -187,27 +187,23 @@ static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
     }
 }
 
-/* Most of a cell may be one block of like lamps. */
-static bool show_alike(const trace_comparison *c, cmb_pair one, cmb_pair other)
+static bool shows_something(const cmb_settings *settings)
 {
-    for (int side = 0; side < 2; side++) {
-        const cmb_unit *a = &c->circuits[side]->units.items[one.of[side]],
-                       *b = &c->circuits[side]->units.items[other.of[side]];
-
-        if (c->sims[side]->world.edits.count || a->settings != b->settings || a->held != b->held ||
-            !cmb_port_equal(a->in[0], b->in[0]) || !cmb_port_equal(a->in[1], b->in[1]))
-            return false;
-    }
-    return true;
+    return settings->kind == CMB_LAMP || settings->kind == CMB_PANEL;
 }
 
 static void compare_lamps(trace_comparison *c)
 {
-    for (size_t i = 0; i < c->lamps.count && !c->result->found; i++) {
-        if (i > 0 && show_alike(c, c->lamps.items[i - 1], c->lamps.items[i]))
-            continue;
+    bool all = c->result->steps == 0;
+
+    for (int side = 0; side < 2; side++) {
+        all |= c->sims[side]->world.held != NULL;
+        CMB_EACH (const cmb_edit, edit, c->sims[side]->world.edits)
+            all |= shows_something(edit->settings);
+    }
+    for (size_t i = 0; i < (all ? c->lamps.count : c->unlike_lamps.count) && !c->result->found; i++) {
         CMB_EACH (const cmb_rect, area, c->areas)
-            compare_lamp(c, c->lamps.items[i], *area);
+            compare_lamp(c, all ? c->lamps.items[i] : c->unlike_lamps.items[i], *area);
     }
 }
 
@@ -238,9 +234,42 @@ static bool compare_now(trace_comparison *c, cmb_diags *diags)
     return true;
 }
 
-static bool shows_something(const cmb_unit *unit)
+/* Whether two units have the same settings, and read wires that are compared. */
+static bool are_alike(const trace_comparison *c, const cmb_index *wire_pairs, cmb_pair pair)
 {
-    return unit->settings->kind == CMB_LAMP || unit->settings->kind == CMB_PANEL;
+    const cmb_unit *a = &c->circuits[0]->units.items[pair.of[0]],
+                   *b = &c->circuits[1]->units.items[pair.of[1]];
+    cmb_text formulas[2] = {{0}};
+
+    cmb_netlist_put_formula(&formulas[0], c->circuits[0], a, a->settings);
+    cmb_netlist_put_formula(&formulas[1], c->circuits[1], b, b->settings);
+    bool alike = strcmp(formulas[0].items, formulas[1].items) == 0;
+
+    for (int i = 0; i < 2; i++) {
+        cmb_pair wires = {{a->in[i].wire, b->in[i].wire}};
+
+        alike &= a->in[i].dx == b->in[i].dx && a->in[i].dy == b->in[i].dy &&
+                 ((wires.of[0] & wires.of[1]) == CMB_NONE ||
+                  cmb_index_find(wire_pairs, &wires, sizeof wires) != CMB_NONE);
+        cmb_text_free(&formulas[i]);
+    }
+    return alike;
+}
+
+static void list_lamps(trace_comparison *c)
+{
+    cmb_index wire_pairs = {0};
+
+    CMB_EACH (const cmb_pair, pair, c->pairing.wires)
+        cmb_index_add(&wire_pairs, pair, sizeof *pair);
+    CMB_EACH (const cmb_pair, pair, c->pairing.units) {
+        if (!shows_something(c->circuits[0]->units.items[pair->of[0]].settings))
+            continue;
+        CMB_PUSH(c->lamps, *pair);
+        if (!are_alike(c, &wire_pairs, *pair))
+            CMB_PUSH(c->unlike_lamps, *pair);
+    }
+    cmb_index_free(&wire_pairs);
 }
 
 static void count_unpaired(trace_comparison *c, int side)
@@ -258,7 +287,7 @@ static void count_unpaired(trace_comparison *c, int side)
             wires->first = wire;
     }
     for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
-        if (!paired[circuit->wires.count + unit] && shows_something(&circuit->units.items[unit]) &&
+        if (!paired[circuit->wires.count + unit] && shows_something(circuit->units.items[unit].settings) &&
             lamps->count++ == 0)
             lamps->first = unit;
     }
@@ -308,10 +337,7 @@ static bool choose_pairs(trace_comparison *c, cmb_diags *diags)
         c->pairing.wires.count = 0;
         return cmb_sim_finish_generation(c->sims[0], diags) && cmb_sim_finish_generation(c->sims[1], diags);
     }
-    CMB_EACH (const cmb_pair, pair, c->pairing.units) {
-        if (shows_something(&c->circuits[0]->units.items[pair->of[0]]))
-            CMB_PUSH(c->lamps, *pair);
-    }
+    list_lamps(c);
     count_unpaired(c, 0);
     count_unpaired(c, 1);
     return c->pairing.wires.count + c->lamps.count > 0 ||
@@ -361,6 +387,7 @@ bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_diffe
         cmb_fail(diags, "interrupted at tick %" PRId64 ", with no difference so far", sims[0]->tick);
     cmb_pairing_free(&c.pairing);
     free(c.lamps.items);
+    free(c.unlike_lamps.items);
     free(c.areas.items);
     free(c.translated.items);
     for (int side = 0; side < 2; side++) {

@@ -191,7 +191,6 @@ static bool pairs_whole(const unit_matcher *m, unsigned clues, size_t units)
 
 static void pair_all_units(unit_matcher *m)
 {
-    pair_units(m, NAME);
     size_t left = CMB_MIN(m->circuits[0]->units.count, m->circuits[1]->units.count) - m->pairing->units.count;
     size_t in_place = choose_shift(m, left);
 
@@ -240,8 +239,11 @@ void cmb_pairing_init(cmb_pairing *pairing, const cmb_circuit *const circuits[2]
         m.paired[side] = cmb_alloc(circuits[side]->units.count, sizeof *m.paired[side]);
         m.markers[side] = cmb_alloc(circuits[side]->wires.count, sizeof *m.markers[side]);
     }
-    if (circuits[0]->links.count == 0 || circuits[1]->links.count == 0)
+    /* A blueprint's names are made up on import, and depend on the order of its entities. */
+    if (circuits[0]->links.count == 0 || circuits[1]->links.count == 0) {
         pair_wires_by_name(&m);
+        pair_units(&m, NAME);
+    }
     pair_all_units(&m);
     if (pairing->wires.count == 0 && !(cmb_circuit_is_cell(circuits[0]) && cmb_circuit_is_cell(circuits[1])))
         follow_ports(&m, pairing);

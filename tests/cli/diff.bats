@@ -42,6 +42,8 @@ original() {
     for other in same shifted flipped moved; do
         expect_output 'no difference on 2 wires in 20 ticks' combsim diff a.json $other.json --ticks 20
     done
+    sed -i 's/"name":"arithmetic-combinator"/&,"player_description":"adder"/g' a.json same.json
+    expect_output 'no difference on 2 wires in 20 ticks' combsim diff a.json same.json --ticks 20
     blueprint "$wires" "$(lamp 1 13.5 7.5 9)" "$(lamp 2 12.5 7.5 5)" "$(STEP=2 adder 3 11.5 8)" "$(adder 4 10.5 8)" >b.json
     expect_failure 1 'wire out of #3) has A = 2' combsim diff a.json b.json
 }
