@@ -94,6 +94,13 @@ converted() {
     expect_failure 1 "(storage-tank) at 3.5, 1.5 overlaps entity #1" combsim check close.net --strict
 }
 
+@test "an old name needs its game declared" {
+    echo 'entity "logistic-chest-requester"' >bare.net
+    expect_failure 2 "lacks the entity 'logistic-chest-requester'" combsim convert bare.net -o out.json
+    { echo 'game 1.1' && cat bare.net; } >old.net
+    expect_contains "$(converted old.net)" '"name":"requester-chest"'
+}
+
 @test "a colour lamp shows by day, and only where its colour stays the same" {
     printf 'wire a\nconstant signal-red = 1 out a\nlamp colors in a\n' >red.net
     expect_contains "$(converted red.net)" '"always_on":true'

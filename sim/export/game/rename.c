@@ -149,8 +149,9 @@ static bool has_signal(const cmb_exporter *exporter, cmb_signal_type type, const
 
 const char *cmb_require_name(cmb_exporter *exporter, cmb_signal_type type, const char *name)
 {
-    /* A circuit that stays with its game may have a mod's thing under any name. */
-    if ((cmb_era_step(exporter) || cmb_is_among(name, since_2_1)) && !game_has(exporter, type, name))
+    /* A circuit that stays with the game that it declares may have a mod's thing under any name. */
+    if ((cmb_era_step(exporter) || !exporter->from || cmb_is_among(name, since_2_1)) &&
+        !game_has(exporter, type, name))
         cmb_lacks(exporter, "the %s '%s'", type == CMB_TYPE_VIRTUAL ? "signal" : cmb_signal_type_name(type),
                   name);
     return renamed(exporter, type, name);
