@@ -2,8 +2,6 @@
  * loop all get the same set, so one pass over the strongly connected components is enough. */
 #include "circuit/reach.h"
 
-#include <string.h>
-
 #include "base/limits.h"
 
 typedef struct cmb_allowance {
@@ -35,8 +33,6 @@ typedef struct reach_solver {
     CMB_LIST(cmb_signal) gathered;
     CMB_LIST(const cmb_signal_span *) inherited;
     CMB_LIST(uint32_t) inherited_by; /* by set: the component that last took it */
-    cmb_index unions;                /* by the numbers of the sets that were joined */
-    CMB_LIST(const cmb_signal_span *) union_results;
     uint32_t visited, component;
     size_t steps;
 } reach_solver;
@@ -104,7 +100,7 @@ static void add_form(reach_solver *s, uint32_t unit, const cmb_lowered *form)
 
 static bool within_limit(const reach_solver *s)
 {
-    return s->steps <= CMB_LIMIT_REACH_STEPS;
+    return s->steps + s->reach->sets.merged <= CMB_LIMIT_REACH_STEPS;
 }
 
 static void build_graph(reach_solver *s)
@@ -136,7 +132,7 @@ static int compare_signals(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static void sort_gathered(reach_solver *s)
+static const cmb_signal_span *intern_gathered(reach_solver *s)
 {
     cmb_signal *items = s->gathered.items;
     size_t kept = 0;
@@ -147,65 +143,18 @@ static void sort_gathered(reach_solver *s)
         if (kept == 0 || items[kept - 1] != items[i])
             items[kept++] = items[i];
     }
-    s->gathered.count = kept;
+    return cmb_spans_intern(&s->reach->sets, items, kept);
 }
 
-/* Both are sorted. Merges from the back, then closes the gap that repeats left. */
-static void merge_into_gathered(reach_solver *s, const cmb_signal_span *set)
-{
-    size_t i = s->gathered.count, j = set->count, total = i + j, to = total;
-
-    CMB_RESERVE(s->gathered, total + 1);
-    cmb_signal *items = s->gathered.items;
-
-    while (j > 0) {
-        cmb_signal next = i > 0 ? CMB_MAX(items[i - 1], set->items[j - 1]) : set->items[j - 1];
-
-        i -= i > 0 && items[i - 1] == next;
-        j -= set->items[j - 1] == next;
-        items[--to] = next;
-    }
-    memmove(items + i, items + to, (total - to) * sizeof *items);
-    s->gathered.count = i + total - to;
-}
-
-static const cmb_signal_span *intern_gathered(reach_solver *s)
-{
-    cmb_reach *reach = s->reach;
-    size_t count = s->gathered.count;
-    uint32_t number = cmb_index_add(&reach->set_index, s->gathered.items, count * sizeof(cmb_signal));
-
-    if (number == reach->sets.count) {
-        cmb_signal_span set = {cmb_arena_copy(&reach->arena, s->gathered.items, count, sizeof(cmb_signal)),
-                               count, number};
-
-        CMB_PUSH(reach->sets, cmb_arena_copy(&reach->arena, &set, 1, sizeof set));
-        CMB_PUSH(s->inherited_by, 0);
-    }
-    return reach->sets.items[number];
-}
-
-/* A bus repeats the same few unions thousands of times, so they are remembered. */
 static const cmb_signal_span *join(reach_solver *s, const cmb_signal_span *a, const cmb_signal_span *b)
 {
-    uint32_t key[] = {CMB_MIN(a->number, b->number), CMB_MAX(a->number, b->number)};
-
-    if (key[0] == 0 || a == b)
-        return s->reach->sets.items[key[1]];
-    uint32_t number = cmb_index_add(&s->unions, key, sizeof key);
-
-    if (number == s->union_results.count) {
-        s->gathered.count = 0;
-        merge_into_gathered(s, a);
-        merge_into_gathered(s, b);
-        s->steps += a->count + b->count;
-        CMB_PUSH(s->union_results, intern_gathered(s));
-    }
-    return s->union_results.items[number];
+    return cmb_spans_union(&s->reach->sets, a, b);
 }
 
 static void inherit(reach_solver *s, const cmb_signal_span *set)
 {
+    while (set && s->inherited_by.count <= set->number)
+        CMB_PUSH(s->inherited_by, 0);
     if (set && s->inherited_by.items[set->number] != s->component) {
         s->inherited_by.items[set->number] = s->component;
         CMB_PUSH(s->inherited, set);
@@ -215,7 +164,7 @@ static void inherit(reach_solver *s, const cmb_signal_span *set)
 /* The members' own signals, with those of their sources in other components. */
 static const cmb_signal_span *gather(reach_solver *s, const uint32_t *members, size_t count)
 {
-    const cmb_signal_span *largest = s->reach->sets.items[0];
+    const cmb_signal_span *largest = s->reach->sets.all.items[0];
 
     s->component++;
     s->inherited.count = s->gathered.count = 0;
@@ -237,7 +186,6 @@ static const cmb_signal_span *gather(reach_solver *s, const uint32_t *members, s
                 CMB_PUSH(s->gathered, set->items[j]);
         }
     }
-    sort_gathered(s);
     return join(s, largest, intern_gathered(s));
 }
 
@@ -265,7 +213,6 @@ static const cmb_signal_span *requalify(reach_solver *s, const uint32_t *members
         for (size_t i = 0; qualities[quality] && i < set->count; i++, s->steps++)
             CMB_PUSH(s->gathered, cmb_signal_with_quality(set->items[i], quality));
     }
-    sort_gathered(s);
     return join(s, set, intern_gathered(s));
 }
 
@@ -323,9 +270,7 @@ static void solve_from(reach_solver *s, uint32_t start)
 static void forget_solution(cmb_reach *reach)
 {
     reach->wires = reach->outputs = NULL;
-    reach->sets.count = 0;
-    cmb_index_free(&reach->set_index);
-    cmb_arena_free(&reach->arena);
+    cmb_spans_free(&reach->sets);
 }
 
 static void free_solver(reach_solver *s)
@@ -338,8 +283,6 @@ static void free_solver(reach_solver *s)
     free(s->gathered.items);
     free(s->inherited.items);
     free(s->inherited_by.items);
-    cmb_index_free(&s->unions);
-    free(s->union_results.items);
 }
 
 bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
@@ -348,8 +291,7 @@ bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
     reach_solver s = {.reach = reach, .circuit = circuit, .nodes = cmb_alloc(node_count, sizeof(reach_node))};
 
     forget_solution(reach);
-    CMB_RESERVE(s.gathered, 1);
-    intern_gathered(&s); /* the empty set comes first */
+    cmb_spans_intern(&reach->sets, NULL, 0);
     build_graph(&s);
     for (uint32_t i = 0; i < node_count && within_limit(&s); i++) {
         if (!s.nodes[i].order)
@@ -358,7 +300,7 @@ bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
     bool solved = within_limit(&s);
 
     if (solved) {
-        reach->wires = cmb_arena_alloc(&reach->arena, node_count + 1, sizeof(cmb_signal_span *));
+        reach->wires = cmb_arena_alloc(&reach->sets.arena, node_count + 1, sizeof(cmb_signal_span *));
         reach->outputs = reach->wires + circuit->wires.count;
         for (size_t i = 0; i < node_count; i++)
             reach->wires[i] = s.nodes[i].set;
@@ -370,20 +312,12 @@ bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit)
 void cmb_reach_free(cmb_reach *reach)
 {
     forget_solution(reach);
-    free(reach->sets.items);
     free(reach->allowances.items);
     cmb_index_free(&reach->allowed);
     *reach = (cmb_reach){0};
 }
 
-uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal)
-{
-    size_t at = CMB_SIGNAL_POSITION(span, signal);
-
-    return at < span->count && span->items[at] == signal ? (uint32_t)at : CMB_NONE;
-}
-
 const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port)
 {
-    return port.wire == CMB_NONE ? reach->sets.items[0] : reach->wires[port.wire];
+    return port.wire == CMB_NONE ? reach->sets.all.items[0] : reach->wires[port.wire];
 }

@@ -5,24 +5,17 @@
 #ifndef CMB_CIRCUIT_REACH_H
 #define CMB_CIRCUIT_REACH_H
 
+#include "circuit/spans.h"
 #include "circuit/world.h"
-
-/* Sorted by signal number. Within one cmb_reach, equal sets share an address. */
-typedef struct cmb_signal_span {
-    const cmb_signal *items;
-    size_t count;
-    uint32_t number; /* below cmb_reach.sets.count; 0 is the empty set */
-} cmb_signal_span;
 
 /* Start with all zeros, allow whatever the circuit does not say by itself, then solve. */
 typedef struct cmb_reach {
     const cmb_signal_span **wires;   /* by wire */
     const cmb_signal_span **outputs; /* by unit; a lamp's or panel's is CMB_SIGNAL_SHOWN */
-    CMB_LIST(const cmb_signal_span *) sets;
+    cmb_spans sets;                  /* the first is empty */
 
     CMB_LIST(struct cmb_allowance) allowances;
-    cmb_index allowed, set_index;
-    cmb_arena arena;
+    cmb_index allowed;
 } cmb_reach;
 
 /* The unit may also have these settings, which must be interned. */
@@ -38,8 +31,6 @@ bool cmb_reach_solve(cmb_reach *reach, const cmb_circuit *circuit);
 /* Leaves it all zeros. */
 void cmb_reach_free(cmb_reach *reach);
 
-/* The signal's position in the span, or CMB_NONE. */
-uint32_t cmb_signal_span_find(const cmb_signal_span *span, cmb_signal signal);
 /* The signals on a port's wire; none if it is unconnected. */
 const cmb_signal_span *cmb_reach_port(const cmb_reach *reach, cmb_port port);
 

@@ -5,7 +5,8 @@
 #ifndef CMB_CIRCUIT_UNROLL_H
 #define CMB_CIRCUIT_UNROLL_H
 
-#include "circuit/reach.h"
+#include "circuit/lowered.h"
+#include "circuit/spans.h"
 
 /* Replaces `flat`. Returns false, having left it incomplete, if the work is past `most_steps`. */
 bool cmb_unroll(const cmb_lowered *form, const cmb_signals *signals, const cmb_signal_span wires[2],

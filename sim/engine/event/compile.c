@@ -13,7 +13,7 @@ static size_t round_up(size_t number, size_t step)
 
 static bool within_limit(const plan *p)
 {
-    return p->slot_count + p->wide_size + p->layouts.size + p->probes.count +
+    return p->slot_count + p->wide_size + p->layouts.size + 2 * p->layouts.spans.held + p->probes.count +
                p->temporary_count * p->longest_layout <=
            CMB_LIMIT_EVENT_SLOTS;
 }
@@ -39,15 +39,15 @@ static void make_instances(plan *p)
 
 static void give_layouts(plan *p, const cmb_reach *reach)
 {
-    const layout **copies = cmb_arena_alloc(&p->arena, reach->sets.count, sizeof(layout *));
+    const layout **copies = cmb_arena_alloc(&p->arena, reach->sets.all.count, sizeof(layout *));
 
     p->nets = cmb_alloc(p->numbering.count + 1, sizeof *p->nets);
-    p->nets[0].signals = cmb_layout_intern(&p->layouts, NULL, 0);
+    p->nets[0].signals = cmb_spans_intern(&p->layouts.spans, NULL, 0);
     for (size_t wire = 0; wire < p->world->circuit->wires.count; wire++) {
         const cmb_signal_span *signals = reach->wires[wire];
 
         if (!copies[signals->number])
-            copies[signals->number] = cmb_layout_intern(&p->layouts, signals->items, signals->count);
+            copies[signals->number] = cmb_spans_intern(&p->layouts.spans, signals->items, signals->count);
         for (size_t i = p->numbering.first[wire]; i < p->numbering.first[wire + 1]; i++)
             p->nets[i + 1].signals = copies[signals->number];
     }

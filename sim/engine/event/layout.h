@@ -1,5 +1,5 @@
-/* A layout is a set of signals with an array of values in the same order. These are the unions of layouts
- * and the mappings between them, each worked out once. */
+/* A layout is a set of signals with an array of values in the same order. These are the mappings
+ * between layouts, each worked out once. */
 #ifndef CMB_ENGINE_EVENT_LAYOUT_H
 #define CMB_ENGINE_EVENT_LAYOUT_H
 
@@ -10,17 +10,14 @@ typedef cmb_signal_span layout;
 
 /* All zeros is empty. */
 typedef struct layout_cache {
-    cmb_index copy_index, union_index, mapping_index;
-    CMB_LIST(const layout *) copies, unions;
+    cmb_spans spans;
+    cmb_index mapping_index;
     CMB_LIST(const mapping *) mappings;
-    size_t size; /* values held */
+    size_t size; /* values held by the mappings */
     cmb_arena arena;
 } layout_cache;
 
-/* The cache's own copy. Equal layouts share an address; the other functions take only such copies. */
-const layout *cmb_layout_intern(layout_cache *cache, const cmb_signal *signals, size_t count);
-const layout *cmb_layout_union(layout_cache *cache, const layout *a, const layout *b);
-/* NULL if they are the same. */
+/* Both are from the cache's `spans`. NULL if they are the same. */
 const mapping *cmb_layout_mapping(layout_cache *cache, const layout *from, const layout *to);
 void cmb_layout_cache_free(layout_cache *cache);
 

@@ -23,7 +23,8 @@ static void link_domain(plan *p, const instance *it)
 
     for (int side = 0; side < 2; side++)
         unit->in[side] = wires & 1u << side && p->nets[it->in[side]].signals->count ? it->in[side] : 0;
-    unit->domain = cmb_layout_union(&p->layouts, p->nets[unit->in[0]].signals, p->nets[unit->in[1]].signals);
+    unit->domain =
+        cmb_spans_union(&p->layouts.spans, p->nets[unit->in[0]].signals, p->nets[unit->in[1]].signals);
     unit->whole = cmb_layout_area(unit->domain);
     p->longest_layout = CMB_MAX(p->longest_layout, unit->whole.size);
     for (int side = 0; side < 2; side++) {
