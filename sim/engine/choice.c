@@ -53,11 +53,11 @@ cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *
     return engine;
 }
 
-/* What is left is a guess, since a board may fall quiet. So it counts for less, the more it exceeds what is
- * done and a tenth of a second. */
+/* What is left is a guess, since a board may fall quiet, so it counts for less the more it exceeds what is
+ * done. */
 double cmb_stake(double left, double done)
 {
-    return sqrt(left * CMB_MIN(left, done + 1e8)) / CMB_STAKE_SHARE;
+    return sqrt(left * CMB_MIN(left, done)) / CMB_STAKE_SHARE;
 }
 
 double cmb_copying_work(const cmb_world *world, double tiles)

@@ -33,8 +33,8 @@ typedef enum cmb_outcome {
 typedef struct cmb_rival {
     double chunk_tick; /* its work for one tick of a chunk in which something changes */
     double work;       /* that it has done so far */
-    double stake;      /* what hashlife may spend before it first compares */
-    bool waits;        /* it still has the state with which this run began */
+    double stake;      /* what hashlife may spend whatever it gains */
+    int64_t tick;      /* of the state with which it waits, or -1 if it has none */
 } cmb_rival;
 
 typedef struct cmb_run {
@@ -43,7 +43,7 @@ typedef struct cmb_run {
     int64_t horizon;        /* where the caller expects to end, if this is one slice of a longer run */
     bool ignore_stops;      /* otherwise they are tested after every tick */
     double most_work;       /* unless 0, an engine that has done this much may end early with CMB_RAN */
-    double work;            /* such an engine adds what it does */
+    double work;            /* `lattice` and `hashlife` add what they do */
     const cmb_rival *rival; /* unless NULL, hashlife fails where that would be quicker */
     uint32_t stop;          /* with CMB_STOPPED, the first one in the circuit that holds */
 } cmb_run;

@@ -5,6 +5,10 @@
 #include "circuit/quadtree.h"
 #include "read/rule.h"
 
+/* Under B0, Golly's bounded plane has the background beyond its edge. A file from a board that has not says
+ * so. */
+#define CMB_DEAD_EDGE_COMMENT "#C The cells beyond the edge are always dead"
+
 /* Coordinates are those that Golly gives the cells, and states are the file's own numbers. */
 typedef struct cmb_pattern {
     char *name;
@@ -12,6 +16,7 @@ typedef struct cmb_pattern {
     cmb_rect bounds; /* of the cells that are not 0 */
     cmb_rect frame;  /* the bounds, and any empty border that the file draws or declares */
     uint8_t highest_state;
+    bool has_dead_edge;        /* it has CMB_DEAD_EDGE_COMMENT */
     bool counts_may_be_states; /* it was read as dblife, but might be a drawing of many states */
     /* A macrocell file fills `tree`, and `board` stays empty until cmb_pattern_expand(). The
      * board's background is that of the file's rule and generation, and holds for the tree too. */
@@ -53,6 +58,8 @@ cmb_pattern_format cmb_pattern_format_of(const char *path);
  * boards show: a character a cell, and no rule. */
 void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board *board, cmb_grid grid,
                        const cmb_rule *rule);
+/* Appends the line of CMB_DEAD_EDGE_COMMENT, if the rule and the grid call for it. */
+void cmb_pattern_put_edge(cmb_text *out, const cmb_rule *rule, cmb_grid grid);
 /* The macrocell file of an open board. */
 void cmb_pattern_write_tree(cmb_text *out, const cmb_quadtree *tree, uint8_t background,
                             const cmb_rule *rule);

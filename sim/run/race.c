@@ -1,5 +1,7 @@
 #include "run/race.h"
 
+#include <math.h>
+
 #include "engine/hashlife/hashlife.h"
 #include "engine/lattice/lattice.h"
 #include "run/sim.h"
@@ -7,7 +9,8 @@
 /* Measured amounts of work. */
 #define LEAST_STAKE 2e6         /* about what the lattice engine spends on making its kernel quick */
 #define LOADING_A_CHUNK 6e4     /* into hashlife */
-#define LOADING_A_LIVE_CELL 7e2 /* likewise */
+#define LOADING_A_LIVE_CELL 1e3 /* likewise */
+#define HEAD_START 1e8          /* added to the work done, so that a far run has a fair stake at once */
 #define USUAL_CHUNK_TICK 4e2    /* until the lattice engine has run */
 
 enum {
@@ -16,8 +19,6 @@ enum {
     /* A first run of this many ticks gets a trial, however small its board is. */
     FEWEST_TRIAL_TICKS = 256,
 };
-
-typedef enum entry { NO_ENTRY, BY_COPYING, FROM_THE_START } entry;
 
 static bool is_racing(const cmb_sim *sim)
 {
@@ -29,7 +30,20 @@ void cmb_race_keep_cells(cmb_sim *sim, const cmb_board *cells)
     if (!is_racing(sim))
         return;
     cmb_board_copy(&sim->race.first_cells, cells);
-    sim->race.first_revision = sim->revision;
+    sim->race.revision = sim->revision;
+}
+
+static void drop_hashlife(cmb_race *race)
+{
+    if (race->hashlife)
+        race->hashlife->type->destroy(race->hashlife);
+    race->hashlife = NULL;
+}
+
+void cmb_race_free(cmb_race *race)
+{
+    drop_hashlife(race);
+    cmb_board_free(&race->first_cells);
 }
 
 static double copying_work(cmb_sim *sim)
@@ -50,20 +64,6 @@ static double loading_work(const cmb_board *cells)
            (double)cmb_board_population(cells) * LOADING_A_LIVE_CELL;
 }
 
-/* Copying is preferred, since it spares hashlife whatever chaos has passed. It may take half of the stake. */
-static entry choose_entry(cmb_sim *sim, int64_t tick, double stake, double *work)
-{
-    const cmb_board *cells = &sim->race.first_cells;
-
-    if (tick > 0 || cells->chunks.count == 0) {
-        *work = copying_work(sim);
-        if (*work <= stake / 2)
-            return BY_COPYING;
-    }
-    *work = loading_work(cells);
-    return cells->chunks.count > 0 && *work <= stake / 2 ? FROM_THE_START : NO_ENTRY;
-}
-
 static bool load_first_cells(cmb_sim *sim, cmb_engine *hashlife)
 {
     cmb_run run = {.until = sim->world.circuit->cell.settle, .ignore_stops = true};
@@ -77,40 +77,61 @@ static bool load_first_cells(cmb_sim *sim, cmb_engine *hashlife)
     return settled;
 }
 
-/* Hashlife takes over if it gets ahead. Otherwise the run stays as it was, and the outcome means nothing. */
-static cmb_outcome hold_trial(cmb_sim *sim, entry how, cmb_run *run, cmb_diags *diags)
+/* Gives hashlife a state for at most half of the stake, and takes that from it. The present state is best,
+ * since it spares hashlife whatever chaos has passed. */
+static bool enter(cmb_sim *sim, int64_t tick, double *stake)
 {
-    cmb_engine *hashlife = cmb_hashlife_engine.create(&sim->world, &sim->options, NULL);
-    cmb_outcome outcome = CMB_FAILED;
-    cmb_rival waiting = sim->race.lattice;
+    cmb_race *race = &sim->race;
+    bool has_cells = race->first_cells.chunks.count > 0;
+    double work = has_cells && tick == 0 ? INFINITY : copying_work(sim);
+    bool copies = work <= *stake / 2;
+
+    if (!copies && race->hashlife)
+        return true;
+    work = copies || !has_cells ? work : loading_work(&race->first_cells);
+    if (work > *stake / 2)
+        return false;
+    *stake -= work;
+    race->staked += work;
+    race->hashlife_tick = copies ? tick : 0;
+    if (!race->hashlife)
+        race->hashlife = cmb_hashlife_engine.create(&sim->world, &sim->options, NULL);
+    if (race->hashlife && !(copies ? cmb_state_copy(race->hashlife, sim->engine, &sim->options, NULL)
+                                   : load_first_cells(sim, race->hashlife)))
+        drop_hashlife(race);
+    return race->hashlife != NULL;
+}
+
+/* Hashlife takes over if it gets ahead. Otherwise the run stays as it was, and the outcome means nothing. */
+static cmb_outcome hold_trial(cmb_sim *sim, double stake, cmb_run *run, cmb_diags *diags)
+{
+    cmb_race *race = &sim->race;
     cmb_diags said = {0};
     cmb_run trial = *run;
 
-    if (!hashlife)
-        return outcome;
-    waiting.waits = true;
-    trial.rival = &waiting;
-    trial.tick = how == FROM_THE_START ? 0 : run->tick;
-    if (how == FROM_THE_START ? load_first_cells(sim, hashlife)
-                              : cmb_state_copy(hashlife, sim->engine, &sim->options, NULL))
-        outcome = hashlife->type->run(hashlife, &trial, &said);
+    trial.rival = &(cmb_rival){.chunk_tick = race->chunk_tick, .stake = stake, .tick = run->tick};
+    trial.tick = race->hashlife_tick;
+    cmb_outcome outcome = race->hashlife->type->run(race->hashlife, &trial, &said);
+
+    race->hashlife_tick = trial.tick;
+    race->staked += trial.work;
     if (trial.tick > run->tick) {
         run->tick = trial.tick;
         run->stop = trial.stop;
-        cmb_sim_replace_engine(sim, hashlife);
+        cmb_sim_replace_engine(sim, race->hashlife);
+        race->hashlife = NULL;
         cmb_diags_move(diags, &said);
-    } else {
-        hashlife->type->destroy(hashlife);
-        cmb_diags_free(&said);
     }
+    cmb_diags_free(&said);
     return outcome;
 }
 
 /* What hashlife may spend now, or 0 if no trial is due. */
 static double stake_for(cmb_race *race, const cmb_run *run)
 {
-    double left = race->tick_work * (double)(run->until - run->tick), done = race->lattice.work;
-    double stake = CMB_MIN(cmb_stake(left, done), (done + left) / CMB_STAKE_SHARE - race->staked);
+    double left = race->tick_work * (double)(run->until - run->tick), done = race->work;
+    double stake =
+        CMB_MIN(cmb_stake(left, done + HEAD_START), (done + left) / CMB_STAKE_SHARE - race->staked);
 
     if (run->tick == 0 && run->until >= FEWEST_TRIAL_TICKS)
         stake = CMB_MAX(stake, LEAST_STAKE);
@@ -126,25 +147,24 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     cmb_lattice_costs costs = cmb_lattice_costs_of(sim->engine);
     int64_t start = run->tick;
 
-    race->lattice.chunk_tick = CMB_MAX(race->lattice.chunk_tick, costs.block_tick_work);
+    race->chunk_tick = CMB_MAX(race->chunk_tick, costs.block_tick_work);
     if (start == 0)
-        race->tick_work = (double)costs.blocks * race->lattice.chunk_tick;
-    double stake = stake_for(race, run), entry_work;
-    entry how = stake > 0 ? choose_entry(sim, start, stake, &entry_work) : NO_ENTRY;
+        race->tick_work = (double)costs.blocks * race->chunk_tick;
+    double stake = stake_for(race, run);
 
-    if (how != NO_ENTRY) {
-        race->staked += stake;
-        race->lattice.stake = stake - entry_work;
-        cmb_outcome outcome = hold_trial(sim, how, run, diags);
+    if (stake > 0 && enter(sim, start, &stake)) {
+        cmb_outcome outcome = hold_trial(sim, stake, run, diags);
 
         if (run->tick > start)
             return outcome;
     }
-    run->most_work = CMB_MIN(run->most_work, CMB_MAX(race->lattice.work, LEAST_STAKE));
+    run->most_work = CMB_MIN(run->most_work, CMB_MAX(race->work, LEAST_STAKE));
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
 
-    race->lattice.work += run->work;
+    race->work += run->work;
     race->tick_work = run->work / (double)CMB_MAX(run->tick - start, 1);
+    if (outcome != CMB_RAN || run->tick == run->until)
+        drop_hashlife(race);
     return outcome;
 }
 
@@ -152,15 +172,15 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     cmb_race *race = &sim->race;
 
-    if (race->first_revision != sim->revision)
-        cmb_board_free(&race->first_cells);
+    if (race->revision != sim->revision)
+        cmb_race_free(race);
+    race->revision = sim->revision;
     if (!is_racing(sim))
         return sim->engine->type->run(sim->engine, run, diags);
-    race->lattice.chunk_tick = CMB_MAX(race->lattice.chunk_tick, USUAL_CHUNK_TICK);
+    race->chunk_tick = CMB_MAX(race->chunk_tick, USUAL_CHUNK_TICK);
     if (sim->engine->type == &cmb_lattice_engine)
         return run_lattice(sim, run, diags);
-    race->lattice.stake = LEAST_STAKE;
-    run->rival = &race->lattice;
+    run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE, -1};
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
 
     run->rival = NULL;

@@ -10,18 +10,24 @@ struct cmb_sim;
 
 /* All zeros is a race that has not begun. */
 typedef struct cmb_race {
-    cmb_rival lattice;
-    double tick_work;          /* what a tick has cost the lattice engine of late */
-    double next_trial;         /* the lattice engine's work from which one is due */
-    double last_stake, staked; /* on the last trial that was due, and on all that were held */
+    double work;       /* of the lattice engine so far; see cmb_rival */
+    double chunk_tick; /* its work for a tick of one chunk */
+    double tick_work;  /* and of late, for a tick of the whole board */
+    double next_trial; /* the lattice engine's work from which one is due */
+    double last_stake;
+    double staked; /* the work of all trials */
+    /* Between the trials of one run, hashlife keeps what it has learnt, and the state of an earlier tick. */
+    cmb_engine *hashlife;
+    int64_t hashlife_tick;
     /* The cells with which the simulation began, until anything is edited. Loading them again is far
      * quicker than copying every output. */
     cmb_board first_cells;
-    uint64_t first_revision;
+    uint64_t revision; /* the simulation's, to which both belong */
 } cmb_race;
 
 /* Call this once a new simulation has been loaded with these cells. */
 void cmb_race_keep_cells(struct cmb_sim *sim, const cmb_board *cells);
+void cmb_race_free(cmb_race *race);
 /* Does what the engine's run() does, except that it may end early, and on another engine. */
 cmb_outcome cmb_race_run(struct cmb_sim *sim, cmb_run *run, cmb_diags *diags);
 

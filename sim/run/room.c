@@ -1,6 +1,7 @@
 #include "run/room.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "engine/lattice/lattice.h"
 #include "run/cells.h"
@@ -30,19 +31,35 @@ static size_t sample_chunk_bytes(const cmb_circuit *circuit)
     return bytes;
 }
 
-bool cmb_sim_check_room(const cmb_sim *sim, int64_t width, int64_t height, cmb_diags *diags)
+/* A step writes the chunks that it computes beside those that it reads. */
+static bool check_chunks(const cmb_sim *sim, const char *what, double read, double computed, cmb_diags *diags)
 {
-    int64_t columns = (width + CMB_CHUNK - 1) / CMB_CHUNK, rows = (height + CMB_CHUNK - 1) / CMB_CHUNK;
-    int64_t rim = sim->world.grid.edge == CMB_EDGE_OPEN ? 2 : 0;
-    /* A step writes its results, which reach into the rim, beside the chunks that it reads. */
-    double chunks = (double)(columns * rows + (columns + rim) * (rows + rim));
-    double memory = (double)cmb_engine_memory(&sim->options);
+    double chunks = read + computed, memory = (double)cmb_engine_memory(&sim->options);
     double needed =
         chunks * AMPLE_CHUNK_BYTES <= memory ? 0 : chunks * (double)sample_chunk_bytes(sim->world.circuit);
 
     if (needed <= memory)
         return true;
-    cmb_fail(diags, "a soup of %" PRId64 "x%" PRId64 " needs %.0f MB of memory, and the limit is %.0f MB",
-             width, height, needed / (1 << 20), memory / (1 << 20));
+    cmb_fail(diags, "%s needs %.0f MB of memory, and the limit is %.0f MB", what, needed / (1 << 20),
+             memory / (1 << 20));
     return cmb_hint(diags, "--memory sets the limit, which by default is half of what the machine allows");
+}
+
+bool cmb_sim_check_room(const cmb_sim *sim, int64_t width, int64_t height, cmb_diags *diags)
+{
+    int64_t columns = (width + CMB_CHUNK - 1) / CMB_CHUNK, rows = (height + CMB_CHUNK - 1) / CMB_CHUNK;
+    int64_t rim = sim->world.grid.edge == CMB_EDGE_OPEN ? 2 : 0;
+    char what[64];
+
+    snprintf(what, sizeof what, "a soup of %" PRId64 "x%" PRId64, width, height);
+    return check_chunks(sim, what, (double)(columns * rows), (double)((columns + rim) * (rows + rim)), diags);
+}
+
+bool cmb_sim_check_pattern_room(const cmb_sim *sim, const cmb_board *cells, cmb_diags *diags)
+{
+    double chunks = (double)cells->chunks.count;
+
+    return sim->engine->type != &cmb_lattice_engine ||
+           check_chunks(sim, "the pattern", chunks, chunks, diags) ||
+           cmb_hint(diags, "--engine hashlife needs less for a pattern that repeats");
 }

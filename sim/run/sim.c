@@ -69,12 +69,12 @@ void cmb_sim_free(cmb_sim *sim)
     if (!sim)
         return;
     cmb_history_free(sim);
+    cmb_race_free(&sim->race);
     cmb_sim_replace_engine(sim, NULL);
     cmb_world_clear_edits(&sim->world);
     cmb_circuit_free(sim->world.circuit);
     cmb_drivers_free(&sim->drivers);
     cmb_board_free(&sim->held);
-    cmb_board_free(&sim->race.first_cells);
     free((char *)sim->options.tuning);
     free(sim->presses.items);
     free(sim->hooks.items);

@@ -170,6 +170,11 @@ bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options,
                      cmb_fail_too_many_cells(diags, "reversing")) &&
                     search_back(workspace, reversal, margin, found, diags);
 
+    /* Files and scripts have it against the background of its own generation. */
+    if (searched && grid.edge != CMB_EDGE_OPEN)
+        cmb_board_rebase(
+            &found->cells, cmb_grid_rect(grid),
+            cmb_rule_background(&found->rule, cmb_sim_pattern_background(workspace->sim) + generations));
     cmb_board_free(&target);
     return searched;
 }

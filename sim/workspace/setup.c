@@ -195,7 +195,8 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
     } else if (circuit->cell.settle == 0 && !pattern->name) {
         return true;
     }
-    bool loaded = cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
+    bool loaded = cmb_sim_check_pattern_room(sim, &pattern->board, diags) &&
+                  cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
 
     /* A soup on a bounded board is of the cells as they are. */
     if (setup->has_soup)

@@ -23,7 +23,7 @@ static void suit_edge(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern 
                                    : own.edge == CMB_EDGE_DEAD && (own.width || setup->grid.width ||
                                                                    setup->purpose == CMB_FOR_BUILDING);
 
-    if (pattern->name && is_dead && cmb_rule_background(rule, 0))
+    if (pattern->name && is_dead && !pattern->has_dead_edge && cmb_rule_background(rule, 0))
         cmb_rule_invert(rule);
 }
 
@@ -84,7 +84,7 @@ static bool given_grid(const cmb_setup *setup, const cmb_pattern *pattern, const
     if (!grid->width && own && !spelled_out &&
         !cmb_rule_parse_grid(grid, own, own == pattern->rule ? pattern->name : "the cell's rule", diags))
         return cmb_hint(diags, "--grid and --edge together run it on another board");
-    if (grid->width && grid->edge == CMB_EDGE_DEAD && !spelled_out &&
+    if (grid->width && grid->edge == CMB_EDGE_DEAD && !spelled_out && !pattern->has_dead_edge &&
         (cmb_cell_background(circuit, 0) || cmb_cell_blinks(circuit))) {
         cmb_fail(diags,
                  "under B0 a bounded plane has live cells beyond the edge, and this cell's board has none");

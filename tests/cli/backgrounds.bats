@@ -76,6 +76,16 @@ expect_like_golly() {
     expect_failure 2 "beyond the edge" combsim run start.rle
 }
 
+@test "a board with dead edges goes on from its own file" {
+    for rule in B0123478/S01234678 B013/S2; do
+        local run=(combsim run --rule "$rule" --grid 9x7 --soup 0.4)
+        for format in rle macrocell; do
+            "${run[@]}" --gens 3 --print $format >middle
+            expect_output "$("${run[@]}" --gens 8 --print board)" combsim run --pattern middle --gens 5 --print board
+        done
+    done
+}
+
 @test "golly goes on from a soup" {
     need_command bgolly
     for rule in B0123478/S01234678 B013/S2; do

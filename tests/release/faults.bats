@@ -52,10 +52,25 @@ million() {
     expect_refusal 'limit' run life --grid 20000x20000 --engine reference
 }
 
+@test "a soup that cannot fit is refused before it is made" {
+    expect_refusal 'a soup of 16000000x64 needs' run life --grid 16000000x64 --soup 0.3 --memory 512M
+    expect_refusal 'a soup of 1x16000000 needs' run life --grid 1x16000000 --soup 0.3 --memory 512M
+    expect_refusal 'a soup of 16000000x16000000 needs' run life --grid 16000000x16000000 --edge open --soup 0.3
+    expect_refusal 'and the limit is 10 MB' run --rule B2/S/C9 --grid 4000x4000 --soup 0.3 --memory 10M
+    is_sanitized || expect_refusal 'and the limit is 512 MB' run life --grid 30000x30000 --soup 0.3
+}
+
+@test "a pattern that cannot fit is refused before it is loaded" {
+    awk 'BEGIN { for (i = 0; i < 2000; i++) printf "2o$2o63$"; print "!" }' >blocks.rle
+    expect_refusal 'the pattern needs' run --pattern blocks.rle --memory 4M
+    expect_output 8000 combsim run --pattern blocks.rle --memory 4M --engine hashlife --print population
+}
+
 @test "running out of memory is an error" {
     ! is_sanitized || skip "a sanitized build"
     ulimit -v $((400 << 10))
     expect_failure 2 memory combsim run life --grid 30000x30000 --soup 0.5 --print population
+    expect_failure 2 "out of memory" combsim run life --grid 30000x30000 --soup 0.5 --memory 8G --print population
 }
 
 @test "a full disk keeps the old file" {

@@ -48,7 +48,7 @@ static void what_repeats_goes_to_hashlife_at_once(void **state)
     run_ticks(got, 20000);
     run_ticks(want, 20000);
     assert_string_equal(got->engine->type->name, "hashlife");
-    assert_true(got->race.lattice.work == 0);
+    assert_true(got->race.work == 0);
     assert_int_equal(cmb_sim_population(got), 1713);
     expect_same_state(got, want, (cmb_rect){-20, -8, 60, 24}, 0);
     cmb_sim_free(got);
@@ -82,7 +82,7 @@ static void chaos_stays_on_the_lattice_engine(void **state)
         block_ticks[i] = cmb_lattice_costs_of(first).block_ticks;
     }
     assert_true(block_ticks[0] < block_ticks[1] + block_ticks[1] / 10);
-    assert_true(sims[0]->race.staked < sims[0]->race.lattice.work * 0.3);
+    assert_true(sims[0]->race.staked < sims[0]->race.work * 0.3);
     assert_int_equal(cmb_sim_population(sims[0]), cmb_sim_population(sims[1]));
     cmb_sim_free(sims[0]);
     cmb_sim_free(sims[1]);
@@ -96,10 +96,10 @@ static void hashlife_takes_over_after_the_chaos_and_always_at_one_point(void **s
     for (int i = 0; i < 2; i++) {
         cmb_sim *sim = start_classic("acorn", "auto");
 
-        run_ticks(sim, 100000);
+        run_ticks(sim, 400000);
         assert_string_equal(sim->engine->type->name, "hashlife");
         assert_int_equal(cmb_sim_population(sim), 633);
-        work[i] = sim->race.lattice.work;
+        work[i] = sim->race.work;
         cmb_sim_free(sim);
     }
     assert_true(work[0] > 0 && work[0] == work[1]);

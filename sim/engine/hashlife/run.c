@@ -34,9 +34,9 @@ typedef struct journey {
     /* In nodes: the work at the start, at which to compare with the rival, and unless 0, at which to give up.
      */
     uint64_t work_before, next_review, deadline;
-    int64_t ticks_reviewed;
-    double rival_work; /* that those would have taken */
-    bool abandoned;    /* the rival had better run those ticks again than be given the state */
+    int64_t ticks_reviewed; /* or that the rival has run itself */
+    double rival_work;      /* that it would have needed for those which it has not */
+    bool abandoned;         /* the rival had better run those ticks again than be given the state */
 } journey;
 
 void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other)
@@ -76,15 +76,15 @@ static bool is_outpaced(journey *j)
         j->next_review += j->next_review - j->work_before + 1;
         return false;
     }
-    j->rival_work += tick_work * (double)(j->ticks - j->ticks_reviewed);
-    j->ticks_reviewed = j->ticks;
-    bool starts_again = rival->waits && j->rival_work < handover;
+    j->rival_work += tick_work * (double)CMB_MAX(j->ticks - j->ticks_reviewed, 0);
+    j->ticks_reviewed = CMB_MAX(j->ticks, j->ticks_reviewed);
+    bool starts_again = rival->tick >= 0 && j->rival_work < handover;
     double left = tick_work * (double)(j->run->until - j->run->tick - j->ticks);
-    double allowed =
-        j->rival_work + cmb_stake(left, rival->work + j->rival_work) + (starts_again ? 0 : handover);
+    double allowed = rival->stake + j->rival_work + cmb_stake(left, rival->work + j->rival_work) +
+                     (starts_again ? 0 : handover);
 
     j->next_review = j->hashlife->nodes.work +
-                     (uint64_t)(CMB_MAX(done / 4, CMB_MIN(allowed - done, 8 * done)) / NODE_WORK);
+                     (uint64_t)(CMB_MAX(done / 8, CMB_MIN(allowed - done, 8 * done)) / NODE_WORK);
     j->abandoned = starts_again && done > allowed;
     return done > allowed;
 }
@@ -245,6 +245,7 @@ static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
                      .plane = hashlife->plane,
                      .stop = CMB_NONE,
                      .work_before = hashlife->nodes.work,
+                     .ticks_reviewed = run->rival ? CMB_MAX(run->rival->tick - run->tick, 0) : 0,
                      .next_review =
                          run->rival ? hashlife->nodes.work +
                                           (uint64_t)(CMB_MIN(run->rival->stake, LATEST_REVIEW) / NODE_WORK)
@@ -329,11 +330,13 @@ cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     int64_t ticks = run->until - run->tick;
+    uint64_t work_before = hashlife->nodes.work;
 
     if (!check_edits(hashlife, diags))
         return CMB_FAILED;
     ending scouted = !run->ignore_stops && has_stops(engine->world) ? scout(hashlife, run, &ticks) : GOING;
     ending end = ticks > 0 ? advance(hashlife, run, ticks) : GOING;
 
+    run->work += (double)(hashlife->nodes.work - work_before) * NODE_WORK;
     return report(hashlife, run, end == GOING ? scouted : end, diags);
 }

@@ -207,6 +207,16 @@ static int step_length(const cmb_lattice *lattice, int64_t left)
     return 4 * lattice->blocks_changed > lattice->store.present_count ? (int)left - 1 : 1;
 }
 
+/* The work of a tick of these tasks, in whole blocks. Each has a halo, which is about a quarter of one. */
+static double blocks_worth(const cmb_tasks *tasks)
+{
+    double blocks = 0;
+
+    CMB_EACH (const cmb_task, task, *tasks)
+        blocks += (double)(task->area.width * task->area.height) / (CMB_BLOCK * CMB_BLOCK) + 0.25;
+    return blocks;
+}
+
 static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
 {
     run->tick += ticks;
@@ -239,7 +249,7 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
     if (result.escaped)
         return widen(lattice, run->tick, diags) ? CMB_RAN : CMB_FAILED;
     lattice->block_tick_work = BLOCK_TICK_WORK + INSTRUCTION_WORK * (double)lattice->routine->work;
-    run->work += (double)lattice->blocks_computed * ticks * lattice->block_tick_work;
+    run->work += blocks_worth(&lattice->tasks) * ticks * lattice->block_tick_work;
     pass_time(lattice, run, ticks);
     run->stop = run->ignore_stops ? CMB_NONE : first_stop(lattice, result.stop);
     if (run->stop != CMB_NONE)

@@ -80,6 +80,8 @@ bool cmb_read_macrocell(cmb_pattern_reader *reader)
     while (ok && cmb_reader_next_line(reader)) {
         if (cmb_reader_accept(reader, "#R ")) {
             cmb_reader_take_rule(reader);
+        } else if (cmb_reader_accept(reader, CMB_DEAD_EDGE_COMMENT)) {
+            reader->pattern->has_dead_edge = true;
         } else if (cmb_reader_accept(reader, "#G ")) {
             cmb_reader_take_generation(reader);
         } else if (reader->at < reader->end && *reader->at != '#' && *reader->at != '[') {
@@ -153,6 +155,7 @@ void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, uint8_t backgr
         cmb_text_putc(out, '\n');
     }
     cmb_text_put(out, background && rule && cmb_rule_blinks(rule) ? "#G 1\n" : "");
+    cmb_pattern_put_edge(out, rule, grid);
     write_node(&w, tree->root);
     free(w.lines);
 }

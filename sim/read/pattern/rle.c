@@ -20,6 +20,8 @@ static bool read_comment(rle *r)
         return true;
     if (strncmp(reader->at, "#r ", 3) == 0 && cmb_reader_accept(reader, "#r")) {
         cmb_reader_take_rule(reader);
+    } else if (cmb_reader_accept(reader, CMB_DEAD_EDGE_COMMENT)) {
+        reader->pattern->has_dead_edge = true;
     } else if (cmb_reader_accept(reader, "#CXRLE")) {
         const char *key = memmem(reader->at, (size_t)(reader->end - reader->at), "Pos", 3);
         const char *generation = memmem(reader->at, (size_t)(reader->end - reader->at), "Gen=", 4);

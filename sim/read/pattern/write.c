@@ -97,6 +97,12 @@ static void write_runs(cmb_text *out, const cmb_board *board, cmb_rect bounds, b
     free(chunks);
 }
 
+void cmb_pattern_put_edge(cmb_text *out, const cmb_rule *rule, cmb_grid grid)
+{
+    if (rule && grid.width && grid.edge == CMB_EDGE_DEAD && cmb_rule_background(rule, 1))
+        cmb_text_put(out, CMB_DEAD_EDGE_COMMENT "\n");
+}
+
 static void write_rle(cmb_text *out, const cmb_board *board, cmb_grid grid, const cmb_rule *rule)
 {
     cmb_rect bounds = cmb_board_bounds(board);
@@ -105,6 +111,7 @@ static void write_rle(cmb_text *out, const cmb_board *board, cmb_grid grid, cons
     if (bounds.width || is_odd)
         cmb_text_printf(out, "#CXRLE Pos=%lld,%lld%s\n", (long long)(bounds.x - grid.width / 2),
                         (long long)(bounds.y - grid.height / 2), is_odd ? " Gen=1" : "");
+    cmb_pattern_put_edge(out, rule, grid);
     cmb_text_printf(out, "x = %lld, y = %lld", (long long)bounds.width, (long long)bounds.height);
     if (rule) {
         cmb_text_put(out, ", rule = ");
@@ -164,9 +171,10 @@ void cmb_pattern_write(cmb_text *out, cmb_pattern_format format, const cmb_board
         cmb_board_paste(&renumbered, board, 0, 0);
         renumber_for_file(&renumbered, rule);
         board = &renumbered;
-    } else if (rule && board->background < cmb_rule_background(rule, 0)) {
+    } else if (rule &&
+               board->background != cmb_rule_background(rule, format != CMB_PLAINTEXT && board->background)) {
         cmb_board_copy(&renumbered, board);
-        cmb_board_rebase(&renumbered, cmb_grid_rect(grid), 1);
+        cmb_board_rebase(&renumbered, cmb_grid_rect(grid), cmb_rule_background(rule, 0));
         board = &renumbered;
     }
     switch (format) {
