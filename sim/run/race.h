@@ -1,6 +1,6 @@
 /* How `auto` runs an open board. The lattice engine is quicker on chaos and hashlife on all that repeats, and
  * only trying tells which a pattern is. So the lattice engine runs, and now and then hashlife gets a trial on
- * a copy, with a stake of work to lose. docs/hashlife.md explains the sums. */
+ * a copy, with a stake of work to lose. docs/internals/hashlife.md explains the sums. */
 #ifndef CMB_RUN_RACE_H
 #define CMB_RUN_RACE_H
 

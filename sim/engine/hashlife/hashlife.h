@@ -1,4 +1,4 @@
-/* The engine that jumps far ahead in a memoised quadtree. Its page in docs/ says how the parts fit. */
+/* The engine that jumps far ahead in a memoised quadtree. See docs/internals/hashlife.md. */
 #ifndef CMB_HASHLIFE_HASHLIFE_H
 #define CMB_HASHLIFE_HASHLIFE_H
 

@@ -1,4 +1,5 @@
-/* The lattice engine: one kernel, compiled from the tile, run across the whole board. See docs/lattice.md. */
+/* The lattice engine: one kernel, compiled from the tile, run across the whole board. See
+ * docs/internals/lattice.md. */
 #ifndef CMB_ENGINE_LATTICE_LATTICE_H
 #define CMB_ENGINE_LATTICE_LATTICE_H
 

@@ -1,4 +1,4 @@
-/* The lattice engine's state, shared by its parts. docs/lattice.md says how they fit together. */
+/* The lattice engine's state, shared by its parts. docs/internals/lattice.md says how they fit together. */
 #ifndef CMB_LATTICE_STATE_H
 #define CMB_LATTICE_STATE_H
 
