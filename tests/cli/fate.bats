@@ -53,6 +53,7 @@ fate() {
 }
 
 @test "a puffer is no gun" {
+    # shellcheck disable=SC2016 # in RLE, $ ends a row
     printf 'x = 9, y = 18\n3bo$bo3bo$o$o4bo$5o4$b2o$2ob3o$b4o$2b2o2$5b2o$3bo4bo$2bo$2bo5bo$2b6o!\n' >blinkers.rle
     expect_output 'unknown: no repeat by generation 1500' combsim analyze --edge open --pattern blinkers.rle --gens 1500
 }
