@@ -4,10 +4,10 @@
 
 json_t *cmb_json_text(const char *text)
 {
-    json_t *value = json_string(text);
+    json_t *value = text ? json_string(text) : json_null();
     cmb_text escaped = {0};
 
-    if (value || !text)
+    if (value)
         return value;
     cmb_text_put_printable(&escaped, text, strlen(text));
     value = json_string(escaped.items);

@@ -6,7 +6,7 @@
 
 #include "base/text.h"
 
-/* Anybody's text as a string, and NULL as NULL. What is not UTF-8 is escaped, since JSON cannot hold it. */
+/* Anybody's text as a string, and NULL as null. What is not UTF-8 is escaped, since JSON cannot hold it. */
 json_t *cmb_json_text(const char *text);
 /* Appends the value, and takes it. The flags are Jansson's. */
 void cmb_json_put(cmb_text *out, json_t *value, size_t flags);

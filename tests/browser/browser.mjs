@@ -15,7 +15,7 @@ export const page = await browser.newPage();
 /** @type {string[]} What has gone wrong in the page. */
 export const errors = [];
 
-page.setDefaultTimeout(60000);
+page.setDefaultTimeout(30000);
 page.on("pageerror", (error) => errors.push(error.stack));
 page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
 page.on("dialog", (dialog) => {

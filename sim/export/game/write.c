@@ -71,16 +71,22 @@ static void chain_link_ends(writer *w)
     }
 }
 
-/* An imported unit's name came from its description, so that says it all. */
-static json_t *description_of(const writer *w, const cmb_unit *unit)
+static void set_text(json_t *object, const char *key, const char *text)
 {
-    if (!unit->name || !unit->description || w->exporter->built)
-        return cmb_json_text(unit->description ? unit->description : unit->name);
-    char *both = cmb_format("%s\n%s", unit->name, unit->description);
-    json_t *value = cmb_json_text(both);
+    if (text)
+        json_object_set_new(object, key, cmb_json_text(text));
+}
 
+/* An imported unit's name came from its description, so that says it all. */
+static void describe(const writer *w, const cmb_unit *unit, json_t *entity)
+{
+    const char *one = unit->description ? unit->description : unit->name;
+    char *both = unit->name && unit->description && !w->exporter->built
+                     ? cmb_format("%s\n%s", unit->name, unit->description)
+                     : NULL;
+
+    set_text(entity, "player_description", both ? both : one);
     free(both);
-    return value;
 }
 
 /* Only we say what is wired. */
@@ -106,12 +112,11 @@ static json_t *entity_to_json(const writer *w, size_t number)
         json_object_set_new(entity, "direction",
                             json_integer(unit->direction / (w->era == CMB_ERA_2_0 ? 1 : 2)));
     if (unit->quality != CMB_NORMAL)
-        json_object_set_new(entity, "quality",
-                            cmb_json_text(cmb_quality_name(&w->circuit->signals, unit->quality)));
+        set_text(entity, "quality", cmb_quality_name(&w->circuit->signals, unit->quality));
     cmb_settings_to_json(&(cmb_behavior_writer){&w->circuit->signals, w->era, false}, unit->settings, entity);
     if (w->era == CMB_ERA_2_0 &&
         (cmb_kind_has(kind, CMB_COUNTED) || (w->exporter->built && unit->description)))
-        json_object_set_new(entity, "player_description", description_of(w, unit));
+        describe(w, unit, entity);
     restore_leftovers(entity, unit->extra);
     for (size_t end = w->first_end[number]; end--; end = w->next_end[end])
         add_old_wire(w, entity, &w->circuit->links.items[end / 2], end % 2);
@@ -122,8 +127,8 @@ static json_t *header_to_json(const writer *w)
 {
     json_t *header = json_pack("{sssI}", "item", "blueprint", "version", (json_int_t)w->exporter->game);
 
-    json_object_set_new(header, "label", cmb_json_text(w->circuit->name));
-    json_object_set_new(header, "description", cmb_json_text(w->circuit->description));
+    set_text(header, "label", w->circuit->name);
+    set_text(header, "description", w->circuit->description);
     restore_leftovers(header, w->circuit->extra);
     json_object_update_missing_new(header, json_pack("{s[{s{ssss}si}]}", "icons", "signal", "type", "item",
                                                      "name", cmb_kind_prototype(CMB_DECIDER), "index", 1));

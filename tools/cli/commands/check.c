@@ -106,7 +106,7 @@ static json_t *book_json(const cmb_book *book)
     for (const cmb_book_entry *entry = book->entries.items + 1;
          entry < book->entries.items + book->entries.count; entry++)
         json_array_append_new(list,
-                              json_pack("{s:s, s:s, s:o?, s:b, s:I}", "pick", entry->path, "kind",
+                              json_pack("{s:s, s:s, s:o, s:b, s:I}", "pick", entry->path, "kind",
                                         kinds[entry->kind], "label", cmb_json_text(entry->label), "active",
                                         entry->active, "entities", (json_int_t)entry->entity_count));
     return list;
@@ -136,7 +136,7 @@ static json_t *finding_json(const cmb_circuit *circuit, const cmb_finding *findi
     CMB_EACH (const uint32_t, unit, finding->units)
         json_array_append_new(entities, json_integer(circuit->units.items[*unit].id));
     json_t *object =
-        json_pack("{s:s, s:o, s:o?, s:o}", "kind", cmb_finding_kind_name(finding->kind), "entities", entities,
+        json_pack("{s:s, s:o, s:o, s:o}", "kind", cmb_finding_kind_name(finding->kind), "entities", entities,
                   "signal", cmb_json_text(signal.items), "message", cmb_json_text(finding->message));
 
     cmb_text_free(&signal);
@@ -153,7 +153,7 @@ static json_t *circuit_json(const report *r)
     CMB_EACH (const cmb_finding, finding, r->findings)
         json_array_append_new(warnings, finding_json(r->circuit, finding));
     json_t *object =
-        json_pack("{s:o?, s:s?, s:I, s:I, s:o, s:o, s:o}", "name", cmb_json_text(r->circuit->name), "game",
+        json_pack("{s:o, s:s?, s:I, s:I, s:o, s:o, s:o}", "name", cmb_json_text(r->circuit->name), "game",
                   version.items, "entities", (json_int_t)r->circuit->units.count, "networks",
                   (json_int_t)r->circuit->wires.count, "counts", counts_json(r, false), "not_simulated",
                   counts_json(r, true), "warnings", warnings);
