@@ -1,4 +1,4 @@
-/* The table of the kinds of unit. docs/internals/units.md walks through adding one. */
+/* The table of the kinds of unit. docs/architecture.md walks through adding one. */
 #ifndef CMB_CIRCUIT_KINDS_H
 #define CMB_CIRCUIT_KINDS_H
 

@@ -1,4 +1,4 @@
-/* The event engine's compiled world; see docs/event.md.
+/* The event engine's compiled world; see docs/internals/event.md.
  *
  * Every signal that can reach a net has a slot, which holds the sum of the outputs that drive it. A tick
  * first evaluates the units that are awake, against the old slots, and then adds what changed in their
