@@ -234,10 +234,10 @@ function Sim:analyze(generations)
 end
 
 ---Proves that the cell plays a rule, by default the one that it claims.
----@param options? {rule?: string, seconds?: integer}
+---@param options? {rule?: string, edge?: "dead"|"wrap"|"open", seconds?: integer}
 ---@return "proved"|"refuted"|"undecided" verdict, string explanation
 function Sim:verify(options)
-    return native.verify(self._box, argument.options(options, "rule seconds"))
+    return native.verify(self._box, argument.options(options, "rule edge seconds"))
 end
 
 ---@class combsim.ReverseOptions

@@ -69,10 +69,11 @@ static bool makes_target(const cmb_reversal *reversal, const cmb_circuit *circui
     return ok;
 }
 
-static bool is_refuted(const cmb_circuit *circuit, const cmb_rule *rule)
+static bool is_refuted(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge)
 {
     cmb_proof proof;
-    bool refuted = cmb_verify(circuit, rule, CHECK_SECONDS, &proof, NULL) && proof.verdict == CMB_REFUTED;
+    bool refuted =
+        cmb_verify(circuit, rule, edge, CHECK_SECONDS, &proof, NULL) && proof.verdict == CMB_REFUTED;
 
     cmb_proof_free(&proof);
     return refuted;
@@ -103,6 +104,6 @@ bool cmb_reverse(const cmb_reversal *reversal, const cmb_circuit *circuit, cmb_p
     solve(reversal, found);
     if (found->answer == CMB_POSSIBLE)
         return makes_target(reversal, circuit, &found->cells, diags);
-    return found->answer == CMB_UNKNOWN || !is_refuted(circuit, reversal->rule) ||
+    return found->answer == CMB_UNKNOWN || !is_refuted(circuit, reversal->rule, reversal->grid.edge) ||
            fail_departs(diags, "no predecessor, but this circuit does not play that rule");
 }

@@ -141,7 +141,7 @@ bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_coun
 {
     double budget = UNIT_TICKS;
 
-    example->grid = (cmb_grid){SOUP_SIDE, SOUP_SIDE, CMB_EDGE_DEAD};
+    example->grid = (cmb_grid){SOUP_SIDE, SOUP_SIDE, example->grid.edge};
     for (uint64_t soup = 1; soup <= MOST_SOUPS; soup++) {
         /* Many short runs and a few long ones, for faults that take time to build up. */
         int64_t generations = CMB_MIN((int64_t)8 << 2 * __builtin_ctzll(soup), LONGEST_RUN);

@@ -4,7 +4,7 @@
 
 #include "read/rule.h"
 
-/* A pattern on a grid with dead edges, and the first place where the cell gets it wrong. */
+/* A pattern on a bounded grid, and the first place where the cell gets it wrong. */
 typedef struct cmb_counterexample {
     cmb_grid grid;
     cmb_board pattern;
@@ -18,7 +18,8 @@ int cmb_fields_in_use(const cmb_cell *cell, const cmb_rule *rule);
 /* Runs the example's pattern for up to `generations`. If the cell fails, fills in where and returns true. */
 bool cmb_trial_fails(const cmb_circuit *circuit, const cmb_rule *rule, int64_t generations,
                      cmb_counterexample *example);
-/* Tries random patterns for a bounded time, and pares down the first that fails. */
+/* Tries random patterns for a bounded time, and pares down the first that fails. The example brings the edge.
+ */
 bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_counterexample *example);
 
 #endif

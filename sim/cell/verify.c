@@ -25,12 +25,19 @@ typedef struct prover {
     cmb_counterexample soup;
 } prover;
 
+/* A torus stands for the plane too: a cell cannot tell a large one from it. */
+static cmb_edge trial_edge(const prover *p)
+{
+    return p->proof->edge == CMB_EDGE_DEAD ? CMB_EDGE_DEAD : CMB_EDGE_WRAP;
+}
+
 /* Once a random pattern is known to fail, only a smaller one is worth looking for, and not for long. */
 static void try_soups(prover *p)
 {
     if (p->tried_soups)
         return;
     p->tried_soups = true;
+    p->soup.grid.edge = trial_edge(p);
     p->soup_fails = cmb_trial_search(p->circuit, p->rule, &p->soup);
     if (p->soup_fails)
         p->logic.conflict_limit = CONFLICTS_ONCE_REFUTED;
@@ -69,7 +76,8 @@ static cmb_answer find_failure(prover *p, int generation)
 
         if (cmb_unknown_board_solve(&p->board, goals[i], true, &area, &example->pattern) != CMB_POSSIBLE)
             continue;
-        example->grid = (cmb_grid){area.width, area.height, CMB_EDGE_DEAD};
+        example->grid = (cmb_grid){area.width, area.height, trial_edge(p)};
+        p->proof->fails_at_edge = i > 0;
         if (cmb_trial_fails(p->circuit, p->rule, generation, example))
             return CMB_POSSIBLE;
     }
@@ -195,12 +203,12 @@ static void fall_back_on_soups(prover *p)
     p->soup.pattern = (cmb_board){0};
 }
 
-bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds, cmb_proof *proof,
-                cmb_diags *diags)
+bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                cmb_proof *proof, cmb_diags *diags)
 {
     prover p = {.circuit = circuit, .rule = rule, .proof = proof};
 
-    *proof = (cmb_proof){0};
+    *proof = (cmb_proof){.edge = edge};
     if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags))
         return false;
     if (circuit->cell.settle == 0)
@@ -211,6 +219,8 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, double seconds
     cmb_logic_init(&p.logic, seconds);
     p.logic.conflict_limit = CONFLICTS_A_QUESTION;
     cmb_unknown_board_init(&p.board, &p.logic, rule);
+    if (edge != CMB_EDGE_DEAD)
+        cmb_logic_require_either(&p.logic, p.board.edgeless, p.board.edgeless);
     cmb_unknown_run_init(&p.run, circuit, &p.board);
     proof->obstacle = prove(&p);
     proof->window = CMB_MAX(p.board.window.width, p.board.window.height);

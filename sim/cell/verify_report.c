@@ -31,7 +31,9 @@ static void describe_induction(cmb_text *out, const cmb_proof *proof, int period
 static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circuit *circuit,
                            const cmb_rule *rule)
 {
-    cmb_text_put(out, "  boards:  every size with dead edges, corners included, and ");
+    cmb_text_printf(out, "  boards:  %s and ",
+                    proof->edge == CMB_EDGE_DEAD ? "every size with dead edges, corners included,"
+                                                 : "the endless plane");
     if (rule->family == CMB_ANT)
         cmb_text_printf(out, "every torus from %lld x %lld up\n", (long long)proof->window,
                         (long long)proof->window);
@@ -51,7 +53,8 @@ static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circ
                         rule->states, circuit->cell.states);
     if (has_kind(circuit, CMB_OTHER))
         cmb_text_put(out, "  assumed: machines, which are not simulated, put nothing on their wires\n");
-    cmb_text_put(out, "  not covered: lamps, stop conditions, and the ticks between generations\n");
+    cmb_text_printf(out, "  not covered: %slamps, stop conditions, and the ticks between generations\n",
+                    proof->edge == CMB_EDGE_DEAD ? "" : "dead edges, ");
 }
 
 static void describe_counterexample(cmb_text *out, const cmb_counterexample *example,
@@ -61,9 +64,10 @@ static void describe_counterexample(cmb_text *out, const cmb_counterexample *exa
     uint64_t population = cmb_board_population(&example->pattern);
     cmb_text names = {0};
 
-    cmb_text_printf(out, "  pattern: %llu cell%s on a %lld x %lld board with dead edges\n",
-                    (unsigned long long)population, cmb_plural((int64_t)population),
-                    (long long)example->grid.width, (long long)example->grid.height);
+    cmb_text_printf(out, "  pattern: %llu cell%s on a %lld x %lld %s\n", (unsigned long long)population,
+                    cmb_plural((int64_t)population), (long long)example->grid.width,
+                    (long long)example->grid.height,
+                    example->grid.edge == CMB_EDGE_DEAD ? "board with dead edges" : "torus");
     cmb_text_printf(out, "  fault:   in cell (%lld, %lld) at tick %lld (generation %lld), wire '",
                     (long long)example->x, (long long)example->y,
                     (long long)example->generation * circuit->cell.period, (long long)example->generation);
@@ -82,7 +86,8 @@ void cmb_proof_describe(cmb_text *out, const cmb_proof *proof, const cmb_circuit
 
     cmb_rule_put_name(&name, rule);
     if (proof->verdict == CMB_PROVED) {
-        cmb_text_printf(out, "proved: the cell plays %s for every pattern and all generations\n", name.items);
+        cmb_text_printf(out, "proved: the cell plays %s for every pattern and all generations%s\n",
+                        name.items, proof->edge == CMB_EDGE_DEAD ? "" : ", on a torus or the plane");
         describe_proof(out, proof, circuit, rule);
     } else if (proof->verdict == CMB_REFUTED) {
         cmb_text_printf(out, "refuted: the cell does not play %s\n", name.items);

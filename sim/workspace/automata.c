@@ -18,6 +18,8 @@ const cmb_option cmb_generate_options[] = {
 
 const cmb_option cmb_verify_options[] = {
     CMB_OPTION("rule", "RULE", "the rule (the one that the cell names)"),
+    CMB_OPTION("edge", "dead|wrap|open",
+               "wrap or open leaves out boards with dead edges (dead, which covers all)"),
     CMB_OPTION("output", "FILE", "where to write a counterexample: .rle, .mc or .cells (after the report)",
                .traits = CMB_OPTION_WRITES),
     CMB_OPTION("seconds", "N", "when the solver gives up (60)"),
@@ -75,25 +77,41 @@ bool cmb_generate_cell(const char *rule_text, const cmb_options *options, cmb_te
     return circuit != NULL;
 }
 
+/* A cell that fails only at a dead edge is of use all the same. */
+static void mention_other_edges(cmb_text *report, const cmb_circuit *circuit, const cmb_rule *rule,
+                                double seconds)
+{
+    cmb_proof proof;
+
+    if (cmb_verify(circuit, rule, CMB_EDGE_WRAP, seconds, &proof, NULL) && proof.verdict == CMB_PROVED)
+        cmb_text_put(report,
+                     "  known:   it is right on every torus and on the plane, as --edge wrap proves\n");
+    cmb_proof_free(&proof);
+}
+
 bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *options,
                           cmb_verification *result, cmb_diags *diags)
 {
     const char *path = cmb_options_get(options, "output");
     int64_t seconds = USUAL_SECONDS;
+    int edge = CMB_EDGE_DEAD;
     cmb_proof proof = {0};
     cmb_rule rule;
 
-    if (!cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
+    if (!cmb_options_choice(options, "edge", cmb_edge_names, &edge, diags) ||
+        !cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
         !cmb_require_cell(workspace->circuit, "a proof", diags) ||
         !rule_of(workspace, options, NULL, &rule, diags))
         return false;
     cmb_circuit *circuit =
         workspace->sim ? cmb_edited_circuit(&workspace->sim->world) : cmb_circuit_copy(workspace->circuit);
-    bool answered = cmb_verify(circuit, &rule, (double)seconds, &proof, diags);
+    bool answered = cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
 
     result->verdict = proof.verdict;
     if (answered)
         cmb_proof_describe(&result->report, &proof, circuit, &rule);
+    if (answered && proof.verdict == CMB_REFUTED && proof.fails_at_edge)
+        mention_other_edges(&result->report, circuit, &rule, (double)seconds);
     if (answered && proof.verdict == CMB_REFUTED)
         cmb_pattern_write(&result->counterexample, path ? cmb_pattern_format_of(path) : CMB_RLE,
                           &proof.counterexample.pattern, proof.counterexample.grid, &rule);

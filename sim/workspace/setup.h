@@ -7,6 +7,8 @@
 
 /* Those that choose the circuit, and those that matter only once it runs. */
 extern const cmb_option cmb_circuit_options[], cmb_setup_options[];
+/* By cmb_edge, and then NULL. */
+extern const char *const cmb_edge_names[];
 
 typedef enum cmb_purpose {
     CMB_FOR_RUNNING,

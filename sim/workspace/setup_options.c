@@ -80,13 +80,14 @@ static bool set_soup(cmb_setup *setup, const char *text, cmb_diags *diags)
     return true;
 }
 
+const char *const cmb_edge_names[] = {
+    [CMB_EDGE_DEAD] = "dead", [CMB_EDGE_WRAP] = "wrap", [CMB_EDGE_OPEN] = "open", NULL};
+
 static bool set_edge(cmb_setup *setup, const char *text, cmb_diags *diags)
 {
-    static const char *const edges[] = {
-        [CMB_EDGE_DEAD] = "dead", [CMB_EDGE_WRAP] = "wrap", [CMB_EDGE_OPEN] = "open", NULL};
     int edge = 0;
 
-    if (!cmb_parse_choice("edge", text, edges, &edge, diags))
+    if (!cmb_parse_choice("edge", text, cmb_edge_names, &edge, diags))
         return false;
     setup->grid.edge = (cmb_edge)edge;
     setup->has_edge = true;

@@ -37,7 +37,7 @@ static cmb_proof verdict_on(cmb_circuit *circuit, const char *rule_text, uint64_
     cmb_proof proof;
     const cmb_counterexample *example = &proof.counterexample;
 
-    expect_ok(cmb_verify(circuit, &rule, SECONDS, &proof, &diags), &diags);
+    expect_ok(cmb_verify(circuit, &rule, CMB_EDGE_DEAD, SECONDS, &proof, &diags), &diags);
     if (proof.verdict == CMB_REFUTED && strcmp(rule_text, "Life") == 0)
         assert_true(fails_at_life(circuit, example->grid, &example->pattern, example->generation));
     if (cells)

@@ -25,7 +25,7 @@ static cli_status run(cli_args *args)
 
 const cli_command cli_command_verify = {
     .name = "verify",
-    .operands = "[CIRCUIT] [--rule RULE]",
+    .operands = "[CIRCUIT] [--rule RULE] [--edge EDGE]",
     .summary = "prove that a cell plays a rule",
     .details =
         "Proves it for every pattern, board and generation, or gives the smallest pattern that it can\n"
