@@ -94,3 +94,10 @@ write_counter() {
         expect_contains "$(combsim "$command" --help)" "example: combsim $command"
     done
 }
+
+@test "a board in mid-generation is not given the last generation's number" {
+    expect_contains "$(combsim run life --pattern blinker --grid 5x5 --ticks 1 2>&1)" \
+        "between generations 0 and 1, tick 1"
+    expect_equal "$(combsim run life --pattern blinker --grid 5x5 --ticks 2 2>&1 | grep -o '^.*tick 2')" \
+        "generation 1, tick 2"
+}

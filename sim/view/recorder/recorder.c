@@ -7,6 +7,7 @@
 #include "base/output.h"
 #include "base/room.h"
 #include "run/cells.h"
+#include "view/moment.h"
 #include "view/recorder/image.h"
 
 enum { USUAL_FPS = 20, USUAL_SIDE = 720, LARGEST_USUAL_SCALE = 24, LARGEST_USUAL_SIDE = 2048 };
@@ -62,7 +63,8 @@ static bool end_gif(cmb_recorder *recorder, cmb_diags *diags)
 static bool add_frame(cmb_recorder *recorder, cmb_diags *diags)
 {
     cmb_sim *sim = recorder->sampler.sim;
-    int64_t generation = cmb_circuit_is_cell(sim->world.circuit) ? cmb_sim_generation(sim) : -1;
+    bool is_whole = cmb_circuit_is_cell(sim->world.circuit) && !cmb_is_between_generations(sim);
+    int64_t generation = is_whole ? cmb_sim_generation(sim) : -1;
     FILE *stream = recorder->file.stream;
 
     recorder->last_tick = sim->tick;

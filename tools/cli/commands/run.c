@@ -4,6 +4,7 @@
 
 #include "base/output.h"
 #include "cli/cli.h"
+#include "view/moment.h"
 #include "view/report.h"
 
 enum { WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
@@ -94,8 +95,7 @@ static void put_moment(cmb_text *out, const cmb_sim *sim)
     /* A run that ends in mid-generation names the generation under way. */
     if (cmb_circuit_is_cell(sim->world.circuit))
         cmb_text_printf(out, "generation %" PRId64 ", ",
-                        cmb_sim_generation(sim) + (sim->stopped && (sim->tick - sim->generation_origin) %
-                                                                       sim->world.circuit->cell.period));
+                        cmb_sim_generation(sim) + cmb_is_between_generations(sim));
     cmb_text_printf(out, "tick %" PRId64, sim->tick);
 }
 
@@ -118,7 +118,11 @@ static void put_summary(cmb_text *out, cmb_sim *sim)
     int64_t combinators =
         (int64_t)cmb_circuit_count_combinators(circuit) * (open ? 1 : bounds.width * bounds.height);
 
-    put_moment(out, sim);
+    if (cmb_circuit_is_cell(circuit)) {
+        cmb_put_generation(out, sim);
+        cmb_text_put(out, ", ");
+    }
+    cmb_text_printf(out, "tick %" PRId64, sim->tick);
     if (cmb_circuit_is_cell(circuit)) {
         cmb_text_put(out, ": population ");
         cmb_text_put_count(out, cmb_sim_count_cells(sim));

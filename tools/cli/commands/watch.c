@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
+#include "view/moment.h"
 #include "workspace/pace.h"
 
 enum { TEXT_ROWS = 2, LARGEST_SCALE = 8 };
@@ -91,7 +92,8 @@ static void pan(viewer *v, int dx, int dy)
 static void put_moment(cmb_text *out, cmb_sim *sim)
 {
     if (cmb_circuit_is_cell(sim->world.circuit)) {
-        cmb_text_printf(out, "generation %" PRId64 ", population ", cmb_sim_generation(sim));
+        cmb_put_generation(out, sim);
+        cmb_text_put(out, ", population ");
         cmb_text_put_count(out, cmb_sim_count_cells(sim));
         cmb_text_put(out, ", ");
     }
