@@ -8,6 +8,7 @@ BUILD=$(cd "$1" && pwd)
 logs=$(mktemp -d)
 trap 'rm -rf "$logs"' EXIT
 export ROOT BUILD SHARED=$ROOT/../shared CMOCKA_MESSAGE_OUTPUT=TAP XDG_CACHE_HOME=$logs/cache
+export XDG_STATE_HOME=$logs/state
 export LSAN_OPTIONS=suppressions=$ROOT/tests/support/lsan.supp:print_suppressions=0
 
 run_file() {

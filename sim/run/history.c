@@ -5,7 +5,6 @@
 
 #include "base/clock.h"
 #include "run/cells.h"
-#include "run/checkpoint.h"
 
 /* A checkpoint is due once replaying up to here would take this long, and this many times as long as
  * taking one does. So going back is quick, and keeping history slows a run by a tenth at most. */
@@ -37,6 +36,7 @@ static size_t change_bytes(const cmb_change *change)
     case CMB_CHANGE_CELLS: return sizeof *change + (size_t)(change->area.width * change->area.height);
     case CMB_CHANGE_LOAD: return sizeof *change + change->board->chunks.count * CMB_CHUNK * CMB_CHUNK;
     case CMB_CHANGE_RESHAPE: return sizeof *change + cmb_shape_bytes(change->shape);
+    case CMB_CHANGE_RETURN: return sizeof *change + cmb_checkpoint_bytes(change->checkpoint);
     default: return sizeof *change;
     }
 }
@@ -51,6 +51,9 @@ static void forget_changes(cmb_history *history, size_t first, size_t end)
             free((uint8_t *)change->states);
         } else if (change->kind == CMB_CHANGE_RESHAPE) {
             cmb_shape_release(change->shape);
+        } else if (change->kind == CMB_CHANGE_RETURN) {
+            cmb_checkpoint_free(change->checkpoint);
+            free(change->checkpoint);
         } else if (change->kind == CMB_CHANGE_LOAD) {
             cmb_board_free((cmb_board *)change->board);
             free((cmb_board *)change->board);
@@ -180,6 +183,12 @@ static void hold_shape(cmb_history *history, cmb_shape *shape)
     history->shape = shape;
 }
 
+static bool restore(cmb_sim *sim, const cmb_checkpoint *checkpoint, cmb_diags *diags)
+{
+    hold_shape(sim->history, checkpoint->shape);
+    return cmb_checkpoint_restore(checkpoint, sim, diags);
+}
+
 static void forget_future(cmb_sim *sim)
 {
     cmb_history *history = sim->history;
@@ -228,6 +237,7 @@ static bool replay(cmb_sim *sim, const cmb_change *change, cmb_diags *diags)
     case CMB_CHANGE_STOP: return cmb_sim_stop_cells(sim, diags);
     case CMB_CHANGE_START: return cmb_sim_start_cells(sim, diags);
     case CMB_CHANGE_RESTART: cmb_sim_restart_generations(sim); return true;
+    case CMB_CHANGE_RETURN: return restore(sim, change->checkpoint, diags);
     case CMB_CHANGE_RESHAPE: break;
     }
     hold_shape(sim->history, change->shape);
@@ -282,8 +292,34 @@ static bool rewind_towards(cmb_sim *sim, int64_t tick, cmb_diags *diags)
     if (sim->tick <= tick && sim->tick >= from->checkpoint.tick)
         return true;
     history->applied = from->changes;
-    hold_shape(history, from->checkpoint.shape);
-    return cmb_checkpoint_restore(&from->checkpoint, sim, diags) && cmb_history_arrive(sim, 0, diags);
+    return restore(sim, &from->checkpoint, diags) && cmb_history_arrive(sim, 0, diags);
+}
+
+bool cmb_sim_return_to(cmb_sim *sim, cmb_checkpoint *checkpoint, cmb_diags *diags)
+{
+    cmb_history *history = sim->history;
+
+    if (!history || checkpoint->tick < cmb_sim_earliest_tick(sim) ||
+        checkpoint->tick > cmb_sim_latest_tick(sim)) {
+        size_t budget = history ? history->budget : 0;
+
+        cmb_history_free(sim);
+        bool restored = cmb_checkpoint_restore(checkpoint, sim, diags);
+
+        cmb_checkpoint_free(checkpoint);
+        if (budget)
+            cmb_sim_keep_history(sim, budget);
+        return restored;
+    }
+    cmb_checkpoint *kept = cmb_alloc(1, sizeof *kept);
+    bool restored = restore(sim, checkpoint, diags);
+
+    *kept = *checkpoint;
+    *checkpoint = (cmb_checkpoint){0};
+    for (history->applied = 0; next_change(history) <= kept->tick;)
+        history->applied++;
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_RETURN, .checkpoint = kept});
+    return restored;
 }
 
 bool cmb_sim_go_to(cmb_sim *sim, int64_t tick, cmb_diags *diags)

@@ -5,7 +5,7 @@
 #ifndef CMB_RUN_HISTORY_H
 #define CMB_RUN_HISTORY_H
 
-#include "run/sim.h"
+#include "run/checkpoint.h"
 
 #define CMB_DEFAULT_HISTORY_BYTES ((size_t)128 << 20)
 
@@ -20,6 +20,9 @@ size_t cmb_sim_history_bytes(const cmb_sim *sim);
 /* Arrives with every change that was made at that tick in place. Observers are not called, and stop
  * conditions do not stop it. */
 bool cmb_sim_go_to(cmb_sim *sim, int64_t tick, cmb_diags *diags);
+/* Undoes whatever was done since the checkpoint, or does it again. The ticks before it stay within reach if
+ * it lies in the history, which otherwise starts afresh. Takes the checkpoint, which must have a shape. */
+bool cmb_sim_return_to(cmb_sim *sim, cmb_checkpoint *checkpoint, cmb_diags *diags);
 
 /* The rest is for the simulation itself. Each does nothing unless history is kept. */
 
@@ -31,7 +34,9 @@ typedef enum cmb_change_kind {
     CMB_CHANGE_STOP,
     CMB_CHANGE_START,
     CMB_CHANGE_RESTART,
-    CMB_CHANGE_RESHAPE, /* recorded after the circuit has changed; all others before they act */
+    /* These two are recorded after they act; all others before. */
+    CMB_CHANGE_RESHAPE,
+    CMB_CHANGE_RETURN,
 } cmb_change_kind;
 
 /* Recording copies what `states` and `board` point to. */
@@ -49,7 +54,8 @@ typedef struct cmb_change {
             const uint8_t *states;
         };
         const cmb_board *board;
-        struct cmb_shape *shape; /* filled in by recording */
+        struct cmb_shape *shape;    /* filled in by recording */
+        cmb_checkpoint *checkpoint; /* the journal takes it */
     };
 } cmb_change;
 

@@ -1,7 +1,7 @@
 /* Format 1. The file is the line "combsim snapshot 1", the body packed by zlib, and the CRC-32 of both in
  * four bytes, lowest first. In the body numbers are varints, and a string is its length and its bytes:
  *
- *   the circuit as a netlist
+ *   the circuit as a netlist, which may start with the comment "#: NOTE"
  *   width, height, edge, the origin's x and y as IEEE bits, seed, tick, generation origin, held generation
  *   a count of signals, each a type, a name and a quality's name
  *   the state: a count of units, and the bytes that run/state.h describes
@@ -22,6 +22,7 @@
 #include "run/checkpoint.h"
 
 #define MAGIC "combsim snapshot "
+#define NOTE_MARK "#: "
 
 enum { CHECKSUM_SIZE = 4, CHUNK_CELLS = CMB_CHUNK * CMB_CHUNK };
 
@@ -57,11 +58,13 @@ static void put_site(cmb_text *out, cmb_site site)
     cmb_put_signed(out, site.y);
 }
 
-static void put_setting(cmb_text *out, const cmb_sim *sim)
+static void put_setting(cmb_text *out, const cmb_sim *sim, const char *note)
 {
     const cmb_world *world = &sim->world;
     cmb_text netlist = {0};
 
+    if (note)
+        cmb_text_printf(&netlist, NOTE_MARK "%s\n", note);
     cmb_netlist_write(&netlist, world->circuit);
     put_string(out, netlist.items);
     cmb_text_free(&netlist);
@@ -148,9 +151,14 @@ void cmb_snapshot_seal(cmb_text *out, const void *body, size_t size)
 
 bool cmb_snapshot_write(cmb_text *out, cmb_sim *sim, cmb_diags *diags)
 {
+    return cmb_snapshot_write_noted(out, sim, NULL, diags);
+}
+
+bool cmb_snapshot_write_noted(cmb_text *out, cmb_sim *sim, const char *note, cmb_diags *diags)
+{
     cmb_text body = {0};
 
-    put_setting(&body, sim);
+    put_setting(&body, sim, note);
     put_state(&body, sim);
     put_changes(&body, sim);
     bool fits = compressBound(body.count) < CMB_LIMIT_UNPACKED_BYTES;
@@ -362,6 +370,16 @@ static void close_opening(opening *o)
     cmb_text_free(&o->body);
     cmb_text_free(&o->string);
     cmb_checkpoint_free(&o->saved);
+}
+
+void cmb_snapshot_put_note(cmb_text *out, const cmb_source *source)
+{
+    opening o = {.name = source->name};
+    const char *netlist = unseal(&o, source, NULL) ? read_string(&o) : "";
+
+    if (strncmp(netlist, NOTE_MARK, strlen(NOTE_MARK)) == 0)
+        cmb_text_append(out, netlist + strlen(NOTE_MARK), strcspn(netlist, "\n") - strlen(NOTE_MARK));
+    close_opening(&o);
 }
 
 cmb_sim *cmb_snapshot_open(const cmb_source *source, const cmb_engine_type *engine,

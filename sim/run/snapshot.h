@@ -10,6 +10,10 @@ bool cmb_is_snapshot(const cmb_source *source);
 
 /* Appends the file's bytes. */
 bool cmb_snapshot_write(cmb_text *out, cmb_sim *sim, cmb_diags *diags);
+/* The same with a note: a line of ASCII, which means nothing to the simulation. */
+bool cmb_snapshot_write_noted(cmb_text *out, cmb_sim *sim, const char *note, cmb_diags *diags);
+/* Appends the note of a snapshot, if it is whole and has one. */
+void cmb_snapshot_put_note(cmb_text *out, const cmb_source *source);
 bool cmb_snapshot_save(cmb_sim *sim, const char *path, cmb_diags *diags);
 
 /* NULL on failure. `engine` and `options` are as for cmb_sim_new(). */

@@ -307,12 +307,51 @@ static void every_cut_and_every_changed_byte_is_refused(void **state)
     cmb_sim_free(sim);
 }
 
+static void expect_cells(cmb_sim *sim, const uint8_t *want)
+{
+    uint8_t got[WIDTH * HEIGHT];
+
+    cmb_sim_read_cells(sim, CMB_VIEW_STATE, cmb_grid_rect(sim->world.grid), got);
+    assert_memory_equal(got, want, sizeof got);
+}
+
+static void returning_to_a_checkpoint_undoes_edits_and_keeps_the_past(void **state)
+{
+    uint8_t start[WIDTH * HEIGHT] = {[WIDTH + 1] = 1, 1, 1}, model[WIDTH * HEIGHT];
+    cmb_sim *sim = start_life(CMB_EDGE_DEAD, "reference", start);
+    cmb_shape *units = cmb_shape_of(sim->world.circuit);
+    cmb_checkpoint before, after;
+    cmb_diags diags = {0};
+
+    (void)state;
+    memcpy(model, start, sizeof model);
+    play_life(model, CMB_EDGE_DEAD);
+    cmb_sim_keep_history(sim, 0);
+    run_ticks(sim, 2);
+    cmb_checkpoint_take(&before, sim, units);
+    expect_ok(cmb_sim_set_cells(sim, (cmb_rect){2, 1, 1, 1}, &(uint8_t){0}, &diags), &diags);
+    run_ticks(sim, 4);
+    cmb_checkpoint_take(&after, sim, units);
+    expect_ok(cmb_sim_return_to(sim, &before, &diags), &diags);
+    expect_cells(sim, model);
+    expect_ok(cmb_sim_go_to(sim, 0, &diags), &diags);
+    expect_cells(sim, start);
+    run_ticks(sim, 2);
+    expect_cells(sim, model);
+    expect_ok(cmb_sim_return_to(sim, &after, &diags), &diags);
+    assert_int_equal(sim->tick, 6);
+    assert_int_equal(cmb_sim_population(sim), 0);
+    cmb_shape_release(units);
+    cmb_sim_free(sim);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(edited_boards_play_the_rule),
         cmocka_unit_test(going_back_and_forward_replays_the_edits),
         cmocka_unit_test(a_change_in_the_past_starts_a_new_future),
+        cmocka_unit_test(returning_to_a_checkpoint_undoes_edits_and_keeps_the_past),
         cmocka_unit_test(history_stays_within_its_budget),
         cmocka_unit_test(state_moves_between_engines),
         cmocka_unit_test(any_engine_resumes_a_snapshot),
