@@ -153,6 +153,12 @@ static int native_diff(cmb_lua_call *call)
     cmb_lua_set_integer(L, "first", difference.values[0]);
     cmb_lua_set_integer(L, "second", difference.values[1]);
     set_text(call, "description");
+    if (difference.has_cause) {
+        int side = difference.cause.unit[0] == CMB_NONE;
+
+        cmb_unit_put_name(&call->text, &sims[side]->world.circuit->units.items[difference.cause.unit[side]]);
+        set_text(call, "unit");
+    }
     if (difference.kind == CMB_DIFFERS_ON_WIRE) {
         cmb_wire_put_name(&call->text, circuit, where.wire);
         set_text(call, "wire");

@@ -50,6 +50,7 @@ end
 ---@field signal? string
 ---@field first integer its value in each simulation
 ---@field second integer
+---@field unit? string the one that caused it
 ---@field description string
 
 ---As `combsim diff`: runs both until they differ, and leaves them there.

@@ -80,10 +80,10 @@ end
 
 ---As `combsim why`. The result prints as the same text.
 ---@param signal? string all of them by default
----@param options? {at?: integer, depth?: integer, draw?: string}
+---@param options? {at?: integer, depth?: integer, all?: boolean, draw?: string}
 ---@return combsim.Why[] roots one for each signal
 function Wire:why(signal, options)
-    options = argument.options(options, "at depth draw")
+    options = argument.options(options, "at depth all draw")
     local box, present = self._sim._box, self._sim.tick
     if not self._sim._has_history then
         argument.fail("why() needs history: open the simulation with the option history = 128")
@@ -91,7 +91,7 @@ function Wire:why(signal, options)
     native.go_to(box, options.at or present)
     local _ <close> = setmetatable({}, { __close = function() native.go_to(box, present) end })
     local roots, text = native.why(box, self._number, self.x, self.y, signal,
-        { depth = options.depth, output = options.draw })
+        { depth = options.depth, all = options.all, output = options.draw })
     return setmetatable(roots, { __tostring = function() return (text:gsub("\n$", "")) end })
 end
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "circuit/reach.h"
-#include "debug/pairing.h"
 #include "read/netlist.h"
 #include "run/cells.h"
 
@@ -15,6 +14,7 @@ typedef struct trace_comparison {
     cmb_difference *result;
     bool are_cells;
     cmb_pairing pairing;
+    cmb_mismatches changes;
     CMB_LIST(cmb_pair) lamps, unlike_lamps; /* all, and those that may differ while their wires agree */
     cmb_rects areas;                        /* outside which the boards are alike, or like a tile of these */
     cmb_set sets[2];
@@ -211,6 +211,7 @@ static bool compare_now(trace_comparison *c, cmb_diags *diags)
 {
     const cmb_sim *first = c->sims[0];
 
+    cmb_mismatches_watch(&c->changes);
     if (c->only.count > 0) {
         CMB_EACH (const cmb_pair, pair, c->pairing.wires) {
             CMB_EACH (const cmb_probe, probe, c->only) {
@@ -234,42 +235,15 @@ static bool compare_now(trace_comparison *c, cmb_diags *diags)
     return true;
 }
 
-/* Whether two units have the same settings, and read wires that are compared. */
-static bool are_alike(const trace_comparison *c, const cmb_index *wire_pairs, cmb_pair pair)
-{
-    const cmb_unit *a = &c->circuits[0]->units.items[pair.of[0]],
-                   *b = &c->circuits[1]->units.items[pair.of[1]];
-    cmb_text formulas[2] = {{0}};
-
-    cmb_netlist_put_formula(&formulas[0], c->circuits[0], a, a->settings);
-    cmb_netlist_put_formula(&formulas[1], c->circuits[1], b, b->settings);
-    bool alike = strcmp(formulas[0].items, formulas[1].items) == 0;
-
-    for (int i = 0; i < 2; i++) {
-        cmb_pair wires = {{a->in[i].wire, b->in[i].wire}};
-
-        alike &= a->in[i].dx == b->in[i].dx && a->in[i].dy == b->in[i].dy &&
-                 ((wires.of[0] & wires.of[1]) == CMB_NONE ||
-                  cmb_index_find(wire_pairs, &wires, sizeof wires) != CMB_NONE);
-        cmb_text_free(&formulas[i]);
-    }
-    return alike;
-}
-
 static void list_lamps(trace_comparison *c)
 {
-    cmb_index wire_pairs = {0};
-
-    CMB_EACH (const cmb_pair, pair, c->pairing.wires)
-        cmb_index_add(&wire_pairs, pair, sizeof *pair);
     CMB_EACH (const cmb_pair, pair, c->pairing.units) {
         if (!shows_something(c->circuits[0]->units.items[pair->of[0]].settings))
             continue;
         CMB_PUSH(c->lamps, *pair);
-        if (!are_alike(c, &wire_pairs, *pair))
+        if (c->changes.numbers[0][pair->of[0]] != CMB_NONE)
             CMB_PUSH(c->unlike_lamps, *pair);
     }
-    cmb_index_free(&wire_pairs);
 }
 
 static void count_unpaired(trace_comparison *c, int side)
@@ -328,6 +302,7 @@ static bool choose_pairs(trace_comparison *c, cmb_diags *diags)
     if (grids[0].width != grids[1].width || grids[0].height != grids[1].height)
         return cmb_fail(diags, "the two circuits are on grids of different sizes; give both one with --grid");
     cmb_pairing_init(&c->pairing, c->circuits);
+    cmb_mismatches_init(&c->changes, c->sims, &c->pairing);
     c->are_cells = cmb_circuit_is_cell(c->circuits[0]) && cmb_circuit_is_cell(c->circuits[1]);
     c->result->by_generation = c->are_cells && (c->pairing.wires.count == 0 ||
                                                 c->circuits[0]->cell.period != c->circuits[1]->cell.period);
@@ -368,6 +343,28 @@ static cmb_outcome step(trace_comparison *c, cmb_diags *diags)
     return CMB_MAX(outcomes[0], outcomes[1]);
 }
 
+static void explain(trace_comparison *c)
+{
+    cmb_difference *result = c->result;
+
+    if (result->by_generation || (!result->found && c->only.count > 0))
+        return;
+    if (result->found && result->kind == CMB_DIFFERS_ON_WIRE) {
+        result->has_cause = cmb_mismatches_blame_wire(&c->changes, result->where, &result->cause);
+    } else if (result->found && result->kind != CMB_DIFFERS_IN_STOP) {
+        cmb_mismatches_blame_unit(&c->changes, result->lamp, &result->cause);
+        result->has_cause = true;
+    }
+    CMB_EACH (const cmb_mismatch, change, c->changes.list) {
+        /* Where nothing was found, the wires and lamps that only one has are told instead. */
+        if ((result->has_cause && memcmp(change->unit, result->cause.unit, sizeof change->unit) == 0) ||
+            !(result->found || change->in_settings))
+            continue;
+        if (result->change_count++ < CMB_LISTED_CHANGES)
+            result->changes[result->change_count - 1] = *change;
+    }
+}
+
 bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
               cmb_diags *diags)
 {
@@ -385,6 +382,9 @@ bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_diffe
         outcome = step(&c, diags);
     if (outcome == CMB_INTERRUPTED)
         cmb_fail(diags, "interrupted at tick %" PRId64 ", with no difference so far", sims[0]->tick);
+    if (outcome <= CMB_STOPPED)
+        explain(&c);
+    cmb_mismatches_free(&c.changes);
     cmb_pairing_free(&c.pairing);
     free(c.lamps.items);
     free(c.unlike_lamps.items);
@@ -397,15 +397,20 @@ bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_diffe
     return outcome <= CMB_STOPPED;
 }
 
-/* A blueprint's wire has no name that its author knows, so say what it hangs on. */
-static void put_landmark(cmb_text *out, const cmb_circuit *circuit, uint32_t wire)
+/* A blueprint's wire has no name that its author knows, so say what it hangs on: `likely`, if it does. */
+static void put_landmark(cmb_text *out, const cmb_circuit *circuit, uint32_t wire, uint32_t likely)
 {
     for (int i = 0; i < 4 && circuit->links.count > 0; i++) {
+        const cmb_unit *found = NULL;
+
         CMB_EACH (const cmb_unit, unit, circuit->units) {
-            if ((i < 2 ? unit->out[i] : unit->in[i - 2]).wire != wire)
-                continue;
+            if ((i < 2 ? unit->out[i] : unit->in[i - 2]).wire == wire &&
+                (!found || (size_t)(unit - circuit->units.items) == likely))
+                found = unit;
+        }
+        if (found) {
             cmb_text_printf(out, " (the %s wire %s #%" PRIu32 ")", i % 2 ? "green" : "red",
-                            i < 2 ? "out of" : "into", unit->id);
+                            i < 2 ? "out of" : "into", found->id);
             return;
         }
     }
@@ -426,7 +431,8 @@ static void put_finding(cmb_text *out, const cmb_difference *difference, const c
         cmb_text_put(out, value ? "a stop condition holds" : "it runs on");
     } else if (difference->kind == CMB_DIFFERS_ON_WIRE) {
         cmb_probe_put_wire(out, world, where);
-        put_landmark(out, world->circuit, where->wire);
+        put_landmark(out, world->circuit, where->wire,
+                     difference->has_cause ? difference->cause.unit[side] : CMB_NONE);
         cmb_text_put(out, " has ");
         cmb_netlist_put_signal(out, &world->circuit->signals, where->signal);
         cmb_text_printf(out, " = %" PRId32, value);
@@ -455,7 +461,7 @@ static void put_unpaired(cmb_text *out, cmb_unpaired unpaired, bool lamps, const
         cmb_unit_put_name(&first, &circuit->units.items[unpaired.first]);
     } else {
         cmb_wire_put_name(&first, circuit, unpaired.first);
-        put_landmark(&first, circuit, unpaired.first);
+        put_landmark(&first, circuit, unpaired.first, CMB_NONE);
     }
     put_side(out, "not compared: only ", name);
     cmb_text_printf(out, " has the %s ", lamps ? "lamp" : "wire");
@@ -513,4 +519,11 @@ void cmb_difference_put_text(cmb_text *out, const cmb_difference *difference, cm
         put_finding(out, difference, &sims[side]->world, side);
         cmb_text_putc(out, '\n');
     }
+    if (difference->has_cause)
+        cmb_mismatch_put_text(out, "cause", &difference->cause, sims, names);
+    for (size_t i = 0; i < CMB_MIN(difference->change_count, CMB_LISTED_CHANGES); i++)
+        cmb_mismatch_put_text(out, difference->has_cause ? "also changed" : "changed",
+                              &difference->changes[i], sims, names);
+    if (difference->change_count > CMB_LISTED_CHANGES)
+        cmb_text_printf(out, "  and %zu more changed\n", difference->change_count - CMB_LISTED_CHANGES);
 }

@@ -2,8 +2,9 @@
 #ifndef CMB_DEBUG_DIFF_H
 #define CMB_DEBUG_DIFF_H
 
-#include "debug/probe.h"
-#include "run/sim.h"
+#include "debug/mismatch.h"
+
+enum { CMB_LISTED_CHANGES = 10 };
 
 typedef enum cmb_difference_kind {
     CMB_DIFFERS_ON_WIRE,
@@ -30,6 +31,10 @@ typedef struct cmb_difference {
     cmb_probe where[2]; /* in each simulation's own terms; a wire and a signal only if on a wire */
     uint32_t lamp[2];
     int32_t values[2];
+    bool has_cause;
+    cmb_mismatch cause;
+    size_t change_count; /* the other units that differ, of which the first few are listed */
+    cmb_mismatch changes[CMB_LISTED_CHANGES];
 } cmb_difference;
 
 /* Compares them now and after each of up to `ticks` ticks of the first. `only`, if it has any, limits

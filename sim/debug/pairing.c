@@ -5,20 +5,51 @@
 
 #include "read/netlist.h"
 
-/* Wiring pairs units a step further from the known ones in each round. */
-enum { MOST_ROUNDS = 200, PORTS = 4, POSITION_STEPS = 256 };
+/* Wiring pairs units a step further from the known ones in each round. A small circuit gets more rounds. */
+enum { FEWEST_ROUNDS = 200, MOST_WORK = 4000000, SHAPE_RADIUS = 8, PORTS = 4, POSITION_STEPS = 256 };
 
-/* What two units must share, besides their kind. */
-typedef enum clue { NAME = 1, POSITION = 2, NUMBER = 4, SETTINGS = 8, WIRING = 16, IN_ORDER = 32 } clue;
+/* What two units must share, besides their kind. All combinators count as one kind. */
+typedef enum clue {
+    NAME = 1,
+    POSITION = 2,
+    NUMBER = 4,
+    SETTINGS = 8,
+    WIRING = 16,
+    SHAPE = 32,     /* of the wiring around them, as far as it has been worked out */
+    IN_ORDER = 64,  /* pairs alike units as they come, which is a guess */
+    JUST_ONE = 128, /* and only those of one key, since two guesses may contradict each other */
+} clue;
+
+/* A blueprint may be turned and mirrored, and then shifted. */
+typedef enum turn { MIRROR_X = 1, MIRROR_Y = 2, TRANSPOSE = 4, TURNS = 8 } turn;
+
+typedef struct motion {
+    unsigned turn;
+    cmb_point shift;
+} motion;
 
 typedef struct unit_matcher {
     const cmb_circuit *const *circuits;
     cmb_pairing *pairing;
-    bool *paired[2];      /* by unit */
-    uint32_t *markers[2]; /* by wire: 0, or a number that it shares with its partner */
+    bool *paired[2];       /* by unit */
+    uint32_t *formulas[2]; /* by unit: a number that equal settings share */
+    uint64_t *shapes[2];   /* by unit */
+    uint32_t *markers[2];  /* by wire: 0, or a number that it shares with its partner */
     uint32_t last_marker;
-    cmb_point shift;
+    motion motion; /* takes the second onto the first */
 } unit_matcher;
+
+static cmb_point moved(cmb_point at, motion by)
+{
+    at = by.turn & TRANSPOSE ? (cmb_point){at.y, at.x} : at;
+    return (cmb_point){(by.turn & MIRROR_X ? -at.x : at.x) + by.shift.x,
+                       (by.turn & MIRROR_Y ? -at.y : at.y) + by.shift.y};
+}
+
+static cmb_kind class_of(const cmb_unit *unit)
+{
+    return cmb_kind_is_combinator(unit->settings->kind) ? CMB_ARITHMETIC : unit->settings->kind;
+}
 
 static cmb_port port_of(const cmb_unit *unit, int number)
 {
@@ -28,19 +59,20 @@ static cmb_port port_of(const cmb_unit *unit, int number)
 /* False if the unit lacks a clue. */
 static bool put_key(cmb_text *key, const unit_matcher *m, int side, const cmb_unit *unit, unsigned clues)
 {
+    size_t number = (size_t)(unit - m->circuits[side]->units.items);
+    cmb_point at = side ? moved(unit->position, m->motion) : unit->position;
+    int64_t numbers[] = {class_of(unit),
+                         clues & POSITION ? llround(at.x * POSITION_STEPS) : 0,
+                         clues & POSITION ? llround(at.y * POSITION_STEPS) : 0,
+                         clues & NUMBER ? unit->id : 0,
+                         clues & SETTINGS ? m->formulas[side][number] : 0,
+                         clues & SHAPE ? (int64_t)m->shapes[side][number] : 0};
     bool is_wired = false;
 
     cmb_text_clear(key);
-    cmb_text_putc(key, (char)unit->settings->kind);
+    cmb_text_append(key, numbers, sizeof numbers);
     if (clues & NAME && unit->name)
         cmb_text_put(key, unit->name);
-    if (clues & POSITION)
-        cmb_text_printf(key, "%lld,%lld", llround((unit->position.x - side * m->shift.x) * POSITION_STEPS),
-                        llround((unit->position.y - side * m->shift.y) * POSITION_STEPS));
-    if (clues & NUMBER)
-        cmb_text_append(key, &unit->id, sizeof unit->id);
-    if (clues & SETTINGS)
-        cmb_netlist_put_formula(key, m->circuits[side], unit, unit->settings);
     for (int i = 0; clues & WIRING && i < PORTS; i++) {
         cmb_port port = port_of(unit, i);
 
@@ -78,7 +110,7 @@ static void find_pairs(const unit_matcher *m, unsigned clues, cmb_pairing *found
             groups.items[number].count[side]++;
         }
     }
-    for (size_t number = groups.count; number-- > 0;) {
+    for (size_t number = groups.count; number-- > 0 && !(clues & JUST_ONE && found->units.count);) {
         const group *alike = &groups.items[number];
         cmb_pair pair = {{alike->first[0], alike->first[1]}};
         bool is_clear = clues & IN_ORDER || CMB_MAX(alike->count[0], alike->count[1]) == 1;
@@ -150,33 +182,60 @@ static size_t count_pairs(const unit_matcher *m, unsigned clues, size_t *wires)
     return found.units.count;
 }
 
-static void find_corners(const cmb_circuit *circuit, cmb_point corners[2])
+static void find_corners(const cmb_circuit *circuit, motion by, cmb_point corners[2])
 {
-    corners[0] = corners[1] = circuit->units.count ? circuit->units.items[0].position : (cmb_point){0};
+    corners[0] = (cmb_point){INFINITY, INFINITY};
+    corners[1] = (cmb_point){-INFINITY, -INFINITY};
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        corners[0] = (cmb_point){fmin(corners[0].x, unit->position.x), fmin(corners[0].y, unit->position.y)};
-        corners[1] = (cmb_point){fmax(corners[1].x, unit->position.x), fmax(corners[1].y, unit->position.y)};
+        cmb_point at = moved(unit->position, by);
+
+        corners[0] = (cmb_point){fmin(corners[0].x, at.x), fmin(corners[0].y, at.y)};
+        corners[1] = (cmb_point){fmax(corners[1].x, at.x), fmax(corners[1].y, at.y)};
     }
 }
 
-/* Takes the best of the shifts that leave the origin or a side in place. Gives how many units it pairs. */
-static size_t choose_shift(unit_matcher *m, size_t most)
+/* How many pairs of wires there are beyond one for each. */
+static size_t count_conflicts(const unit_matcher *m, size_t wire_pairs)
 {
-    cmb_point a[2], b[2], best = {0};
-    size_t best_count = 0, wires;
+    size_t wires = CMB_MIN(m->circuits[0]->wires.count, m->circuits[1]->wires.count);
 
-    find_corners(m->circuits[0], a);
-    find_corners(m->circuits[1], b);
-    cmb_point shifts[] = {{b[0].x - a[0].x, b[0].y - a[0].y}, {b[1].x - a[1].x, b[1].y - a[1].y}, {0, 0}};
+    return wire_pairs - CMB_MIN(wire_pairs, wires);
+}
 
-    for (int i = 0; i < 9 && best_count < most; i++) {
-        m->shift = (cmb_point){shifts[i % 3].x, shifts[i / 3].y};
-        size_t count = count_pairs(m, POSITION, &wires);
+/* Takes the best of the motions that leave the origin or a side in place. Gives how many units it pairs. */
+static size_t choose_motion(unit_matcher *m, size_t most)
+{
+    enum { SHIFTS = 9 };
+    cmb_point a[2], b[2];
+    motion best = {0};
+    size_t best_count = 0, best_faults = 2 * most, wires = 0;
+    cmb_index tried = {0};
 
-        best = count > best_count ? m->shift : best;
-        best_count = CMB_MAX(count, best_count);
+    find_corners(m->circuits[0], best, a);
+    /* One fault is a changed unit, and no other motion can mend just one. */
+    for (unsigned i = 0; i < TURNS * SHIFTS && best_faults > 1; i++) {
+        m->motion = (motion){.turn = i / SHIFTS};
+        find_corners(m->circuits[1], m->motion, b);
+        cmb_point shifts[] = {{a[0].x - b[0].x, a[0].y - b[0].y}, {a[1].x - b[1].x, a[1].y - b[1].y}, {0, 0}};
+        double key[] = {m->motion.turn, shifts[i % 3].x, shifts[i / 3 % 3].y};
+        size_t known = tried.keys.count;
+
+        m->motion.shift = (cmb_point){key[1], key[2]};
+        size_t count = cmb_index_add(&tried, key, sizeof key) == known ? count_pairs(m, POSITION, &wires) : 0;
+
+        if (2 * (most - count) >= best_faults)
+            continue;
+        size_t faults = 2 * most - count + count_conflicts(m, wires);
+
+        faults -= count_pairs(m, POSITION | SETTINGS, &wires);
+        if (faults < best_faults) {
+            best = m->motion;
+            best_count = count;
+            best_faults = faults;
+        }
     }
-    m->shift = best;
+    cmb_index_free(&tried);
+    m->motion = best;
     return best_count;
 }
 
@@ -185,14 +244,51 @@ static bool pairs_whole(const unit_matcher *m, unsigned clues, size_t units)
 {
     size_t wires;
 
-    return count_pairs(m, clues, &wires) == units &&
-           wires <= CMB_MIN(m->circuits[0]->wires.count, m->circuits[1]->wires.count);
+    return count_pairs(m, clues, &wires) == units && count_conflicts(m, wires) == 0;
 }
 
-static void pair_all_units(unit_matcher *m)
+/* Makes each unit's shape take in those of the units on its wires. Settings are left out, so that a changed
+ * one leaves all shapes as they were. */
+static void widen_shapes(unit_matcher *m, int side)
 {
-    size_t left = CMB_MIN(m->circuits[0]->units.count, m->circuits[1]->units.count) - m->pairing->units.count;
-    size_t in_place = choose_shift(m, left);
+    const cmb_circuit *circuit = m->circuits[side];
+    uint64_t *sums = cmb_alloc(circuit->wires.count, sizeof *sums), *shapes = m->shapes[side];
+
+    for (size_t i = 0; i < PORTS * circuit->units.count; i++) {
+        uint32_t wire = port_of(&circuit->units.items[i / PORTS], (int)(i % PORTS)).wire;
+
+        if (wire != CMB_NONE)
+            sums[wire] += cmb_hash_mix(shapes[i / PORTS] + i % PORTS);
+    }
+    for (size_t i = 0; i < PORTS * circuit->units.count; i++) {
+        uint32_t wire = port_of(&circuit->units.items[i / PORTS], (int)(i % PORTS)).wire;
+
+        shapes[i / PORTS] =
+            cmb_hash_mix(shapes[i / PORTS] + (wire == CMB_NONE ? 0 : sums[wire] + m->markers[side][wire]));
+    }
+    free(sums);
+}
+
+static bool pair_by_shape(unit_matcher *m)
+{
+    for (int side = 0; side < 2; side++) {
+        for (size_t unit = 0; unit < m->circuits[side]->units.count; unit++)
+            m->shapes[side][unit] = cmb_hash_mix(class_of(&m->circuits[side]->units.items[unit]));
+    }
+    for (int radius = 0; radius < SHAPE_RADIUS; radius++) {
+        widen_shapes(m, 0);
+        widen_shapes(m, 1);
+        if (pair_units(m, SETTINGS | SHAPE) || pair_units(m, SHAPE))
+            return true;
+    }
+    return false;
+}
+
+static void pair_all_units(unit_matcher *m, bool by_position)
+{
+    size_t most = CMB_MIN(m->circuits[0]->units.count, m->circuits[1]->units.count);
+    size_t left = most - m->pairing->units.count, in_place = by_position ? choose_motion(m, left) : 0;
+    size_t rounds = CMB_MAX(FEWEST_ROUNDS, MOST_WORK / (most + 1));
 
     /* The game renumbers entities, so numbers count only if all else agrees, as in a circuit laid out anew.
      */
@@ -201,9 +297,14 @@ static void pair_all_units(unit_matcher *m)
     else if (2 * in_place > left)
         pair_units(m, POSITION);
     pair_units(m, SETTINGS);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
-        if (!pair_units(m, SETTINGS | WIRING) && !pair_units(m, WIRING) &&
-            !pair_units(m, SETTINGS | WIRING | IN_ORDER) && !pair_units(m, 0))
+    for (size_t round = 0; round < rounds && m->pairing->units.count < most; round++) {
+        if (pair_units(m, SETTINGS | WIRING) || pair_units(m, WIRING))
+            continue;
+        unsigned guess = round < rounds / SHAPE_RADIUS ? IN_ORDER | JUST_ONE : IN_ORDER;
+
+        if (!pair_by_shape(m) && !pair_units(m, SETTINGS | SHAPE | guess) &&
+            !pair_units(m, SETTINGS | WIRING | guess) && !pair_units(m, SETTINGS | guess) &&
+            !pair_units(m, 0))
             break;
     }
 }
@@ -230,27 +331,89 @@ static void pair_wires_by_name(unit_matcher *m)
     cmb_index_free(&names);
 }
 
-void cmb_pairing_init(cmb_pairing *pairing, const cmb_circuit *const circuits[2])
+static void number_formulas(unit_matcher *m)
 {
-    unit_matcher m = {.circuits = circuits, .pairing = pairing};
+    cmb_index formulas = {0};
+    cmb_text formula = {0};
+
+    for (int side = 0; side < 2; side++) {
+        const cmb_circuit *circuit = m->circuits[side];
+
+        m->formulas[side] = cmb_alloc(circuit->units.count, sizeof *m->formulas[side]);
+        CMB_EACH (const cmb_unit, unit, circuit->units) {
+            bool has_choices = cmb_kind_has(unit->settings->kind, CMB_HAS_SETTINGS);
+
+            cmb_text_clear(&formula);
+            cmb_netlist_put_formula(&formula, circuit, has_choices ? NULL : unit, unit->settings);
+            m->formulas[side][unit - circuit->units.items] =
+                cmb_index_add(&formulas, formula.items, formula.count);
+        }
+    }
+    cmb_index_free(&formulas);
+    cmb_text_free(&formula);
+}
+
+/* Gives the number of faults: units without a partner or with other settings, and wires with several. */
+static size_t pair_circuits(unit_matcher *m, cmb_pairing *pairing, bool by_position)
+{
+    const cmb_circuit *const *circuits = m->circuits;
 
     *pairing = (cmb_pairing){0};
+    m->pairing = pairing;
     for (int side = 0; side < 2; side++) {
-        m.paired[side] = cmb_alloc(circuits[side]->units.count, sizeof *m.paired[side]);
-        m.markers[side] = cmb_alloc(circuits[side]->wires.count, sizeof *m.markers[side]);
+        m->paired[side] = cmb_alloc(circuits[side]->units.count, sizeof *m->paired[side]);
+        m->shapes[side] = cmb_alloc(circuits[side]->units.count, sizeof *m->shapes[side]);
+        m->markers[side] = cmb_alloc(circuits[side]->wires.count, sizeof *m->markers[side]);
     }
     /* A blueprint's names are made up on import, and depend on the order of its entities. */
     if (circuits[0]->links.count == 0 || circuits[1]->links.count == 0) {
-        pair_wires_by_name(&m);
-        pair_units(&m, NAME);
+        pair_wires_by_name(m);
+        pair_units(m, NAME);
     }
-    pair_all_units(&m);
+    pair_all_units(m, by_position);
     if (pairing->wires.count == 0 && !(cmb_circuit_is_cell(circuits[0]) && cmb_circuit_is_cell(circuits[1])))
-        follow_ports(&m, pairing);
+        follow_ports(m, pairing);
     for (int side = 0; side < 2; side++) {
-        free(m.paired[side]);
-        free(m.markers[side]);
+        free(m->paired[side]);
+        free(m->shapes[side]);
+        free(m->markers[side]);
     }
+    size_t faults = circuits[0]->units.count + count_conflicts(m, pairing->wires.count);
+
+    CMB_EACH (const cmb_pair, pair, pairing->units)
+        faults -= m->formulas[0][pair->of[0]] == m->formulas[1][pair->of[1]];
+    return faults;
+}
+
+/* Lamps that change places change the picture, so they are compared where they stand. */
+static size_t count_changed_displays(const unit_matcher *m)
+{
+    size_t count = 0;
+
+    CMB_EACH (const cmb_pair, pair, m->pairing->units) {
+        count += cmb_kind_has(m->circuits[0]->units.items[pair->of[0]].settings->kind, CMB_SHOWS) &&
+                 m->formulas[0][pair->of[0]] != m->formulas[1][pair->of[1]];
+    }
+    return count;
+}
+
+void cmb_pairing_init(cmb_pairing *pairing, const cmb_circuit *const circuits[2])
+{
+    unit_matcher m = {.circuits = circuits};
+
+    number_formulas(&m);
+    size_t faults = pair_circuits(&m, pairing, true);
+
+    /* Where positions contradict the wiring or the settings, units may have changed places. */
+    if (count_conflicts(&m, pairing->wires.count) > 0 || faults - count_changed_displays(&m) > 1) {
+        cmb_pairing other;
+        bool is_better = pair_circuits(&m, &other, false) < faults;
+
+        cmb_pairing_free(is_better ? pairing : &other);
+        *pairing = is_better ? other : *pairing;
+    }
+    free(m.formulas[0]);
+    free(m.formulas[1]);
 }
 
 void cmb_pairing_free(cmb_pairing *pairing)

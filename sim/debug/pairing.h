@@ -14,7 +14,7 @@ typedef struct cmb_pairing {
 } cmb_pairing;
 
 /* Netlists' wires are paired by name. Otherwise, unless both are cells, they follow the units, which are
- * paired by name, by position after a common shift, and by settings and wiring. */
+ * paired by name, by position after a common turn and shift, and by settings and wiring. */
 void cmb_pairing_init(cmb_pairing *pairing, const cmb_circuit *const circuits[2]);
 void cmb_pairing_free(cmb_pairing *pairing);
 

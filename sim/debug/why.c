@@ -7,6 +7,8 @@
 #include "run/history.h"
 
 enum { DEFAULT_DEPTH = 6, MOST_NODES = 4000, MOST_CHILDREN = 24, MOST_SILENT_DRIVERS = 6 };
+/* A clock may have run for ever, and its start is seldom the question. */
+enum { LONGEST_COUNT = 1000, MOST_CANCELLED_DRIVERS = 64 };
 
 /* The time that one tree may spend on finding when held values were written. */
 #define SEARCH_SECONDS 3
@@ -15,12 +17,14 @@ typedef struct pending {
     uint32_t node;
     int64_t tick; /* at which to look */
     bool searched;
+    const cmb_site *silent; /* a driver of this wire that gave nothing, to be added if its inputs cancelled */
 } pending;
 
 typedef struct explainer {
     cmb_why *why;
     cmb_sim *sim;
     int depth;
+    cmb_arena arena;
     double deadline; /* of the searches */
     CMB_LIST(pending) queue;
     cmb_index explained;
@@ -86,19 +90,24 @@ static int32_t evaluate(explainer *b, const cmb_why_node *unit)
     return cmb_set_get(&b->output, unit->probe.signal);
 }
 
-/* The same for the unit above a wire, with the wire's value taken away, or 1 in place of a 0. */
-static int32_t evaluate_otherwise(explainer *b, const cmb_why_node *wire)
+/* The same with the value of one input taken away, or 1 in place of a 0. */
+static int32_t evaluate_without(explainer *b, const cmb_why_node *unit, int side, cmb_signal signal,
+                                int32_t value)
 {
-    int32_t change = wire->value ? cmb_op_apply(CMB_OP_SUB, 0, wire->value) : 1;
-    cmb_set *input = &b->sets[wire->side], kept = {0};
+    cmb_set *input = &b->sets[side], kept = {0};
 
     cmb_set_copy(&kept, input);
-    cmb_set_add(input, wire->probe.signal, change);
-    int32_t value = evaluate(b, &b->why->items[wire->parent]);
+    cmb_set_add(input, signal, value ? cmb_op_apply(CMB_OP_SUB, 0, value) : 1);
+    int32_t result = evaluate(b, unit);
 
     cmb_set_copy(input, &kept);
     cmb_set_free(&kept);
-    return value;
+    return result;
+}
+
+static int32_t evaluate_otherwise(explainer *b, const cmb_why_node *wire)
+{
+    return evaluate_without(b, &b->why->items[wire->parent], wire->side, wire->probe.signal, wire->value);
 }
 
 static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, int32_t value)
@@ -113,7 +122,7 @@ static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, i
     if (parent != CMB_NONE)
         b->why->items[number].otherwise = evaluate_otherwise(b, &b->why->items[number]);
     if (depth < b->depth)
-        CMB_PUSH(b->queue, (pending){number, b->sim->tick, false});
+        CMB_PUSH(b->queue, (pending){.node = number, .tick = b->sim->tick});
     else
         b->why->items[number].ending = CMB_WHY_DEPTH;
 }
@@ -142,7 +151,15 @@ static void add_driver(explainer *b, uint32_t wire, cmb_site site, int32_t value
     /* An adder's 0 may be two inputs that cancel, whereas a decider's is just a closed gate. */
     if (number != CMB_NONE && node.ending == CMB_WHY_WHOLE &&
         (value != 0 || asks_about_zero(b) || emits_unguarded(&node.settings->lowered)))
-        CMB_PUSH(b->queue, (pending){number, node.tick - 1, false});
+        CMB_PUSH(b->queue, (pending){.node = number, .tick = node.tick - 1});
+}
+
+static void ask_if_cancelled(explainer *b, uint32_t wire, cmb_site site, size_t *asked)
+{
+    if (emits_unguarded(&cmb_world_settings(&b->sim->world, site)->lowered) &&
+        b->sim->tick > cmb_sim_earliest_tick(b->sim) && ++*asked <= MOST_CANCELLED_DRIVERS)
+        CMB_PUSH(b->queue, (pending){wire, b->sim->tick - 1,
+                                     .silent = cmb_arena_copy(&b->arena, &site, 1, sizeof site)});
 }
 
 /* With `silent`, the drivers that might have emitted the signal and did not. */
@@ -166,10 +183,14 @@ static void add_drivers(explainer *b, uint32_t wire, bool silent)
 
             if ((value == 0) != silent)
                 continue;
-            if (silent && ++found > MOST_SILENT_DRIVERS)
-                b->why->items[wire].omitted++;
-            else
+            if (!silent || b->why->all)
                 add_driver(b, wire, site, value);
+            else if (!asks_about_zero(b))
+                ask_if_cancelled(b, wire, site, &found);
+            else if (++found <= MOST_SILENT_DRIVERS)
+                add_driver(b, wire, site, value);
+            else
+                b->why->items[wire].omitted++;
         }
     }
 }
@@ -215,14 +236,44 @@ static void explain_unit(explainer *b, uint32_t unit)
         add_read(b, unit, read);
 }
 
-/* The nearest node above that has the same value on the same wire, or NULL. */
+/* An adder whose inputs cancel has a part in the sum, though it gives nothing: with one of them gone, it
+ * would give something. */
+static void add_if_cancelled(explainer *b, uint32_t wire, cmb_site site)
+{
+    const cmb_why_node *above = &b->why->items[wire];
+    cmb_why_node unit = {.is_unit = true, .site = site, .tick = b->sim->tick + 1, .depth = above->depth};
+    bool cancelled = false;
+
+    unit.probe.signal = above->probe.signal;
+    read_inputs(b, site);
+    cmb_lowered_reads(&cmb_world_settings(&b->sim->world, site)->lowered, unit.probe.signal, &b->reads);
+    CMB_EACH (const cmb_read, read, b->reads) {
+        for (int side = 0; side < 2; side++) {
+            int32_t value = cmb_set_get(&b->sets[side], read->signal);
+
+            cancelled |= value && evaluate_without(b, &unit, side, read->signal, value) != 0;
+        }
+    }
+    uint32_t number = cancelled ? add_child(b, wire, unit) : CMB_NONE;
+
+    if (number != CMB_NONE)
+        explain_unit(b, number);
+}
+
+/* The nearest node above that is the same wire and has the same value, or that this one's value was added to
+ * within one tile. Otherwise NULL. */
 static const cmb_why_node *find_loop(const cmb_why *why, const cmb_why_node *wire)
 {
-    for (uint32_t above = wire->parent; above != CMB_NONE; above = why->items[above].parent) {
-        const cmb_why_node *other = &why->items[above];
+    bool adds = wire->value != 0;
 
-        if (!other->is_unit && same_signal_and_wire(other->probe, wire->probe) && other->value == wire->value)
+    for (const cmb_why_node *input = wire; input->parent != CMB_NONE;) {
+        const cmb_why_node *unit = &why->items[input->parent], *other = &why->items[unit->parent];
+
+        adds &= cmb_add(input->otherwise, input->value) == unit->value && unit->site.x == wire->probe.x &&
+                unit->site.y == wire->probe.y;
+        if (same_signal_and_wire(other->probe, wire->probe) && (other->value == wire->value || adds))
             return other;
+        input = other;
     }
     return NULL;
 }
@@ -254,6 +305,26 @@ static int64_t find_write(explainer *b, const cmb_why_node *wire, const cmb_why_
     return written;
 }
 
+/* The same for a counter, whose loop carries whatever it is given, and which starts afresh from nothing. */
+static int64_t find_restart(explainer *b, const cmb_why_node *wire, const cmb_why_node *top)
+{
+    for (const cmb_why_node *input = wire; input != top;) {
+        const cmb_why_node *unit = &b->why->items[input->parent];
+        int64_t arrival = b->sim->tick + 1 + unit->depth - top->depth;
+
+        if (unit->site.unit >= b->sim->world.circuit->units.count)
+            return arrival;
+        read_inputs(b, unit->site);
+        int32_t value = cmb_set_get(&b->sets[input->side], input->probe.signal);
+
+        if (value == 0 || cmb_add(evaluate_without(b, unit, input->side, input->probe.signal, value),
+                                  value) != evaluate(b, unit))
+            return arrival <= wire->tick ? arrival : wire->tick;
+        input = &b->why->items[unit->parent];
+    }
+    return -1;
+}
+
 /* Steps through ever longer stretches of the past, until one has a write. */
 static bool find_since(explainer *b, cmb_why_node *wire, const cmb_why_node *top, cmb_diags *diags)
 {
@@ -264,14 +335,15 @@ static bool find_since(explainer *b, cmb_why_node *wire, const cmb_why_node *top
         int64_t start = CMB_MAX(end - stretch, earliest);
 
         for (int64_t tick = start; tick < end; tick++) {
-            if (end <= wire->tick && cmb_seconds() > b->deadline) {
+            if (end <= wire->tick &&
+                (cmb_seconds() > b->deadline || (wire->counts && wire->tick - end > LONGEST_COUNT))) {
                 wire->since = CMB_MIN(CMB_MAX(end, written), wire->tick);
                 wire->ending = CMB_WHY_OLDER;
                 return true;
             }
             if (!cmb_sim_go_to(b->sim, tick, diags))
                 return false;
-            int64_t found = find_write(b, wire, top);
+            int64_t found = (wire->counts ? find_restart : find_write)(b, wire, top);
 
             written = CMB_MAX(written, found);
         }
@@ -290,11 +362,16 @@ static bool explain_wire(explainer *b, pending item, cmb_diags *diags)
     size_t known = b->explained.keys.count;
 
     if (top) {
+        node->counts = node->value != top->value;
         bool ok = find_since(b, node, top, diags);
 
         if (node->ending != CMB_WHY_OLDER)
-            CMB_PUSH(b->queue, (pending){item.node, node->since, true});
+            CMB_PUSH(b->queue, (pending){item.node, node->since, .searched = true});
         return ok;
+    }
+    if (node->counts && node->probe.wire < b->sim->world.circuit->wires.count) {
+        cmb_sim_wire(b->sim, node->probe.wire, node->probe.x, node->probe.y, &b->output);
+        node->first_value = cmb_set_get(&b->output, node->probe.signal);
     }
     if (cmb_index_add(&b->explained, key, sizeof key) != known) {
         node->ending = CMB_WHY_REPEATED;
@@ -355,7 +432,7 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
     explainer b = {.why = why, .sim = sim, .evaluator.signals = &circuit->signals};
     int64_t present = sim->tick;
 
-    *why = (cmb_why){0};
+    *why = (cmb_why){.all = why->all};
     b.deadline = cmb_seconds() + SEARCH_SECONDS;
     b.depth = depth ? depth : cmb_circuit_is_cell(circuit) ? circuit->cell.period : DEFAULT_DEPTH;
     cmb_reach_allow_world(&b.reach, &sim->world);
@@ -366,12 +443,16 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
         pending item = take_next(&b);
 
         ok = cmb_sim_go_to(sim, item.tick, diags);
-        if (ok && !why->items[item.node].is_unit)
+        if (ok && item.silent) {
+            if (item.silent->unit < circuit->units.count)
+                add_if_cancelled(&b, item.node, *item.silent);
+        } else if (ok && !why->items[item.node].is_unit) {
             ok = explain_wire(&b, item, diags);
-        else if (ok &&
-                 why->items[item.node].site.unit < circuit->units.count) /* else it was added at this tick */
+        } else if (ok && why->items[item.node].site.unit < circuit->units.count) { /* else it is just added */
             explain_unit(&b, item.node);
+        }
     }
+    cmb_arena_free(&b.arena);
     free(b.queue.items);
     free(b.reads.items);
     cmb_index_free(&b.explained);

@@ -27,8 +27,10 @@ typedef struct cmb_why_node {
     /* A wire that feeds itself was last written at this tick, which its children then explain.
      * Otherwise this is `tick`. */
     int64_t since;
-    int side;          /* of the unit above, on which it reads this wire */
-    int32_t otherwise; /* what that unit would have given, had the wire's value been another */
+    bool counts;         /* the loop has been adding to the value since then, rather than holding it */
+    int32_t first_value; /* at `since` */
+    int side;            /* of the unit above, on which it reads this wire */
+    int32_t otherwise;   /* what that unit would have given, had the wire's value been another */
     cmb_why_ending ending;
     size_t omitted;                             /* children left out, of a long list */
     uint32_t parent, first_child, next_sibling; /* or CMB_NONE */
@@ -36,7 +38,12 @@ typedef struct cmb_why_node {
 } cmb_why_node;
 
 /* The roots, one for each signal asked about, are node 0 and its siblings. */
-typedef CMB_LIST(cmb_why_node) cmb_why;
+typedef struct cmb_why {
+    cmb_why_node *items;
+    size_t count, capacity;
+    bool all; /* the caller sets it to have the drivers that gave nothing; a question about a 0 has some
+                 anyway */
+} cmb_why;
 
 /* Explains the probe's signal, or else each signal on the wire, at the present tick, through `depth`
  * units (0: a default). It travels in the simulation's history (run/history.h) and comes back.

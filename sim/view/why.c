@@ -42,8 +42,13 @@ static void put_formula(cmb_text *out, const cmb_why_node *node, const cmb_world
 static void put_remark(cmb_text *out, const cmb_why_node *node, const char *before)
 {
     if (node->ending == CMB_WHY_OLDER) {
-        cmb_text_printf(out, "%sheld for at least %" PRId64 " tick%s", before, node->tick - node->since,
+        cmb_text_printf(out, "%s%s for at least %" PRId64 " tick%s", before,
+                        node->counts ? "counting" : "held", node->tick - node->since,
                         cmb_plural(node->tick - node->since));
+    } else if (node->since != node->tick && node->counts) {
+        cmb_text_printf(out, "%scounting from %" PRId32 " since tick %" PRId64, before, node->first_value,
+                        node->since);
+        before = ", ";
     } else if (node->since != node->tick) {
         cmb_text_printf(out, "%sheld since tick %" PRId64, before, node->since);
         before = ", ";

@@ -34,6 +34,7 @@ const cmb_option cmb_draw_options[] = {
 
 const cmb_option cmb_why_options[] = {
     CMB_OPTION("depth", "N", "how many units to follow back (a cell's period, else 6)"),
+    CMB_OPTION("all", NULL, "also show the drivers that gave nothing"),
     CMB_OPTION("output", "FILE", "draw the tree instead: .dot, .svg, .png or .pdf",
                .traits = CMB_OPTION_WRITES),
     {0},
@@ -218,6 +219,7 @@ bool cmb_workspace_why(cmb_workspace *workspace, cmb_probe probe, const cmb_opti
     cmb_graph graph = {0};
     int64_t depth = 0;
 
+    why->all = cmb_options_get(options, "all") != NULL;
     if (!cmb_options_integer(options, "depth", 1, DEEPEST_WHY, &depth, diags) ||
         !cmb_why_explain(why, workspace->sim, probe, (int)depth, diags))
         return false;

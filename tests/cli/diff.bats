@@ -94,3 +94,31 @@ original() {
     combsim cell ant:LR --game 1.1 -o left.net
     expect_failure 1 'they first differ' combsim diff right.net left.net --grid 9x9 --gens 1
 }
+
+@test "diff names the unit that caused it, and lists the others that differ" {
+    original
+    blueprint '[[4,1,4,3],[4,3,3,1],[3,3,2,1],[2,1,1,1]]' \
+        "$(lamp 1 -0.5 3.5 7)" "$(lamp 2 -0.5 2.5 5)" "$(adder 3 -1 1.5)" "$(STEP=2 adder 4 -1 0.5)" >turned.json
+    expect_failure 1 '  cause: #1 at 0.5, 1, which in turned.json is #4 at -1, 0.5
+    a.json: A + 1 -> A
+    turned.json: A + 2 -> A
+  also changed: #4 at 3.5, 0.5, which in turned.json is #1 at -0.5, 3.5
+    a.json: lamp A > 9
+    turned.json: lamp A > 7' combsim diff a.json turned.json
+}
+
+@test "diff looks past the units between a change and a probe" {
+    printf 'wire a, b, c, d\nclock: T + 1 -> T in a out a\nearly: T > 3 -> F = 1 in a out b\n' >a.net
+    printf 'idle: T > 90 -> G = 1 in a out c\npass: F + 0 -> F in b out c\nlast: F * 2 -> F in c out d\n' >>a.net
+    sed 's/> 3/> 4/; s/> 90/> 91/' a.net >b.net
+    expect_failure 1 'cause: early
+    a.net: T > 3 -> F = 1
+    b.net: T > 4 -> F = 1
+  also changed: idle' combsim diff a.net b.net --probe d
+    expect_contains "$(combsim diff a.net b.net --ticks 2)" 'no difference on 4 wires in 2 ticks
+  changed: early'
+    sed 's/in b out c/in b out d/' a.net >c.net
+    expect_failure 1 'cause: pass, wired differently
+    a.net: F + 0 -> F  in b  out c
+    c.net: F + 0 -> F  in b  out d' combsim diff a.net c.net
+}

@@ -60,3 +60,29 @@ writes() {
     expect_contains "$(combsim why n.net bus:A --ticks 1)" 'bus has A = 1'
     expect_failure 2 "'each' is not a signal" combsim why n.net a@b:each
 }
+
+@test "why leaves out the drivers that gave nothing, unless asked" {
+    writes 7 5 20 >r.net
+    combsim why r.net data:A --ticks 20 >tree
+    expect_equal "$(grep -c 'gives A' tree)" 1
+    expect_contains "$(combsim why r.net data:A --ticks 20 --all)" 'w5 (T == 5 -> A = 7, W = 1) gives A = 0'
+    # The western adder takes 1 from its one live neighbour, who is a parent all the same.
+    printf 'OOO\n' >row.cells
+    combsim why life state@2,3:A --grid 5x5 --pattern row.cells --at 1,2 --gens 1 >tree
+    expect_equal "$(grep -o 'state@[0-9,]* has A = 1 at tick 0' tree | sort | cut -d' ' -f1 | xargs)" 'state@1,2 state@2,2 state@3,2'
+    expect_equal "$(grep -c 'gives B = 0' tree)" 1
+}
+
+@test "why does not unroll a counter" {
+    printf 'wire clock, n\ntick: T + 1 -> T in clock out clock\nload: T == 30 -> N = 100, W = 1 in clock out n\n' >c.net
+    echo 'count: T != 30 -> N, N = 2 in clock, n out n' >>c.net
+    combsim why c.net n:N --ticks 50 >tree
+    expect_contains "$(cat tree)" 'n has N = 136 at tick 49, counting from 100 since tick 31'
+    expect_contains "$(cat tree)" 'load (T == 30 -> N = 100, W = 1) gives N = 100'
+    expect_output 'clock has T = 50 at tick 50
+└─ tick (T + 1 -> T) gives T = 50
+   └─ clock has T = 49 at tick 49, counting from 1 since tick 1
+      └─ tick (T + 1 -> T) gives T = 1
+         └─ clock has T = 0 at tick 0' combsim why c.net clock:T --ticks 50
+    expect_contains "$(combsim why c.net clock:T --ticks 50000)" 'counting for at least'
+}
