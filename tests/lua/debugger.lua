@@ -174,7 +174,8 @@ test("diff finds the first tick and wire", function()
     b:unit("beat.fire"):set("T == 4 -> C = 1")
     local difference = combsim.diff(a, b)
     difference.description = nil
-    same(difference, { tick = 9, wire = "pulse", signal = "C", unit = "beat.fire", x = 0, y = 0, first = 0, second = 1 })
+    same(difference,
+        { tick = 9, wire = "pulse", signal = "C", unit = "beat.fire", x = 0, y = 0, first = 0, second = 1 })
 end)
 
 test("a snapshot resumes with its edits", function()
