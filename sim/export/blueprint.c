@@ -9,6 +9,7 @@
 #include "circuit/wiring.h"
 #include "export/game/exporter.h"
 #include "export/layout/arrange.h"
+#include "export/layout/floor.h"
 #include "export/layout/switch.h"
 #include "run/cells.h"
 
@@ -263,4 +264,18 @@ cmb_circuit *cmb_export_layout(cmb_sim *sim, const cmb_export_options *options, 
 
     finish(&e);
     return whole;
+}
+
+double cmb_export_area(cmb_sim *sim)
+{
+    cmb_exporter e;
+    cmb_point size = {0};
+
+    if (prepare(&e, sim, &(cmb_export_options){.block = true}, NULL)) {
+        cmb_rect all = cmb_circuit_footprint(e.whole);
+
+        size = e.is_block ? e.world.circuit->pitch : (cmb_point){(double)all.width, (double)all.height};
+    }
+    finish(&e);
+    return size.x * size.y;
 }

@@ -20,5 +20,7 @@ bool cmb_export_blueprint(cmb_sim *sim, const cmb_export_options *options, cmb_t
                           cmb_text *script, cmb_diags *diags);
 /* The same blueprint as a circuit in which every unit is placed, or NULL. */
 cmb_circuit *cmb_export_layout(cmb_sim *sim, const cmb_export_options *options, cmb_diags *diags);
+/* The game tiles that one copy of the circuit takes up in that blueprint, or 0 if there can be none. */
+double cmb_export_area(cmb_sim *sim);
 
 #endif
