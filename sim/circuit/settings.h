@@ -162,6 +162,8 @@ typedef struct cmb_settings_pool {
 } cmb_settings_pool;
 
 const cmb_settings *cmb_settings_intern(cmb_settings_pool *pool, const cmb_settings *settings);
+/* A deep copy to change, and then to intern. */
+cmb_settings *cmb_settings_copy(cmb_arena *arena, const cmb_settings *settings);
 void cmb_settings_pool_free(cmb_settings_pool *pool);
 /* The result lives in the arena. `steps` is scratch space. */
 cmb_lowered cmb_lower(const cmb_settings *settings, cmb_steps *steps, cmb_arena *arena);

@@ -65,7 +65,7 @@ static void copy_to_arena(void *arena, const cmb_member *member, void *at)
     }
 }
 
-static cmb_settings *copy_settings(cmb_arena *arena, const cmb_settings *settings)
+cmb_settings *cmb_settings_copy(cmb_arena *arena, const cmb_settings *settings)
 {
     cmb_settings *copy = cmb_arena_copy(arena, settings, 1, sizeof *settings);
 
@@ -119,7 +119,7 @@ const cmb_settings *cmb_settings_intern(cmb_settings_pool *pool, const cmb_setti
     uint32_t number = cmb_index_add(&pool->index, pool->key.items, pool->key.count);
 
     if (number == pool->interned.count) {
-        cmb_settings *copy = copy_settings(&pool->arena, settings);
+        cmb_settings *copy = cmb_settings_copy(&pool->arena, settings);
 
         if (cmb_kind_is_source(copy->kind))
             copy->constant.total = total_of(&pool->arena, &copy->constant);
@@ -143,7 +143,7 @@ const cmb_settings *cmb_settings_map_wires(cmb_circuit *circuit, const cmb_setti
                                            const cmb_wire_mask change[CMB_BOTH_WIRES + 1])
 {
     cmb_arena arena = {0};
-    cmb_settings *copy = copy_settings(&arena, settings);
+    cmb_settings *copy = cmb_settings_copy(&arena, settings);
 
     cmb_settings_visit(copy, change_wires, (void *)change);
     settings = cmb_circuit_settings(circuit, copy);
