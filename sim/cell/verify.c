@@ -211,8 +211,6 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge,
     *proof = (cmb_proof){.edge = edge};
     if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags))
         return false;
-    if (circuit->cell.settle == 0)
-        return cmb_fail(diags, "the cell has no hold form, so no pattern can be loaded into it");
     if (circuit->cell.states < rule->states)
         return cmb_fail(diags, "the rule has %d states, but the cell declares only %d", rule->states,
                         circuit->cell.states);

@@ -63,6 +63,10 @@ cmb_circuit *cmb_circuit_copy(const cmb_circuit *circuit)
     copy->cell.rule = cmb_circuit_string(copy, circuit->cell.rule);
     for (int i = 0; i < circuit->cell.field_count; i++)
         copy->cell.fields[i].name = cmb_circuit_string(copy, circuit->cell.fields[i].name);
+    if (circuit->cell.later_fields)
+        copy->cell.later_fields =
+            cmb_arena_copy(&copy->arena, circuit->cell.later_fields,
+                           (size_t)cmb_cell_count(&circuit->cell) - 1, sizeof *circuit->cell.later_fields);
     CMB_EACH (const cmb_unit, unit, circuit->units)
         copy_unit(copy, unit);
     CMB_EACH (const cmb_wire, wire, circuit->wires)
@@ -198,8 +202,22 @@ size_t cmb_circuit_count_combinators(const cmb_circuit *circuit)
     size_t count = 0;
 
     CMB_EACH (const cmb_unit, unit, circuit->units)
-        count += cmb_kind_has(unit->settings->kind, CMB_COUNTED);
+        count += cmb_kind_has(unit->settings->kind, CMB_COUNTED) && !unit->imagined;
     return count;
+}
+
+cmb_field *cmb_cell_field_slot(cmb_cell *cell, int number, int field)
+{
+    return number ? &cell->later_fields[number - 1][field] : &cell->fields[field];
+}
+
+cmb_field cmb_cell_field(const cmb_cell *cell, cmb_spot spot, int field)
+{
+    cmb_field found = *cmb_cell_field_slot((cmb_cell *)cell, cmb_cell_number(cell, spot), field);
+
+    found.name = cell->fields[field].name;
+    found.states = cell->fields[field].states;
+    return found;
 }
 
 int cmb_cell_weight(const cmb_cell *cell, int field)

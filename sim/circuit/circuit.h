@@ -31,6 +31,11 @@ typedef struct cmb_point {
     double x, y;
 } cmb_point;
 
+/* One of a tile's cells, counted from its top left. */
+typedef struct cmb_spot {
+    uint8_t x, y;
+} cmb_spot;
+
 typedef struct cmb_unit {
     const cmb_settings *settings; /* interned. Edits and hold forms keep its kind */
     /* Combinators use both; sources only `out`, but a chest has in `in` the wires that it does not emit on;
@@ -39,6 +44,8 @@ typedef struct cmb_unit {
     cmb_port in[2], out[2];
     /* The cell's hold form: this unit's settings for each cell state, or NULL if holding leaves it be. */
     const cmb_settings *const *held;
+    cmb_spot cell; /* whose state holds it, and with which it is there or not at a dead edge */
+    bool imagined; /* not in the netlist: it forces a state that none of the cell's units can. See hold.h */
 
     /* The rest is annotation. Strings may be NULL, except `prototype`. */
     uint32_t id;           /* the entity number: unique, from 1 */
@@ -67,18 +74,24 @@ typedef struct cmb_field {
     uint32_t wire;
     cmb_signal signal;
     int states;
+    int32_t dx, dy; /* as in a port */
 } cmb_field;
 
 enum { CMB_MAX_FIELDS = 4, CMB_MAX_STATES = 256 };
 
-/* Says that the tile is one cell of an automaton. Its state is its fields as a mixed-radix number, with
- * the first field least significant. Boards are shown, and populations counted, by the first field. */
+/* Says that the tile is one or more cells of an automaton. A cell's state is its fields as a mixed-radix
+ * number, with the first field least significant. Boards are shown, and populations counted, by the first
+ * field. */
 typedef struct cmb_cell {
-    const char *rule; /* what it claims to play, or NULL. Only for file headers and defaults */
-    int period;       /* ticks a generation */
-    int settle;       /* ticks that the hold form needs; 0 if the cell has none */
-    int field_count;  /* 0 if the circuit is not a cell */
-    cmb_field fields[CMB_MAX_FIELDS];
+    const char *rule;  /* what it claims to play, or NULL. Only for file headers and defaults */
+    int period;        /* ticks a generation */
+    int settle;        /* ticks that the hold form needs */
+    bool hold_derived; /* the netlist has no hold form; see hold.h */
+    int field_count;   /* 0 if the circuit is not a cell */
+    cmb_field fields[CMB_MAX_FIELDS]; /* of the first cell. cmb_cell_field() gives any cell's */
+    cmb_spot last;                    /* the bottom right cell */
+    cmb_field (
+        *later_fields)[CMB_MAX_FIELDS]; /* of the other cells, row by row; only the signal and port count */
     int states;
     /* The centre cell starts with this value in this field, unless the pattern uses that field. */
     int start_field, start_value;
@@ -194,6 +207,54 @@ static inline bool cmb_unit_is_wired(const cmb_unit *unit)
     return cmb_unit_has_input(unit) || unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
 }
 
+static inline bool cmb_spot_equal(cmb_spot a, cmb_spot b)
+{
+    return a.x == b.x && a.y == b.y;
+}
+
+/* The tile's size in cells, which is 1 x 1 if the circuit is no cell. */
+static inline int cmb_cell_columns(const cmb_cell *cell)
+{
+    return cell->last.x + 1;
+}
+
+static inline int cmb_cell_rows(const cmb_cell *cell)
+{
+    return cell->last.y + 1;
+}
+
+static inline int cmb_cell_count(const cmb_cell *cell)
+{
+    return cmb_cell_columns(cell) * cmb_cell_rows(cell);
+}
+
+/* If the tile is a square of 2^n cells a side, and so fits a quadtree of cells, n. Otherwise -1. */
+static inline int cmb_cell_level(const cmb_cell *cell)
+{
+    return cell->last.x == cell->last.y && !(cell->last.x & (cell->last.x + 1))
+               ? __builtin_popcount(cell->last.x)
+               : -1;
+}
+
+/* The tile's cells are numbered from 0, row by row. */
+static inline cmb_spot cmb_cell_spot(const cmb_cell *cell, int number)
+{
+    return (cmb_spot){(uint8_t)(number % cmb_cell_columns(cell)), (uint8_t)(number / cmb_cell_columns(cell))};
+}
+
+static inline int cmb_cell_number(const cmb_cell *cell, cmb_spot spot)
+{
+    return spot.y * cmb_cell_columns(cell) + spot.x;
+}
+
+static inline cmb_port cmb_field_port(cmb_field field)
+{
+    return (cmb_port){field.wire, field.dx, field.dy};
+}
+
+cmb_field cmb_cell_field(const cmb_cell *cell, cmb_spot spot, int field);
+/* Where that is kept, for those who make or rewire a cell. */
+cmb_field *cmb_cell_field_slot(cmb_cell *cell, int number, int field);
 /* What one step of a field is worth in the cell's state. */
 int cmb_cell_weight(const cmb_cell *cell, int field);
 int cmb_cell_field_of(const cmb_cell *cell, int state, int field);

@@ -277,7 +277,7 @@ bool cmb_unit_put_lack(cmb_text *out, const cmb_circuit *circuit, const cmb_unit
     note_settings(&s, unit->settings, modded);
     bool only_held = cmb_game_meets(circuit->game, s.need) && !too_old;
 
-    for (int state = 0; unit->held && state < circuit->cell.states; state++) {
+    for (int state = 0; unit->held && !circuit->cell.hold_derived && state < circuit->cell.states; state++) {
         note_settings(&s, unit->held[state], modded);
         too_old |= needs_0_12(unit->held[state]);
     }

@@ -92,8 +92,11 @@ static void attach(joiner *j, uint32_t *numbers)
     }
     CMB_EACH (cmb_stop, stop, circuit->stops)
         stop->wire = numbers[cmb_partition_root(j->networks, stop->wire)];
-    for (int i = 0; i < circuit->cell.field_count; i++)
-        circuit->cell.fields[i].wire = numbers[cmb_partition_root(j->networks, circuit->cell.fields[i].wire)];
+    for (int i = 0, count = circuit->cell.field_count; i < count * cmb_cell_count(&circuit->cell); i++) {
+        cmb_field *field = cmb_cell_field_slot(&circuit->cell, i / count, i % count);
+
+        field->wire = numbers[cmb_partition_root(j->networks, field->wire)];
+    }
 }
 
 static void lay(cmb_circuit *circuit, size_t first, bool dropped)

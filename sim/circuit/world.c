@@ -5,6 +5,81 @@
         (site).unit, (site).x, (site).y \
     }
 
+cmb_location cmb_cell_locate(const cmb_cell *cell, int64_t x, int64_t y)
+{
+    int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
+    cmb_spot spot = {(uint8_t)cmb_wrap(x, columns), (uint8_t)cmb_wrap(y, rows)};
+
+    return (cmb_location){(x - spot.x) / columns, (y - spot.y) / rows, spot};
+}
+
+cmb_rect cmb_tiles_over(const cmb_cell *cell, cmb_rect cells)
+{
+    cmb_location first = cmb_cell_locate(cell, cells.x, cells.y);
+    cmb_location last = cmb_cell_locate(cell, cells.x + cells.width - 1, cells.y + cells.height - 1);
+
+    return (cmb_rect){first.x, first.y, cells.width ? last.x - first.x + 1 : 0,
+                      cells.height ? last.y - first.y + 1 : 0};
+}
+
+cmb_rect cmb_cells_of(const cmb_cell *cell, cmb_rect tiles)
+{
+    int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
+
+    return (cmb_rect){tiles.x * columns, tiles.y * rows, tiles.width * columns, tiles.height * rows};
+}
+
+cmb_rect cmb_tiles_with(const cmb_cell *cell, cmb_spot spot, cmb_rect cells)
+{
+    int64_t x = cells.x + cell->last.x - spot.x, y = cells.y + cell->last.y - spot.y;
+    cmb_location first = cmb_cell_locate(cell, x, y),
+                 end = cmb_cell_locate(cell, x + cells.width, y + cells.height);
+
+    return first.x < end.x && first.y < end.y ? (cmb_rect){first.x, first.y, end.x - first.x, end.y - first.y}
+                                              : (cmb_rect){0};
+}
+
+cmb_rect cmb_site_cell(const cmb_circuit *circuit, cmb_site site)
+{
+    cmb_rect tile = cmb_cells_of(&circuit->cell, (cmb_rect){site.x, site.y, 1, 1});
+    cmb_spot spot = circuit->units.items[site.unit].cell;
+
+    return (cmb_rect){tile.x + spot.x, tile.y + spot.y, 1, 1};
+}
+
+void cmb_world_set_board(cmb_world *world, cmb_grid board)
+{
+    const cmb_cell *cell = &world->circuit->cell;
+    cmb_rect tiles = cmb_tiles_over(cell, cmb_grid_rect(board)), whole = cmb_cells_of(cell, tiles);
+
+    world->grid = (cmb_grid){tiles.width, tiles.height, board.edge};
+    world->cut = (cmb_spot){(uint8_t)(whole.width - board.width), (uint8_t)(whole.height - board.height)};
+    for (cmb_kind kind = 0; kind < CMB_KIND_COUNT && (world->cut.x || world->cut.y); kind++) {
+        cmb_settings idle = {.kind = kind};
+
+        if (kind == CMB_SELECTOR)
+            idle.selector.mode = CMB_SELECT_INVALID;
+        else if (kind == CMB_LAMP)
+            idle.lamp.conditional = true;
+        world->absent[kind] = cmb_circuit_settings(world->circuit, &idle);
+    }
+}
+
+cmb_grid cmb_world_board(const cmb_world *world)
+{
+    cmb_rect whole = cmb_cells_of(&world->circuit->cell, cmb_grid_rect(world->grid));
+
+    return (cmb_grid){whole.width - world->cut.x, whole.height - world->cut.y, world->grid.edge};
+}
+
+bool cmb_world_has(const cmb_world *world, cmb_site site)
+{
+    cmb_spot spot = world->circuit->units.items[site.unit].cell, last = world->circuit->cell.last;
+
+    return (spot.x + world->cut.x <= last.x || site.x != world->grid.width - 1) &&
+           (spot.y + world->cut.y <= last.y || site.y != world->grid.height - 1);
+}
+
 const cmb_settings *cmb_world_unheld_settings(const cmb_world *world, cmb_site site)
 {
     int64_t key[] = SITE_KEY(site);
@@ -18,9 +93,13 @@ const cmb_settings *cmb_world_settings(const cmb_world *world, cmb_site site)
 {
     const cmb_unit *unit = &world->circuit->units.items[site.unit];
 
-    if (world->held && unit->held)
-        return unit->held[cmb_board_state(world->held, site.x, site.y)];
-    return cmb_world_unheld_settings(world, site);
+    if (!cmb_world_has(world, site))
+        return world->absent[unit->settings->kind];
+    if (!world->held || !unit->held)
+        return cmb_world_unheld_settings(world, site);
+    cmb_rect cell = cmb_site_cell(world->circuit, site);
+
+    return unit->held[cmb_board_state(world->held, cell.x, cell.y)];
 }
 
 void cmb_world_edit(cmb_world *world, cmb_site site, const cmb_settings *settings)

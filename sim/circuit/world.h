@@ -29,16 +29,41 @@ typedef struct cmb_edit {
 
 typedef struct cmb_world {
     cmb_circuit *circuit;
-    cmb_grid grid;
+    cmb_grid grid;    /* in tiles. cmb_world_board() counts cells */
     cmb_point origin; /* where the first copy's (0, 0) lies in the game */
     uint64_t seed;
     CMB_LIST(cmb_edit) edits; /* at most one a site */
     cmb_index edit_index;
-    /* While set, each unit with a hold form takes it, for the state that this gives its tile. */
+    /* While set, each unit with a hold form takes it, for the state that this gives its cell. */
     const cmb_board *held;
     /* Until the next tick, the outputs may be those of a circuit that was wired otherwise. */
     bool outputs_inherited;
+    /* The columns and rows of cells that the last tiles lack, where the tile does not divide a board with
+     * dead edges. Their units are `absent`: by kind, settings that emit nothing. */
+    cmb_spot cut;
+    const cmb_settings *absent[CMB_KIND_COUNT];
 } cmb_world;
+
+/* Sets the grid, in a world that has its circuit, from a size in cells. A torus must be whole tiles. */
+void cmb_world_set_board(cmb_world *world, cmb_grid board);
+cmb_grid cmb_world_board(const cmb_world *world);
+/* False for a unit whose cell is beyond the edge, though its tile is on the grid. */
+bool cmb_world_has(const cmb_world *world, cmb_site site);
+
+/* A cell of the board, as a tile and a cell of that. */
+typedef struct cmb_location {
+    int64_t x, y;
+    cmb_spot spot;
+} cmb_location;
+
+cmb_location cmb_cell_locate(const cmb_cell *cell, int64_t x, int64_t y);
+/* The tiles that hold an area of cells, and the cells of an area of tiles. */
+cmb_rect cmb_tiles_over(const cmb_cell *cell, cmb_rect cells);
+cmb_rect cmb_cells_of(const cmb_cell *cell, cmb_rect tiles);
+/* The tiles whose cell `spot` is in the area. */
+cmb_rect cmb_tiles_with(const cmb_cell *cell, cmb_spot spot, cmb_rect cells);
+/* The board's cell to which a site belongs, as an area of 1 x 1. */
+cmb_rect cmb_site_cell(const cmb_circuit *circuit, cmb_site site);
 
 /* What the unit is set to at that site: its hold form, else its edit, else the circuit's. */
 const cmb_settings *cmb_world_settings(const cmb_world *world, cmb_site site);

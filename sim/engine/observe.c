@@ -226,6 +226,22 @@ void cmb_observe_wire_plane(cmb_engine *engine, const cmb_drivers *drivers, uint
     cmb_set_free(&value);
 }
 
+uint8_t cmb_observe_cell(cmb_engine *engine, const cmb_drivers *drivers, cmb_location at, int fields)
+{
+    const cmb_cell *cell = &engine->world->circuit->cell;
+    uint32_t state = 0;
+
+    for (int i = 0; i < fields; i++) {
+        cmb_field field = cmb_cell_field(cell, at.spot, i);
+        int32_t value;
+
+        cmb_observe_wire_plane(engine, drivers, field.wire, field.signal,
+                               (cmb_rect){at.x + field.dx, at.y + field.dy, 1, 1}, &value);
+        state += CMB_MIN((uint32_t)value, (uint32_t)field.states - 1) * (uint32_t)cmb_cell_weight(cell, i);
+    }
+    return (uint8_t)state;
+}
+
 void cmb_observe_regions(cmb_engine *engine, cmb_rects *regions)
 {
     if (engine->world->grid.edge == CMB_EDGE_OPEN) {

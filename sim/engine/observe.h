@@ -26,6 +26,8 @@ void cmb_observe_wire(cmb_engine *engine, const cmb_drivers *drivers, uint32_t w
                       cmb_set *out);
 void cmb_observe_wire_plane(cmb_engine *engine, const cmb_drivers *drivers, uint32_t wire, cmb_signal signal,
                             cmb_rect area, int32_t *values);
+/* A cell's state, from its first `fields` fields. */
+uint8_t cmb_observe_cell(cmb_engine *engine, const cmb_drivers *drivers, cmb_location at, int fields);
 
 /* The area must lie on the grid. */
 void cmb_observe_planes(cmb_engine *engine, uint32_t unit, cmb_rect area, cmb_planes *planes);

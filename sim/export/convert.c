@@ -54,11 +54,10 @@ static bool has_live_cells(cmb_sim *sim)
 static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
 {
     const cmb_world *world = &sim->world;
-    bool keeps_cells = !is_netlist && world->circuit->cell.settle;
     bool is_repeated = world->grid.edge != CMB_EDGE_DEAD || world->grid.width * world->grid.height > 1;
 
-    if (!keeps_cells && cmb_circuit_is_cell(world->circuit) && (has_board || world->circuit->cell.settle) &&
-        has_live_cells(sim))
+    if (is_netlist && cmb_circuit_is_cell(world->circuit) &&
+        (has_board || !world->circuit->cell.hold_derived) && has_live_cells(sim))
         return "a board's cells";
     if (sim->presses.count > 0)
         return "a press that is still to come";

@@ -65,18 +65,20 @@ static void copy_outputs(cmb_sim *sim, cmb_engine *from, cmb_rect window, cmb_re
 static bool reload_window(cmb_sim *sim, cmb_rect area, const uint8_t *states, int64_t radius,
                           cmb_diags *diags)
 {
-    cmb_rect window = clip(sim->world.grid, cmb_rect_grow(area, 2 * radius));
-    uint8_t *around = cmb_alloc((size_t)window.width, (size_t)window.height);
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_rect tiles = cmb_tiles_over(cell, area),
+             window = clip(sim->world.grid, cmb_rect_grow(tiles, 2 * radius));
+    cmb_rect cells = clip(cmb_world_board(&sim->world), cmb_cells_of(cell, window));
+    uint8_t *around = cmb_alloc((size_t)cells.width, (size_t)cells.height);
     cmb_board board = {0};
-    cmb_world world = {
-        .circuit = sim->world.circuit, .grid = {window.width, window.height, CMB_EDGE_DEAD}, .held = &board};
+    cmb_world world = {.circuit = sim->world.circuit, .held = &board};
     cmb_run run = {.until = world.circuit->cell.settle, .ignore_stops = true};
     cmb_engine_options options = {.threads = 1};
 
-    cmb_sim_read_cells(sim, CMB_VIEW_STATE, window, around);
-    cmb_board_write(&board, cmb_grid_rect(world.grid), around);
-    cmb_board_write(&board, (cmb_rect){area.x - window.x, area.y - window.y, area.width, area.height},
-                    states);
+    cmb_world_set_board(&world, (cmb_grid){cells.width, cells.height, CMB_EDGE_DEAD});
+    cmb_sim_read_cells(sim, CMB_VIEW_STATE, cells, around);
+    cmb_board_write(&board, cmb_rect_moved(cells, -cells.x, -cells.y), around);
+    cmb_board_write(&board, cmb_rect_moved(area, -cells.x, -cells.y), states);
     copy_edits(&world, &sim->world, window);
     cmb_engine *engine = window.width * window.height <= SMALL_WINDOW_TILES
                              ? cmb_reference_engine.create(&world, &options, diags)
@@ -84,7 +86,7 @@ static bool reload_window(cmb_sim *sim, cmb_rect area, const uint8_t *states, in
     bool settled = engine && engine->type->run(engine, &run, diags) == CMB_RAN;
 
     if (settled)
-        copy_outputs(sim, engine, window, clip(sim->world.grid, cmb_rect_grow(area, radius)));
+        copy_outputs(sim, engine, window, clip(sim->world.grid, cmb_rect_grow(tiles, radius)));
     if (engine)
         engine->type->destroy(engine);
     cmb_world_clear_edits(&world);
@@ -110,24 +112,26 @@ static void update_held(cmb_sim *sim, cmb_rect area, const uint8_t *states)
     for (int64_t i = 0; i < area.width * area.height; i++)
         cmb_board_set(&sim->held, area.x + i % area.width, area.y + i / area.width,
                       cmb_state_against(states[i], sim->held.background));
-    for (uint32_t unit = 0; unit < sim->world.circuit->units.count; unit++) {
-        for (int64_t tile = 0; sim->world.circuit->units.items[unit].held && tile < area.width * area.height;
-             tile++)
+    for (uint32_t number = 0; number < sim->world.circuit->units.count; number++) {
+        const cmb_unit *unit = &sim->world.circuit->units.items[number];
+        cmb_rect tiles = cmb_tiles_with(&sim->world.circuit->cell, unit->cell, area);
+
+        for (int64_t i = 0; unit->held && i < tiles.width * tiles.height; i++)
             sim->engine->type->edited(
-                sim->engine, (cmb_site){unit, area.x + tile % area.width, area.y + tile / area.width});
+                sim->engine, (cmb_site){number, tiles.x + i % tiles.width, tiles.y + i / tiles.width});
     }
 }
 
 bool cmb_sim_set_cells(cmb_sim *sim, cmb_rect area, const uint8_t *states, cmb_diags *diags)
 {
-    cmb_grid grid = sim->world.grid;
+    cmb_grid grid = sim->world.grid, board = cmb_world_board(&sim->world);
     uint8_t highest = 0;
 
     if (area.width <= 0 || area.height <= 0)
         return true;
     if (!cmb_rect_contains(cmb_rect_grow((cmb_rect){0}, CMB_LIMIT_COORDINATE), area.x, area.y) ||
-        !cmb_grid_contains(grid, area.x, area.y) ||
-        !cmb_grid_contains(grid, area.x + area.width - 1, area.y + area.height - 1))
+        !cmb_grid_contains(board, area.x, area.y) ||
+        !cmb_grid_contains(board, area.x + area.width - 1, area.y + area.height - 1))
         return cmb_fail(
             diags, "%" PRId64 " x %" PRId64 " cells at (%" PRId64 ", %" PRId64 ") do not lie on the board",
             area.width, area.height, area.x, area.y);
@@ -136,7 +140,7 @@ bool cmb_sim_set_cells(cmb_sim *sim, cmb_rect area, const uint8_t *states, cmb_d
     if (!cmb_require_hold_form(sim->world.circuit, highest, diags) || !cmb_sim_finish_generation(sim, diags))
         return false;
     int64_t radius = settling_radius(sim->world.circuit);
-    cmb_rect window = cmb_rect_grow(area, 2 * radius);
+    cmb_rect window = cmb_rect_grow(cmb_tiles_over(&sim->world.circuit->cell, area), 2 * radius);
     bool meets_itself =
         grid.edge == CMB_EDGE_WRAP && (window.width > grid.width || window.height > grid.height);
     /* Copying outputs back costs far more a cell than loading does. */

@@ -17,30 +17,39 @@ bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *d
                            "--ticks, and --print lamps or json");
 }
 
-static void add_field(cmb_sim *sim, int number, cmb_rect part, uint8_t *cells, int64_t stride)
+/* Adds one field of one cell of each of these tiles, which lie within a chunk, to those of `area`. */
+static void add_field(cmb_sim *sim, cmb_spot spot, int number, cmb_rect tiles, cmb_rect area, uint8_t *cells)
 {
     const cmb_cell *cell = &sim->world.circuit->cell;
-    const cmb_field *field = &cell->fields[number];
-    uint32_t highest = (uint32_t)field->states - 1, weight = (uint32_t)cmb_cell_weight(cell, number);
+    cmb_field field = cmb_cell_field(cell, spot, number);
+    uint32_t highest = (uint32_t)field.states - 1, weight = (uint32_t)cmb_cell_weight(cell, number);
+    int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
     int32_t values[CMB_CHUNK * CMB_CHUNK];
 
-    cmb_observe_wire_plane(sim->engine, &sim->drivers, field->wire, field->signal, part, values);
-    for (int64_t y = 0; y < part.height; y++) {
-        for (int64_t x = 0; x < part.width; x++)
-            cells[y * stride + x] +=
-                (uint8_t)(CMB_MIN((uint32_t)values[y * part.width + x], highest) * weight);
+    cmb_observe_wire_plane(sim->engine, &sim->drivers, field.wire, field.signal,
+                           cmb_rect_moved(tiles, field.dx, field.dy), values);
+    cells += (tiles.y * rows + spot.y - area.y) * area.width + (tiles.x * columns + spot.x - area.x);
+    for (int64_t y = 0; y < tiles.height; y++) {
+        for (int64_t x = 0; x < tiles.width; x++)
+            cells[y * rows * area.width + x * columns] +=
+                (uint8_t)(CMB_MIN((uint32_t)values[y * tiles.width + x], highest) * weight);
     }
 }
 
 void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells)
 {
-    int fields = view == CMB_VIEW_SHOWN ? 1 : sim->world.circuit->cell.field_count;
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    int fields = view == CMB_VIEW_SHOWN ? 1 : cell->field_count;
 
     memset(cells, 0, (size_t)(area.width * area.height));
-    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
-        for (int field = 0; field < fields; field++)
-            add_field(sim, field, part, cells + (part.y - area.y) * area.width + (part.x - area.x),
-                      area.width);
+    for (int i = 0; i < cmb_cell_count(cell); i++) {
+        cmb_spot spot = cmb_cell_spot(cell, i);
+        cmb_rect tiles = cmb_tiles_with(cell, spot, area);
+
+        for (cmb_rect part = {0}; cmb_rect_next_part(tiles, &part);) {
+            for (int field = 0; field < fields; field++)
+                add_field(sim, spot, field, part, area, cells);
+        }
     }
 }
 
@@ -61,10 +70,6 @@ bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_di
 {
     if (!cmb_require_cell(circuit, "setting cells", diags))
         return false;
-    if (circuit->cell.settle == 0) {
-        cmb_fail(diags, "this cell has no hold form, so its state cannot be set");
-        return cmb_hint(diags, "add a 'hold' block that pins it to each state");
-    }
     if (highest_state >= circuit->cell.states)
         return cmb_fail(diags, "the pattern has the state %d, and this cell's states are 0 to %d",
                         highest_state, circuit->cell.states - 1);
@@ -131,9 +136,12 @@ bool cmb_sim_load_tree(cmb_sim *sim, const cmb_quadtree *cells, uint8_t backgrou
 {
     cmb_board empty = {.background = background};
     double chunks = cmb_quadtree_count_chunks(cells);
+    int level = cmb_cell_level(&sim->world.circuit->cell);
 
-    if (!sim->required_engine && chunks <= MOST_UNFOLDED_CHUNKS &&
-        chunks * NODES_A_CHUNK <= (double)cells->nodes.count)
+    if (level < 0 ||
+        (level > 0 && (!cells->root || (int)cmb_quadtree_node(cells, cells->root)->level <= level)) ||
+        (!sim->required_engine && chunks <= MOST_UNFOLDED_CHUNKS &&
+         chunks * NODES_A_CHUNK <= (double)cells->nodes.count))
         return load_unfolded(sim, cells, background, diags);
     if (!cmb_require_hold_form(sim->world.circuit, cells->highest_state, diags) ||
         (!sim->engine->type->hold_cells && !cmb_sim_move_state(sim, &cmb_hashlife_engine, NULL, diags)))

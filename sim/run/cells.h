@@ -1,5 +1,5 @@
 /* A simulation seen as a board of cells. The circuit must declare a cell, unless a function takes
- * diagnostics, in which case it says so itself. */
+ * diagnostics, in which case it says so itself. Areas here count cells, where sim.h counts tiles. */
 #ifndef CMB_RUN_CELLS_H
 #define CMB_RUN_CELLS_H
 
@@ -11,7 +11,7 @@ typedef enum cmb_view { CMB_VIEW_STATE, CMB_VIEW_SHOWN } cmb_view;
 
 /* Fails with a message that names `what` ("--print board") unless the circuit declares a cell. */
 bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *diags);
-/* The same, unless it also has a hold form that goes up to that state. */
+/* The same, unless the cell can also be held at that state. */
 bool cmb_require_hold_form(const cmb_circuit *circuit, int highest_state, cmb_diags *diags);
 
 /* `cells` is the area row by row. */
@@ -36,7 +36,7 @@ void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree);
 cmb_count cmb_sim_count_cells(cmb_sim *sim);
 /* The same, but UINT64_MAX at most. */
 uint64_t cmb_sim_population(cmb_sim *sim);
-/* The grid; for an open one, the bounds of its cells, or tile (0, 0) if the circuit is no cell. */
+/* The grid in cells; for an open one, the bounds of its cells, or tile (0, 0) if the circuit is no cell. */
 cmb_rect cmb_sim_extent(cmb_sim *sim);
 /* Whole generations since the board was loaded. */
 int64_t cmb_sim_generation(const cmb_sim *sim);

@@ -10,16 +10,17 @@ static bool is_open(const cmb_sim *sim)
 
 static bool has_tree(const cmb_sim *sim)
 {
-    return is_open(sim) && sim->engine->type->read_cells;
+    return is_open(sim) && sim->engine->type->read_cells && cmb_cell_level(&sim->world.circuit->cell) >= 0;
 }
 
 uint8_t cmb_sim_background(cmb_sim *sim, cmb_view view)
 {
-    uint8_t state = 0;
+    const cmb_cell *cell = &sim->world.circuit->cell;
 
-    if (is_open(sim))
-        cmb_sim_read_cells(sim, view, (cmb_rect){CMB_FAR, CMB_FAR, 1, 1}, &state);
-    return state;
+    return is_open(sim)
+               ? cmb_observe_cell(sim->engine, &sim->drivers, (cmb_location){.x = CMB_FAR, .y = CMB_FAR},
+                                  view == CMB_VIEW_SHOWN ? 1 : cell->field_count)
+               : 0;
 }
 
 uint8_t cmb_cell_background(const cmb_circuit *circuit, uint8_t in_file)
@@ -65,9 +66,13 @@ static int field_margin(const cmb_sim *sim)
     const cmb_cell *cell = &sim->world.circuit->cell;
     int margin = 0;
 
-    for (const cmb_field *field = cell->fields; field < cell->fields + cell->field_count; field++) {
-        for (size_t i = sim->drivers.first[field->wire]; i < sim->drivers.first[field->wire + 1]; i++)
-            margin = CMB_MAX(margin, CMB_MAX(abs(sim->drivers.items[i].dx), abs(sim->drivers.items[i].dy)));
+    for (int n = 0; n < cell->field_count * cmb_cell_count(cell); n++) {
+        cmb_field field =
+            cmb_cell_field(cell, cmb_cell_spot(cell, n / cell->field_count), n % cell->field_count);
+
+        for (size_t i = sim->drivers.first[field.wire]; i < sim->drivers.first[field.wire + 1]; i++)
+            margin = CMB_MAX(margin, CMB_MAX(abs(sim->drivers.items[i].dx - field.dx),
+                                             abs(sim->drivers.items[i].dy - field.dy)));
     }
     return margin;
 }
@@ -79,8 +84,12 @@ static void read_regions(cmb_sim *sim, cmb_view view, cmb_board *board)
     cmb_rects regions = {0};
 
     cmb_observe_regions(sim->engine, &regions);
-    CMB_EACH (const cmb_rect, region, regions)
-        cmb_sim_copy_area(sim, view, cmb_rect_grow(*region, margin), background, board);
+    CMB_EACH (const cmb_rect, region, regions) {
+        cmb_rect area = cmb_cells_of(&sim->world.circuit->cell, cmb_rect_grow(*region, margin));
+
+        cmb_sim_copy_area(sim, view, is_open(sim) ? area : cmb_rect_intersect(area, cmb_sim_extent(sim)),
+                          background, board);
+    }
     free(regions.items);
 }
 
@@ -105,7 +114,7 @@ bool cmb_sim_read_pattern(cmb_sim *sim, cmb_board *board)
 {
     bool fits = cmb_sim_read_board(sim, CMB_VIEW_STATE, board);
 
-    cmb_board_rebase(board, cmb_grid_rect(sim->world.grid), cmb_sim_pattern_background(sim));
+    cmb_board_rebase(board, cmb_grid_rect(cmb_world_board(&sim->world)), cmb_sim_pattern_background(sim));
     return fits;
 }
 
@@ -130,16 +139,34 @@ void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree)
     cmb_board_free(&board);
 }
 
+/* False if the engine cannot count. It counts wires on the grid, and at a dead edge a cell's may be off it.
+ */
+static bool count_present(cmb_sim *sim, uint64_t *count)
+{
+    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_engine *engine = sim->engine;
+
+    if (!engine->type->count_present || cmb_sim_background(sim, CMB_VIEW_SHOWN) != 0 ||
+        (sim->world.grid.edge == CMB_EDGE_DEAD && cmb_cell_count(cell) > 1))
+        return false;
+    for (int i = 0; i < cmb_cell_count(cell); i++) {
+        cmb_field shown = cmb_cell_field(cell, cmb_cell_spot(cell, i), 0);
+        uint64_t part;
+
+        if (!engine->type->count_present(engine, shown.wire, shown.signal, &part))
+            return false;
+        *count += part;
+    }
+    return true;
+}
+
 static cmb_count count_cells(cmb_sim *sim)
 {
-    const cmb_field *shown = &sim->world.circuit->cell.fields[0];
-    cmb_engine *engine = sim->engine;
     cmb_quadtree tree = {0};
     cmb_board board = {0};
     uint64_t present = 0;
 
-    if (engine->type->count_present && cmb_sim_background(sim, CMB_VIEW_SHOWN) == 0 &&
-        engine->type->count_present(engine, shown->wire, shown->signal, &present))
+    if (count_present(sim, &present))
         return present;
     if (has_tree(sim))
         cmb_sim_read_tree(sim, CMB_VIEW_SHOWN, &tree);
@@ -155,10 +182,10 @@ static cmb_count count_cells(cmb_sim *sim)
 cmb_count cmb_sim_count_cells(cmb_sim *sim)
 {
     cmb_count count = count_cells(sim);
+    cmb_grid board = cmb_world_board(&sim->world);
 
-    return !is_open(sim) && cmb_sim_pattern_background(sim)
-               ? (cmb_count)(sim->world.grid.width * sim->world.grid.height) - count
-               : count;
+    return !is_open(sim) && cmb_sim_pattern_background(sim) ? (cmb_count)(board.width * board.height) - count
+                                                            : count;
 }
 
 uint64_t cmb_sim_population(cmb_sim *sim)
@@ -173,7 +200,7 @@ cmb_rect cmb_sim_extent(cmb_sim *sim)
     cmb_quadtree tree = {0};
 
     if (!is_open(sim))
-        return cmb_grid_rect(sim->world.grid);
+        return cmb_grid_rect(cmb_world_board(&sim->world));
     if (!cmb_circuit_is_cell(sim->world.circuit))
         return (cmb_rect){0, 0, 1, 1};
     cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);

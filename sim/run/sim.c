@@ -2,6 +2,7 @@
 #include "run/sim.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
@@ -10,7 +11,27 @@
 #include "run/checkpoint.h"
 #include "run/history.h"
 
-static bool check_grid(cmb_grid grid, cmb_diags *diags)
+static bool check_torus(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
+{
+    int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
+    cmb_rect above = cmb_cells_of(cell, cmb_tiles_over(cell, cmb_grid_rect(grid)));
+
+    if (above.width == grid.width && above.height == grid.height)
+        return true;
+    int64_t width = CMB_MAX(grid.width - grid.width % columns, columns),
+            height = CMB_MAX(grid.height - grid.height % rows, rows);
+    char smaller[64] = "";
+
+    if (width != above.width || height != above.height)
+        snprintf(smaller, sizeof smaller, "%" PRId64 "x%" PRId64 " or ", width, height);
+    return cmb_fail(diags,
+                    "a tile of %d x %d cells does not divide a torus of %" PRId64 "x%" PRId64
+                    ": the width must be a multiple of %d and the height of %d, as in %s%" PRId64 "x%" PRId64,
+                    columns, rows, grid.width, grid.height, columns, rows, smaller, above.width,
+                    above.height);
+}
+
+static bool check_grid(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
 {
     if (grid.edge == CMB_EDGE_OPEN)
         return true;
@@ -20,7 +41,7 @@ static bool check_grid(cmb_grid grid, cmb_diags *diags)
                         "a grid of %" PRId64 " x %" PRId64 " is outside the limits: 1 to %" PRId64
                         " a side, and %" PRId64 " tiles in all",
                         grid.width, grid.height, CMB_LIMIT_GRID_SIDE, CMB_LIMIT_GRID_TILES);
-    return true;
+    return grid.edge != CMB_EDGE_WRAP || check_torus(cell, grid, diags);
 }
 
 cmb_engine *cmb_sim_create_engine(const cmb_sim *sim, const cmb_engine_type *type,
@@ -49,15 +70,17 @@ cmb_sim *cmb_sim_new(cmb_circuit *circuit, cmb_grid grid, const cmb_engine_type 
 
     if (grid.edge == CMB_EDGE_OPEN)
         grid.width = grid.height = 0;
-    sim->world = (cmb_world){.circuit = circuit, .grid = grid, .seed = seed};
+    sim->world = (cmb_world){.circuit = circuit, .seed = seed};
     sim->required_engine = engine;
     if (options) {
         sim->options = *options;
         sim->options.tuning = options->tuning ? cmb_strdup(options->tuning) : NULL;
     }
     cmb_drivers_init(&sim->drivers, circuit);
-    if (check_grid(grid, diags))
+    if (check_grid(&circuit->cell, grid, diags)) {
+        cmb_world_set_board(&sim->world, grid);
         sim->engine = cmb_sim_create_engine(sim, engine, NULL, diags);
+    }
     if (sim->engine)
         return sim;
     cmb_sim_free(sim);

@@ -180,7 +180,7 @@ static bool load_folded(cmb_sim *sim, const cmb_setup *setup, const cmb_pattern 
 
 static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *pattern, cmb_diags *diags)
 {
-    cmb_grid soup = setup->grid.width ? setup->grid : sim->world.grid;
+    cmb_grid grid = cmb_world_board(&sim->world), soup = setup->grid.width ? setup->grid : grid;
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_board board = {0};
 
@@ -192,17 +192,18 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
             !cmb_sim_check_room(sim, soup.width, soup.height, diags))
             return false;
         make_soup(&board, soup, setup, circuit->cell.fields[0].states);
-    } else if (circuit->cell.settle == 0 && !pattern->name) {
-        return true;
+    } else if (!pattern->name && (!cmb_circuit_is_cell(circuit) ||
+                                  (circuit->cell.hold_derived && !circuit->cell.start_value))) {
+        return true; /* a cell with no hold form may start by itself */
     }
     bool loaded = cmb_sim_check_pattern_room(sim, &pattern->board, diags) &&
-                  cmb_setup_place(setup, pattern, circuit, sim->world.grid, &board, diags);
+                  cmb_setup_place(setup, pattern, circuit, grid, &board, diags);
 
     /* A soup on a bounded board is of the cells as they are. */
     if (setup->has_soup)
         board.background = sim->world.grid.edge == CMB_EDGE_OPEN ? cmb_cell_background(circuit, 0) : 0;
     cmb_pattern_free(pattern);
-    place_start(&board, &circuit->cell, sim->world.grid);
+    place_start(&board, &circuit->cell, grid);
     loaded = loaded && cmb_sim_load(sim, &board, diags);
     cmb_board_free(&board);
     return loaded;
@@ -348,8 +349,8 @@ static const char *overruled_option(const cmb_setup *setup, const cmb_world *wor
         {"rule", setup->rule && !setup->tests_rule},
         {"long-wires", setup->keeps_long_wires},
         {"pick", setup->pick != NULL},
-        {"grid", setup->grid.width &&
-                     (setup->grid.width != world->grid.width || setup->grid.height != world->grid.height)},
+        {"grid", setup->grid.width && (setup->grid.width != cmb_world_board(world).width ||
+                                       setup->grid.height != cmb_world_board(world).height)},
         {"edge", setup->has_edge && setup->grid.edge != world->grid.edge},
         {"seed", setup->has_seed && setup->seed != world->seed},
         {"pitch",

@@ -1,6 +1,7 @@
 /* The statements that make a tile a cell: its state, its hold form, and when a run stops. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "read/netlist/parser.h"
 
 enum { LONGEST_SETTLING = 1000 };
@@ -15,16 +16,16 @@ static cmb_signal named_signal(cmb_nl_parser *p)
     return signal;
 }
 
-/* 'on' name */
-static uint32_t own_wire(cmb_nl_parser *p)
+/* 'on' port */
+static cmb_port wire_after_on(cmb_nl_parser *p, bool allows_offset)
 {
     cmb_nl_expect(p, "on");
     const cmb_token *token = p->at.token;
     cmb_port port = cmb_nl_port(p);
 
-    if (port.wire == CMB_NONE || port.dx || port.dy)
+    if (port.wire == CMB_NONE || (!allows_offset && (port.dx || port.dy)))
         cmb_nl_error(p, token, "expected one of the tile's own wires, without an offset");
-    return port.wire;
+    return port;
 }
 
 static bool has_hold_form(const cmb_circuit *circuit)
@@ -41,7 +42,67 @@ static int find_field(const cmb_cell *cell, const char *name)
     return field;
 }
 
-/* 'state' name '=' signal 'on' name ('states' atom)? */
+/* 'cells' atom 'x' atom */
+void cmb_nl_cells_statement(cmb_nl_parser *p)
+{
+    cmb_cell *cell = &p->circuit->cell;
+
+    if (cell->later_fields || cell->field_count || p->circuit->units.count)
+        cmb_nl_error(p, p->at.token - 1, "'cells' comes once, before the first unit and the first 'state'");
+    int columns = cmb_nl_integer(p, 1, CMB_LIMIT_TILE_SIDE);
+
+    cmb_nl_expect(p, "x");
+    int rows = cmb_nl_integer(p, 1, CMB_LIMIT_TILE_SIDE);
+
+    if (p->failed || columns * rows == 1)
+        return;
+    cell->last = (cmb_spot){(uint8_t)(columns - 1), (uint8_t)(rows - 1)};
+    cell->later_fields =
+        cmb_arena_alloc(&p->circuit->arena, (size_t)cmb_cell_count(cell) - 1, sizeof *cell->later_fields);
+}
+
+/* spot: atom ',' atom */
+cmb_spot cmb_nl_spot(cmb_nl_parser *p)
+{
+    const cmb_cell *cell = &p->circuit->cell;
+    const cmb_token *token = p->at.token;
+    int32_t x = cmb_nl_integer(p, INT32_MIN, INT32_MAX);
+
+    cmb_nl_expect(p, ",");
+    int32_t y = cmb_nl_integer(p, INT32_MIN, INT32_MAX);
+
+    if ((x < 0 || y < 0 || x > cell->last.x || y > cell->last.y) &&
+        cmb_nl_error(p, token, "a tile of %d x %d cells has no cell %d, %d", cmb_cell_columns(cell),
+                     cmb_cell_rows(cell), (int)x, (int)y))
+        cmb_hint(p->diags,
+                 "cells count from 0, 0, and a line such as 'cells 2 x 2' above gives the tile's size");
+    return p->failed ? (cmb_spot){0} : (cmb_spot){(uint8_t)x, (uint8_t)y};
+}
+
+/* The number of the state with this name, which is declared if this is the first cell to have it. */
+static int declare_field(cmb_nl_parser *p, const cmb_token *token, cmb_field field)
+{
+    cmb_cell *cell = &p->circuit->cell;
+    int number = find_field(cell, field.name);
+
+    if (number >= 0 && cmb_cell_count(cell) > 1 && cell->fields[number].states != field.states)
+        cmb_nl_error(p, token, "'%s' has %d states in another cell of the tile", field.name,
+                     cell->fields[number].states);
+    if (number >= 0)
+        return number;
+    if (cell->field_count == CMB_MAX_FIELDS ||
+        cmb_cell_weight(cell, cell->field_count) * field.states > CMB_MAX_STATES)
+        cmb_nl_error(p, token, "a cell is limited to %d 'state' lines and %d combinations of them",
+                     CMB_MAX_FIELDS, CMB_MAX_STATES);
+    if (p->failed)
+        return 0;
+    cell->fields[cell->field_count++] = (cmb_field){.name = field.name, .states = field.states};
+    cell->states = cmb_cell_weight(cell, cell->field_count);
+    cell->period = CMB_MAX(cell->period, 1);
+    return cell->field_count - 1;
+}
+
+/* 'state' name '=' signal 'on' port ('states' atom)? ('cell' spot)? */
 void cmb_nl_state_statement(cmb_nl_parser *p)
 {
     cmb_cell *cell = &p->circuit->cell;
@@ -54,23 +115,42 @@ void cmb_nl_state_statement(cmb_nl_parser *p)
     if (!cmb_nl_accept(p, "=") && cmb_nl_expected(p, "'='"))
         cmb_hint(p->diags, "a state reads like 'state alive = A on WIRE'");
     field.signal = named_signal(p);
-    field.wire = own_wire(p);
-    field.states = cmb_nl_accept(p, "states") ? cmb_nl_integer(p, 1, CMB_MAX_STATES) : 2;
+    cmb_port port = wire_after_on(p, cmb_cell_count(cell) > 1);
+
+    field = (cmb_field){field.name, port.wire, field.signal, 2, port.dx, port.dy};
+    if (cmb_nl_accept(p, "states"))
+        field.states = cmb_nl_integer(p, 1, CMB_MAX_STATES);
+    cmb_spot spot = cmb_nl_accept(p, "cell") ? cmb_nl_spot(p) : p->scope.cell;
+
     if (has_hold_form(p->circuit))
         cmb_nl_error(p, token, "declare every 'state' before the hold form");
-    if (find_field(cell, field.name) >= 0)
-        cmb_nl_error(p, token, "there is already a state named '%s'", field.name);
-    if (cell->field_count == CMB_MAX_FIELDS ||
-        cmb_cell_weight(cell, cell->field_count) * field.states > CMB_MAX_STATES)
-        cmb_nl_error(p, token, "a cell is limited to %d 'state' lines and %d combinations of them",
-                     CMB_MAX_FIELDS, CMB_MAX_STATES);
     if (!p->failed && p->circuit->wires.items[field.wire].scope != CMB_LOCAL)
         cmb_nl_error(p, token, "a cell's state must be on a wire of its own, not one that it shares");
-    if (p->failed)
-        return;
-    cell->fields[cell->field_count++] = field;
-    cell->states = cmb_cell_weight(cell, cell->field_count);
-    cell->period = CMB_MAX(cell->period, 1);
+    cmb_field *slot = cmb_cell_field_slot(cell, cmb_cell_number(cell, spot), declare_field(p, token, field));
+
+    if (slot->signal && cmb_nl_error(p, token, "there is already a state named '%s'", field.name) &&
+        cmb_cell_count(cell) > 1)
+        cmb_hint(p->diags, "say whose state each is, as in 'state alive = A on WIRE cell 1, 0'");
+    if (!p->failed)
+        *slot = field;
+}
+
+void cmb_nl_check_states(cmb_nl_parser *p, const char *file)
+{
+    const cmb_cell *cell = &p->circuit->cell;
+    int fields = CMB_MAX(cell->field_count, cmb_cell_count(cell) > 1);
+
+    for (int i = 0; i < fields * cmb_cell_count(cell) && p->error_count == 0; i++) {
+        cmb_spot spot = cmb_cell_spot(cell, i / fields);
+        cmb_field field = cmb_cell_field(cell, spot, i % fields);
+
+        if (field.signal)
+            continue;
+        p->error_count++;
+        cmb_fail(p->diags, "%s: cell %d, %d of the tile lacks a 'state' line", file, spot.x, spot.y);
+        cmb_hint(p->diags, "add one such as 'state %s = A on WIRE cell %d, %d'",
+                 field.name ? field.name : "alive", spot.x, spot.y);
+    }
 }
 
 /* 'start' name '=' atom */
@@ -174,7 +254,7 @@ void cmb_nl_stop_statement(cmb_nl_parser *p)
     stop.signal = named_signal(p);
     stop.comparator = cmb_nl_comparator(p);
     stop.constant = cmb_nl_integer(p, INT32_MIN, INT32_MAX);
-    stop.wire = own_wire(p);
+    stop.wire = wire_after_on(p, false).wire;
     stop.outside = cmb_nl_accept(p, "beyond") && cmb_nl_expect(p, "edge");
     if (p->at.token->kind == CMB_TOKEN_STRING)
         stop.message = cmb_circuit_string(p->circuit, cmb_nl_string(p));

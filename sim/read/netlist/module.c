@@ -147,7 +147,7 @@ static void expand(cmb_nl_parser *p, module_instance *call, cmb_nl_place module)
 }
 
 static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place module, const char *name,
-                        cmb_point offset)
+                        cmb_nl_scope inner)
 {
     cmb_nl_scope outer = p->scope;
     size_t bindings = p->bindings.count, shared = p->shared_bindings;
@@ -155,7 +155,7 @@ static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place mo
 
     if (!outer.prefix[0])
         p->shared_bindings = bindings;
-    p->scope = (cmb_nl_scope){prefix, offset, bindings};
+    p->scope = (cmb_nl_scope){prefix, inner.offset, bindings, inner.cell};
     expand(p, call, module);
     p->scope = outer;
     cmb_nl_unbind(p, bindings);
@@ -163,12 +163,12 @@ static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place mo
     free(prefix);
 }
 
-/* instance: WORD ('(' arguments ')')? ('in' arguments | 'out' arguments | 'at' position)* */
+/* instance: WORD ('(' arguments ')')? ('in' arguments | 'out' arguments | 'at' position | 'cell' spot)* */
 bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
 {
     module_instance call = {.module = p->at.token->text, .place = p->at};
     uint32_t module = cmb_index_find(&p->module_names, call.module, strlen(call.module));
-    cmb_point offset = p->scope.offset;
+    cmb_nl_scope inner = p->scope;
 
     if (p->at.token->kind != CMB_TOKEN_WORD || module == CMB_NONE)
         return false;
@@ -183,13 +183,15 @@ bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
         else if (cmb_nl_accept(p, "out"))
             read_arguments(p, &call.outputs, true);
         else if (cmb_nl_accept(p, "at"))
-            offset = cmb_nl_position(p);
+            inner.offset = cmb_nl_position(p);
+        else if (cmb_nl_accept(p, "cell"))
+            inner.cell = cmb_nl_spot(p);
         else
             cmb_nl_expected(p, "'in', 'out' or 'at'");
     }
     name = name ? name : cmb_nl_in_scope(p, call.module);
     if (cmb_nl_name_unit(p, label, name, CMB_NONE))
-        instantiate(p, &call, p->modules.items[module], name, offset);
+        instantiate(p, &call, p->modules.items[module], name, inner);
     free(call.parameters.items);
     free(call.inputs.items);
     free(call.outputs.items);

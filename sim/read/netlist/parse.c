@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/source.h"
+#include "circuit/hold.h"
 #include "read/netlist/parser.h"
 
 static cmb_nl_parser new_parser(cmb_circuit *circuit, cmb_diags *diags)
@@ -42,10 +43,11 @@ cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, 
                         .from_disk = includes == CMB_INCLUDE_FILES};
 
     cmb_nl_read_file(&p, &file);
+    if (p.error_count == 0)
+        cmb_nl_check_states(&p, source->name);
     if (p.error_count == 0) {
         cmb_nl_finish_units(&p);
-        if (circuit->cell.settle < 0)
-            circuit->cell.settle = CMB_MAX(circuit->cell.period, 2);
+        cmb_cell_finish(circuit);
     } else {
         cmb_circuit_free(circuit);
         circuit = NULL;

@@ -39,6 +39,7 @@ typedef struct cmb_nl_scope {
     const char *prefix; /* "cpu.alu." */
     cmb_point offset;
     size_t first_binding;
+    cmb_spot cell; /* that of its units and states, unless they name another */
 } cmb_nl_scope;
 
 typedef struct cmb_nl_parser {
@@ -145,6 +146,11 @@ void cmb_nl_include_statement(cmb_nl_parser *p);
 bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name);
 
 /* cell.c */
+void cmb_nl_cells_statement(cmb_nl_parser *p);
+/* What follows the attribute `cell`. */
+cmb_spot cmb_nl_spot(cmb_nl_parser *p);
+/* Checks that each of the tile's cells has every state. */
+void cmb_nl_check_states(cmb_nl_parser *p, const char *file);
 void cmb_nl_state_statement(cmb_nl_parser *p);
 void cmb_nl_start_statement(cmb_nl_parser *p);
 void cmb_nl_hold_statement(cmb_nl_parser *p);

@@ -151,6 +151,7 @@ static const struct statement {
     {"extra", extra_statement, false},
     {"period", period_statement, false},
     {"rule", rule_statement, false},
+    {"cells", cmb_nl_cells_statement, false},
     {"state", cmb_nl_state_statement, false},
     {"start", cmb_nl_start_statement, false},
     {"hold", cmb_nl_hold_statement, false},
@@ -172,7 +173,10 @@ static void read_statement(cmb_nl_parser *p)
     const cmb_token *start = p->at.token;
 
     for (size_t i = 0; i < CMB_COUNT(statements) && !cmb_token_is_label(start); i++) {
-        if (!cmb_nl_accept(p, statements[i].keyword))
+        /* A module may be named `cells`, as it could before that was a statement. */
+        if ((statements[i].read == cmb_nl_cells_statement &&
+             cmb_index_find(&p->module_names, "cells", strlen("cells")) != CMB_NONE) ||
+            !cmb_nl_accept(p, statements[i].keyword))
             continue;
         if (p->held_state < 0 || statements[i].in_hold_form) {
             statements[i].read(p);

@@ -6,7 +6,8 @@
 #include "circuit/wiring.h"
 #include "read/netlist/parser.h"
 
-#define ATTRIBUTES(X) X(in) X(out) X(at) X(facing) X(block) X(id) X(as) X(quality) X(note) X(extra) X(invalid)
+#define ATTRIBUTES(X) \
+    X(in) X(out) X(at) X(facing) X(block) X(id) X(as) X(quality) X(note) X(extra) X(invalid) X(cell)
 
 enum attribute {
 #define X(word) ATTRIBUTE_##word,
@@ -74,6 +75,7 @@ static void read_attribute(cmb_nl_parser *p, enum attribute attribute, unit_line
     case ATTRIBUTE_in: cmb_nl_connector(p, unit->in); break;
     case ATTRIBUTE_out: cmb_nl_connector(p, unit->out); break;
     case ATTRIBUTE_at: unit->position = cmb_nl_position(p); break;
+    case ATTRIBUTE_cell: unit->cell = cmb_nl_spot(p); break;
     case ATTRIBUTE_facing: unit->direction = direction(p); break;
     case ATTRIBUTE_block:
         line->columns = cmb_nl_integer(p, 1, CMB_LIMIT_ENTITIES);
@@ -178,7 +180,8 @@ void cmb_nl_unit_statement(cmb_nl_parser *p)
         return;
     const cmb_token *start = p->at.token;
     cmb_nl_formula formula = cmb_nl_formula_of(p, NULL);
-    unit_line line = {.unit = {.in = {CMB_NO_PORT, CMB_NO_PORT}, .out = {CMB_NO_PORT, CMB_NO_PORT}}};
+    unit_line line = {
+        .unit = {.in = {CMB_NO_PORT, CMB_NO_PORT}, .out = {CMB_NO_PORT, CMB_NO_PORT}, .cell = p->scope.cell}};
     const cmb_token *formula_end = p->at.token;
 
     read_attributes(p, &line);

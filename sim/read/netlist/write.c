@@ -57,6 +57,9 @@ static void put_heading(cmb_nl_writer *w)
     put_string_attribute(w, "  rule ", circuit->cell.rule, "\n");
     if (circuit->cell.period)
         cmb_text_printf(w->out, "  period %d\n", circuit->cell.period);
+    if (cmb_cell_count(&circuit->cell) > 1)
+        cmb_text_printf(w->out, "  cells %d x %d\n", cmb_cell_columns(&circuit->cell),
+                        cmb_cell_rows(&circuit->cell));
     if (circuit->pitch.x != 0 || circuit->pitch.y != 0) {
         put_pair(w->out, "  pitch ", circuit->pitch, " x ");
         cmb_text_putc(w->out, '\n');
@@ -110,6 +113,12 @@ static void put_place(cmb_nl_writer *w, const cmb_unit *unit)
         cmb_text_printf(w->out, " facing %s", directions[unit->direction / 4 % 4]);
 }
 
+static void put_spot(cmb_nl_writer *w, cmb_spot spot)
+{
+    if (cmb_cell_count(&w->circuit->cell) > 1)
+        cmb_text_printf(w->out, " cell %d, %d", spot.x, spot.y);
+}
+
 static void put_label(cmb_nl_writer *w, const char *indent, const cmb_unit *unit)
 {
     begin_line(w, indent);
@@ -134,6 +143,7 @@ static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
     if (with_id)
         cmb_text_printf(w->out, " id %" PRIu32, unit->id);
     put_place(w, unit);
+    put_spot(w, unit->cell);
     if (kind != CMB_OTHER && strcmp(unit->prototype, cmb_kind_prototype(kind)) != 0)
         put_string_attribute(w, " as ", unit->prototype, "");
     if (unit->quality != CMB_NORMAL) {
@@ -160,7 +170,7 @@ static void put_hold_form(cmb_nl_writer *w)
     const cmb_cell *cell = &w->circuit->cell;
 
     cmb_text_printf(w->out, "  hold settle %d\n", cell->settle);
-    for (int state = 0; state < cell->states; state++) {
+    for (int state = 0; state < cell->states && !cell->hold_derived; state++) {
         for (int field = 0; field < cell->field_count; field++)
             cmb_text_printf(w->out, "%s %s == %d", field ? " and" : "    if", cell->fields[field].name,
                             cmb_cell_field_of(cell, state, field));
@@ -177,10 +187,10 @@ static void put_hold_form(cmb_nl_writer *w)
     cmb_text_put(w->out, "  end\n");
 }
 
-static void put_wire_of(cmb_nl_writer *w, uint32_t wire)
+static void put_wire_of(cmb_nl_writer *w, cmb_port port)
 {
     cmb_text_put(w->out, " on ");
-    cmb_netlist_put_port(w->out, w->circuit, (cmb_port){wire, 0, 0});
+    cmb_netlist_put_port(w->out, w->circuit, port);
 }
 
 static void put_cell(cmb_nl_writer *w)
@@ -188,15 +198,20 @@ static void put_cell(cmb_nl_writer *w)
     const cmb_cell *cell = &w->circuit->cell;
 
     cmb_text_putc(w->out, '\n');
-    for (const cmb_field *field = cell->fields; field < cell->fields + cell->field_count; field++) {
-        cmb_text_printf(w->out, "  state %s = ", field->name);
-        cmb_netlist_put_signal(w->out, &w->circuit->signals, field->signal);
-        put_wire_of(w, field->wire);
-        cmb_text_printf(w->out, " states %d\n", field->states);
+    for (int i = 0; i < cell->field_count * cmb_cell_count(cell); i++) {
+        cmb_spot spot = cmb_cell_spot(cell, i / cell->field_count);
+        cmb_field field = cmb_cell_field(cell, spot, i % cell->field_count);
+
+        cmb_text_printf(w->out, "  state %s = ", field.name);
+        cmb_netlist_put_signal(w->out, &w->circuit->signals, field.signal);
+        put_wire_of(w, cmb_field_port(field));
+        cmb_text_printf(w->out, " states %d", field.states);
+        put_spot(w, spot);
+        cmb_text_putc(w->out, '\n');
     }
     if (cell->start_value)
         cmb_text_printf(w->out, "  start %s = %d\n", cell->fields[cell->start_field].name, cell->start_value);
-    if (cell->settle)
+    if (cell->settle && (!cell->hold_derived || cell->settle != CMB_MAX(cell->period, 2)))
         put_hold_form(w);
 }
 
@@ -205,7 +220,7 @@ static void put_stop(cmb_nl_writer *w, const cmb_stop *stop)
     cmb_text_put(w->out, "  stop when ");
     cmb_netlist_put_signal(w->out, &w->circuit->signals, stop->signal);
     cmb_text_printf(w->out, " %s %" PRId32, cmb_comparator_name(stop->comparator), stop->constant);
-    put_wire_of(w, stop->wire);
+    put_wire_of(w, (cmb_port){stop->wire, 0, 0});
     cmb_text_put(w->out, stop->outside ? " beyond edge" : "");
     put_string_attribute(w, " ", stop->message, "");
     cmb_text_putc(w->out, '\n');
@@ -268,7 +283,11 @@ void cmb_netlist_write(cmb_text *out, const cmb_circuit *circuit)
         w.colors_name_wires |= cmb_nl_is_color_name(wire);
     put_heading(&w);
     put_wires(&w);
-    CMB_EACH (const cmb_unit, unit, circuit->units)
+    /* Reading imagines the last ones again. Any others keep their place, as constants that are switched off.
+     */
+    while (view.units.count && view.units.items[view.units.count - 1].imagined)
+        view.units.count--;
+    CMB_EACH (const cmb_unit, unit, view.units)
         put_unit(&w, unit, with_ids);
     if (cmb_circuit_is_cell(circuit))
         put_cell(&w);
