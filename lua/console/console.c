@@ -165,11 +165,13 @@ static int64_t default_seconds(cmb_grid grid)
                                               CMB_LIMIT_SCRIPT_ADDED_SECONDS);
 }
 
-static cmb_console *create(cmb_sim *sim, FILE *output, int64_t seconds)
+static cmb_console *create(const cmb_workspace *workspace)
 {
+    cmb_sim *sim = workspace->sim;
+    int64_t seconds = workspace->script_seconds;
     cmb_console *console = cmb_alloc(1, sizeof *console);
 
-    *console = (cmb_console){.sim = sim, .output = output};
+    *console = (cmb_console){.sim = sim, .output = workspace->host.script_output};
     console->sandbox =
         cmb_sandbox_new(seconds ? seconds : default_seconds(sim->world.grid), sim->options.interrupt);
     cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, console, next_handled_tick, handle_tick});

@@ -167,23 +167,11 @@ static void check_lookups(const cmb_circuit *circuit, cmb_findings *findings)
     cmb_reach_free(&reach);
 }
 
-static void check_parameters(const cmb_circuit *circuit, cmb_findings *findings)
-{
-    cmb_text message = {0};
-
-    if (!circuit->extra || !strstr(circuit->extra, "\"parameters\":[{"))
-        return;
-    cmb_text_put(&message, "not simulated: the blueprint's parameters. It runs with the values stored in it, "
-                           "and placeholders are ordinary signals");
-    cmb_finding_add(findings, CMB_FINDING_NOT_SIMULATED, &message, CMB_NONE);
-}
-
 void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings)
 {
     check_settings(circuit, findings);
     check_wire_lengths(circuit, findings);
     check_entities(circuit, findings);
-    check_parameters(circuit, findings);
     check_lookups(circuit, findings);
 }
 

@@ -2,8 +2,7 @@
 #ifndef CMB_READ_NETLIST_H
 #define CMB_READ_NETLIST_H
 
-#include "base/diag.h"
-#include "circuit/circuit.h"
+#include "read/parameters.h"
 
 enum { CMB_NETLIST_VERSION = 1 };
 
@@ -12,6 +11,9 @@ typedef enum cmb_includes { CMB_INCLUDE_LIBRARY, CMB_INCLUDE_FILES } cmb_include
 
 /* NULL if there were errors. */
 cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, cmb_diags *diags);
+/* The same, where each `param` takes its argument, and is listed. */
+cmb_circuit *cmb_netlist_parse_with(const cmb_source *source, cmb_includes includes,
+                                    cmb_parameters *parameters, cmb_diags *diags);
 /* A unit's formula alone, such as "B == 3 -> A = 1". Wire selections may name the wires of `unit`,
  * which may be NULL. The result is interned in the circuit. Illegal settings are refused unless the
  * text ends in `invalid`. */

@@ -41,8 +41,8 @@ bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
     return false;
 }
 
-cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, const char *pick,
-                               cmb_diags *diags)
+static cmb_circuit *parse(const cmb_source *source, cmb_includes includes, const char *pick,
+                          cmb_parameters *parameters, cmb_diags *diags)
 {
     if (source->text[strspn(source->text, " \t\r\n")] == '\0') {
         cmb_fail(diags, "%s is empty, or is not text", source->name);
@@ -54,5 +54,16 @@ cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, 
         cmb_fail(diags, "--pick chooses from a blueprint book, and %s is a netlist", source->name);
         return NULL;
     }
-    return cmb_netlist_parse(source, includes, diags);
+    return cmb_netlist_parse_with(source, includes, parameters, diags);
+}
+
+cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, const char *pick,
+                               cmb_parameters *parameters, cmb_diags *diags)
+{
+    cmb_circuit *circuit = parse(source, includes, pick, parameters, diags);
+
+    if (!circuit || cmb_parameters_fill(parameters, circuit, diags))
+        return circuit;
+    cmb_circuit_free(circuit);
+    return NULL;
 }

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/number.h"
+#include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
 #include "circuit/tiling/tile.h"
@@ -81,13 +82,35 @@ static void free_material(material *read)
     cmb_pattern_free(&read->pattern);
 }
 
+static cmb_circuit *parse_circuit(const cmb_setup *setup, const cmb_source *text, cmb_diags *diags)
+{
+    cmb_parameters own = {0}, *parameters = setup->parameters ? setup->parameters : &own;
+    const char *output = setup->options ? cmb_options_get(setup->options, "output") : NULL;
+    bool valid = !setup->game_data || cmb_parameters_read_game_data(parameters, setup->game_data, diags);
+    cmb_circuit *circuit = NULL;
+
+    /* A blueprint or a netlist can still ask for its parameters, and Verilog cannot. */
+    parameters->keeps_template =
+        setup->purpose == CMB_FOR_BUILDING && !(output && cmb_path_has_extension(output, ".v"));
+    CMB_EACH (const char *const, argument, setup->arguments)
+        valid = valid && cmb_parameters_give(parameters, *argument, diags);
+    if (valid)
+        circuit = cmb_circuit_parse(text, setup->circuit_text ? CMB_INCLUDE_LIBRARY : CMB_INCLUDE_FILES,
+                                    setup->pick, parameters, diags);
+    if (circuit && setup->purpose == CMB_FOR_RUNNING)
+        cmb_parameters_warn(parameters, diags);
+    cmb_parameters_free(&own);
+    return circuit;
+}
+
 static cmb_circuit *circuit_of(const cmb_setup *setup, const material *read, cmb_diags *diags)
 {
     cmb_circuit *circuit = NULL;
 
     if (read->text)
-        circuit = cmb_circuit_parse(read->text, setup->circuit_text ? CMB_INCLUDE_LIBRARY : CMB_INCLUDE_FILES,
-                                    setup->pick, diags);
+        circuit = parse_circuit(setup, read->text, diags);
+    else if (setup->arguments.count || setup->game_data)
+        cmb_fail(diags, "a generated cell has no parameters");
     else if (!setup->rule && !read->pattern.name)
         cmb_fail(diags, "there is nothing to run: name a circuit, or give --rule or --pattern");
     else if (setup->pick)
@@ -349,6 +372,8 @@ static const char *overruled_option(const cmb_setup *setup, const cmb_world *wor
         {"rule", setup->rule && !setup->tests_rule},
         {"long-wires", setup->keeps_long_wires},
         {"pick", setup->pick != NULL},
+        {"param", setup->arguments.count > 0},
+        {"game-data", setup->game_data != NULL},
         {"grid", setup->grid.width && (setup->grid.width != cmb_world_board(world).width ||
                                        setup->grid.height != cmb_world_board(world).height)},
         {"edge", setup->has_edge && setup->grid.edge != world->grid.edge},

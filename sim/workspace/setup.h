@@ -2,6 +2,7 @@
 #ifndef CMB_WORKSPACE_SETUP_H
 #define CMB_WORKSPACE_SETUP_H
 
+#include "read/parameters.h"
 #include "run/sim.h"
 #include "workspace/options.h"
 
@@ -41,10 +42,11 @@ typedef struct cmb_setup {
     const cmb_source *circuit_text; /* used instead of a file, and may include only the library */
     const cmb_source *pattern_text; /* used instead of a file */
     cmb_purpose purpose;
-    bool tests_rule;        /* `rule` is what a named cell is held to, and need not be what it claims */
-    int64_t history;        /* megabytes for going back in time */
-    int64_t last_step;      /* no run will go past this generation, unless that is 0 */
-    cmb_setup_facts *facts; /* filled in, unless NULL */
+    bool tests_rule;            /* `rule` is what a named cell is held to, and need not be what it claims */
+    int64_t history;            /* megabytes for going back in time */
+    int64_t last_step;          /* no run will go past this generation, unless that is 0 */
+    cmb_setup_facts *facts;     /* filled in, unless NULL */
+    cmb_parameters *parameters; /* likewise */
 
     /* What the options say. */
     const cmb_options *options; /* all that cmb_setup_read() was given, or NULL */
@@ -60,7 +62,8 @@ typedef struct cmb_setup {
     const cmb_engine_type *engine;
     cmb_engine_options engine_options;
     CMB_LIST(cmb_setup_press) presses;
-    CMB_LIST(const char *) scripts;
+    CMB_LIST(const char *) scripts, arguments;
+    const char *game_data, *selected, *script_folder;
     int64_t settle, script_seconds;
     cmb_arena arena;
 } cmb_setup;

@@ -17,6 +17,9 @@ const cmb_option cmb_circuit_options[] = {
                "nothing beyond the border, a torus, or the endless plane that a pattern with no grid gets"),
     CMB_OPTION("pitch", "WxH", "the spacing of a blueprint's copies, in tiles"),
     CMB_OPTION("pick", "ENTRY", "one blueprint of a book, by index or label"),
+    CMB_OPTION("param", "NAME=VALUE", "a parameter's number or signal; `check` lists them",
+               .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("game-data", "FILE", "the game's data-raw-dump.json, for parameters that depend on recipes"),
     CMB_OPTION("rule", "RULE", "without CIRCUIT, the rule whose generated cell to run"),
     CMB_OPTION("long-wires", "drop|keep", "whether a blueprint's wires conduct beyond their reach (drop)"),
     {0},
@@ -33,6 +36,8 @@ const cmb_option cmb_setup_options[] = {
     CMB_OPTION("script", "FILE", "a game console command; all share one Lua state",
                .traits = CMB_OPTION_REPEATS),
     CMB_OPTION("settle", "N", "ticks between two scripts (60)", .needs = "script"),
+    CMB_OPTION("select", "ID", "the entity under the player's cursor, for scripts"),
+    CMB_OPTION("script-output", "DIR", "the folder in which scripts may write files"),
     CMB_OPTION("script-time", "SECONDS", "a script's time limit (10, and more on a large grid)"),
     CMB_OPTION("engine", "NAME", "auto, reference, event, lattice or hashlife"),
     CMB_OPTION("threads", "N", "how many threads an engine may use (one a core)"),
@@ -166,6 +171,14 @@ static bool set_known(cmb_setup *setup, const cmb_given *given, cmb_diags *diags
         setup->pattern = text;
     } else if (cmb_given_is(given, "script")) {
         CMB_PUSH(setup->scripts, text);
+    } else if (cmb_given_is(given, "param")) {
+        CMB_PUSH(setup->arguments, text);
+    } else if (cmb_given_is(given, "game-data")) {
+        setup->game_data = text;
+    } else if (cmb_given_is(given, "select")) {
+        setup->selected = text;
+    } else if (cmb_given_is(given, "script-output")) {
+        setup->script_folder = text;
     } else if (cmb_given_is(given, "grid")) {
         ok = cmb_parse_integer_pair("--grid", text, 1, CMB_LIMIT_GRID_SIDE, pair, diags);
         setup->grid = ok ? (cmb_grid){pair[0], pair[1], setup->grid.edge} : setup->grid;
@@ -237,6 +250,7 @@ void cmb_setup_free(cmb_setup *setup)
 {
     free(setup->presses.items);
     free(setup->scripts.items);
+    free(setup->arguments.items);
     cmb_arena_free(&setup->arena);
     *setup = (cmb_setup){0};
 }

@@ -1,9 +1,14 @@
 /* Opening a workspace, its scripts, and the length of its runs. */
 #include "workspace/workspace.h"
 
+#include <errno.h>
+#include <inttypes.h>
 #include <limits.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/limits.h"
+#include "base/number.h"
 #include "base/source.h"
 
 /* History starts with a copy of the state, which a large board pays for only on request. */
@@ -31,6 +36,7 @@ static void load(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *di
 
     hosted.engine_options.interrupt = workspace->host.interrupt;
     hosted.facts = &workspace->facts;
+    hosted.parameters = &workspace->parameters;
     cmb_source_observe(note_input, workspace);
     if (setup->purpose == CMB_FOR_READING || setup->purpose == CMB_FOR_CHECKING)
         workspace->circuit = cmb_setup_circuit(&hosted, diags);
@@ -49,6 +55,43 @@ static void keep_history(cmb_sim *sim, int64_t megabytes)
         cmb_sim_keep_history(sim, (size_t)CMB_MAX(megabytes, 0) << 20);
 }
 
+bool cmb_workspace_select(cmb_workspace *workspace, const char *entity, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = workspace->circuit;
+    cmb_site site = {.unit = entity ? cmb_circuit_find_unit(circuit, entity) : CMB_NONE};
+    cmb_suggestion suggestion = {.typed = entity};
+    int64_t id;
+
+    if (!entity || site.unit != CMB_NONE ||
+        (cmb_parse_integer("", entity + (entity[0] == '#'), 1, INT64_MAX, &id, NULL) &&
+         cmb_world_find_entity(&workspace->sim->world, (uint64_t)id, &site))) {
+        workspace->selected = entity ? cmb_world_entity_id(&workspace->sim->world, site) : 0;
+        return true;
+    }
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->name)
+            cmb_suggestion_offer(&suggestion, unit->name);
+    }
+    cmb_fail(diags, "--select: there is no entity '%s'", entity);
+    return suggestion.best ? cmb_hint(diags, "did you mean '%s'?", suggestion.best)
+                           : cmb_hint(diags, "give a unit's name, or an entity number from 1 to %" PRIu32,
+                                      circuit->last_id);
+}
+
+static bool open_script_folder(cmb_workspace *workspace, const char *path, cmb_diags *diags)
+{
+    char *inside = cmb_format("%s/.", path), whole[PATH_MAX]; /* which fails unless it is a folder */
+    bool is_open =
+        (mkdir(path, 0777) == 0 || errno == EEXIST) && access(inside, W_OK) == 0 && realpath(path, whole);
+
+    if (is_open)
+        workspace->script_folder = cmb_strdup(whole);
+    else
+        cmb_fail(diags, "--script-output: cannot write in %s: %s", path, strerror(errno));
+    free(inside);
+    return is_open;
+}
+
 static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *diags)
 {
     int64_t settle = setup->has_settle ? setup->settle : USUAL_SETTLE_TICKS;
@@ -56,6 +99,10 @@ static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *d
     CMB_EACH (const char *const, script, setup->scripts)
         note_input(workspace, *script);
     if (setup->options && !cmb_workspace_check_outputs(workspace, setup->options, diags))
+        return false;
+    if (workspace->sim &&
+        (!cmb_workspace_select(workspace, setup->selected, diags) ||
+         (setup->script_folder && !open_script_folder(workspace, setup->script_folder, diags))))
         return false;
     if (workspace->sim)
         keep_history(workspace->sim, setup->history);
@@ -96,6 +143,8 @@ void cmb_workspace_close(cmb_workspace *workspace)
         cmb_sim_free(workspace->sim);
     else
         cmb_circuit_free(workspace->circuit);
+    cmb_parameters_free(&workspace->parameters);
+    free(workspace->script_folder);
     free(workspace->recordings.items);
     free(workspace->inputs.items);
     free(workspace);
@@ -119,8 +168,7 @@ cmb_outcome cmb_workspace_command(cmb_workspace *workspace, const cmb_source *sc
     uint64_t before = held_units_hash(&workspace->sim->world);
 
     if (!workspace->console)
-        workspace->console =
-            type->create(workspace->sim, workspace->host.script_output, workspace->script_seconds);
+        workspace->console = type->create(workspace);
     cmb_outcome outcome = type->run(workspace->console, script, diags);
 
     /* A script that sets the units of the hold form is doing the loading, so generations count from it. */

@@ -22,10 +22,10 @@ enum { CMB_USUAL_STEPS = 100, CMB_WATCHED_GENERATIONS = 100000, CMB_COMPARED_TIC
 
 /* The game console is written in Lua, which lies above this layer; see lua/console/console.h. */
 typedef struct cmb_console cmb_console;
+struct cmb_workspace;
 
 typedef struct cmb_console_type {
-    /* `seconds` is the time limit of one script, or of one tick's handlers, or 0 for the default. */
-    cmb_console *(*create)(cmb_sim *sim, FILE *output, int64_t seconds);
+    cmb_console *(*create)(const struct cmb_workspace *workspace);
     cmb_outcome (*run)(cmb_console *console, const cmb_source *script, cmb_diags *diags);
     void (*destroy)(cmb_console *console);
 } cmb_console_type;
@@ -46,9 +46,12 @@ typedef struct cmb_workspace {
     cmb_circuit *circuit; /* the simulation's, if there is one */
     cmb_sim *sim;         /* NULL for CMB_FOR_READING and CMB_FOR_CHECKING */
     cmb_setup_facts facts;
+    cmb_parameters parameters; /* as they were filled in; a snapshot has none */
     cmb_host host;
-    cmb_console *console; /* NULL until a script runs */
-    int64_t script_seconds;
+    cmb_console *console;    /* NULL until a script runs */
+    int64_t script_seconds;  /* the time limit of one script, or of one tick's handlers; 0 for the default */
+    uint64_t selected;       /* the number of the entity under the player's cursor, or 0 */
+    char *script_folder;     /* where scripts may write, or NULL */
     CMB_LIST(char *) inputs; /* the files that were read, which nothing may overwrite */
     CMB_LIST(cmb_recording *) recordings;
 } cmb_workspace;
@@ -64,6 +67,8 @@ void cmb_workspace_close(cmb_workspace *workspace);
 /* Game console commands, which share their globals. */
 cmb_outcome cmb_workspace_command(cmb_workspace *workspace, const cmb_source *script, cmb_diags *diags);
 cmb_outcome cmb_workspace_script(cmb_workspace *workspace, const char *path, cmb_diags *diags);
+/* Puts the entity of that name or number under the player's cursor, or with NULL none. */
+bool cmb_workspace_select(cmb_workspace *workspace, const char *entity, cmb_diags *diags);
 /* The ticks in a step: a generation, or one tick if the circuit is no cell. */
 int64_t cmb_workspace_period(const cmb_workspace *workspace);
 /* From the present tick to the start of the step so many ahead, or if that is negative, behind. */

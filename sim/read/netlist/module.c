@@ -6,24 +6,8 @@
 #include "base/limits.h"
 #include "base/output.h"
 #include "base/source.h"
-#include "read/netlist/parser.h"
-
-/* What an instance gives for a parameter or a port. `name` is NULL if it goes by position. */
-typedef struct argument {
-    const cmb_token *token;
-    const char *name;
-    cmb_nl_value value;
-    cmb_port port;
-    bool used;
-} argument;
-
-typedef CMB_LIST(argument) arguments;
-
-typedef struct module_instance {
-    const char *module;
-    cmb_nl_place place;
-    arguments parameters, inputs, outputs;
-} module_instance;
+#include "read/blueprint.h"
+#include "read/netlist/instance.h"
 
 void cmb_nl_module_statement(cmb_nl_parser *p)
 {
@@ -37,17 +21,38 @@ void cmb_nl_module_statement(cmb_nl_parser *p)
     cmb_nl_leave_block(p, opener);
 }
 
-/* arguments: (WORD '=')? (expression | port) (',' ...)* */
-static void read_arguments(cmb_nl_parser *p, arguments *list, bool are_ports)
+static bool is_mark(const cmb_token *token, const char *text)
+{
+    return token->kind == CMB_TOKEN_MARK && strcmp(token->text, text) == 0;
+}
+
+/* label: (WORD | STRING | NUMBER '.' WORD) '='. NULL if there is none. */
+static const char *read_label(cmb_nl_parser *p)
+{
+    const cmb_token *token = p->at.token;
+
+    if (token->kind == CMB_TOKEN_NUMBER && is_mark(token + 1, ".") && token[2].kind == CMB_TOKEN_WORD &&
+        is_mark(token + 3, "=")) {
+        char *joined = cmb_format("%.20s.%.20s", token->text, token[2].text);
+        uint32_t number = cmb_index_add(&p->built_names, joined, strlen(joined));
+
+        free(joined);
+        p->at.token += 4;
+        return p->built_names.keys.items[number].bytes;
+    }
+    if ((token->kind != CMB_TOKEN_WORD && token->kind != CMB_TOKEN_STRING) || !is_mark(token + 1, "="))
+        return NULL;
+    p->at.token += 2;
+    return token->text;
+}
+
+/* arguments: label? (expression | port) (',' ...)* */
+static void read_arguments(cmb_nl_parser *p, cmb_nl_arguments *list, bool are_ports)
 {
     do {
-        argument given = {.token = p->at.token};
+        cmb_nl_argument given = {.token = p->at.token};
 
-        if (given.token->kind == CMB_TOKEN_WORD && given.token[1].kind == CMB_TOKEN_MARK &&
-            strcmp(given.token[1].text, "=") == 0) {
-            given.name = cmb_nl_next(p)->text;
-            cmb_nl_next(p);
-        }
+        given.name = read_label(p);
         if (are_ports)
             given.port = cmb_nl_port(p);
         else
@@ -56,12 +61,14 @@ static void read_arguments(cmb_nl_parser *p, arguments *list, bool are_ports)
     } while (cmb_nl_accept(p, ","));
 }
 
-static const argument *take_argument(cmb_nl_parser *p, arguments *list, const char *name, size_t position)
+static const cmb_nl_argument *take_argument(cmb_nl_parser *p, cmb_nl_arguments *list, const char *name,
+                                            size_t position)
 {
-    argument *found = position < list->count && !list->items[position].name ? &list->items[position] : NULL;
+    cmb_nl_argument *found =
+        position < list->count && !list->items[position].name ? &list->items[position] : NULL;
 
     p->work += list->count;
-    CMB_EACH (argument, given, *list)
+    CMB_EACH (cmb_nl_argument, given, *list)
         found = !found && given->name && strcmp(given->name, name) == 0 ? given : found;
     if (found)
         found->used = true;
@@ -69,7 +76,7 @@ static const argument *take_argument(cmb_nl_parser *p, arguments *list, const ch
 }
 
 /* parameters: '(' WORD ('=' expression)? (',' ...)* ')'. Returns one that got no value, or NULL. */
-static const char *bind_parameters(cmb_nl_parser *p, module_instance *call)
+static const char *bind_parameters(cmb_nl_parser *p, cmb_nl_call *call)
 {
     size_t position = 0;
 
@@ -77,7 +84,7 @@ static const char *bind_parameters(cmb_nl_parser *p, module_instance *call)
         return NULL;
     do {
         const char *name = cmb_nl_name(p, "a parameter's name");
-        const argument *given = take_argument(p, &call->parameters, name, position++);
+        const cmb_nl_argument *given = take_argument(p, &call->parameters, name, position++);
         cmb_nl_value usual = {0};
 
         if (cmb_nl_accept(p, "="))
@@ -91,14 +98,14 @@ static const char *bind_parameters(cmb_nl_parser *p, module_instance *call)
 }
 
 /* A port that the instance leaves open becomes a wire of its own. */
-static void bind_ports(cmb_nl_parser *p, arguments *list)
+static void bind_ports(cmb_nl_parser *p, cmb_nl_arguments *list)
 {
     size_t position = 0;
 
     do {
         const cmb_token *token = p->at.token;
         const char *name = cmb_nl_name(p, "a port's name"), *full_name = cmb_nl_in_scope(p, name);
-        const argument *given = take_argument(p, list, name, position++);
+        const cmb_nl_argument *given = take_argument(p, list, name, position++);
         bool open = !given || given->port.wire == CMB_NONE;
 
         cmb_nl_name_wire(
@@ -108,10 +115,10 @@ static void bind_ports(cmb_nl_parser *p, arguments *list)
     } while (cmb_nl_accept(p, ","));
 }
 
-static void check_all_used(cmb_nl_parser *p, const module_instance *call, const arguments *list,
+static void check_all_used(cmb_nl_parser *p, const cmb_nl_call *call, const cmb_nl_arguments *list,
                            const char *what)
 {
-    CMB_EACH (const argument, given, *list) {
+    CMB_EACH (const cmb_nl_argument, given, *list) {
         if (!given->used && given->name)
             cmb_nl_error(p, given->token, "module '%s' has no %s '%s' left to take this", call->module, what,
                          given->name);
@@ -121,7 +128,7 @@ static void check_all_used(cmb_nl_parser *p, const module_instance *call, const 
 }
 
 /* 'module' name parameters? ('in' names)? ('out' names)? */
-static void expand(cmb_nl_parser *p, module_instance *call, cmb_nl_place module)
+static void expand(cmb_nl_parser *p, cmb_nl_call *call, cmb_nl_place module)
 {
     cmb_nl_place resume = p->at;
 
@@ -146,7 +153,7 @@ static void expand(cmb_nl_parser *p, module_instance *call, cmb_nl_place module)
     p->at = resume;
 }
 
-static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place module, const char *name,
+static void instantiate(cmb_nl_parser *p, cmb_nl_call *call, cmb_nl_place module, const char *name,
                         cmb_nl_scope inner)
 {
     cmb_nl_scope outer = p->scope;
@@ -156,7 +163,10 @@ static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place mo
     if (!outer.prefix[0])
         p->shared_bindings = bindings;
     p->scope = (cmb_nl_scope){prefix, inner.offset, bindings, inner.cell};
-    expand(p, call, module);
+    if (module.file->blueprint)
+        cmb_nl_build_blueprint(p, call, module.file->blueprint);
+    else
+        expand(p, call, module);
     p->scope = outer;
     cmb_nl_unbind(p, bindings);
     p->shared_bindings = shared;
@@ -166,7 +176,7 @@ static void instantiate(cmb_nl_parser *p, module_instance *call, cmb_nl_place mo
 /* instance: WORD ('(' arguments ')')? ('in' arguments | 'out' arguments | 'at' position | 'cell' spot)* */
 bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
 {
-    module_instance call = {.module = p->at.token->text, .place = p->at};
+    cmb_nl_call call = {.module = p->at.token->text, .place = p->at};
     uint32_t module = cmb_index_find(&p->module_names, call.module, strlen(call.module));
     cmb_nl_scope inner = p->scope;
 
@@ -238,15 +248,27 @@ static void include_new_file(cmb_nl_parser *p, const char *path, const cmb_sourc
         p->error_count++;
         return;
     }
+    if (path && !cmb_path_has_extension(path, ".net") && cmb_blueprint_detect(&file->source)) {
+        cmb_nl_include_blueprint(p, &file->source, path);
+        cmb_source_free(&file->source);
+        return;
+    }
     p->include_depth++;
     cmb_nl_read_file(p, file);
     p->include_depth--;
 }
 
-/* 'include' STRING. A file is read once, however often it is named. */
+/* 'include' STRING. A netlist is read once, however often it is named. The string may be a blueprint's. */
 void cmb_nl_include_statement(cmb_nl_parser *p)
 {
     const cmb_token *token = p->at.token;
+
+    if (token->kind == CMB_TOKEN_STRING && strncmp(token->text, "0eN", 3) == 0 && !strchr(token->text, '.')) {
+        cmb_source string = cmb_source_of("the included string", cmb_nl_string(p));
+
+        cmb_nl_include_blueprint(p, &string, NULL);
+        return;
+    }
     const char *name = cmb_nl_name(p, "a file's name in quotes");
     char *path = p->failed ? NULL : find_on_disk(p, name), resolved[PATH_MAX];
     const char *real_path = path ? realpath(path, resolved) : NULL;
@@ -257,9 +279,10 @@ void cmb_nl_include_statement(cmb_nl_parser *p)
     p->work += 100 + p->files.count; /* a look-up on disk is dear */
     if (!identity) {
         if (cmb_nl_error(p, token, "cannot find '%s' to include", name))
-            cmb_hint(p->diags, p->at.file->from_disk
-                                   ? "it is looked for beside this file, then in the library"
-                                   : "this netlist may include only from the library");
+            cmb_hint(p->diags,
+                     p->at.file->from_disk
+                         ? "it is looked for beside this file, then in the library"
+                         : "this netlist may include only from the library, or a blueprint string itself");
     } else if (known && known->being_read) {
         cmb_nl_error(p, token, "recursive include: '%s' is already being read", name);
     } else if (p->include_depth >= CMB_LIMIT_INCLUDE_DEPTH) {

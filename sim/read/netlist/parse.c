@@ -15,6 +15,7 @@ static void free_parser(cmb_nl_parser *p)
 {
     CMB_EACH (cmb_nl_file *, file, p->files) {
         cmb_tokens_free(&(*file)->tokens);
+        cmb_circuit_free((*file)->blueprint);
         if ((*file)->owns_source)
             cmb_source_free(&(*file)->source);
     }
@@ -34,6 +35,16 @@ static void free_parser(cmb_nl_parser *p)
 
 cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, cmb_diags *diags)
 {
+    cmb_parameters none = {0};
+    cmb_circuit *circuit = cmb_netlist_parse_with(source, includes, &none, diags);
+
+    cmb_parameters_free(&none);
+    return circuit;
+}
+
+cmb_circuit *cmb_netlist_parse_with(const cmb_source *source, cmb_includes includes,
+                                    cmb_parameters *parameters, cmb_diags *diags)
+{
     cmb_circuit *circuit = cmb_circuit_new();
     cmb_nl_parser p = new_parser(circuit, diags);
     char resolved[PATH_MAX];
@@ -42,6 +53,7 @@ cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, 
                         .identity = real_path ? real_path : "",
                         .from_disk = includes == CMB_INCLUDE_FILES};
 
+    p.parameters = parameters;
     cmb_nl_read_file(&p, &file);
     if (p.error_count == 0)
         cmb_nl_check_states(&p, source->name);

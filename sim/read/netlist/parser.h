@@ -12,7 +12,8 @@
 typedef struct cmb_nl_file {
     cmb_source source;
     cmb_tokens tokens;
-    const char *identity; /* the same however the file was reached */
+    const char *identity;   /* the same however the file was reached */
+    cmb_circuit *blueprint; /* if it is one; it then has no source and no tokens */
     bool from_disk, owns_source, being_read;
 } cmb_nl_file;
 
@@ -45,6 +46,7 @@ typedef struct cmb_nl_scope {
 typedef struct cmb_nl_parser {
     cmb_circuit *circuit;
     cmb_diags *diags;
+    cmb_parameters *parameters;
     cmb_nl_place at;
     bool failed; /* this line */
     size_t error_count, work;
@@ -144,6 +146,9 @@ void cmb_nl_module_statement(cmb_nl_parser *p);
 void cmb_nl_include_statement(cmb_nl_parser *p);
 /* Reads an instance of a module, if one comes next. */
 bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name);
+
+/* blueprint_module.c */
+void cmb_nl_param_statement(cmb_nl_parser *p);
 
 /* cell.c */
 void cmb_nl_cells_statement(cmb_nl_parser *p);

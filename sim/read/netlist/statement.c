@@ -143,6 +143,7 @@ static const struct statement {
     {"cell", main_block, false},
     {"circuit", main_block, false},
     {"const", const_statement, true},
+    {"param", cmb_nl_param_statement, false},
     {"for", for_statement, true},
     {"if", if_statement, true},
     {"game", game_statement, false},
@@ -168,16 +169,22 @@ void cmb_nl_offer_keywords(cmb_suggestion *suggestion)
     }
 }
 
+/* The format's later keywords give way to a module or a constant of that name. */
+static bool is_users_word(cmb_nl_parser *p, const char *keyword)
+{
+    return (strcmp(keyword, "cells") == 0 || strcmp(keyword, "param") == 0) &&
+           (cmb_index_find(&p->module_names, keyword, strlen(keyword)) != CMB_NONE ||
+            cmb_nl_find_binding(p, keyword));
+}
+
 static void read_statement(cmb_nl_parser *p)
 {
     const cmb_token *start = p->at.token;
 
     for (size_t i = 0; i < CMB_COUNT(statements) && !cmb_token_is_label(start); i++) {
-        /* A module may be named `cells`, as it could before that was a statement. */
-        if ((statements[i].read == cmb_nl_cells_statement &&
-             cmb_index_find(&p->module_names, "cells", strlen("cells")) != CMB_NONE) ||
-            !cmb_nl_accept(p, statements[i].keyword))
+        if (!cmb_nl_sees(p, statements[i].keyword) || is_users_word(p, statements[i].keyword))
             continue;
+        cmb_nl_next(p);
         if (p->held_state < 0 || statements[i].in_hold_form) {
             statements[i].read(p);
         } else {

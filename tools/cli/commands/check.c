@@ -94,6 +94,8 @@ static void put_text(report *r, bool all)
     }
     if (r->circuit) {
         put_summary(r, all);
+        cmb_text_put(&r->out, r->workspace->parameters.list.count ? "\nparameters:\n" : "");
+        cmb_parameters_put_text(&r->out, &r->workspace->parameters);
         put_findings(r, all);
     }
 }
@@ -158,6 +160,7 @@ static json_t *circuit_json(const report *r)
                   (json_int_t)r->circuit->wires.count, "counts", counts_json(r, false), "not_simulated",
                   counts_json(r, true), "warnings", warnings);
 
+    json_object_set_new(object, "parameters", cmb_parameters_json(&r->workspace->parameters));
     cmb_text_free(&version);
     return object;
 }
@@ -170,9 +173,11 @@ static void put_json(report *r)
     if (r->circuit)
         json_object_update_new(object, circuit_json(r));
     cmb_json_put(&line, object, 0);
-    /* Each warning and each entry of a book gets a line. Inside a string the quotes would be escaped. */
+    /* Each warning, parameter and entry of a book gets a line. Inside a string the quotes would be escaped.
+     */
     CMB_EACH (const char, c, line) {
-        if (strncmp(c, "{\"kind\"", 7) == 0 || strncmp(c, "{\"pick\"", 7) == 0)
+        if (strncmp(c, "{\"kind\"", 7) == 0 || strncmp(c, "{\"pick\"", 7) == 0 ||
+            strncmp(c, "{\"key\"", 6) == 0)
             cmb_text_put(&r->out, "\n  ");
         cmb_text_putc(&r->out, *c);
     }
