@@ -137,7 +137,8 @@ static int native_diff(cmb_lua_call *call)
 
     if (sims[0] == sims[1])
         cmb_lua_fail(call, "a simulation cannot be compared with itself");
-    cmb_module_conclude(call, cmb_diff(sims, ticks, cmb_module_probes(call, 4), &difference, &call->diags));
+    cmb_module_conclude(call, cmb_diff(sims, ticks, cmb_module_probes(call, 4), lua_toboolean(L, 5),
+                                       &difference, &call->diags));
     cmb_difference_put_text(&call->text, &difference, sims, (const char *const[]){"the first", "the second"});
     if (!difference.found) {
         lua_pushnil(L);
@@ -159,7 +160,7 @@ static int native_diff(cmb_lua_call *call)
         cmb_unit_put_name(&call->text, &sims[side]->world.circuit->units.items[difference.cause.unit[side]]);
         set_text(call, "unit");
     }
-    if (difference.kind == CMB_DIFFERS_ON_WIRE) {
+    if (where.signal) {
         cmb_wire_put_name(&call->text, circuit, where.wire);
         set_text(call, "wire");
         cmb_netlist_put_signal(&call->text, &circuit->signals, where.signal);

@@ -56,13 +56,13 @@ end
 ---As `combsim diff`: runs both until they differ, and leaves them there.
 ---@param first combsim.Sim
 ---@param second combsim.Sim
----@param options? {ticks?: integer, wires?: combsim.Probes}
+---@param options? {ticks?: integer, wires?: combsim.Probes, boards?: boolean}
 ---@return combsim.Difference? difference nil if there was none
 ---@return string? verdict in that case, with what was not compared
 function combsim.diff(first, second, options)
-    options = argument.options(options, "ticks wires")
+    options = argument.options(options, "ticks wires boards")
     return native.diff(sims.expect(first)._box, sims.expect(second)._box, options.ticks,
-        wires.probes(first, options.wires))
+        wires.probes(first, options.wires), options.boards)
 end
 
 ---Runs a test, which fails by raising an error, and prints its line of TAP.

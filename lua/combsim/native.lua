@@ -157,7 +157,7 @@ function native.why(sim, wire, x, y, signal, options) end
 function native.timing(sim, probes, from, to) end
 
 ---@return combsim.Difference?
-function native.diff(sim, other, ticks, probes) end
+function native.diff(sim, other, ticks, probes, boards) end
 
 -- rule_natives.c
 

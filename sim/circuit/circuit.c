@@ -31,6 +31,7 @@ static void copy_unit(cmb_circuit *copy, const cmb_unit *original)
 
     unit.settings = cmb_circuit_settings(copy, unit.settings);
     unit.name = cmb_circuit_string(copy, unit.name);
+    unit.instance = cmb_circuit_string(copy, unit.instance);
     unit.prototype = cmb_circuit_string(copy, unit.prototype);
     unit.description = cmb_circuit_string(copy, unit.description);
     unit.extra = cmb_circuit_string(copy, unit.extra);

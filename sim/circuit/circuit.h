@@ -50,6 +50,7 @@ typedef struct cmb_unit {
     /* The rest is annotation. Strings may be NULL, except `prototype`. */
     uint32_t id;           /* the entity number: unique, from 1 */
     const char *name;      /* unique. Inside a module instance it is "instance.name" */
+    const char *instance;  /* "cpu.alu.", for a unit without a name inside that module instance */
     const char *prototype; /* "small-lamp" */
     const char *description;
     const char *extra; /* a JSON object of the entity's keys that the model does not hold */
@@ -195,6 +196,12 @@ static inline const cmb_port *cmb_unit_main_port(const cmb_unit *unit, int color
     bool emits = cmb_kind_is_source(unit->settings->kind) && unit->in[color].wire == CMB_NONE;
 
     return &(emits ? unit->out : unit->in)[color];
+}
+
+/* The instances that hold it, each followed by a dot, and then its own name if it has one. */
+static inline const char *cmb_unit_path(const cmb_unit *unit)
+{
+    return unit->name ? unit->name : unit->instance ? unit->instance : "";
 }
 
 static inline bool cmb_unit_has_input(const cmb_unit *unit)

@@ -153,13 +153,59 @@ static bool compare_grids(trace_comparison *c, cmb_diags *diags)
                     "these circuits have too many signals to compare on a grid; choose wires with --probe");
 }
 
+static bool has_same_tiles(const trace_comparison *c)
+{
+    return cmb_spot_equal(c->circuits[0]->cell.last, c->circuits[1]->cell.last);
+}
+
+static void note_field(trace_comparison *c, int number)
+{
+    const cmb_cell *cell = &c->circuits[0]->cell;
+    cmb_probe *where = c->result->where;
+    cmb_field field = cmb_cell_field(cell, cmb_cell_locate(cell, where->x, where->y).spot, number);
+
+    c->result->field = number;
+    where->wire = field.wire;
+    where->signal = field.signal;
+}
+
+/* The states that both cells have. */
+static void compare_cells(trace_comparison *c, cmb_rect area)
+{
+    int fields = CMB_MIN(c->circuits[0]->cell.field_count, c->circuits[1]->cell.field_count);
+    uint8_t states[2][CMB_CHUNK * CMB_CHUNK];
+
+    for (int side = 0; side < 2; side++)
+        cmb_sim_read_cells(c->sims[side], CMB_VIEW_STATE, area, states[side]);
+    for (int64_t i = 0; i < area.width * area.height; i++) {
+        for (int field = 0; field < fields && (states[0][i] || states[1][i]); field++) {
+            if (note(c, CMB_DIFFERS_IN_CELL, area.x + i % area.width, area.y + i / area.width,
+                     cmb_cell_field_of(&c->circuits[0]->cell, states[0][i], field),
+                     cmb_cell_field_of(&c->circuits[1]->cell, states[1][i], field)))
+                note_field(c, field);
+        }
+    }
+}
+
 static void compare_boards(trace_comparison *c)
 {
-    for (int i = 0; i < CMB_MIN(c->circuits[0]->cell.field_count, c->circuits[1]->cell.field_count); i++) {
-        const cmb_field *a = &c->circuits[0]->cell.fields[i], *b = &c->circuits[1]->cell.fields[i];
+    cmb_grid board = cmb_world_board(&c->sims[0]->world);
+    cmb_rects areas = {0};
 
-        compare_plane(c, (cmb_pair){{a->wire, b->wire}}, (cmb_signal[]){a->signal, b->signal});
+    CMB_PUSH(areas, board.edge == CMB_EDGE_OPEN ? (cmb_rect){0, 0, 1, 1} : cmb_grid_rect(board));
+    for (int side = 0; side < 2 && board.edge == CMB_EDGE_OPEN; side++) {
+        size_t first = areas.count;
+        int margin = cmb_circuit_largest_offset(c->circuits[side]) + 1;
+
+        cmb_observe_regions(c->sims[side]->engine, &areas);
+        for (size_t i = first; i < areas.count; i++)
+            areas.items[i] = cmb_cells_of(&c->circuits[side]->cell, cmb_rect_grow(areas.items[i], margin));
     }
+    CMB_EACH (const cmb_rect, area, areas) {
+        for (cmb_rect part = {0}; !c->result->found && cmb_rect_next_part(*area, &part);)
+            compare_cells(c, part);
+    }
+    free(areas.items);
 }
 
 static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
@@ -221,6 +267,10 @@ static bool compare_now(trace_comparison *c, cmb_diags *diags)
         }
         return true;
     }
+    if (c->result->by_generation) {
+        compare_boards(c);
+        return true;
+    }
     list_areas(c, true);
     if (c->areas.count == 1 && c->areas.items[0].width * c->areas.items[0].height == 1) {
         CMB_EACH (const cmb_pair, pair, c->pairing.wires)
@@ -262,7 +312,7 @@ static void count_unpaired(trace_comparison *c, int side)
     }
     for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
         if (!paired[circuit->wires.count + unit] && shows_something(circuit->units.items[unit].settings) &&
-            lamps->count++ == 0)
+            cmb_unit_is_wired(&circuit->units.items[unit]) && lamps->count++ == 0)
             lamps->first = unit;
     }
     free(paired);
@@ -295,16 +345,20 @@ static bool keep_probed_wires(trace_comparison *c, cmb_diags *diags)
     return ok;
 }
 
-static bool choose_pairs(trace_comparison *c, cmb_diags *diags)
+static bool choose_pairs(trace_comparison *c, bool boards, cmb_diags *diags)
 {
-    cmb_grid grids[] = {c->sims[0]->world.grid, c->sims[1]->world.grid};
+    cmb_grid grids[] = {cmb_world_board(&c->sims[0]->world), cmb_world_board(&c->sims[1]->world)};
 
     if (grids[0].width != grids[1].width || grids[0].height != grids[1].height)
         return cmb_fail(diags, "the two circuits are on grids of different sizes; give both one with --grid");
     cmb_pairing_init(&c->pairing, c->circuits);
     cmb_mismatches_init(&c->changes, c->sims, &c->pairing);
     c->are_cells = cmb_circuit_is_cell(c->circuits[0]) && cmb_circuit_is_cell(c->circuits[1]);
-    c->result->by_generation = c->are_cells && (c->pairing.wires.count == 0 ||
+    if (boards && !c->are_cells)
+        return cmb_fail(diags, "--boards compares two cells, and one of these circuits is none");
+    if (c->only.count > 0 && (boards || !has_same_tiles(c)))
+        return cmb_fail(diags, "these cells are compared by their boards, so --probe cannot choose wires");
+    c->result->by_generation = c->are_cells && (boards || c->pairing.wires.count == 0 || !has_same_tiles(c) ||
                                                 c->circuits[0]->cell.period != c->circuits[1]->cell.period);
     if (c->only.count > 0)
         return keep_probed_wires(c, diags);
@@ -351,7 +405,8 @@ static void explain(trace_comparison *c)
         return;
     if (result->found && result->kind == CMB_DIFFERS_ON_WIRE) {
         result->has_cause = cmb_mismatches_blame_wire(&c->changes, result->where, &result->cause);
-    } else if (result->found && result->kind != CMB_DIFFERS_IN_STOP) {
+    } else if (result->found &&
+               (result->kind == CMB_DIFFERS_ON_LAMP || result->kind == CMB_DIFFERS_IN_COLOR)) {
         cmb_mismatches_blame_unit(&c->changes, result->lamp, &result->cause);
         result->has_cause = true;
     }
@@ -365,8 +420,8 @@ static void explain(trace_comparison *c)
     }
 }
 
-bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
-              cmb_diags *diags)
+bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, bool boards,
+              cmb_difference *difference, cmb_diags *diags)
 {
     trace_comparison c = {sims,
                           {sims[0]->world.circuit, sims[1]->world.circuit},
@@ -374,7 +429,7 @@ bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_diffe
                           .result = difference};
 
     *difference = (cmb_difference){0};
-    cmb_outcome outcome = choose_pairs(&c, diags) && compare_now(&c, diags) ? CMB_RAN : CMB_FAILED;
+    cmb_outcome outcome = choose_pairs(&c, boards, diags) && compare_now(&c, diags) ? CMB_RAN : CMB_FAILED;
     int64_t steps = difference->by_generation ? ticks / c.circuits[0]->cell.period : ticks;
 
     difference->wires_compared = c.pairing.wires.count;
@@ -429,6 +484,12 @@ static void put_finding(cmb_text *out, const cmb_difference *difference, const c
 
     if (difference->kind == CMB_DIFFERS_IN_STOP) {
         cmb_text_put(out, value ? "a stop condition holds" : "it runs on");
+    } else if (difference->kind == CMB_DIFFERS_IN_CELL) {
+        const char *name = world->circuit->cell.fields[difference->field].name;
+
+        cmb_text_printf(out, "cell %" PRId64 ",%" PRId64 " has ", where->x, where->y);
+        cmb_text_put_printable(out, name, strlen(name));
+        cmb_text_printf(out, " = %" PRId32, value);
     } else if (difference->kind == CMB_DIFFERS_ON_WIRE) {
         cmb_probe_put_wire(out, world, where);
         put_landmark(out, world->circuit, where->wire,

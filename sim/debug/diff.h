@@ -8,6 +8,7 @@ enum { CMB_LISTED_CHANGES = 10 };
 
 typedef enum cmb_difference_kind {
     CMB_DIFFERS_ON_WIRE,
+    CMB_DIFFERS_IN_CELL,  /* the values are its states, and `where` counts cells */
     CMB_DIFFERS_ON_LAMP,  /* the values are what it shows */
     CMB_DIFFERS_IN_COLOR, /* of a lamp that is lit */
     CMB_DIFFERS_IN_STOP,  /* the values say which has stopped */
@@ -20,7 +21,7 @@ typedef struct cmb_unpaired {
 } cmb_unpaired;
 
 /* Wires and lamps are paired as pairing.h says. Cells that have different periods, or no wire in common,
- * are compared by their boards alone, after each generation. */
+ * or tiles of different sizes, are compared by their boards alone, after each generation. */
 typedef struct cmb_difference {
     bool by_generation;
     size_t wires_compared;
@@ -30,6 +31,7 @@ typedef struct cmb_difference {
     cmb_difference_kind kind;
     cmb_probe where[2]; /* in each simulation's own terms; a wire and a signal only if on a wire */
     uint32_t lamp[2];
+    int field;
     int32_t values[2];
     bool has_cause;
     cmb_mismatch cause;
@@ -38,9 +40,10 @@ typedef struct cmb_difference {
 } cmb_difference;
 
 /* Compares them now and after each of up to `ticks` ticks of the first. `only`, if it has any, limits
- * that to some wires of the first. Returns false if they cannot be compared or run. */
-bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, cmb_difference *difference,
-              cmb_diags *diags);
+ * that to some wires of the first, and `boards` to the boards of any two cells.
+ * Returns false if they cannot be compared or run. */
+bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, bool boards,
+              cmb_difference *difference, cmb_diags *diags);
 /* Appends the verdict with what it leaves out, calling the two by these names. */
 void cmb_difference_put_text(cmb_text *out, const cmb_difference *difference, cmb_sim *sims[2],
                              const char *const names[2]);

@@ -51,23 +51,65 @@ static bool reaches_other_tiles(const cmb_circuit *circuit)
     return cmb_circuit_is_cell(circuit) || cmb_circuit_largest_offset(circuit) > 0;
 }
 
+/* A bench drives a wire with a constant that it adds, and names after the wire. */
+static bool is_bench_driver(const cmb_circuit *circuit, const cmb_unit *unit)
+{
+    uint32_t wire = CMB_MIN(unit->out[0].wire, unit->out[1].wire);
+    cmb_text name = {0};
+
+    if (unit->settings->kind != CMB_CONSTANT || unit->placed || !unit->name || wire == CMB_NONE)
+        return false;
+    cmb_text_put(&name, "drive ");
+    cmb_wire_put_name(&name, circuit, wire);
+    bool is_driver = strcmp(name.items, unit->name) == 0;
+
+    cmb_text_free(&name);
+    return is_driver;
+}
+
+/* Gives the new number of each unit, or CMB_NONE. */
+static uint32_t *drop_bench_drivers(cmb_circuit *circuit)
+{
+    uint32_t *numbers = cmb_alloc(circuit->units.count, sizeof *numbers), kept = 0;
+    size_t links = 0;
+
+    for (size_t i = 0; i < circuit->units.count; i++) {
+        numbers[i] = is_bench_driver(circuit, &circuit->units.items[i]) ? CMB_NONE : kept++;
+        if (numbers[i] != CMB_NONE)
+            circuit->units.items[numbers[i]] = circuit->units.items[i];
+    }
+    CMB_EACH (cmb_link, link, circuit->links) {
+        link->unit[0] = numbers[link->unit[0]];
+        link->unit[1] = numbers[link->unit[1]];
+        if (link->unit[0] != CMB_NONE && link->unit[1] != CMB_NONE)
+            circuit->links.items[links++] = *link;
+    }
+    circuit->units.count = kept;
+    circuit->links.count = links;
+    return numbers;
+}
+
 /* A world of one tile takes its edits as its own settings. */
 static void copy_world(cmb_exporter *e, const cmb_world *world)
 {
-    e->world = (cmb_world){cmb_circuit_copy(world->circuit), world->grid, world->origin, .seed = world->seed};
-    if (e->is_block) {
-        e->world.grid = (cmb_grid){0};
-        return;
-    }
+    e->world = (cmb_world){cmb_circuit_copy(world->circuit), e->is_block ? (cmb_grid){0} : world->grid,
+                           world->origin, .seed = world->seed};
+    uint32_t *numbers = drop_bench_drivers(e->world.circuit);
+
     CMB_EACH (const cmb_edit, edit, world->edits) {
+        cmb_site site = {numbers[edit->site.unit], edit->site.x, edit->site.y};
+
+        if (e->is_block || site.unit == CMB_NONE)
+            continue;
         const cmb_settings *settings = cmb_circuit_settings(e->world.circuit, edit->settings);
-        cmb_unit *unit = &e->world.circuit->units.items[edit->site.unit];
+        cmb_unit *unit = &e->world.circuit->units.items[site.unit];
 
         if (world->grid.width * world->grid.height == 1)
             unit->settings = settings;
         else if (settings != unit->settings)
-            cmb_world_edit(&e->world, edit->site, settings);
+            cmb_world_edit(&e->world, site, settings);
     }
+    free(numbers);
 }
 
 static bool color_wires(cmb_exporter *e)
@@ -168,7 +210,7 @@ static bool make_layout(cmb_exporter *e, bool with_switch)
     cmb_circuit_set_game(e->whole, e->game);
     if (!e->built && (e->world.origin.x != 0 || e->world.origin.y != 0))
         cmb_align_to_grid(e->whole, false);
-    return cmb_arrange_whole(e->whole, e->built, e->from, e->diags);
+    return cmb_arrange_whole(e->whole, e->built, cmb_exports_own_wires(e), e->from, e->diags);
 }
 
 static void warn_of_mods(const cmb_exporter *e)

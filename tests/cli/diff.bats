@@ -122,3 +122,13 @@ original() {
     a.net: F + 0 -> F  in b  out c
     c.net: F + 0 -> F  in b  out d' combsim diff a.net c.net
 }
+
+@test "diff --boards compares any two cells" {
+    sed 's/A - 1 -> B/A - 0 -> B/; s/north: A - 0/north: A - 1/' "$ROOT/netlists/life.net" >other.net
+    expect_output 'the boards are the same for 9 generations' combsim diff life other.net --soup 0.4 --gens 9 --boards
+    sed 's/born:  B == 2/born: B == 5/' "$ROOT/netlists/life.net" >barren.net
+    expect_failure 1 'they first differ at generation 1
+  life: cell 2,1 has alive = 1
+  barren.net: cell 2,1 has alive = 0' combsim diff life barren.net --pattern blinker --grid 5x5 --boards
+    expect_failure 2 'one of these circuits is none' combsim diff counter counter --boards
+}

@@ -71,7 +71,7 @@ static void the_changed_unit_is_named(void **state)
         cmb_sim *sims[] = {start_sim(first, ONE_TILE, "reference"), start_sim(second, ONE_TILE, "reference")};
         cmb_difference difference;
 
-        if (cmb_diff(sims, 12, NULL, &difference, NULL) && difference.found) {
+        if (cmb_diff(sims, 12, NULL, false, &difference, NULL) && difference.found) {
             if (!is_plain || !difference.has_cause || difference.change_count > 0 ||
                 difference.cause.unit[0] != changed || difference.cause.unit[1] != moved)
                 fail_msg("seed %d: unit %u was changed", (int)seed, changed);

@@ -41,6 +41,14 @@ static inline int cmb_era_step(const cmb_exporter *exporter)
     return (exporter->game >= CMB_GAME_2) - (cmb_game_or_latest(exporter->from) >= CMB_GAME_2);
 }
 
+/* Whether the wires of the whole are those that the netlist's author named, each once. */
+static inline bool cmb_exports_own_wires(const cmb_exporter *exporter)
+{
+    return !exporter->built && exporter->world.grid.width * exporter->world.grid.height == 1 &&
+           !cmb_circuit_is_cell(exporter->world.circuit) &&
+           cmb_circuit_largest_offset(exporter->world.circuit) == 0;
+}
+
 /* Empty if the key is missing. */
 static inline const char *cmb_member_text(const json_t *object, const char *key)
 {

@@ -17,6 +17,7 @@ typedef struct writer {
     cmb_era era;
     /* For 1.1, each unit's link ends as a chain. An end is 2 * link + which, and is stored plus 1. */
     size_t *first_end, *next_end;
+    bool *tagged; /* by wire; NULL if their names are not to be written */
 } writer;
 
 static json_t *number_to_json(double number)
@@ -89,6 +90,19 @@ static void describe(const writer *w, const cmb_unit *unit, json_t *entity)
     free(both);
 }
 
+static void tag_wires(const writer *w, const cmb_unit *unit, json_t *entity)
+{
+    for (int i = 0; i < (cmb_kind_is_combinator(unit->settings->kind) ? 4 : 2); i++) {
+        uint32_t wire = (i < 2 ? cmb_unit_main_port(unit, i) : &unit->out[i - 2])->wire;
+
+        if (wire == CMB_NONE || w->tagged[wire] || !w->circuit->wires.items[wire].name)
+            continue;
+        w->tagged[wire] = true;
+        set_text(member(member(entity, "tags", json_object), CMB_WIRE_NAMES_TAG, json_object),
+                 (char[]){(char)('1' + i), '\0'}, w->circuit->wires.items[wire].name);
+    }
+}
+
 /* Only we say what is wired. */
 static void restore_leftovers(json_t *written, const char *extra)
 {
@@ -117,6 +131,8 @@ static json_t *entity_to_json(const writer *w, size_t number)
     if (w->era == CMB_ERA_2_0 &&
         (cmb_kind_has(kind, CMB_COUNTED) || (w->exporter->built && unit->description)))
         describe(w, unit, entity);
+    if (w->tagged)
+        tag_wires(w, unit, entity);
     restore_leftovers(entity, unit->extra);
     for (size_t end = w->first_end[number]; end--; end = w->next_end[end])
         add_old_wire(w, entity, &w->circuit->links.items[end / 2], end % 2);
@@ -150,6 +166,8 @@ void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter)
     writer w = {exporter, exporter->whole, .era = cmb_era_of(exporter->game)};
 
     chain_link_ends(&w);
+    if (cmb_exports_own_wires(exporter))
+        w.tagged = cmb_alloc(w.circuit->wires.count, sizeof *w.tagged);
     cmb_text_put(out, "{\"blueprint\":");
     cmb_json_put(out, header_to_json(&w), JSON_COMPACT);
     out->count--; /* the header stays open */
@@ -164,6 +182,7 @@ void cmb_blueprint_put_json(cmb_text *out, const cmb_exporter *exporter)
     cmb_text_put(out, "}}\n");
     free(w.first_end);
     free(w.next_end);
+    free(w.tagged);
 }
 
 void cmb_blueprint_encode(cmb_text *out, const cmb_text *json)

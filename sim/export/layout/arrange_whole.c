@@ -15,7 +15,8 @@ enum { COPPER = 5, MARGIN = 80 };
 typedef struct finisher {
     cmb_circuit *circuit;
     bool built;
-    size_t unplaced, first_unplaced;
+    size_t unplaced, first_unplaced, first_port;
+    cmb_groups ties;   /* all, but without the ports */
     cmb_groups groups; /* those that are not yet wired together */
     cmb_groups all;
     cmb_groups long_copper; /* the two ends of each copper wire that needs relays */
@@ -250,15 +251,32 @@ static bool route_groups(const finisher *f, cmb_floor *floor, cmb_diags *diags)
     return true;
 }
 
-static bool attempt(const finisher *f, cmb_spacing spacing, cmb_diags *diags)
+/* The ports go beside all the rest, so they are out of sight until that is placed. */
+static bool place(const finisher *f, cmb_floor *floor, cmb_spacing spacing, cmb_diags *diags)
 {
-    cmb_floor floor = {.circuit = f->circuit};
-    int64_t room = MARGIN + (int64_t)sqrt(1.5 * (double)f->unplaced * spacing.x * spacing.y);
+    size_t count = f->circuit->units.count;
+    int64_t room = MARGIN + 2 * (int64_t)(count - f->first_port) +
+                   (int64_t)sqrt(1.5 * (double)f->unplaced * spacing.x * spacing.y);
+
+    f->circuit->units.count = f->first_port;
+    if (!f->built && f->unplaced)
+        cmb_place_instances(f->circuit, spacing);
     bool ok =
-        cmb_floor_open(&floor, cmb_rect_grow(cmb_circuit_footprint(f->circuit), room), f->built, diags) &&
-        (cmb_place(&floor, &f->all, spacing) || cmb_fail(diags, "there is no room for the unplaced units")) &&
-        cmb_power_units(&floor, f->built ? f->first_unplaced : 0, diags) && route_groups(f, &floor, diags) &&
-        join_poles(&floor, f->built ? f->first_unplaced : 0, diags);
+        cmb_floor_open(floor, cmb_rect_grow(cmb_circuit_footprint(f->circuit), room), f->built, diags) &&
+        (cmb_place(floor, &f->ties, spacing) || cmb_fail(diags, "there is no room for the unplaced units"));
+
+    f->circuit->units.count = count;
+    if (ok)
+        cmb_place_ports(floor, f->first_port);
+    return ok;
+}
+
+static bool attempt(const finisher *f, cmb_spacing spacing, bool spares_pictures, cmb_diags *diags)
+{
+    cmb_floor floor = {.circuit = f->circuit, .spares_pictures = spares_pictures};
+    bool ok = place(f, &floor, spacing, diags) &&
+              cmb_power_units(&floor, f->built ? f->first_unplaced : 0, diags) &&
+              route_groups(f, &floor, diags) && join_poles(&floor, f->built ? f->first_unplaced : 0, diags);
 
     /* These come last, or their relays would be joined to other networks. */
     CMB_EACH (const cmb_group, ends, f->long_copper)
@@ -269,25 +287,25 @@ static bool attempt(const finisher *f, cmb_spacing spacing, cmb_diags *diags)
     return ok;
 }
 
-/* Each failure spreads the unplaced units further apart. */
+/* Each failure spreads the unplaced units further apart. Only then may poles stand in pictures. */
 static bool complete(const finisher *f, cmb_diags *diags)
 {
     cmb_circuit *circuit = f->circuit;
     size_t count = circuit->units.count;
     cmb_unit *units = cmb_alloc(count, sizeof *units);
     uint32_t last_id = circuit->last_id;
-    int level = f->unplaced ? 1 : CMB_SPACINGS - 1;
+    int levels = f->unplaced ? CMB_SPACINGS - 1 : 1;
+    bool ok = false;
 
     memcpy(units, circuit->units.items, count * sizeof *units);
-    while (level < CMB_SPACINGS &&
-           !attempt(f, cmb_spacings[level], level == CMB_SPACINGS - 1 ? diags : NULL)) {
+    for (int i = 0; !ok && i < 2 * levels; i++) {
         memcpy(circuit->units.items, units, count * sizeof *units);
         circuit->units.count = count;
         circuit->last_id = last_id;
-        level++;
+        ok = attempt(f, cmb_spacings[1 + i % levels], i < levels, i == 2 * levels - 1 ? diags : NULL);
     }
     free(units);
-    return level < CMB_SPACINGS;
+    return ok;
 }
 
 /* A netlist can put two radars on different wires, which the game would join. */
@@ -315,7 +333,7 @@ static bool check_relays(const cmb_circuit *circuit, cmb_diags *diags)
     return ok;
 }
 
-bool cmb_arrange_whole(cmb_circuit *circuit, bool built, uint64_t made_for, cmb_diags *diags)
+bool cmb_arrange_whole(cmb_circuit *circuit, bool built, bool with_ports, uint64_t made_for, cmb_diags *diags)
 {
     finisher f = {.circuit = circuit, .built = built, .first_unplaced = circuit->units.count};
 
@@ -330,12 +348,17 @@ bool cmb_arrange_whole(cmb_circuit *circuit, bool built, uint64_t made_for, cmb_
     keep_sound_links(&f);
     if (needs_copper)
         add_missing_copper(circuit);
+    f.ties = cmb_groups_of(circuit);
+    f.first_port = circuit->units.count;
+    if (with_ports)
+        cmb_add_ports(circuit);
     find_open_groups(&f);
     bool ok = circuit->units.count == 0 ||
               (built && !f.unplaced && f.groups.count + f.long_copper.count == 0) || complete(&f, diags);
 
     free(f.groups.items);
     cmb_groups_free(&f.all);
+    cmb_groups_free(&f.ties);
     cmb_groups_free(&f.long_copper);
     return ok;
 }

@@ -4,9 +4,12 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "base/partition.h"
 #include "check/finding.h"
 #include "circuit/entity_facts.h"
 #include "export/layout/blame.h"
+
+enum { WIDEST_SPARED = 16 }; /* substations on both sides power that many tiles */
 
 const cmb_spacing cmb_spacings[CMB_SPACINGS] = {{1, 2}, {1, 3}, {2, 3}, {2, 4},   {3, 4},
                                                 {4, 5}, {5, 7}, {7, 9}, {10, 12}, {15, 17}};
@@ -60,6 +63,43 @@ static bool refuse_overlap(const cmb_floor *floor, uint32_t unit, uint32_t other
     return cmb_hint(diags, "move one, or leave out its 'at'. A combinator is 1 tile wide and 2 long");
 }
 
+static bool is_lamp(const cmb_floor *floor, uint32_t owner)
+{
+    return owner && owner != CMB_NONE && floor->circuit->units.items[owner - 1].settings->kind == CMB_LAMP;
+}
+
+static void spare_pictures(cmb_floor *floor)
+{
+    const cmb_circuit *circuit = floor->circuit;
+    uint32_t *pictures = cmb_partition_new(circuit->units.count);
+    cmb_rect *bounds = cmb_alloc(circuit->units.count, sizeof *bounds);
+
+    for (size_t i = 0; i < 2 * circuit->units.count; i++) {
+        uint32_t unit = (uint32_t)(i % circuit->units.count);
+
+        if (!circuit->units.items[unit].placed || !is_lamp(floor, unit + 1))
+            continue;
+        cmb_rect own = cmb_unit_footprint(circuit, &circuit->units.items[unit]);
+
+        for (int near = 0; i == unit && near < 9; near++) {
+            size_t at = cmb_floor_index(floor, own.x + near % 3 - 1, own.y + near / 3 - 1);
+
+            if (at != SIZE_MAX && is_lamp(floor, floor->owners[at]))
+                cmb_partition_join(pictures, unit, floor->owners[at] - 1);
+        }
+        if (i != unit)
+            bounds[cmb_partition_root(pictures, unit)] =
+                cmb_rect_union(bounds[cmb_partition_root(pictures, unit)], own);
+    }
+    /* In a larger one, the gaps are the only places from which a pole can reach its middle. */
+    for (size_t i = 0; i < circuit->units.count; i++) {
+        if (CMB_MIN(bounds[i].width, bounds[i].height) <= WIDEST_SPARED)
+            mark(floor, CMB_NONE - 1, bounds[i]);
+    }
+    free(pictures);
+    free(bounds);
+}
+
 bool cmb_floor_open(cmb_floor *floor, cmb_rect area, bool tolerant, cmb_diags *diags)
 {
     const cmb_circuit *circuit = floor->circuit;
@@ -85,6 +125,8 @@ bool cmb_floor_open(cmb_floor *floor, cmb_rect area, bool tolerant, cmb_diags *d
         if (unit->placed && unit->settings->kind == CMB_OTHER && !cmb_unit_facts(circuit, unit).known)
             mark(floor, i, cmb_rect_grow(cmb_unit_footprint(circuit, unit), 2));
     }
+    if (floor->spares_pictures)
+        spare_pictures(floor);
     return true;
 }
 

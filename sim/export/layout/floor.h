@@ -37,9 +37,10 @@ typedef struct cmb_floor {
     cmb_circuit *circuit;
     cmb_rect area; /* in game tiles */
     bool wraps;
-    uint32_t *owners;    /* by game tile: 1 + the unit on it, or 0 */
-    size_t first_added;  /* the poles from this unit on are ours, and may take more wires */
-    cmb_strands strands; /* what routing has made */
+    bool spares_pictures; /* nothing may be put among lamps that touch, as inside a digit */
+    uint32_t *owners;     /* by game tile: 1 + the unit on it, 0, or CMB_NONE if it is to stay clear */
+    size_t first_added;   /* the poles from this unit on are ours, and may take more wires */
+    cmb_strands strands;  /* what routing has made */
     uint32_t *visits, search;
 } cmb_floor;
 

@@ -9,6 +9,7 @@ enum {
     LARGEST_TIE = 16, /* a wire with more terminals goes everywhere anyway */
     BAND_ROWS = 4,
     LAMPS_IN_A_ROW = 64,
+    FEW_MOVERS = 64,
     MOVES_PER_UNIT = 300,
     FEWEST_MOVES = 6000,
     MOST_MOVES = 6000000,
@@ -100,7 +101,7 @@ static bool find_field(placer *p, const cmb_groups *groups)
 {
     cmb_rect area = p->floor->area;
 
-    p->field = p->floor->wraps ? area : first_field(p, groups);
+    p->field = p->floor->wraps ? area : cmb_rect_intersect(first_field(p, groups), area);
     while (make_slots(p) < p->movers.count + (p->floor->wraps ? 0 : p->movers.count / 8)) {
         if (p->field.width == area.width && p->field.height == area.height)
             return false;
@@ -189,7 +190,9 @@ static void improve(placer *p)
     int64_t moves = CMB_MIN(FEWEST_MOVES + MOVES_PER_UNIT * (int64_t)p->movers.count, MOST_MOVES);
 
     for (int64_t left = moves; left > 0; left--) {
-        uint32_t first = (uint32_t)draw(p, (int64_t)p->movers.count);
+        /* In a large layout they take turns, so that each move finds its neighbours in the cache. */
+        int64_t count = (int64_t)p->movers.count;
+        uint32_t first = (uint32_t)(count > FEW_MOVERS ? left % count : draw(p, count));
         size_t from = p->movers.items[first].slot, to = draw_slot(p, &p->movers.items[first]);
         uint32_t second = p->slots[to];
 

@@ -92,7 +92,8 @@ static bool can_share(const router *r, uint32_t unit)
 {
     const cmb_floor *floor = r->floor;
 
-    return unit >= floor->first_added && !floor->wraps && r->group->port.wire != CMB_NONE &&
+    return unit >= floor->first_added && unit < floor->circuit->units.count && !floor->wraps &&
+           r->group->port.wire != CMB_NONE &&
            floor->circuit->units.items[unit].in[r->slot].wire == CMB_NONE &&
            floor->circuit->units.items[unit].prototype == cmb_kind_prototype(CMB_POLE);
 }

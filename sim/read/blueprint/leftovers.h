@@ -5,6 +5,9 @@
 #include <jansson.h>
 #include <stdbool.h>
 
+/* Among an entity's `tags`: the names of its wires, by connector number. */
+#define CMB_WIRE_NAMES_TAG "combsim-wires"
+
 /* Deletes the objects and lists that hold nothing. In a list, those before an item that holds something
  * stay, so that it keeps its position. Returns whether `value` itself holds nothing. */
 bool cmb_json_prune(json_t *value);

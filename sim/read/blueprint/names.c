@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "read/blueprint/importer.h"
+#include "read/blueprint/leftovers.h"
 #include "read/netlist.h"
 
 enum { LONGEST_STEM = 28 };
@@ -125,6 +126,28 @@ static void name_wires_at(namer *names, bool outputs, const uint32_t *writer_cou
     }
 }
 
+/* Our own exports tag a connector of each wire with its name. */
+static void name_tagged_wires(namer *names, const cmb_unit *unit)
+{
+    json_t *keys =
+        unit->extra && strstr(unit->extra, CMB_WIRE_NAMES_TAG) ? json_loads(unit->extra, 0, NULL) : NULL;
+    const json_t *tag = json_object_get(json_object_get(keys, "tags"), CMB_WIRE_NAMES_TAG);
+
+    for (int i = 0; tag && i < 4; i++) {
+        uint32_t wire = (i < 2 ? cmb_unit_main_port(unit, i) : &unit->out[i - 2])->wire;
+        const char *given = json_string_value(json_object_get(tag, (char[]){(char)('1' + i), '\0'}));
+        cmb_text name = {0};
+
+        if (wire == CMB_NONE || !given || !*given || names->circuit->wires.items[wire].name)
+            continue;
+        cmb_text_put(&name, given);
+        names->circuit->wires.items[wire].name =
+            claim(names, &name) ? cmb_circuit_string(names->circuit, given) : unique_name(names, given, "");
+        cmb_text_free(&name);
+    }
+    json_decref(keys);
+}
+
 void cmb_name_from_descriptions(cmb_circuit *circuit)
 {
     namer names = {.circuit = circuit};
@@ -132,6 +155,7 @@ void cmb_name_from_descriptions(cmb_circuit *circuit)
 
     name_units(circuit);
     CMB_EACH (const cmb_unit, unit, circuit->units) {
+        name_tagged_wires(&names, unit);
         for (int i = 0; i < 2; i++) {
             if (unit->out[i].wire != CMB_NONE)
                 writer_counts[unit->out[i].wire]++;

@@ -5,6 +5,7 @@
 
 static const cmb_option options[] = {
     CMB_OPTION("probe", "WIRE", "compare only this wire", .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("boards", NULL, "compare two cells by their boards alone, after each generation"),
     CMB_OPTION("pick", "ENTRY", "one blueprint of both books, or if given twice, of each",
                .traits = CMB_OPTION_REPEATS),
     {0},
@@ -19,9 +20,10 @@ static cli_status compare(cmb_workspace *sides[2], cli_args *args, const char *c
     cmb_text verdict = {0};
 
     cli_catch_interrupt();
-    bool compared = cmb_workspace_duration(sides[0], &args->options, &ticks, &args->diags) &&
-                    cmb_workspace_probes(sides[0], &args->options, &only, &args->diags) &&
-                    cmb_diff(sims, ticks, &only, &difference, &args->diags);
+    bool compared =
+        cmb_workspace_duration(sides[0], &args->options, &ticks, &args->diags) &&
+        cmb_workspace_probes(sides[0], &args->options, &only, &args->diags) &&
+        cmb_diff(sims, ticks, &only, cli_value(args, "boards") != NULL, &difference, &args->diags);
 
     cli_release_interrupt();
     free(only.items);
