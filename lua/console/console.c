@@ -224,4 +224,4 @@ static cmb_outcome run_command(cmb_console *console, const cmb_source *script, c
     return call_script(console, run_script, &run, diags);
 }
 
-const cmb_console_type cmb_game_console = {create, run_command, destroy};
+const cmb_console_type cmb_game_console = {create, run_command, destroy, cmb_read_lua_rule};

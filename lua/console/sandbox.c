@@ -31,6 +31,7 @@ struct cmb_sandbox {
     bool ran_out;        /* in a bound function, which may have left the circuit half changed */
 
     int64_t seconds;
+    const char *advice;
     const volatile sig_atomic_t *interrupt;
     timer_t timer;
     bool has_timer;
@@ -211,6 +212,7 @@ cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *inter
     cmb_sandbox *sandbox = cmb_alloc(1, sizeof *sandbox);
 
     sandbox->seconds = seconds;
+    sandbox->advice = "if it is not an endless loop, raise the limit with --script-time SECONDS";
     sandbox->interrupt = interrupt;
     sandbox->main = lua_newstate(allocate, sandbox);
     if (!sandbox->main) {
@@ -230,6 +232,11 @@ void cmb_sandbox_free(cmb_sandbox *sandbox)
     free(sandbox->scripts.items);
     cmb_arena_free(&sandbox->arena);
     free(sandbox);
+}
+
+void cmb_sandbox_set_advice(cmb_sandbox *sandbox, const char *advice)
+{
+    sandbox->advice = advice;
 }
 
 const char *cmb_sandbox_add_script(cmb_sandbox *sandbox, const cmb_source *source)
@@ -319,7 +326,7 @@ static void report_overdue(const cmb_sandbox *sandbox, cmb_diags *diags)
     snprintf(message, sizeof message, "the script ran past the time limit of %lld s",
              (long long)sandbox->seconds);
     fail_at(sandbox, sandbox->stopped_at, message, diags);
-    cmb_hint(diags, "if it is not an endless loop, raise the limit with --script-time SECONDS");
+    cmb_hint(diags, "%s", sandbox->advice);
 }
 
 static int stop_for_lack_of_memory(lua_State *L)

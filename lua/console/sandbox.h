@@ -14,6 +14,8 @@ typedef struct cmb_sandbox cmb_sandbox;
 cmb_sandbox *cmb_sandbox_new(int64_t seconds, const volatile sig_atomic_t *interrupt);
 void cmb_sandbox_free(cmb_sandbox *sandbox);
 
+/* The hint for a script that passes its time limit, in place of that about --script-time. It is borrowed. */
+void cmb_sandbox_set_advice(cmb_sandbox *sandbox, const char *advice);
 /* Keeps a copy of a script for messages to quote, and returns the name to give its chunk. */
 const char *cmb_sandbox_add_script(cmb_sandbox *sandbox, const cmb_source *source);
 /* Calls `body` with `context` as its one argument, a light userdata. */

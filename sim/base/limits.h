@@ -40,6 +40,14 @@
 #define CMB_LIMIT_PICTURE_SIDE 16384
 #define CMB_LIMIT_RECORDING_BYTES (1 << 30)
 
+/* Rules, and the cells that are generated for them. */
+#define CMB_LIMIT_RULE_RANGE 16
+#define CMB_LIMIT_RULE_BYTES (16 << 20)
+#define CMB_LIMIT_RULE_WORK ((size_t)1 << 27)
+#define CMB_LIMIT_LUA_NEIGHBORS 48
+#define CMB_LIMIT_LUA_CASES (1 << 24)
+#define CMB_LIMIT_CELL_CONDITIONS ((size_t)1000000)
+
 /* Console scripts. The time is that of one script, or of one tick's handlers; --script-time sets another.
  * Setup scripts visit every cell, so a grid adds a second for so many tiles. */
 #define CMB_LIMIT_SCRIPT_SECONDS 10

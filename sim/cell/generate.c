@@ -23,7 +23,7 @@ const char *cmb_gen_string(cmb_generator *g, const char *format, ...)
 /* Breaks a long formula before each "or" that would overflow. Returns the part on its last line. */
 static const char *put_leading_lines(cmb_text *out, const char *formula, int indent)
 {
-    while (strlen(formula) > WIDEST_FORMULA && strstr(formula, " or ")) {
+    while (strnlen(formula, WIDEST_FORMULA + 1) > WIDEST_FORMULA && strstr(formula, " or ")) {
         const char *cut = strstr(formula, " or ");
 
         for (const char *next = cut; next && next - formula <= WIDEST_FORMULA;
@@ -79,15 +79,53 @@ void cmb_gen_unit(cmb_generator *g, const char *name, const char *formula, const
 
 void cmb_gen_begin(cmb_generator *g, const char *how, int period)
 {
-    static const char *const names[] = {"automaton", "wireworld", "ant"};
+    const char *name = g->rule->family == CMB_ANT         ? "ant"
+                       : g->rule->family == CMB_WIREWORLD ? "wireworld"
+                                                          : "automaton";
     const char *game = g->era == CMB_ERA_2_0 ? "2.0" : "1.1";
     cmb_text rule = {0};
 
     cmb_rule_put_name(&rule, g->rule);
     cmb_gen_line(g, "# Written by: combsim cell '%s' --game %s\n#\n%s\n", rule.items, game, how);
-    cmb_gen_line(g, "cell %s\n  game %s\n  rule \"%s\"\n  period %d", names[g->rule->family], game,
-                 rule.items, period);
+    cmb_gen_line(g, "cell %s\n  game %s\n  rule \"%s\"\n  period %d", name, game, rule.items, period);
     cmb_text_free(&rule);
+}
+
+void cmb_gen_state(cmb_generator *g)
+{
+    cmb_gen_unit(g, NULL, "lamp A > 0", "state", NULL);
+    if (g->rule->states == 2)
+        cmb_gen_line(g, "\n  state alive = A on state");
+    else
+        cmb_gen_line(g, "\n  state stage = A on state states %d", g->rule->states);
+}
+
+const char *cmb_gen_port(cmb_generator *g, const char *wire, int dx, int dy)
+{
+    if (abs(dx) > 1 || abs(dy) > 1)
+        return cmb_gen_string(g, "%s@(%d, %d)", wire, dx, dy);
+    return cmb_gen_string(g, "%s%s%s%s", wire, dx || dy ? "@" : "",
+                          dy < 0 ? "n"
+                          : dy   ? "s"
+                                 : "",
+                          dx < 0 ? "w"
+                          : dx   ? "e"
+                                 : "");
+}
+
+const char *cmb_gen_late(cmb_generator *g, int ticks)
+{
+    return ticks ? cmb_gen_string(g, "late%d", ticks) : "state";
+}
+
+void cmb_gen_delays(cmb_generator *g, int ticks)
+{
+    for (int i = 1; i <= ticks; i++)
+        cmb_text_printf(g->out, "%s%s%s", i == 1 ? "  wire " : ", ", cmb_gen_late(g, i),
+                        i == ticks ? "\n\n" : "");
+    for (int i = 1; i <= ticks; i++)
+        cmb_gen_unit(g, cmb_gen_string(g, "wait%d", i), "each + 0 -> each", cmb_gen_late(g, i - 1),
+                     cmb_gen_late(g, i));
 }
 
 static bool is_member(cmb_number_set set, int number)
@@ -184,24 +222,49 @@ int cmb_gen_member_deciders(cmb_generator *g, cmb_number_set set, cmb_generated_
     return count;
 }
 
-void cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
+static bool write_design(cmb_generator *g)
+{
+    bool is_2_0 = g->era == CMB_ERA_2_0;
+
+    switch (g->rule->family) {
+    case CMB_SHAPES:
+    case CMB_TABLE: return cmb_gen_lookup_cell(g);
+    case CMB_RANGED: cmb_gen_ranged_cell(g); return true;
+    case CMB_ANT: (is_2_0 ? cmb_gen_ant_2_0 : cmb_gen_ant_1_1)(g); break;
+    default: (is_2_0 ? cmb_gen_counting_cell_2_0 : cmb_gen_counting_cell_1_1)(g); break;
+    }
+    cmb_gen_line(g, "  end");
+    return true;
+}
+
+bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
 {
     cmb_generator g = {.out = out, .rule = rule, .era = era};
+    bool written = write_design(&g);
 
-    if (rule->family == CMB_ANT)
-        (era == CMB_ERA_2_0 ? cmb_gen_ant_2_0 : cmb_gen_ant_1_1)(&g);
-    else
-        (era == CMB_ERA_2_0 ? cmb_gen_counting_cell_2_0 : cmb_gen_counting_cell_1_1)(&g);
-    cmb_gen_line(&g, "  end\nend");
+    if (written)
+        cmb_gen_line(&g, "end");
     free(g.units.items);
     cmb_arena_free(&g.arena);
+    return written;
+}
+
+bool cmb_fail_cell_too_large(const cmb_rule *rule, cmb_diags *diags)
+{
+    return cmb_fail(diags,
+                    "the smallest cell found for %s in this game is past the limit of %zu conditions, or "
+                    "their worth in combinators",
+                    rule->name, CMB_LIMIT_CELL_CONDITIONS);
 }
 
 cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *diags)
 {
     cmb_text text = {0};
 
-    cmb_generate_netlist(&text, rule, era);
+    if (!cmb_generate_netlist(&text, rule, era)) {
+        cmb_fail_cell_too_large(rule, diags);
+        return NULL;
+    }
     cmb_source source = cmb_source_of("the generated cell", cmb_text_string(&text));
     cmb_circuit *circuit = cmb_netlist_parse(&source, CMB_INCLUDE_LIBRARY, diags);
 

@@ -4,8 +4,10 @@
 
 #include "read/rule.h"
 
-/* `era` is CMB_ERA_1_1 or CMB_ERA_2_0. */
-void cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era);
+/* `era` is CMB_ERA_1_1 or CMB_ERA_2_0. False if the cell would be past the limit on its size. */
+bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era);
+/* Says so, and returns false. */
+bool cmb_fail_cell_too_large(const cmb_rule *rule, cmb_diags *diags);
 /* That netlist, parsed. NULL on failure. */
 cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *diags);
 

@@ -42,11 +42,7 @@ static cmb_number_set counts(const cmb_rule *rule, uint64_t members)
 /* The lamp, the state and the start of the hold form. */
 static void begin_hold(cmb_generator *g)
 {
-    cmb_gen_unit(g, NULL, "lamp A > 0", "state", NULL);
-    if (g->rule->states == 2)
-        cmb_gen_line(g, "\n  state alive = A on state");
-    else
-        cmb_gen_line(g, "\n  state stage = A on state states %d", g->rule->states);
+    cmb_gen_state(g);
     cmb_gen_line(
         g, "\n  # To pin the cell, the units that drive its state are made to ignore their inputs.\n  hold");
 }

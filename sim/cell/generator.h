@@ -23,6 +23,14 @@ void cmb_gen_unit(cmb_generator *g, const char *name, const char *formula, const
 /* The opening comment, which ends with `how`, and the statements that every cell starts with. */
 void cmb_gen_begin(cmb_generator *g, const char *how, int period);
 
+/* The lamp, and the statement that A on the wire "state" is the cell's state. */
+void cmb_gen_state(cmb_generator *g);
+/* The wire, or a neighbour's copy of it. */
+const char *cmb_gen_port(cmb_generator *g, const char *wire, int dx, int dy);
+/* Declares wires that repeat "state" up to that many ticks later, and names one of them. */
+void cmb_gen_delays(cmb_generator *g, int ticks);
+const char *cmb_gen_late(cmb_generator *g, int ticks);
+
 /* The numbers from 0 to `highest` that a signal may carry, and as bits, those to test for. */
 typedef struct cmb_number_set {
     char signal;
@@ -44,5 +52,8 @@ void cmb_gen_counting_cell_2_0(cmb_generator *g);
 void cmb_gen_counting_cell_1_1(cmb_generator *g);
 void cmb_gen_ant_2_0(cmb_generator *g);
 void cmb_gen_ant_1_1(cmb_generator *g);
+/* These leave the hold form to be derived. The second fails if the cell would be too large. */
+void cmb_gen_ranged_cell(cmb_generator *g);
+bool cmb_gen_lookup_cell(cmb_generator *g);
 
 #endif

@@ -14,7 +14,7 @@ static cmb_rect area_in_play(const cmb_reversal *reversal)
     cmb_rect reached =
         cmb_rect_grow(reversal->box, (int64_t)reversal->generations * cmb_rule_reach(reversal->rule));
 
-    if (cmb_rule_next(reversal->rule, 0, 0) || reversal->grid.edge == CMB_EDGE_WRAP)
+    if (!cmb_rule_stays_empty(reversal->rule) || reversal->grid.edge == CMB_EDGE_WRAP)
         return grid;
     return cmb_rect_union(cmb_rect_intersect(reached, grid), cmb_board_bounds(reversal->target));
 }

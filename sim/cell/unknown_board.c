@@ -87,15 +87,34 @@ static cmb_choice any_state(cmb_unknown_board *board)
                               cmb_choice_any(logic, (uint32_t)board->rule->colors));
 }
 
-static uint32_t sent(void *board, uint32_t neighbor, uint32_t state)
+typedef struct look {
+    const cmb_rule *rule;
+    int neighbor;
+} look;
+
+static uint32_t start(void *board, uint32_t unused, uint32_t state)
 {
-    return (uint32_t)cmb_rule_sent(((cmb_unknown_board *)board)->rule, (int)neighbor, (int)state);
+    (void)unused;
+    return (uint32_t)cmb_rule_start(((cmb_unknown_board *)board)->rule, (int)state);
 }
 
-static uint32_t sum(void *context, uint32_t a, uint32_t b)
+/* The lowest state that the transition cannot tell from this one, which keeps the formulas small. */
+static uint32_t first_alike(void *context, uint32_t unused, uint32_t state)
 {
-    (void)context;
-    return a + b;
+    const look *at = context;
+    int alike = at->rule->family == CMB_TABLE ? (int)state : 0;
+
+    (void)unused;
+    while (cmb_rule_sent(at->rule, at->neighbor, alike) != cmb_rule_sent(at->rule, at->neighbor, (int)state))
+        alike++;
+    return (uint32_t)alike;
+}
+
+static uint32_t see(void *context, uint32_t state, uint32_t received)
+{
+    const look *at = context;
+
+    return (uint32_t)cmb_rule_see(at->rule, at->neighbor, (int)received, (int)state);
 }
 
 static uint32_t next(void *board, uint32_t state, uint32_t received)
@@ -106,16 +125,17 @@ static uint32_t next(void *board, uint32_t state, uint32_t received)
 static cmb_choice successor(cmb_unknown_board *board, int generation, int64_t x, int64_t y)
 {
     cmb_logic *logic = board->logic;
-    cmb_choice received = cmb_choice_fixed(logic, 0);
+    cmb_choice own = cmb_unknown_board_state(board, generation, x, y);
+    cmb_choice received = cmb_choice_map(logic, start, board, 0, own);
 
-    for (int i = 0; i < board->rule->neighbor_count; i++) {
-        cmb_offset from = board->rule->neighbors[i];
+    for (look at = {board->rule, 0}; at.neighbor < board->rule->neighbor_count; at.neighbor++) {
+        cmb_offset from = board->rule->neighbors[at.neighbor];
         cmb_choice neighbor = cmb_unknown_board_state(board, generation, x + from.dx, y + from.dy);
 
-        received = cmb_choice_combine(logic, sum, NULL,
-                                      cmb_choice_map(logic, sent, board, (uint32_t)i, neighbor), received);
+        received = cmb_choice_combine(logic, see, &at, cmb_choice_map(logic, first_alike, &at, 0, neighbor),
+                                      received);
     }
-    return cmb_choice_combine(logic, next, board, cmb_unknown_board_state(board, generation, x, y), received);
+    return cmb_choice_combine(logic, next, board, own, received);
 }
 
 cmb_choice cmb_unknown_board_state(cmb_unknown_board *board, int generation, int64_t x, int64_t y)

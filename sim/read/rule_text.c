@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/limits.h"
-#include "read/rule.h"
+#include "read/rule/notation.h"
 
 static const char turn_letters[] = " NRLU";
 static const char golly_ant_prefix[] = "LangtonsAnt_";
@@ -16,24 +16,15 @@ static const struct {
     {"BriansBrain", "B2/S/C3"}, {"StarWars", "B2/S345/C4"}, {"Langtons-Ant", "ant:RL"},
 };
 
-/* The readers below return what is wrong with the text, or NULL. */
+const char cmb_unknown_rule[] = "it is not a rule that combsim knows";
 
-/* Numbers too large for any rule come out as INT32_MAX. */
-static int read_number(const char **at)
+int cmb_read_digits(const char **at)
 {
     int64_t number = 0;
 
     for (; isdigit((unsigned char)**at); ++*at)
         number = CMB_MIN(number * 10 + (**at - '0'), INT32_MAX);
     return (int)number;
-}
-
-static bool accept(const char **at, char wanted)
-{
-    bool found = **at == wanted;
-
-    *at += found;
-    return found;
 }
 
 /* move = turn [stride] [">" colour] */
@@ -46,13 +37,13 @@ static const char *read_move(cmb_ant_move *move, const char **at)
     ++*at;
     *move = (cmb_ant_move){(int)(letter - turn_letters), 1, -1};
     if (isdigit((unsigned char)**at))
-        move->stride = read_number(at);
+        move->stride = cmb_read_digits(at);
     if (move->stride > CMB_LIMIT_WIRE_OFFSET)
         return "a stride is 64 cells at most";
-    if (accept(at, '>')) {
+    if (cmb_accept(at, '>')) {
         if (!isdigit((unsigned char)**at))
             return "'>' must be followed by the number of a colour";
-        move->next_color = read_number(at);
+        move->next_color = cmb_read_digits(at);
     }
     return NULL;
 }
@@ -61,7 +52,7 @@ static const char *read_move(cmb_ant_move *move, const char **at)
 static const char *read_ant(cmb_rule *rule, const char *at)
 {
     rule->family = CMB_ANT;
-    for (; *at; accept(&at, ',')) {
+    for (; *at; cmb_accept(&at, ',')) {
         if (rule->colors == CMB_MAX_COLORS)
             return "an ant has 32 colours at most";
         const char *problem = read_move(&rule->moves[rule->colors++], &at);
@@ -76,16 +67,8 @@ static const char *read_ant(cmb_rule *rule, const char *at)
             return "it leaves a colour that it has no turn for (colours count from 0)";
         *next = *next < 0 ? (color + 1) % rule->colors : *next;
     }
+    cmb_rule_complete(rule);
     return rule->colors ? NULL : "an ant needs a turn for each colour";
-}
-
-static uint32_t read_counts(const char **at)
-{
-    uint32_t counts = 0;
-
-    for (; isdigit((unsigned char)**at); ++*at)
-        counts |= 1u << (**at - '0');
-    return counts;
 }
 
 static void read_neighborhood(cmb_rule *rule, const char **at)
@@ -94,71 +77,188 @@ static void read_neighborhood(cmb_rule *rule, const char **at)
         rule->neighborhood = *(*at)++ == 'V' ? CMB_VON_NEUMANN : CMB_HEXAGONAL;
 }
 
+/* Hensel's letters are for eight neighbours, so only counts are taken from the shapes of other rules. */
+static const char *count_neighbors(cmb_rule *rule)
+{
+    for (int shape = 0; shape < CMB_SHAPE_COUNT; shape++) {
+        int live = __builtin_popcount((unsigned)shape);
+
+        for (int state = 0; state < 2; state++) {
+            if (rule->lives[state][shape] == rule->lives[state][(1 << live) - 1])
+                continue;
+            rule->family = CMB_SHAPES;
+            rule->birth = rule->survival = 0;
+            return rule->neighborhood == CMB_MOORE ? NULL : "Hensel's letters need all eight neighbours";
+        }
+        rule->birth |= (uint32_t)rule->lives[0][shape] << live;
+        rule->survival |= (uint32_t)rule->lives[1][shape] << live;
+    }
+    memset(rule->lives, 0, sizeof rule->lives);
+    return (rule->birth | rule->survival) >> (rule->neighbor_count + 1) ? CMB_TOO_MANY_NEIGHBORS : NULL;
+}
+
 /* Up to three parts. One without a letter is the first missing of survival, birth and states. */
-static const char *read_totalistic(cmb_rule *rule, const char *at)
+static const char *read_births_and_survivals(cmb_rule *rule, const char *at)
 {
     enum { SURVIVAL, BIRTH, STATES, PARTS };
     static const char letters[] = "SBCG";
     bool seen[PARTS] = {false}, separated = true;
 
-    if (!strpbrk(at, "BS/_"))
-        return "it is not a rule that combsim knows";
+    if (!strpbrk(at, "BS/_") || (!strchr(at, '/') && strspn(at, "BS") < strcspn(at, "0123456789_#GCVH")))
+        return cmb_unknown_rule;
     rule->states = 2;
     while (*at || separated) {
-        const char *letter = *at ? strchr(letters, *at) : NULL;
+        const char *letter = *at ? strchr(letters, *at == '#' ? 'C' : *at) : NULL, *problem = NULL;
         int part = letter ? CMB_MIN((int)(letter - letters), STATES) : SURVIVAL;
 
         while (!letter && part < STATES && seen[part])
             part++;
         if (seen[part] || (!letter && !separated))
-            return "it is not a totalistic rule, WireWorld or an ant";
+            return "it does not read as births, survivals and states";
         seen[part] = true;
         at += letter != NULL;
         if (part == STATES)
-            rule->states = read_number(&at);
+            rule->states = cmb_read_digits(&at);
         else
-            *(part == BIRTH ? &rule->birth : &rule->survival) = read_counts(&at);
+            problem = cmb_read_shapes(rule->lives[part == SURVIVAL], &at);
+        if (problem)
+            return problem;
         read_neighborhood(rule, &at);
-        separated = accept(&at, '/') || accept(&at, '_');
+        separated = cmb_accept(&at, '/') || cmb_accept(&at, '_');
     }
-    return rule->states < 2 || rule->states > CMB_MAX_STATES ? "a rule has from 2 to 256 states" : NULL;
+    cmb_rule_complete(rule);
+    return count_neighbors(rule);
 }
 
-static const char *read_rule(cmb_rule *rule, const char *text)
-{
-    if (strncasecmp(text, "ant:", 4) == 0)
-        return read_ant(rule, text + 4);
-    if (strncasecmp(text, golly_ant_prefix, strlen(golly_ant_prefix)) == 0)
-        return read_ant(rule, text + strlen(golly_ant_prefix));
-    if (strcasecmp(text, "WireWorld") != 0)
-        return read_totalistic(rule, text);
-    *rule = (cmb_rule){.family = CMB_WIREWORLD, .states = 4};
-    return NULL;
-}
-
-/* In capitals and without spaces. The caller frees it. */
-static char *normalized(const char *text)
+/* The caller frees it. */
+static char *without_blanks(const char *text)
 {
     cmb_text plain = {0}, out = {0};
 
     cmb_text_put_plain_blanks(&plain, text, strlen(text));
     CMB_EACH (const char, c, plain) {
         if (!isspace((unsigned char)*c))
-            cmb_text_putc(&out, (char)toupper((unsigned char)*c));
+            cmb_text_putc(&out, *c);
     }
     cmb_text_free(&plain);
     return cmb_text_take(&out);
 }
 
+static char *to_capitals(char *text)
+{
+    for (char *c = text; *c; c++)
+        *c = (char)toupper((unsigned char)*c);
+    return text;
+}
+
+/* In B2S34C5, unlike B2/S34c5 and b2s34c5, the C is no letter of Hensel's. '#' then takes its place. */
+static void mark_states(char *text)
+{
+    char *mark = strrchr(text, 'C');
+
+    if (mark && isdigit((unsigned char)mark[1]) && !strpbrk(text, "/_"))
+        *mark = '#';
+}
+
+static const char *spelling_of(const char *name)
+{
+    for (size_t i = 0; i < CMB_COUNT(named_rules); i++) {
+        if (strcasecmp(name, named_rules[i].name) == 0)
+            return named_rules[i].spelling;
+    }
+    return NULL;
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* Changes the text. */
+static const char *read_rule(cmb_rule *rule, char *text)
+{
+    if (starts_with(text, "MAP"))
+        return cmb_read_map(rule, text + strlen("MAP"));
+    if (starts_with(text, "ant:"))
+        return read_ant(rule, to_capitals(text) + strlen("ant:"));
+    if (starts_with(text, golly_ant_prefix))
+        return read_ant(rule, to_capitals(text) + strlen(golly_ant_prefix));
+    if (strcasecmp(text, "WireWorld") == 0) {
+        *rule = (cmb_rule){.family = CMB_WIREWORLD, .states = 4};
+        cmb_rule_complete(rule);
+        return NULL;
+    }
+    if (strchr(text, '#'))
+        return cmb_unknown_rule;
+    if (strchr(text, ','))
+        return cmb_read_larger_than_life(rule, to_capitals(text));
+    if (starts_with(text, "W") && isdigit((unsigned char)text[1]))
+        return cmb_read_wolfram(rule, text + 1);
+    mark_states(text);
+    return read_births_and_survivals(rule, to_capitals(text));
+}
+
+const char *cmb_rule_read_notation(cmb_rule *rule, const char *text)
+{
+    char *copy = without_blanks(text);
+
+    copy[cmb_rule_name_length(copy)] = '\0';
+    const char *spelling = spelling_of(copy);
+
+    if (spelling) {
+        free(copy);
+        copy = cmb_strdup(spelling);
+    }
+    *rule = (cmb_rule){0};
+    const char *problem = read_rule(rule, copy);
+
+    free(copy);
+    if (!problem && (rule->states < 2 || rule->states > CMB_MAX_STATES))
+        return "a rule has from 2 to 256 states";
+    if (!problem && rule->name[0])
+        cmb_rule_simplify(rule);
+    return problem;
+}
+
+bool cmb_rule_is_word(const char *name)
+{
+    return spelling_of(name) || strcasecmp(name, "WireWorld") == 0 || starts_with(name, golly_ant_prefix);
+}
+
+static size_t extension_before(const char *text, size_t end)
+{
+    static const char *const extensions[] = {".rule", ".lua"};
+
+    for (size_t i = 0; i < CMB_COUNT(extensions); i++) {
+        size_t length = strlen(extensions[i]);
+
+        if (end > length && starts_with(text + end - length, extensions[i]))
+            return length;
+    }
+    return 0;
+}
+
+size_t cmb_rule_extension_length(const char *text)
+{
+    return extension_before(text, cmb_rule_name_length(text));
+}
+
 size_t cmb_rule_name_length(const char *text)
 {
+    const char *last = strrchr(text, ':');
+
+    /* A file's path may hold colons of its own. */
+    if (extension_before(text, strlen(text)))
+        return strlen(text);
+    if (last && extension_before(text, (size_t)(last - text)))
+        return (size_t)(last - text);
     const char *ant = strcasestr(text, "ant:");
     bool is_ant = ant == text + strspn(text, " ");
 
     return (size_t)(strchrnul(is_ant ? ant + strlen("ant:") : text, ':') - text);
 }
 
-static bool refuse(const char *text, const char *place, const char *problem, cmb_diags *diags)
+bool cmb_rule_refuse(const char *text, const char *place, const char *problem, cmb_diags *diags)
 {
     return cmb_fail(diags, "%s%scannot run the rule '%.100s': %s", place ? place : "", place ? ": " : "",
                     text, problem);
@@ -166,33 +266,24 @@ static bool refuse(const char *text, const char *place, const char *problem, cmb
 
 bool cmb_rule_parse(cmb_rule *rule, const char *text, const char *place, cmb_diags *diags)
 {
-    char *copy = normalized(text);
-    const char *spelling = copy;
+    const char *problem = cmb_rule_read_notation(rule, text);
 
-    copy[cmb_rule_name_length(copy)] = '\0';
-    for (size_t i = 0; i < CMB_COUNT(named_rules); i++) {
-        if (strcasecmp(copy, named_rules[i].name) == 0)
-            spelling = named_rules[i].spelling;
-    }
-    *rule = (cmb_rule){0};
-    const char *problem = read_rule(rule, spelling);
-
-    free(copy);
-    if (!problem) {
-        cmb_rule_complete(rule);
-        if (rule->family != CMB_TOTALISTIC || !((rule->birth | rule->survival) >> (rule->neighbor_count + 1)))
-            return true;
-        problem = "it counts more neighbours than a cell has";
-    }
-    refuse(text, place, problem, diags);
-    return cmb_hint(diags, "rules look like B3/S23, B2/S34H, B2/S/C3, WireWorld or ant:R2,L");
+    if (!problem)
+        return true;
+    cmb_rule_refuse(text, place, problem, diags);
+    return cmb_hint(diags, CMB_RULES_LOOK_LIKE);
 }
 
 bool cmb_rule_parse_bare(cmb_rule *rule, const char *text, cmb_diags *diags)
 {
+    return cmb_rule_parse(rule, text, NULL, diags) && cmb_rule_check_bare(text, diags);
+}
+
+bool cmb_rule_check_bare(const char *text, cmb_diags *diags)
+{
     cmb_grid grid;
 
-    if (!cmb_rule_parse(rule, text, NULL, diags) || !cmb_rule_parse_grid(&grid, text, NULL, diags))
+    if (!cmb_rule_parse_grid(&grid, text, NULL, diags))
         return false;
     return grid.width == 0 ||
            cmb_fail(diags,
@@ -203,10 +294,10 @@ bool cmb_rule_parse_bare(cmb_rule *rule, const char *text, cmb_diags *diags)
 /* side = number [("+" | "-") shift] */
 static int64_t read_side(const char **at, bool *shifted)
 {
-    int side = read_number(at);
+    int side = cmb_read_digits(at);
 
-    if (accept(at, '+') || accept(at, '-'))
-        *shifted |= read_number(at) != 0;
+    if (cmb_accept(at, '+') || cmb_accept(at, '-'))
+        *shifted |= cmb_read_digits(at) != 0;
     return side;
 }
 
@@ -219,7 +310,7 @@ static const char *read_grid(cmb_grid *grid, const char *at)
         return "of the bounded grids, only planes (:P) and tori (:T) are simulated";
     grid->edge = *at++ == 'T' ? CMB_EDGE_WRAP : CMB_EDGE_DEAD;
     grid->width = read_side(&at, &shifted);
-    grid->height = accept(&at, ',') ? read_side(&at, &shifted) : grid->width;
+    grid->height = cmb_accept(&at, ',') ? read_side(&at, &shifted) : grid->width;
     if (*at)
         return "a bounded grid is written like :T30,20";
     if (shifted)
@@ -233,19 +324,23 @@ static const char *read_grid(cmb_grid *grid, const char *at)
 
 bool cmb_rule_parse_grid(cmb_grid *grid, const char *text, const char *place, cmb_diags *diags)
 {
-    char *copy = normalized(text);
+    char *copy = to_capitals(without_blanks(text));
     const char *suffix = copy + cmb_rule_name_length(copy);
 
     *grid = (cmb_grid){0};
     const char *problem = suffix[0] && suffix[1] ? read_grid(grid, suffix + 1) : NULL;
 
     free(copy);
-    return !problem || refuse(text, place, problem, diags);
+    return !problem || cmb_rule_refuse(text, place, problem, diags);
 }
 
-static void put_counts(cmb_text *out, const char *prefix, uint32_t counts)
+static void put_counts(cmb_text *out, const char *prefix, const cmb_rule *rule, int state)
 {
+    uint32_t counts = state ? rule->survival : rule->birth;
+
     cmb_text_put(out, prefix);
+    if (rule->family == CMB_SHAPES)
+        cmb_put_shapes(out, rule->lives[state]);
     for (int count = 0; counts >> count; count++) {
         if (counts >> count & 1)
             cmb_text_putc(out, (char)('0' + count));
@@ -283,14 +378,18 @@ static void put_moves(cmb_text *out, const cmb_rule *rule)
 
 void cmb_rule_put_name(cmb_text *out, const cmb_rule *rule)
 {
-    if (rule->family == CMB_WIREWORLD) {
+    if (rule->name[0]) {
+        cmb_text_put(out, rule->name);
+    } else if (rule->family == CMB_SHAPES && !cmb_rule_is_isotropic(rule)) {
+        cmb_put_map(out, rule);
+    } else if (rule->family == CMB_WIREWORLD) {
         cmb_text_put(out, "WireWorld");
     } else if (rule->family == CMB_ANT) {
         cmb_text_put(out, "ant:");
         put_moves(out, rule);
     } else {
-        put_counts(out, "B", rule->birth);
-        put_counts(out, "/S", rule->survival);
+        put_counts(out, "B", rule, 0);
+        put_counts(out, "/S", rule, 1);
         if (rule->states > 2)
             cmb_text_printf(out, "/C%d", rule->states);
         put_neighborhood(out, rule);
@@ -306,19 +405,26 @@ const cmb_rule *cmb_rule_for_file(cmb_rule *rule, const char *text)
     return rule;
 }
 
+static size_t stem_length(const char *text)
+{
+    return cmb_rule_name_length(text) - cmb_rule_extension_length(text);
+}
+
 void cmb_rule_put_golly_name(cmb_text *out, const cmb_rule *rule)
 {
     if (rule->states == 0) {
-        cmb_text_put_printable(out, rule->text, cmb_rule_name_length(rule->text));
+        cmb_text_put_printable(out, rule->text, stem_length(rule->text));
+    } else if (rule->name[0]) {
+        cmb_text_append(out, rule->name, stem_length(rule->name));
     } else if (is_plain_ant(rule) && rule->colors == 2 && rule->moves[0].turn == CMB_TURN_RIGHT &&
                rule->moves[1].turn == CMB_TURN_LEFT) {
         cmb_text_put(out, "Langtons-Ant");
     } else if (is_plain_ant(rule)) {
         cmb_text_put(out, golly_ant_prefix);
         put_moves(out, rule);
-    } else if (rule->family == CMB_TOTALISTIC && rule->states > 2) {
-        put_counts(out, "", rule->survival);
-        put_counts(out, "/", rule->birth);
+    } else if ((rule->family == CMB_TOTALISTIC || rule->family == CMB_SHAPES) && rule->states > 2) {
+        put_counts(out, "", rule, 1);
+        put_counts(out, "/", rule, 0);
         cmb_text_printf(out, "/%d", rule->states);
         put_neighborhood(out, rule);
     } else {

@@ -79,12 +79,15 @@ static bool is_proved(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge
     return proved;
 }
 
-static json_t *proved_edges(const cmb_circuit *circuit, double seconds)
+static json_t *proved_edges(const cmb_circuit *circuit, const cmb_rule_finder *rules, double seconds)
 {
-    cmb_rule rule;
+    cmb_rule rule = {0};
 
-    if (seconds == 0 || !cmb_circuit_is_cell(circuit) || !cmb_claimed_rule(circuit, &rule))
+    if (seconds == 0 || !cmb_circuit_is_cell(circuit) || !circuit->cell.rule ||
+        !cmb_rule_load(&rule, circuit->cell.rule, "the cell", rules, NULL)) {
+        cmb_rule_free(&rule);
         return json_null();
+    }
     bool dead = is_proved(circuit, &rule, CMB_EDGE_DEAD, seconds);
     bool others = dead || is_proved(circuit, &rule, CMB_EDGE_WRAP, seconds);
     json_t *edges = json_array();
@@ -93,10 +96,12 @@ static json_t *proved_edges(const cmb_circuit *circuit, double seconds)
         if (edge == CMB_EDGE_DEAD ? dead : others)
             json_array_append_new(edges, json_string(cmb_edge_names[edge]));
     }
+    cmb_rule_free(&rule);
     return edges;
 }
 
-json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options *options, cmb_diags *diags)
+json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options *options,
+                 const cmb_rule_finder *rules, cmb_diags *diags)
 {
     int64_t seconds = options ? USUAL_SECONDS : 0;
 
@@ -117,7 +122,7 @@ json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options
     json_object_set_new(cost, "signals", counted ? number((double)signals.keys.count) : json_null());
     json_object_set_new(cost, "game_tiles", game_tiles(circuit, cells));
     json_object_set_new(cost, "game", earliest_game(circuit, &signals));
-    json_object_set_new(cost, "edges", proved_edges(circuit, (double)seconds));
+    json_object_set_new(cost, "edges", proved_edges(circuit, rules, (double)seconds));
     cmb_index_free(&signals);
     return cost;
 }

@@ -3,6 +3,7 @@
 #define CMB_WORKSPACE_SETUP_H
 
 #include "read/parameters.h"
+#include "read/rule/file.h"
 #include "run/sim.h"
 #include "workspace/options.h"
 
@@ -10,6 +11,8 @@
 extern const cmb_option cmb_circuit_options[], cmb_setup_options[];
 /* By cmb_edge, and then NULL. */
 extern const char *const cmb_edge_names[];
+
+#define CMB_RULES_OPTION CMB_OPTION("rules", "DIR", "a folder with the files of rules that are given by name")
 
 typedef enum cmb_purpose {
     CMB_FOR_RUNNING,
@@ -47,10 +50,11 @@ typedef struct cmb_setup {
     int64_t last_step;          /* no run will go past this generation, unless that is 0 */
     cmb_setup_facts *facts;     /* filled in, unless NULL */
     cmb_parameters *parameters; /* likewise */
+    cmb_lua_rule_reader *read_lua_rule; /* or NULL */
 
     /* What the options say. */
     const cmb_options *options; /* all that cmb_setup_read() was given, or NULL */
-    const char *pick, *rule, *pattern;
+    const char *pick, *rule, *rules, *pattern;
     cmb_grid grid; /* its size is 0 when not given */
     cmb_point pitch, origin;
     int64_t at_x, at_y;
@@ -73,6 +77,9 @@ bool cmb_setup_set(cmb_setup *setup, const char *name, const char *value, cmb_di
 /* Sets all those among `options`, which must outlive the set-up. Free it on failure too. */
 bool cmb_setup_read(cmb_setup *setup, const cmb_options *options, cmb_diags *diags);
 void cmb_setup_free(cmb_setup *setup);
+
+/* Where its rules' files are looked for. It borrows from the set-up. */
+cmb_rule_finder cmb_setup_rule_finder(const cmb_setup *setup);
 
 /* The circuit alone, made into a tile if the set-up repeats a blueprint. NULL on failure. */
 cmb_circuit *cmb_setup_circuit(const cmb_setup *setup, cmb_diags *diags);

@@ -21,6 +21,7 @@ const cmb_option cmb_circuit_options[] = {
                .traits = CMB_OPTION_REPEATS),
     CMB_OPTION("game-data", "FILE", "the game's data-raw-dump.json, for parameters that depend on recipes"),
     CMB_OPTION("rule", "RULE", "without CIRCUIT, the rule whose generated cell to run"),
+    CMB_RULES_OPTION,
     CMB_OPTION("long-wires", "drop|keep", "whether a blueprint's wires conduct beyond their reach (drop)"),
     {0},
 };
@@ -167,6 +168,8 @@ static bool set_known(cmb_setup *setup, const cmb_given *given, cmb_diags *diags
         setup->pick = text;
     } else if (cmb_given_is(given, "rule")) {
         setup->rule = text;
+    } else if (cmb_given_is(given, "rules")) {
+        setup->rules = text;
     } else if (cmb_given_is(given, "pattern")) {
         setup->pattern = text;
     } else if (cmb_given_is(given, "script")) {

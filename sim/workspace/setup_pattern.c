@@ -1,6 +1,7 @@
 #include "workspace/setup_pattern.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "cell/generate.h"
@@ -27,42 +28,87 @@ static void suit_edge(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern 
         cmb_rule_invert(rule);
 }
 
+cmb_rule_finder cmb_setup_rule_finder(const cmb_setup *setup)
+{
+    cmb_rule_finder finder = {{setup->pattern, setup->circuit},
+                              setup->rules,
+                              setup->read_lua_rule,
+                              setup->engine_options.interrupt};
+
+    /* Text that was pasted has no folder of its own. */
+    if (!setup->pattern && !setup->circuit && (setup->rule || (!setup->pattern_text && !setup->circuit_text)))
+        finder.beside[0] = ".";
+    return finder;
+}
+
+static bool load_asked_rule(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern *pattern,
+                            cmb_diags *diags)
+{
+    cmb_rule_finder finder = cmb_setup_rule_finder(setup);
+
+    if (setup->rule)
+        return cmb_rule_load(rule, setup->rule, NULL, &finder, diags);
+    return cmb_rule_load(rule, pattern->rule ? pattern->rule : "B3/S23", pattern->name, &finder, diags);
+}
+
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
 {
-    const char *own_rule = pattern->rule ? pattern->rule : "Life";
+    cmb_circuit *circuit = NULL;
     cmb_rule rule;
 
-    if (!cmb_rule_parse(&rule, setup->rule ? setup->rule : own_rule, setup->rule ? NULL : pattern->name,
-                        diags))
-        return NULL;
-    suit_edge(&rule, setup, pattern);
-    return cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
+    if (load_asked_rule(&rule, setup, pattern, diags)) {
+        suit_edge(&rule, setup, pattern);
+        circuit = cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
+    }
+    cmb_rule_free(&rule);
+    return circuit;
+}
+
+/* Whether the text is the name or the path of the file that a cell's claim stands for. */
+static bool names_claimed_file(const char *text, const char *claim)
+{
+    size_t end = cmb_rule_name_length(text), extension = cmb_rule_extension_length(text);
+    const char *slash = memrchr(text, '/', end), *name = slash ? slash + 1 : text;
+    size_t length = (size_t)(text + end - name) - extension;
+    cmb_rule built_in;
+
+    return length == cmb_rule_name_length(claim) - cmb_rule_extension_length(claim) &&
+           memcmp(name, claim, length) == 0 && !cmb_rule_parse(&built_in, claim, NULL, NULL);
+}
+
+static bool plays(const cmb_setup *setup, const cmb_pattern *pattern, const char *claim,
+                  const cmb_rule *asked)
+{
+    cmb_rule_finder finder = cmb_setup_rule_finder(setup);
+    cmb_rule claimed, suited = *asked;
+    bool known = cmb_rule_load(&claimed, claim, "the cell", &finder, NULL);
+
+    suit_edge(&suited, setup, pattern);
+    bool same = known && (cmb_rule_equal(asked, &claimed) || cmb_rule_equal(&suited, &claimed));
+
+    cmb_rule_free(&claimed);
+    return same;
 }
 
 bool cmb_setup_check_rule(const cmb_setup *setup, const cmb_pattern *pattern, const cmb_circuit *circuit,
                           cmb_diags *diags)
 {
-    const char *text = setup->rule ? setup->rule : pattern->rule;
-    cmb_rule claimed, asked;
-    bool claims = cmb_claimed_rule(circuit, &claimed);
+    const char *text = setup->rule ? setup->rule : pattern->rule, *claim = circuit->cell.rule;
+    cmb_rule asked;
 
-    if (!text || setup->tests_rule)
+    if (!text || setup->tests_rule || (claim ? names_claimed_file(text, claim) : !setup->rule))
         return true;
-    if (claims && cmb_rule_parse(&asked, text, NULL, NULL)) {
-        cmb_rule suited = asked;
+    bool known = load_asked_rule(&asked, setup, pattern,
+                                 setup->rule && cmb_rule_extension_length(text) ? diags : NULL);
+    bool same = known && claim && plays(setup, pattern, claim, &asked);
 
-        suit_edge(&suited, setup, pattern);
-        if (cmb_rule_equal(&asked, &claimed) || cmb_rule_equal(&suited, &claimed))
-            return true;
-    }
-    if (!setup->rule) {
-        if (claims)
-            cmb_warn(diags, "%s names the rule '%.100s', but this cell plays %s", pattern->name, text,
-                     circuit->cell.rule);
+    cmb_rule_free(&asked);
+    if (!same && !setup->rule)
+        cmb_warn(diags, "%s names the rule '%.100s', but this cell plays %s", pattern->name, text, claim);
+    if (same || !setup->rule)
         return true;
-    }
-    cmb_fail(diags, "--rule names '%.100s', but this circuit %s %s", text, claims ? "plays" : "names",
-             claims ? circuit->cell.rule : "no rule that is known");
+    cmb_fail(diags, "--rule names '%.100s', but this circuit %s %s", text, claim ? "plays" : "names",
+             claim ? claim : "no rule that is known");
     return cmb_hint(diags, "leave the circuit out to run a cell for that rule, or leave --rule out");
 }
 
@@ -119,7 +165,7 @@ static int64_t safe_margin(const cmb_setup *setup, const cmb_circuit *circuit)
     cmb_rule rule;
 
     if (setup->last_step == 0 || setup->last_step > WIDEST_MARGIN || setup->has_at || setup->scripts.count ||
-        !cmb_claimed_rule(circuit, &rule) || cmb_rule_next(&rule, 0, 0) != 0)
+        !cmb_claimed_rule(circuit, &rule) || !cmb_rule_stays_empty(&rule))
         return 0;
     return CMB_MAX((setup->last_step + 1) * cmb_rule_reach(&rule), MARGIN);
 }

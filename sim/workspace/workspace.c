@@ -30,6 +30,18 @@ static void note_input(void *context, const char *path)
     CMB_PUSH(workspace->inputs, cmb_strdup(strcmp(path, "-") != 0 && realpath(path, whole) ? whole : path));
 }
 
+static void remember_rules(cmb_workspace *workspace, const cmb_setup *setup)
+{
+    cmb_rule_finder *finder = &workspace->rules;
+
+    *finder = cmb_setup_rule_finder(setup);
+    finder->folder = cmb_arena_strdup(&workspace->arena, finder->folder);
+    for (size_t i = 0; i < CMB_COUNT(finder->beside); i++)
+        finder->beside[i] = cmb_arena_strdup(&workspace->arena, finder->beside[i]);
+    if (setup->rule && cmb_rule_extension_length(setup->rule))
+        workspace->rule_path = cmb_arena_strdup(&workspace->arena, setup->rule);
+}
+
 static void load(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *diags)
 {
     cmb_setup hosted = *setup;
@@ -37,6 +49,8 @@ static void load(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *di
     hosted.engine_options.interrupt = workspace->host.interrupt;
     hosted.facts = &workspace->facts;
     hosted.parameters = &workspace->parameters;
+    hosted.read_lua_rule = workspace->host.console->read_rule;
+    remember_rules(workspace, &hosted);
     cmb_source_observe(note_input, workspace);
     if (setup->purpose == CMB_FOR_READING || setup->purpose == CMB_FOR_CHECKING)
         workspace->circuit = cmb_setup_circuit(&hosted, diags);
@@ -147,6 +161,7 @@ void cmb_workspace_close(cmb_workspace *workspace)
     free(workspace->script_folder);
     free(workspace->recordings.items);
     free(workspace->inputs.items);
+    cmb_arena_free(&workspace->arena);
     free(workspace);
 }
 

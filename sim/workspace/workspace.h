@@ -28,6 +28,7 @@ typedef struct cmb_console_type {
     cmb_console *(*create)(const struct cmb_workspace *workspace);
     cmb_outcome (*run)(cmb_console *console, const cmb_source *script, cmb_diags *diags);
     void (*destroy)(cmb_console *console);
+    cmb_lua_rule_reader *read_rule;
 } cmb_console_type;
 
 /* What a front end lends to a workspace. All but the console may be NULL. */
@@ -48,10 +49,13 @@ typedef struct cmb_workspace {
     cmb_setup_facts facts;
     cmb_parameters parameters; /* as they were filled in; a snapshot has none */
     cmb_host host;
-    cmb_console *console;    /* NULL until a script runs */
-    int64_t script_seconds;  /* the time limit of one script, or of one tick's handlers; 0 for the default */
-    uint64_t selected;       /* the number of the entity under the player's cursor, or 0 */
-    char *script_folder;     /* where scripts may write, or NULL */
+    cmb_console *console;   /* NULL until a script runs */
+    int64_t script_seconds; /* the time limit of one script, or of one tick's handlers; 0 for the default */
+    uint64_t selected;      /* the number of the entity under the player's cursor, or 0 */
+    char *script_folder;    /* where scripts may write, or NULL */
+    cmb_rule_finder rules;
+    const char *rule_path;   /* the file that the set-up's rule was given as, or NULL */
+    cmb_arena arena;         /* for those two */
     CMB_LIST(char *) inputs; /* the files that were read, which nothing may overwrite */
     CMB_LIST(cmb_recording *) recordings;
 } cmb_workspace;

@@ -6,13 +6,16 @@
 static const cmb_option options[] = {
     CMB_OPTION("json", NULL, "write a list of objects instead of a table"),
     CMB_OPTION("pick", "ENTRY", "one blueprint of each book"),
+    CMB_RULES_OPTION,
     {0},
 };
 
 static bool add_cost(json_t *costs, cli_args *args, const char *name)
 {
     cmb_workspace *workspace = cli_open(args, (cmb_setup){.circuit = name, .purpose = CMB_FOR_READING});
-    json_t *cost = workspace ? cmb_cost(workspace->circuit, name, &args->options, &args->diags) : NULL;
+    json_t *cost = workspace
+                       ? cmb_cost(workspace->circuit, name, &args->options, &workspace->rules, &args->diags)
+                       : NULL;
 
     cmb_workspace_close(workspace);
     return cost && json_array_append_new(costs, cost) == 0;
