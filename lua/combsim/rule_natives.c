@@ -1,12 +1,16 @@
 /* Automata: generating a cell, proving one, and what becomes of a pattern or came before it. */
 #include "base/limits.h"
 #include "combsim/natives.h"
+#include "console/console.h"
 
 static int native_generate(cmb_lua_call *call)
 {
-    cmb_lua_check(call, cmb_generate_cell(cmb_lua_string(call, 1, "the rule"),
-                                          cmb_module_options(call, 2, cmb_generate_options, NULL),
-                                          &call->text, NULL, &call->diags));
+    cmb_host host = {.console = &cmb_game_console,
+                     .interrupt = ((const cmb_module *)call->context)->interrupt};
+
+    cmb_module_conclude(call, cmb_generate_cell(cmb_lua_string(call, 1, "the rule"),
+                                                cmb_module_options(call, 2, cmb_generate_options, NULL),
+                                                &host, &call->text, NULL, &call->diags));
     return cmb_lua_push_text(call);
 }
 

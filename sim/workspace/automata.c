@@ -6,18 +6,20 @@
 #include "cell/generate.h"
 #include "read/netlist.h"
 #include "read/pattern.h"
-#include "workspace/workspace.h"
+#include "workspace/rules.h"
 
 enum { USUAL_SECONDS = 60, MOST_GENERATIONS_BACK = 16 };
 
 const cmb_option cmb_generate_options[] = {
     CMB_OPTION("output", "FILE", "where to write the netlist (standard output)", .traits = CMB_OPTION_WRITES),
     CMB_OPTION("game", "1.1|2.0", "the version of Factorio whose combinators to use (2.0)"),
+    CMB_RULES_OPTION,
     {0},
 };
 
 const cmb_option cmb_verify_options[] = {
     CMB_OPTION("rule", "RULE", "the rule (the one that the cell names)"),
+    CMB_RULES_OPTION,
     CMB_OPTION("edge", "dead|wrap|open",
                "wrap or open leaves out boards with dead edges (dead, which covers all)"),
     CMB_OPTION("output", "FILE", "where to write a counterexample: .rle, .mc or .cells (after the report)",
@@ -28,6 +30,7 @@ const cmb_option cmb_verify_options[] = {
 
 const cmb_option cmb_reverse_options[] = {
     CMB_OPTION("rule", "RULE", "the rule (the cell's, or the pattern's)"),
+    CMB_RULES_OPTION,
     CMB_OPTION("gens", "N", "how many generations to go back (1)"),
     CMB_OPTION("margin", "N", "how far the box reaches beyond the pattern (generations + 1)"),
     CMB_OPTION("smallest", NULL, "go on to look for the fewest cells"),
@@ -35,33 +38,21 @@ const cmb_option cmb_reverse_options[] = {
     {0},
 };
 
-/* The rule may name `board`, unless that is NULL, but no other. */
-static bool rule_of(const cmb_workspace *workspace, const cmb_options *options, const cmb_grid *board,
-                    cmb_rule *rule, cmb_diags *diags)
-{
-    const char *given = cmb_options_get(options, "rule"),
-               *text = given ? given : workspace->circuit->cell.rule;
-    cmb_grid named;
-
-    if (!text)
-        return cmb_fail(diags, "the cell names no rule, so give one with --rule");
-    if (!given || (board && cmb_rule_parse_grid(&named, text, NULL, NULL) && named.width == board->width &&
-                   named.height == board->height && named.edge == board->edge))
-        return cmb_rule_parse(rule, text, NULL, diags);
-    return cmb_rule_parse_bare(rule, text, diags);
-}
-
-bool cmb_generate_cell(const char *rule_text, const cmb_options *options, cmb_text *netlist, cmb_text *cost,
-                       cmb_diags *diags)
+bool cmb_generate_cell(const char *rule_text, const cmb_options *options, const cmb_host *host,
+                       cmb_text *netlist, cmb_text *cost, cmb_diags *diags)
 {
     static const char *const games[] = {"2.0", "1.1", NULL};
-    cmb_rule rule;
+    cmb_rule_finder finder = cmb_host_rule_finder(host, options);
+    cmb_rule rule = {0};
     int game = 0;
+    bool generated = cmb_options_choice(options, "game", games, &game, diags) &&
+                     cmb_load_given_rule(&rule, rule_text, &finder, options, diags) &&
+                     (cmb_generate_netlist(netlist, &rule, game ? CMB_ERA_1_1 : CMB_ERA_2_0) ||
+                      cmb_fail_cell_too_large(&rule, diags));
 
-    if (!cmb_options_choice(options, "game", games, &game, diags) ||
-        !cmb_rule_parse_bare(&rule, rule_text, diags))
+    cmb_rule_free(&rule);
+    if (!generated)
         return false;
-    cmb_generate_netlist(netlist, &rule, game ? CMB_ERA_1_1 : CMB_ERA_2_0);
     cmb_source source = cmb_source_of("the generated cell", netlist->items);
     cmb_circuit *circuit = cmb_netlist_parse(&source, CMB_INCLUDE_LIBRARY, diags);
 
@@ -96,13 +87,15 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
     int64_t seconds = USUAL_SECONDS;
     int edge = CMB_EDGE_DEAD;
     cmb_proof proof = {0};
-    cmb_rule rule;
+    cmb_rule rule = {0};
 
     if (!cmb_options_choice(options, "edge", cmb_edge_names, &edge, diags) ||
         !cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
         !cmb_require_cell(workspace->circuit, "a proof", diags) ||
-        !rule_of(workspace, options, NULL, &rule, diags))
+        !cmb_workspace_rule(workspace, options, NULL, &rule, diags)) {
+        cmb_rule_free(&rule);
         return false;
+    }
     cmb_circuit *circuit =
         workspace->sim ? cmb_edited_circuit(&workspace->sim->world) : cmb_circuit_copy(workspace->circuit);
     bool answered = cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
@@ -117,6 +110,7 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
                           &proof.counterexample.pattern, proof.counterexample.grid, &rule);
     cmb_proof_free(&proof);
     cmb_circuit_free(circuit);
+    cmb_rule_free(&rule);
     return answered;
 }
 
@@ -128,7 +122,7 @@ static bool reverse_on_plane(cmb_reversal *reversal, const cmb_circuit *circuit,
         cmb_rect_grow(found->box, (int64_t)(reversal->generations + 1) * cmb_rule_reach(&found->rule));
     cmb_board target = {0}, cells = {0};
 
-    if (cmb_rule_next(&found->rule, 0, 0) != 0)
+    if (!cmb_rule_stays_empty(&found->rule))
         return cmb_fail(diags,
                         "under this rule an empty plane does not stay empty, so the search needs a --grid");
     if (CMB_MAX(around.width, around.height) > CMB_LIMIT_GRID_SIDE)
@@ -162,21 +156,19 @@ static bool search_back(cmb_workspace *workspace, cmb_reversal reversal, int64_t
     return cmb_reverse(&reversal, workspace->circuit, found, diags);
 }
 
-bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
-                           cmb_diags *diags)
+static bool reverse_by_rule(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
+                            cmb_diags *diags)
 {
     cmb_grid grid = workspace->sim->world.grid;
     int64_t generations = 1, seconds = USUAL_SECONDS, margin = -1;
     cmb_board target = {0};
 
-    if (!cmb_require_cell(workspace->circuit, "reversing", diags) ||
-        !rule_of(workspace, options, &grid, &found->rule, diags) ||
-        !cmb_options_integer(options, "gens", 1, MOST_GENERATIONS_BACK, &generations, diags) ||
+    if (!cmb_options_integer(options, "gens", 1, MOST_GENERATIONS_BACK, &generations, diags) ||
         !cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
         !cmb_options_integer(options, "margin", 0, CMB_LIMIT_GRID_SIDE, &margin, diags))
         return false;
     if (margin < 0 && (grid.edge == CMB_EDGE_OPEN || workspace->facts.sized_by_pattern) &&
-        cmb_rule_next(&found->rule, 0, 0) == 0)
+        cmb_rule_stays_empty(&found->rule))
         margin = (generations + 1) * cmb_rule_reach(&found->rule);
     cmb_reversal reversal = {.rule = &found->rule,
                              .grid = grid,
@@ -194,5 +186,17 @@ bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options,
             &found->cells, cmb_grid_rect(grid),
             cmb_rule_background(&found->rule, cmb_sim_pattern_background(workspace->sim) + generations));
     cmb_board_free(&target);
+    return searched;
+}
+
+bool cmb_workspace_reverse(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
+                           cmb_diags *diags)
+{
+    bool searched =
+        cmb_require_cell(workspace->circuit, "reversing", diags) &&
+        cmb_workspace_rule(workspace, options, &workspace->sim->world.grid, &found->rule, diags) &&
+        reverse_by_rule(workspace, options, found, diags);
+
+    cmb_rule_free(&found->rule); /* what is left is enough to name it in a file */
     return searched;
 }

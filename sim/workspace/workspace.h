@@ -150,8 +150,8 @@ bool cmb_workspace_timing(cmb_workspace *workspace, const cmb_probes *probes, in
 
 extern const cmb_option cmb_generate_options[], cmb_verify_options[], cmb_reverse_options[];
 /* Appends the netlist of a cell, and unless `cost` is NULL a line about its size. */
-bool cmb_generate_cell(const char *rule, const cmb_options *options, cmb_text *netlist, cmb_text *cost,
-                       cmb_diags *diags);
+bool cmb_generate_cell(const char *rule, const cmb_options *options, const cmb_host *host, cmb_text *netlist,
+                       cmb_text *cost, cmb_diags *diags);
 
 typedef struct cmb_verification {
     cmb_verdict verdict;
