@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
+#include "engine/vector.h"
 
 bool cmb_engine_tuned(const cmb_engine_options *options, const char *setting)
 {
@@ -20,6 +21,27 @@ bool cmb_engine_tuned(const cmb_engine_options *options, const char *setting)
             return true;
     }
     return false;
+}
+
+static cmb_vectors widest_vectors(void)
+{
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
+        __builtin_cpu_supports("avx512bw"))
+        return CMB_VECTORS_AVX512;
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return CMB_VECTORS_AVX2;
+#endif
+    return CMB_VECTORS_PORTABLE;
+}
+
+cmb_vectors cmb_engine_vectors(const cmb_engine_options *options)
+{
+    cmb_vectors widest = widest_vectors();
+
+    return cmb_engine_tuned(options, "vector=portable") ? CMB_VECTORS_PORTABLE
+           : cmb_engine_tuned(options, "vector=avx2")   ? CMB_MIN(widest, CMB_VECTORS_AVX2)
+                                                        : widest;
 }
 
 bool cmb_engine_check_flat(const cmb_engine_type *type, const cmb_world *world, cmb_diags *diags)

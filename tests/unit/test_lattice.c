@@ -4,7 +4,7 @@
 static const cmb_engine_options interpreted[] = {
     {.threads = 1, .tuning = "tier=interpreted"},
     {.threads = 1, .tuning = "tier=interpreted,vector=portable"},
-    {.threads = 1, .tuning = "tier=interpreted,skip=off"},
+    {.threads = 1, .tuning = "tier=interpreted,skip=off,vector=avx2"},
 };
 
 static void match_reference(circuit_shape shape, int64_t largest_side, uint64_t count)

@@ -22,10 +22,9 @@ static bool tasks_change_nothing(cmb_lattice *lattice, const cmb_step_setting *s
     return still;
 }
 
-bool cmb_lattice_border_needs_waking(cmb_lattice *lattice)
+bool cmb_lattice_border_needs_waking(cmb_lattice *lattice, const cmb_routine *routine)
 {
     const cmb_store *store = &lattice->store;
-    const cmb_routine *routine = lattice->routine;
     cmb_grid grid = store->grid;
 
     if (grid.edge != CMB_EDGE_DEAD)
@@ -43,7 +42,7 @@ bool cmb_lattice_border_needs_waking(cmb_lattice *lattice)
                                 .store = &model,
                                 .routine = routine,
                                 .background = store->backgrounds[CMB_NOW],
-                                .ticks = 1};
+                                .passes = 1};
 
     cmb_store_init(&model, small, margin);
     cmb_store_copy_background(&model, CMB_NOW, store);

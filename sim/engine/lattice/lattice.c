@@ -27,7 +27,7 @@ static void edited(cmb_engine *engine, cmb_site site)
                                        cmb_world_unheld_settings(world, site), lattice->age, &added);
     cmb_lattice_write(lattice, key, tile, &number);
     if (added && drives_wires(&world->circuit->units.items[site.unit]))
-        cmb_lattice_drop_routine(lattice);
+        cmb_lattice_drop_routines(lattice);
     cmb_lattice_note_edit(lattice);
     if (world->held && lattice->held[CMB_NOW])
         cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_state(world->held, site.x, site.y)});
@@ -47,7 +47,7 @@ static void held_changed(cmb_engine *engine)
         cmb_store_write_board(&lattice->store, cmb_layout_find(cmb_lattice_layout(lattice), held_key),
                               world->held);
     }
-    cmb_lattice_drop_routine(lattice);
+    cmb_lattice_drop_routines(lattice);
     lattice->held[CMB_NOW] = world->held != NULL;
     lattice->restless = true;
 }
@@ -69,8 +69,9 @@ static void destroy(cmb_engine *engine)
     cmb_lattice *lattice = (cmb_lattice *)engine;
 
     cmb_crew_free(lattice->crew);
-    cmb_native_finish(&lattice->native);
-    cmb_lattice_drop_routine(lattice);
+    for (cmb_routine_kind kind = 0; kind < CMB_ROUTINE_KINDS; kind++)
+        cmb_native_finish(&lattice->natives[kind]);
+    cmb_lattice_drop_routines(lattice);
     cmb_store_free(&lattice->store);
     cmb_totals_clear(&lattice->totals[CMB_NOW]);
     cmb_totals_clear(&lattice->totals[CMB_BEFORE]);
@@ -81,6 +82,7 @@ static void destroy(cmb_engine *engine)
         cmb_window_free(&lattice->windows[i]);
     free(lattice->windows);
     free(lattice->feeds_back);
+    free(lattice->core.roles.items);
     free(lattice->tasks.items);
     free(lattice->totals_read.items);
     free(lattice->last_totals.items);
@@ -115,13 +117,12 @@ static void take_options(cmb_lattice *lattice, const cmb_engine_options *options
     lattice->options.threads =
         CMB_MIN(options->threads > 0 ? options->threads : cmb_crew_cores(), MOST_THREADS);
     lattice->options.memory = cmb_engine_memory(options);
-    lattice->avx2 = CMB_HAS_AVX2() && !cmb_engine_tuned(options, "vector=portable");
+    lattice->vectors = cmb_engine_vectors(options);
     lattice->minimises_at_once =
         cmb_engine_tuned(options, "tier=native") || cmb_engine_tuned(options, "minimise=always");
     lattice->skips = !cmb_engine_tuned(options, "skip=off");
-    lattice->native.tier = cmb_engine_tuned(options, "tier=interpreted") ? CMB_TIER_INTERPRETED
-                           : cmb_engine_tuned(options, "tier=native")    ? CMB_TIER_NATIVE
-                                                                         : CMB_TIER_AUTO;
+    for (cmb_routine_kind kind = 0; kind < CMB_ROUTINE_KINDS; kind++)
+        lattice->natives[kind] = cmb_native_new(options);
 }
 
 /* It may have threads, a loaded kernel and a compiler at work. */
@@ -143,6 +144,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
     lattice->last_ticks = 1;
     lattice->tidy_at = INT64_MAX;
     cmb_store_init(&lattice->store, world->grid, survey_wires(lattice, world->circuit));
+    cmb_core_init(&lattice->core, world->circuit);
     cmb_edits_init(&lattice->edits, world->circuit);
     held_changed(&lattice->base);
     CMB_EACH (const cmb_edit, edit, world->edits)
@@ -156,10 +158,12 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
 cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
 {
     const cmb_lattice *lattice = (const cmb_lattice *)engine;
-    const cmb_routine *routine = lattice->routine;
+    bool uses_core = lattice->routines[CMB_ROUTINE_CORE] && !lattice->core.refused;
+    const cmb_routine *routine = lattice->routines[uses_core ? CMB_ROUTINE_CORE : CMB_ROUTINE_TICK];
 
     return (cmb_lattice_costs){lattice->compilations,
                                lattice->block_ticks,
+                               lattice->core_ticks,
                                lattice->store.present_count,
                                lattice->most_block_bytes,
                                routine ? routine->plan.program.instructions.count : 0,

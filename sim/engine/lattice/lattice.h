@@ -5,13 +5,15 @@
 
 #include "engine/engine.h"
 
-/* Its tuning: "tier=interpreted" or "tier=native", "vector=portable", "skip=off" and "minimise=always". */
+/* Its tuning: "tier=interpreted" or "tier=native", "vector=portable" or "vector=avx2", "skip=off" and
+ * "minimise=always". */
 extern const cmb_engine_type cmb_lattice_engine;
 
 /* What a lattice engine has done so far, so that tests can hold it to its costs without a clock. */
 typedef struct cmb_lattice_costs {
     uint64_t compilations;
     uint64_t block_ticks;   /* computed, of 64 x 64 tiles each */
+    uint64_t core_ticks;    /* that it ran with the core alone */
     size_t blocks;          /* stored at present */
     size_t block_bytes;     /* the most that a block has taken */
     size_t instructions;    /* in the present kernel */

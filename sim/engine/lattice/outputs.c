@@ -207,7 +207,7 @@ void cmb_lattice_output(cmb_engine *engine, cmb_site site, cmb_set *out)
 void cmb_lattice_write(cmb_lattice *lattice, cmb_channel_key key, cmb_rect area, const int32_t *values)
 {
     if (cmb_store_write(&lattice->store, key, area, values)) {
-        cmb_lattice_drop_routine(lattice);
+        cmb_lattice_drop_routines(lattice);
         cmb_lattice_note_edit(lattice);
         lattice->may_narrow |= key.kind == CMB_CHANNEL_WIRE;
     }

@@ -5,14 +5,19 @@
 enum {
     LARGE_PROGRAM = 20000,
     /* A halo is computed twice over, which a longer step must make up for by less copying. */
-    GOOD_HALO = 16,
-    WIDEST_HALO = 32,
+    GOOD_HALO = 24,
+    SLOW_KERNEL = 200,        /* for which copying matters less, and half of that halo is best */
     WINDOW_BYTES = 320 << 10, /* to stay in the second-level cache */
     /* A kernel that does this much for each plane does not wait for memory, so less halo is worth more. */
     HEAVY_WORK = 24,
     HEAVY_WINDOW_BYTES = 4 << 20,
     LANE_CALL_WORK = 1500,
 };
+
+/* Measured, in nanoseconds of native code. */
+#define WINDOW_WORK 400.0
+#define PLANE_WORK 60.0
+#define INSTRUCTION_WORK 0.1
 
 static long round_up(long words, long multiple)
 {
@@ -42,10 +47,11 @@ static void note_reads(cmb_routine *routine, const cmb_circuit *circuit)
 static int choose_stride(const cmb_routine *routine, int period, int most)
 {
     static const int multiples[] = {24, 12, 6, 4, 2, 1};
+    int halo = routine->plan.program.instructions.count > SLOW_KERNEL ? GOOD_HALO / 2 : GOOD_HALO;
 
     for (int unit = CMB_MAX(period, 1); unit > 0; unit = unit > 1) {
         for (const int *multiple = multiples; multiple < multiples + CMB_COUNT(multiples); multiple++) {
-            if (unit <= most / *multiple && widest(routine->cone[unit * *multiple]) <= GOOD_HALO)
+            if (unit <= most / *multiple && widest(routine->cone[unit * *multiple]) <= halo)
                 return unit * *multiple;
         }
     }
@@ -54,11 +60,11 @@ static int choose_stride(const cmb_routine *routine, int period, int most)
 
 static cmb_strides shape_windows(cmb_routine *routine)
 {
-    cmb_halo halo = routine->cone[routine->long_stride];
+    cmb_halo halo = routine->cone[routine->stride];
     long planes = CMB_MAX(routine->plan.planes, 1);
     long most_bytes = routine->work > HEAVY_WORK * (size_t)planes ? HEAVY_WINDOW_BYTES : WINDOW_BYTES;
 
-    routine->first_row = round_up(halo.y + 1, 2 * CMB_VECTOR_WORDS);
+    routine->first_row = cmb_whole_strips(halo.y + 1);
     routine->block_columns = CMB_GROUP_COLUMNS;
     routine->block_rows = CMB_GROUP_ROWS;
     for (;;) {
@@ -78,7 +84,7 @@ static cmb_strides shape_windows(cmb_routine *routine)
     }
 }
 
-cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, bool avx2)
+cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, cmb_vectors vectors)
 {
     cmb_routine *routine = cmb_alloc(1, sizeof *routine);
     const cmb_program *program = &routine->plan.program;
@@ -88,21 +94,27 @@ cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides,
         return NULL;
     }
     note_reads(routine, request->circuit);
+    routine->ticks = request->ticks;
     routine->minimised = request->minimise;
     routine->large = program->instructions.count > LARGE_PROGRAM;
     strides = strides && !routine->large && !routine->reads_tick;
     int known = cmb_program_light_cone(program, routine->plan.planes, strides ? CMB_MOST_STRIDE : 1,
-                                       WIDEST_HALO, routine->cone);
+                                       GOOD_HALO, routine->cone);
 
-    routine->stride = choose_stride(routine, request->circuit->cell.period, known);
-    routine->long_stride = 2 * routine->stride;
-    if (routine->long_stride > known || widest(routine->cone[routine->long_stride]) > WIDEST_HALO)
-        routine->long_stride = routine->stride;
+    routine->stride = choose_stride(routine, request->roles ? 1 : request->circuit->cell.period, known);
+    while (routine->strip_passes < known && widest(routine->cone[routine->strip_passes + 1]) <= CMB_STRIP)
+        routine->strip_passes++;
     if (request->minimise)
         cmb_program_share_rows(&routine->plan.program);
     routine->work = program->instructions.count + LANE_CALL_WORK * program->calls.count;
-    cmb_kernel_init(&routine->kernel, program, shape_windows(routine), avx2);
+    cmb_kernel_init(&routine->kernel, program, shape_windows(routine), vectors);
     return routine;
+}
+
+double cmb_routine_work(const cmb_routine *routine, double strips, double blocks)
+{
+    return (blocks > 0) * WINDOW_WORK + blocks * (double)routine->plan.planes * PLANE_WORK +
+           strips * (double)routine->work * INSTRUCTION_WORK;
 }
 
 void cmb_routine_free(cmb_routine *routine)

@@ -10,14 +10,16 @@ enum { CMB_MOST_STRIDE = 64 };
 typedef struct cmb_routine {
     cmb_tile_plan plan;
     cmb_kernel kernel;
-    size_t work;       /* of a tick, in instructions */
+    int ticks;         /* of a pass */
+    size_t work;       /* of a pass, in instructions */
     bool large;        /* so large that a wider one may be refused */
     bool reads_tick;   /* or a random draw */
     bool reads_totals; /* of shared wires */
     bool reads_place;  /* something that differs from tile to tile, even where no block is stored */
     bool minimised;
-    int stride, long_stride; /* the ticks of a step; the second, a multiple, is for busy boards */
-    cmb_halo cone[CMB_MOST_STRIDE + 1];
+    int stride;                         /* the passes of a step */
+    cmb_halo cone[CMB_MOST_STRIDE + 1]; /* by passes */
+    int strip_passes;                   /* in so many, news travels no further than a strip is high */
 
     /* A window holds this many blocks, and a halo. Offsets are in words. */
     int block_columns, block_rows;
@@ -26,8 +28,10 @@ typedef struct cmb_routine {
     size_t buffer_words;
 } cmb_routine;
 
-/* NULL if the plan is too large. It takes steps of a single tick unless `strides`. */
-cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, bool avx2);
+/* NULL if the plan is too large. It takes steps of a single pass unless `strides`. */
+cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides, cmb_vectors vectors);
+/* The work (see cmb_rival) of a window in which the kernel computes so many strips for so many blocks. */
+double cmb_routine_work(const cmb_routine *routine, double strips, double blocks);
 void cmb_routine_free(cmb_routine *routine);
 
 #endif

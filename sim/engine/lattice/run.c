@@ -1,144 +1,21 @@
-/* A run: choosing how long each step is, and making a new routine whenever the old one will not do. */
-#include "base/limits.h"
+/* A run: choosing how long each step is, and which routine takes it. */
 #include "engine/lattice/state.h"
 
 enum {
-    /* For each instruction, in the time that it takes to interpret one on a block. */
-    COMPILING_COST = 50,
-    MINIMISING_COST = 3000,
-
-    BUSY_BLOCKS = 64,
     /* Ending early wakes every block, which so many steps make up for. */
     FEWEST_STEPS = 12,
-
-    /* The work (see cmb_rival) of a block's tick, and more for each instruction. */
-    BLOCK_TICK_WORK = 150,
-    INSTRUCTION_WORK = 4,
 };
 
-void cmb_lattice_drop_routine(cmb_lattice *lattice)
-{
-    if (!lattice->routine)
-        return;
-    /* The next one lists the shared wires that it reads in its own order. */
-    lattice->restless |= lattice->routine->reads_totals;
-    cmb_native_reset(&lattice->native);
-    cmb_routine_free(lattice->routine);
-    lattice->routine = NULL;
-}
-
-void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes, size_t count)
-{
-    cmb_lattice_drop_routine(lattice);
-    cmb_totals_clear(&lattice->totals[CMB_NOW]);
-    cmb_store_change_layout(&lattice->store, changes, count);
-}
-
-static bool is_fed_back(const cmb_lattice *lattice, const cmb_channel *channel)
-{
-    return channel->key.kind == CMB_CHANNEL_WIRE && lattice->feeds_back[channel->key.id];
-}
-
-/* A shared wire that matters to the next tick must be added up after every one. */
-static bool can_stride(const cmb_lattice *lattice)
-{
-    CMB_EACH (const cmb_channel, channel, cmb_lattice_layout(lattice)->channels) {
-        if (is_fed_back(lattice, channel))
-            return false;
-    }
-    return !lattice->has_shared_stops;
-}
-
-typedef enum purpose { PLAIN, MINIMISED, PROBE } purpose;
-
-/* Only while the tick before is at hand can another engine take over, so only then is there a limit. */
-static cmb_routine *compile(cmb_lattice *lattice, purpose wanted, cmb_diags *diags)
-{
-    bool initial = lattice->age < 0, probe = wanted == PROBE;
-    cmb_tile_plan_request request = {
-        .circuit = lattice->base.world->circuit,
-        .grid = lattice->store.grid,
-        .layout = cmb_lattice_layout(lattice),
-        .variants = lattice->edits.variants,
-        .held = lattice->held[CMB_NOW],
-        .initial = initial,
-        .probe = probe,
-        .minimise = wanted == MINIMISED,
-        .most_gates = initial || lattice->store.has_before ? CMB_LIMIT_KERNEL_GATES : INT32_MAX};
-    cmb_routine *routine =
-        cmb_routine_new(&request, !initial && !probe && can_stride(lattice), lattice->avx2);
-
-    lattice->compilations++;
-    lattice->block_ticks_at_compilation = lattice->block_ticks;
-    if (routine)
-        lattice->compiling_debt += COMPILING_COST * (double)routine->plan.program.instructions.count;
-    else
-        cmb_fail(diags, "this tile would take the lattice engine more than its limit of %d gates",
-                 CMB_LIMIT_KERNEL_GATES);
-    return routine;
-}
-
-/* Shared wires are added up before the tick that reads them, so their ranges need no speculation. */
-static void fit_totals(cmb_lattice *lattice)
-{
-    const cmb_layout *layout = cmb_lattice_layout(lattice);
-    cmb_channels wider = {0};
-
-    CMB_EACH (const cmb_channel, channel, layout->channels) {
-        if (!is_fed_back(lattice, channel))
-            continue;
-        cmb_channel_key key = {CMB_CHANNEL_TOTAL, channel->key.id, channel->key.signal};
-        const cmb_total *total = cmb_lattice_total(lattice, CMB_NOW, key.id, key.signal);
-        cmb_range range = {0, 0};
-
-        for (size_t i = 0; i < total->count; i++)
-            range = cmb_range_union(range, (cmb_range){total->values[i], total->values[i]});
-        if (!cmb_layout_holds(layout, key, range))
-            CMB_PUSH(wider, cmb_layout_widened(layout, key, range, range));
-    }
-    if (wider.count > 0) {
-        cmb_lattice_change_layout(lattice, wider.items, wider.count);
-        lattice->restless = true;
-    }
-    free(wider.items);
-}
-
-/* A kernel is minimised once it has run, or is about to, for as long as that takes. */
-static bool wants_minimising(const cmb_lattice *lattice, int64_t ticks_left)
-{
-    const cmb_routine *routine = lattice->routine;
-    uint64_t work = lattice->block_ticks - lattice->block_ticks_at_compilation +
-                    lattice->blocks_computed * (uint64_t)CMB_MIN(ticks_left, routine->stride);
-
-    return !routine->minimised && !routine->large && lattice->age >= 0 &&
-           (lattice->minimises_at_once || work >= MINIMISING_COST);
-}
-
-static bool make_ready(cmb_lattice *lattice, int64_t ticks_left, cmb_diags *diags)
+static bool make_ready(cmb_lattice *lattice, cmb_diags *diags)
 {
     if (lattice->age >= lattice->tidy_at)
         cmb_lattice_tidy(lattice);
     if (lattice->has_shared_reads)
-        fit_totals(lattice);
-    if (!lattice->routine)
-        lattice->routine = compile(lattice, PLAIN, diags);
-    if (lattice->routine && wants_minimising(lattice, ticks_left)) {
-        cmb_lattice_drop_routine(lattice);
-        lattice->routine = compile(lattice, MINIMISED, diags);
-    }
-    if (lattice->routine && lattice->routine->reads_place && lattice->store.grid.edge == CMB_EDGE_OPEN)
-        return cmb_fail(diags, "a unit was set to pick at random, which an open board does not allow");
-    return lattice->routine != NULL;
-}
-
-static bool widen(cmb_lattice *lattice, int64_t tick, cmb_diags *diags)
-{
-    cmb_routine *probe = compile(lattice, PROBE, diags);
-
-    if (!probe)
+        cmb_lattice_fit_totals(lattice);
+    if (!cmb_lattice_compile(lattice, CMB_ROUTINE_TICK, false, diags))
         return false;
-    cmb_lattice_widen(lattice, probe, tick);
-    cmb_routine_free(probe);
+    if (lattice->routines[CMB_ROUTINE_TICK]->reads_place && lattice->store.grid.edge == CMB_EDGE_OPEN)
+        return cmb_fail(diags, "a unit was set to pick at random, which an open board does not allow");
     return true;
 }
 
@@ -152,14 +29,15 @@ static bool refuse_memory(const cmb_lattice *lattice, cmb_diags *diags)
 bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags)
 {
     for (lattice->age = -1; lattice->age < 0;) {
-        if (!make_ready(lattice, 0, diags))
+        if (!make_ready(lattice, diags))
             return false;
-        if (!cmb_lattice_step(lattice, 0, 1, false).escaped)
+        if (cmb_lattice_step(lattice, (cmb_step_request){lattice->routines[CMB_ROUTINE_TICK], .passes = 1})
+                .taken)
             lattice->age = 0;
-        else if (!widen(lattice, 0, diags))
+        else if (!cmb_lattice_widen(lattice, CMB_ROUTINE_TICK, 0, diags))
             return false;
     }
-    cmb_lattice_drop_routine(lattice);
+    cmb_lattice_drop_routines(lattice);
     lattice->fresh = lattice->restless = true;
     return true;
 }
@@ -194,27 +72,17 @@ static uint32_t first_stop(cmb_lattice *lattice, uint32_t local)
 }
 
 /* A run ends with a step of one tick, which leaves the tick before at hand. A step of an odd length wakes
- * every block, so it is only for a board that is mostly awake anyway. */
-static int step_length(const cmb_lattice *lattice, int64_t left)
+ * every block, so it is only for a board that is mostly awake anyway, or about to be woken. */
+static int count_passes(const cmb_lattice *lattice, const cmb_routine *routine, int64_t ticks_left)
 {
-    int stride =
-        lattice->blocks_changed >= BUSY_BLOCKS ? lattice->routine->long_stride : lattice->routine->stride;
+    int64_t most = (ticks_left - 1) / routine->ticks;
 
-    if (lattice->single_steps > 0 || left == 1)
+    if (lattice->single_steps > 0 || most == 0)
         return 1;
-    if (left > stride)
-        return stride;
-    return 4 * lattice->blocks_changed > lattice->store.present_count ? (int)left - 1 : 1;
-}
-
-/* The work of a tick of these tasks, in whole blocks. Each has a halo, which is about a quarter of one. */
-static double blocks_worth(const cmb_tasks *tasks)
-{
-    double blocks = 0;
-
-    CMB_EACH (const cmb_task, task, *tasks)
-        blocks += (double)(task->area.width * task->area.height) / (CMB_BLOCK * CMB_BLOCK) + 0.25;
-    return blocks;
+    if (most >= routine->stride)
+        return routine->stride;
+    return lattice->core.entered || 4 * lattice->blocks_changed > lattice->store.present_count ? (int)most
+                                                                                               : 1;
 }
 
 static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
@@ -226,30 +94,56 @@ static void pass_time(cmb_lattice *lattice, cmb_run *run, int64_t ticks)
     lattice->single_steps -= lattice->single_steps > 0;
 }
 
+/* Leaves the engine in the core, or with a routine for ticks. */
+static bool choose_routine(cmb_lattice *lattice, const cmb_run *run, cmb_diags *diags)
+{
+    int64_t left = run->until - run->tick;
+
+    if (lattice->core.entered && lattice->single_steps == 0 && lattice->age < lattice->tidy_at &&
+        left > lattice->routines[CMB_ROUTINE_CORE]->ticks)
+        return true;
+    cmb_core_leave(lattice, false);
+    if (!make_ready(lattice, diags))
+        return false;
+    if (lattice->single_steps == 0 && cmb_core_try(lattice, left))
+        lattice->single_steps = 1;
+    int64_t coming =
+        CMB_MIN(CMB_MAX(run->until, run->horizon) - run->tick, lattice->routines[CMB_ROUTINE_TICK]->stride);
+
+    return lattice->core.entered ||
+           !cmb_lattice_is_hot(lattice, (double)lattice->blocks_computed * (double)coming) ||
+           cmb_lattice_compile(lattice, CMB_ROUTINE_TICK, true, diags);
+}
+
 /* Takes one step, or else learns what the next attempt must do differently. */
 static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
 {
-    int64_t ticks_left = CMB_MAX(run->until, run->horizon) - run->tick;
-
-    if (!make_ready(lattice, ticks_left, diags))
+    if (!choose_routine(lattice, run, diags))
         return CMB_FAILED;
-    int ticks = step_length(lattice, run->until - run->tick);
+    cmb_routine_kind kind = lattice->core.entered ? CMB_ROUTINE_CORE : CMB_ROUTINE_TICK;
+    cmb_routine *routine = lattice->routines[kind];
+    int passes = count_passes(lattice, routine, run->until - run->tick), ticks = passes * routine->ticks;
 
-    if (lattice->routine->minimised)
-        cmb_native_tend(&lattice->native, &lattice->routine->kernel, (double)lattice->blocks_computed * ticks,
-                        (double)ticks_left / ticks);
-    cmb_step_result result = cmb_lattice_step(lattice, run->tick, ticks, !run->ignore_stops);
+    if (routine->minimised)
+        cmb_kernel_tend(&routine->kernel, &lattice->natives[kind], (double)lattice->strips_computed,
+                        (double)(CMB_MAX(run->until, run->horizon) - run->tick) / ticks);
+    cmb_step_result result = cmb_lattice_step(
+        lattice, (cmb_step_request){routine, run->tick, passes, .heeds_stops = !run->ignore_stops});
 
-    if (ticks > 1 && (result.escaped || result.flagged || result.too_big)) {
-        lattice->single_steps = CMB_MIN(ticks, lattice->routine->stride);
+    if (!result.taken && ticks > 1) {
+        lattice->single_steps = CMB_MIN(ticks, routine->stride * routine->ticks);
+        cmb_core_leave(lattice, true);
         return CMB_RAN;
     }
     if (result.too_big)
         return refuse_memory(lattice, diags), CMB_FAILED;
     if (result.escaped)
-        return widen(lattice, run->tick, diags) ? CMB_RAN : CMB_FAILED;
-    lattice->block_tick_work = BLOCK_TICK_WORK + INSTRUCTION_WORK * (double)lattice->routine->work;
-    run->work += blocks_worth(&lattice->tasks) * ticks * lattice->block_tick_work;
+        return cmb_lattice_widen(lattice, kind, run->tick, diags) ? CMB_RAN : CMB_FAILED;
+    if (routine->stride == 1 || ticks > 1)
+        lattice->block_tick_work = cmb_routine_work(routine, 2 * CMB_STRIP * passes, 2) / ticks;
+    lattice->core.stale = lattice->core.entered;
+    lattice->core_ticks += (uint64_t)(lattice->core.entered * ticks);
+    run->work += result.work;
     pass_time(lattice, run, ticks);
     run->stop = run->ignore_stops ? CMB_NONE : first_stop(lattice, result.stop);
     if (run->stop != CMB_NONE)

@@ -160,6 +160,7 @@ static void add_tasks(const divider *d, cmb_block_group *group, cmb_block_mask b
         task->blocks = blocks;
         task->changed = task->blank = 0;
         task->escaped = false;
+        task->strips = 0;
         task->stop = CMB_NONE;
         task->area = cmb_rect_intersect(cmb_rect_intersect(bounds, group->awake_area), d->store->domain);
         return;
@@ -172,12 +173,12 @@ static void add_tasks(const divider *d, cmb_block_group *group, cmb_block_mask b
     add_tasks(d, group, blocks & ~blocks_touched(half));
 }
 
-size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking, int threads,
+size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int passes, cmb_waking waking, int threads,
                     cmb_tasks *tasks)
 {
     size_t blocks = 0;
 
-    wake(&(waker){store, routine->cone[ticks], waking != CMB_WAKE_CHANGES}, waking);
+    wake(&(waker){store, routine->cone[passes], waking != CMB_WAKE_CHANGES}, waking);
     CMB_EACH (cmb_block_group *, group, store->lively)
         blocks += (size_t)__builtin_popcount((*group)->awake);
     divider d = {store, routine, CMB_MAX(blocks / (size_t)threads, FEWEST_SHARED_BLOCKS), tasks};

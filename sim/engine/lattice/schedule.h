@@ -23,7 +23,7 @@ static inline bool cmb_waking_steps_background(cmb_waking waking)
 typedef CMB_LIST(cmb_task) cmb_tasks;
 
 /* Fills `tasks`, short of room for their results, and returns how many blocks they cover. */
-size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int ticks, cmb_waking waking, int threads,
+size_t cmb_schedule(cmb_store *store, const cmb_routine *routine, int passes, cmb_waking waking, int threads,
                     cmb_tasks *tasks);
 
 #endif

@@ -7,7 +7,6 @@
 #include "engine/lattice/board/patches.h"
 #include "engine/lattice/crew.h"
 #include "engine/lattice/edits.h"
-#include "engine/lattice/kernel/native.h"
 #include "engine/lattice/schedule.h"
 
 /* Space for working out outputs, kept so that reading one stops allocating once warm. */
@@ -24,10 +23,30 @@ typedef struct cmb_output_scratch {
     int64_t last_age;
 } cmb_output_scratch;
 
+typedef enum cmb_routine_kind {
+    CMB_ROUTINE_TICK,
+    CMB_ROUTINE_CORE,   /* a generation of the core alone */
+    CMB_ROUTINE_DERIVE, /* the other wires from the core */
+    CMB_ROUTINE_KINDS
+} cmb_routine_kind;
+
+/* See core.c. */
+typedef struct cmb_core {
+    cmb_wire_roles roles; /* with a depth of 0, the circuit has no core */
+    bool refused;         /* with the present layout and settings, its routine would not be quicker */
+    bool entered;
+    bool stale;       /* the derived wires' planes mean nothing */
+    int failed_tries; /* at successive ticks */
+    bool phase_is_known;
+    int phase;                  /* the age, within a generation, at which it was last entered */
+    int64_t next_try, patience; /* an age, and the ticks to wait after the next failure */
+} cmb_core;
+
 typedef struct cmb_lattice {
     cmb_engine base;
     cmb_engine_options options;
-    bool avx2, skips, minimises_at_once;
+    cmb_vectors vectors;
+    bool skips, minimises_at_once;
     bool *feeds_back;      /* by wire: it is shared, and a unit that drives a wire reads it */
     bool has_shared_stops; /* a stop condition tests a shared wire */
     bool has_shared_reads; /* some wire `feeds_back` */
@@ -44,16 +63,18 @@ typedef struct cmb_lattice {
     int64_t tidy_delay;
     bool may_narrow; /* something from outside has widened a wire */
 
-    cmb_routine *routine; /* NULL when the layout or the settings have outdated it */
-    cmb_native native;
+    cmb_routine *routines[CMB_ROUTINE_KINDS]; /* NULL when the layout or the settings have outdated them */
+    cmb_native natives[CMB_ROUTINE_KINDS];
+    cmb_core core;
     int last_ticks;       /* of the last step */
     bool restless;        /* the background may change, or the last step says nothing about the next */
     bool stops_unchecked; /* a stop condition may hold where nothing is changing */
     int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */
     CMB_LIST(int32_t) last_totals;          /* for each of the routine's reads, as the last step saw it */
     size_t blocks_computed, blocks_changed; /* by the last step */
+    long strips_computed;                   /* likewise */
     size_t most_block_bytes;
-    uint64_t compilations, block_ticks;
+    uint64_t compilations, block_ticks, core_ticks;
     uint64_t block_ticks_at_compilation;
     double block_tick_work; /* of the last routine that ran */
     double compiling_debt;  /* the cost of compiling less that of running, in instructions times blocks */
@@ -66,26 +87,53 @@ typedef struct cmb_lattice {
 } cmb_lattice;
 
 /* step.c */
+typedef struct cmb_step_request {
+    const cmb_routine *routine;
+    int64_t tick;
+    int passes;
+    bool heeds_stops;
+    bool only_looks; /* the step is not taken, whatever it finds */
+} cmb_step_request;
+
 typedef struct cmb_step_result {
-    bool escaped; /* so the step was not taken */
-    bool flagged; /* a step of several ticks met a stop condition, and so was not taken */
+    bool taken;
+    bool escaped; /* so the step was not taken. Nor is one of several ticks that meets a stop condition */
     bool too_big; /* the board would outgrow its memory, so the step was not taken */
+    bool changes; /* some tile */
     bool idle;    /* there was nothing to compute */
     uint32_t stop;
+    double work; /* see cmb_rival */
 } cmb_step_result;
 
-cmb_step_result cmb_lattice_step(cmb_lattice *lattice, int64_t tick, int ticks, bool heeds_stops);
+cmb_step_result cmb_lattice_step(cmb_lattice *lattice, cmb_step_request request);
 /* Runs a probe over the tiles that the next tick would compute, and widens the layout for what it finds. */
-void cmb_lattice_widen(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick);
+void cmb_lattice_probe(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick);
 
 /* border.c */
-bool cmb_lattice_border_needs_waking(cmb_lattice *lattice);
+bool cmb_lattice_border_needs_waking(cmb_lattice *lattice, const cmb_routine *routine);
 
 /* run.c */
 cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
 /* Puts the initial outputs on the wires. */
 bool cmb_lattice_start(cmb_lattice *lattice, cmb_diags *diags);
-void cmb_lattice_drop_routine(cmb_lattice *lattice);
+
+/* core.c */
+void cmb_core_init(cmb_core *core, const cmb_circuit *circuit);
+/* Enters the core if that pays for so many ticks and is exact. Returns whether to try again after one tick.
+ */
+bool cmb_core_try(cmb_lattice *lattice, int64_t ticks);
+/* With `failed`, it is not tried again soon. */
+void cmb_core_leave(cmb_lattice *lattice, bool failed);
+
+/* routines.c */
+/* Whether a kernel has run, or is about to, for as long as minimising it takes. */
+bool cmb_lattice_is_hot(const cmb_lattice *lattice, double coming_block_ticks);
+/* Sees to it that there is such a routine, if it takes few enough gates. */
+bool cmb_lattice_compile(cmb_lattice *lattice, cmb_routine_kind kind, bool minimised, cmb_diags *diags);
+/* After a step of that routine has escaped. */
+bool cmb_lattice_widen(cmb_lattice *lattice, cmb_routine_kind kind, int64_t tick, cmb_diags *diags);
+void cmb_lattice_fit_totals(cmb_lattice *lattice);
+void cmb_lattice_drop_routines(cmb_lattice *lattice);
 void cmb_lattice_change_layout(cmb_lattice *lattice, const cmb_channel *changes, size_t count);
 
 /* tidy.c */

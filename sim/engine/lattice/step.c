@@ -6,7 +6,7 @@
 #include "engine/lattice/state.h"
 
 enum {
-    /* Work is counted in instructions times blocks times ticks. */
+    /* Work is counted in instructions times blocks times passes. */
     WORTH_SHARING = 8000, /* below this, waking a thread costs more than it saves */
     TOLERATED_DEBT = 10000000,
 
@@ -18,6 +18,7 @@ typedef struct step {
     cmb_step_setting setting;
     cmb_waking waking;
     size_t blocks;
+    int ticks;
     bool heeds_stops;
     cmb_task background; /* `blocks` is 1 if it is computed */
     atomic_bool abandoned;
@@ -48,14 +49,16 @@ static cmb_waking choose_waking(cmb_lattice *lattice, const cmb_routine *routine
         return CMB_WAKE_DOMAIN;
     if (!lattice->skips || lattice->restless || routine->reads_tick || ticks % lattice->last_ticks != 0 ||
         (heeds_stops && lattice->stops_unchecked))
-        return cmb_lattice_border_needs_waking(lattice) ? CMB_WAKE_BLOCKS_AND_BORDER : CMB_WAKE_BLOCKS;
+        return cmb_lattice_border_needs_waking(lattice, routine) ? CMB_WAKE_BLOCKS_AND_BORDER
+                                                                 : CMB_WAKE_BLOCKS;
     return CMB_WAKE_CHANGES;
 }
 
-static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int ticks)
+static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int passes)
 {
     cmb_lattice *lattice = s->lattice;
 
+    s->ticks = passes * routine->ticks;
     find_totals(lattice, routine);
     s->setting = (cmb_step_setting){.world = lattice->base.world,
                                     .store = &lattice->store,
@@ -63,10 +66,11 @@ static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int tic
                                     .totals = lattice->totals_read.items,
                                     .background = lattice->store.backgrounds[CMB_NOW],
                                     .tick = tick,
-                                    .ticks = ticks};
-    s->waking = choose_waking(lattice, routine, ticks, s->heeds_stops);
+                                    .passes = passes,
+                                    .skips = lattice->skips};
+    s->waking = choose_waking(lattice, routine, s->ticks, s->heeds_stops);
     s->blocks =
-        cmb_schedule(&lattice->store, routine, ticks, s->waking, lattice->options.threads, &lattice->tasks);
+        cmb_schedule(&lattice->store, routine, passes, s->waking, lattice->options.threads, &lattice->tasks);
     s->background.blocks = cmb_waking_steps_background(s->waking);
     s->background.stop = CMB_NONE;
     s->background.area = (cmb_rect){0, 0, 1, 1};
@@ -74,7 +78,7 @@ static void plan_step(step *s, const cmb_routine *routine, int64_t tick, int tic
 
 static bool spoils(const step *s, const cmb_task *task)
 {
-    return task->escaped || (task->stop != CMB_NONE && s->heeds_stops && s->setting.ticks > 1);
+    return task->escaped || (task->stop != CMB_NONE && s->heeds_stops && s->ticks > 1);
 }
 
 static void run_task(step *s, cmb_task *task, const cmb_task *upcoming, int worker)
@@ -91,15 +95,16 @@ static void run_job(void *context, size_t job, int worker)
     step *s = context;
     cmb_tasks *tasks = &s->lattice->tasks;
     size_t likely_next = job + (size_t)s->lattice->options.threads;
-    bool prefetches = s->setting.ticks > 1 && likely_next < tasks->count &&
-                      s->blocks * cmb_store_block_bytes(&s->lattice->store) > CACHED_BYTES;
+    bool prefetches =
+        s->ticks > 1 && likely_next < tasks->count &&
+        s->blocks * s->setting.routine->plan.carried.count * CMB_BLOCK * sizeof(uint64_t) > CACHED_BYTES;
 
     run_task(s, &tasks->items[job], prefetches ? &tasks->items[likely_next] : NULL, worker);
 }
 
 static size_t work_of(const step *s)
 {
-    return s->blocks * (size_t)s->setting.ticks * s->setting.routine->plan.program.instructions.count;
+    return s->blocks * (size_t)s->setting.passes * s->setting.routine->plan.program.instructions.count;
 }
 
 /* Returns how many windows were used. */
@@ -158,7 +163,7 @@ static void commit(step *s)
     cmb_lattice *lattice = s->lattice;
     cmb_store *store = &lattice->store;
 
-    cmb_store_turn_over(store, s->setting.ticks == 1);
+    cmb_store_turn_over(store, s->ticks == 1);
     CMB_EACH (cmb_block_group *, group, store->lively)
         (*group)->changed = 0;
     CMB_EACH (cmb_task, task, lattice->tasks)
@@ -172,14 +177,17 @@ static void commit(step *s)
     cmb_totals_clear(&lattice->totals[CMB_BEFORE]);
     lattice->held[CMB_BEFORE] = lattice->held[CMB_NOW];
     lattice->tick_before = s->setting.tick;
-    lattice->last_ticks = s->setting.ticks;
+    lattice->last_ticks = CMB_MAX(s->ticks, 1);
     lattice->most_block_bytes = CMB_MAX(lattice->most_block_bytes, cmb_store_block_bytes(store));
     lattice->blocks_computed = s->blocks;
     lattice->blocks_changed = 0;
-    CMB_EACH (const cmb_task, task, lattice->tasks)
+    lattice->strips_computed = 0;
+    CMB_EACH (const cmb_task, task, lattice->tasks) {
         lattice->blocks_changed += (size_t)__builtin_popcount(task->changed);
+        lattice->strips_computed += task->strips;
+    }
     lattice->compiling_debt -= (double)work_of(s);
-    lattice->block_ticks += s->blocks * (size_t)s->setting.ticks;
+    lattice->block_ticks += s->blocks * (size_t)s->ticks;
     lattice->restless =
         s->background.changed || s->waking == CMB_WAKE_DOMAIN || s->setting.routine->reads_tick;
 }
@@ -205,32 +213,41 @@ static uint32_t first_stop(const step *s)
     return stop;
 }
 
-cmb_step_result cmb_lattice_step(cmb_lattice *lattice, int64_t tick, int ticks, bool heeds_stops)
+static void survey(const step *s, const cmb_task *task, cmb_step_result *result)
 {
-    step s = {.lattice = lattice, .heeds_stops = heeds_stops};
+    const cmb_routine *routine = s->setting.routine;
+
+    result->escaped |= task->escaped;
+    result->changes |= task->changed != 0;
+    result->work += cmb_routine_work(routine, (double)task->strips, __builtin_popcount(task->blocks));
+}
+
+cmb_step_result cmb_lattice_step(cmb_lattice *lattice, cmb_step_request request)
+{
+    step s = {.lattice = lattice, .heeds_stops = request.heeds_stops};
     cmb_store *store = &lattice->store;
     cmb_step_result result = {.stop = CMB_NONE};
 
-    plan_step(&s, lattice->routine, tick, ticks);
-    result.too_big = outgrows_memory(&s) && (ticks > 1 || store->has_before);
+    plan_step(&s, request.routine, request.tick, request.passes);
+    result.too_big = outgrows_memory(&s) && (s.ticks > 1 || store->has_before);
     if (result.too_big)
         return result;
     /* The tick before is needed again only if this run should be refused; else its memory is better reused.
      */
-    if (!lattice->routine->large)
+    if (!request.routine->large)
         cmb_store_turn_over(store, false);
     make_room(store, &s.background);
     CMB_EACH (cmb_task, task, lattice->tasks)
         make_room(store, task);
     run_tasks(&s);
-    if (s.abandoned) {
-        result.escaped = s.background.escaped;
+    survey(&s, &s.background, &result);
+    CMB_EACH (const cmb_task, task, lattice->tasks)
+        survey(&s, task, &result);
+    result.taken = !s.abandoned && !request.only_looks;
+    if (!result.taken) {
         discard(store, &s.background);
-        CMB_EACH (cmb_task, task, lattice->tasks) {
-            result.escaped |= task->escaped;
+        CMB_EACH (cmb_task, task, lattice->tasks)
             discard(store, task);
-        }
-        result.flagged = !result.escaped;
         return result;
     }
     commit(&s);
@@ -241,7 +258,7 @@ cmb_step_result cmb_lattice_step(cmb_lattice *lattice, int64_t tick, int ticks, 
     return result;
 }
 
-void cmb_lattice_widen(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick)
+void cmb_lattice_probe(cmb_lattice *lattice, const cmb_routine *probe, int64_t tick)
 {
     step s = {.lattice = lattice};
     const cmb_layout *layout = cmb_lattice_layout(lattice);

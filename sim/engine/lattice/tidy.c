@@ -49,7 +49,7 @@ void cmb_lattice_tidy(cmb_lattice *lattice)
     if (changes.count > 0)
         cmb_lattice_change_layout(lattice, changes.items, changes.count);
     if (swept || changes.count > 0) {
-        cmb_lattice_drop_routine(lattice);
+        cmb_lattice_drop_routines(lattice);
         lattice->tidy_delay = 2 * lattice->tidy_delay + FIRST_DELAY;
     }
     lattice->tidy_at = INT64_MAX;

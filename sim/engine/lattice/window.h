@@ -14,8 +14,8 @@ typedef struct cmb_step_setting {
     const cmb_total *const *totals; /* for each of the plan's `reads`; NULL unless it is a total */
     const uint64_t *background;     /* after the step */
     int64_t tick;
-    int ticks;
-    bool probe;
+    int passes;
+    bool probe, skips;
 } cmb_step_setting;
 
 typedef struct cmb_task {
@@ -27,6 +27,7 @@ typedef struct cmb_task {
     cmb_block_mask changed, blank; /* a blank block is like the background */
     cmb_box changes[CMB_GROUP_BLOCKS];
     bool escaped;
+    long strips;   /* that the kernel computed */
     uint32_t stop; /* the first that held at some tick, or CMB_NONE */
 } cmb_task;
 

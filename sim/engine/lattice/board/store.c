@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
-#include "engine/lattice/kernel/vector.h"
+#include "engine/vector.h"
 
 /* Vector loops may read a little past a block's last row. */
 static uint64_t *new_block(const cmb_layout *layout)

@@ -3,27 +3,35 @@
 #include "engine/lattice/compile/plan.h"
 
 #include "engine/lattice/compile/units.h"
+#include "engine/observe.h"
 
 /* Larger graphs are mostly wide arithmetic, in which there is little to find. */
 enum { MOST_MINIMISED_GATES = 6000 };
 
-/* What one unit adds to one signal of this tile's copy of a wire. */
-typedef struct share {
-    cmb_channel_key key;
-    int dx, dy; /* where the unit is */
-    size_t order;
-    cmb_number value;
-} share;
+typedef enum quantity {
+    OUTPUT, /* of a unit, from the wires at that tick */
+    SUM,    /* of those, over a wire's drivers */
+    VALUE,  /* of a wire, or of this tile's share of a shared one */
+} quantity;
+
+/* Something in the tile at (dx, dy), so many ticks into the pass. */
+typedef struct moment {
+    quantity what;
+    uint32_t id;
+    int32_t tick, dx, dy;
+} moment;
 
 typedef struct planner {
     const cmb_tile_plan_request *request;
     cmb_tile_plan *plan;
+    cmb_layout layout; /* the request's, less the wires that are not carried */
+    cmb_drivers drivers;
     cmb_gates graph;
     cmb_index read_index; /* numbers the plan's `reads` */
+    cmb_index moments;
+    CMB_LIST(cmb_amounts) known; /* by moment; their items belong to the graph */
     cmb_unit_gates unit;
     int dx, dy; /* where `unit` is */
-    cmb_amounts output;
-    CMB_LIST(share) shares;
     CMB_LIST(cmb_store_bit) stores;
     cmb_bit escaped;
 } planner;
@@ -81,135 +89,156 @@ static cmb_bit exists(planner *p, int dx, int dy)
     return read_word(p, &(cmb_channel){.key.kind = CMB_CHANNEL_EXISTS, .bits = 1}, dx, dy).bits[0];
 }
 
-static void read_port(planner *p, cmb_port port, cmb_amounts *amounts)
+static bool is_derived(const planner *p, uint32_t wire)
+{
+    return p->request->roles && p->request->roles->items[wire] == CMB_WIRE_DERIVED;
+}
+
+static cmb_amounts find(planner *p, moment when);
+
+/* Moves the list into the graph. */
+static cmb_amounts kept(planner *p, cmb_amounts made)
+{
+    cmb_amounts copy = {cmb_arena_copy(&p->graph.arena, made.items, made.count, sizeof *made.items),
+                        made.count, 0};
+
+    free(made.items);
+    return copy;
+}
+
+static cmb_amounts read_channels(planner *p, cmb_channel_kind kind, uint32_t wire, int dx, int dy)
+{
+    cmb_channels channels = cmb_layout_span(&p->layout, kind, wire);
+    cmb_amounts amounts = {0};
+
+    CMB_EACH (const cmb_channel, channel, channels) {
+        cmb_word word = read_word(p, channel, dx, dy);
+
+        CMB_PUSH(amounts, (cmb_amount){channel->key.signal, cmb_number_of_word(&p->graph, &word)});
+    }
+    return kept(p, amounts);
+}
+
+static cmb_amounts read_port(planner *p, cmb_port port, moment unit)
 {
     const cmb_circuit *circuit = p->request->circuit;
 
-    amounts->count = 0;
     if (port.wire == CMB_NONE)
-        return;
-    bool local = circuit->wires.items[port.wire].scope == CMB_LOCAL;
-    cmb_channels channels =
-        cmb_layout_span(p->request->layout, local ? CMB_CHANNEL_WIRE : CMB_CHANNEL_TOTAL, port.wire);
-
-    port = cmb_port_within_scope(circuit, (cmb_port){port.wire, p->dx + port.dx, p->dy + port.dy});
-    CMB_EACH (const cmb_channel, channel, channels) {
-        cmb_word word = read_word(p, channel, port.dx, port.dy);
-
-        CMB_PUSH(*amounts, (cmb_amount){channel->key.signal, cmb_number_of_word(&p->graph, &word)});
-    }
+        return (cmb_amounts){0};
+    port = cmb_port_within_scope(circuit, (cmb_port){port.wire, unit.dx + port.dx, unit.dy + port.dy});
+    return circuit->wires.items[port.wire].scope == CMB_LOCAL
+               ? find(p, (moment){VALUE, port.wire, unit.tick, port.dx, port.dy})
+               : read_channels(p, CMB_CHANNEL_TOTAL, port.wire, port.dx, port.dy);
 }
 
-/* Leaves in `output` that of the unit in the tile at (dx, dy). */
-static void evaluate_unit(planner *p, uint32_t number, int dx, int dy)
+static cmb_amounts evaluate_unit(planner *p, moment when)
 {
     const cmb_tile_plan_request *request = p->request;
-    const cmb_unit *unit = &request->circuit->units.items[number];
+    const cmb_unit *unit = &request->circuit->units.items[when.id];
     bool held = request->held && unit->held;
     const cmb_channel *chooser =
-        cmb_layout_find(request->layout, held ? (cmb_channel_key){.kind = CMB_CHANNEL_HELD}
-                                              : (cmb_channel_key){CMB_CHANNEL_VARIANT, number, 0});
-    cmb_word index = chooser ? read_word(p, chooser, dx, dy) : (cmb_word){0};
+        cmb_layout_find(&p->layout, held ? (cmb_channel_key){.kind = CMB_CHANNEL_HELD}
+                                         : (cmb_channel_key){CMB_CHANNEL_VARIANT, when.id, 0});
+    cmb_word index = chooser ? read_word(p, chooser, when.dx, when.dy) : (cmb_word){0};
     const cmb_settings *const *table = held ? unit->held : &unit->settings;
     size_t size = held && chooser ? (size_t)request->circuit->cell.states : 1;
+    cmb_amounts first = read_port(p, unit->in[0], when), second = read_port(p, unit->in[1], when),
+                output = {0};
 
     if (chooser && !held) {
-        table = request->variants[number].items;
-        size = request->variants[number].count;
+        table = request->variants[when.id].items;
+        size = request->variants[when.id].count;
     }
-    p->dx = dx;
-    p->dy = dy;
-    p->unit.unit = number;
-    for (int side = 0; side < 2; side++)
-        read_port(p, unit->in[side], &p->unit.wires[side]);
+    p->dx = when.dx;
+    p->dy = when.dy;
+    p->unit.unit = when.id;
+    p->unit.wires[0] = first;
+    p->unit.wires[1] = second;
     cmb_variant_gates(&p->unit, table, CMB_MIN(size, (size_t)1 << index.count), &index, request->initial,
-                      &p->output);
+                      &output);
+    return kept(p, output);
 }
 
-static void collect_shares(planner *p, uint32_t number)
+static void add_amounts(planner *p, cmb_amounts *total, cmb_amounts more, cmb_bit counts)
 {
-    const cmb_circuit *circuit = p->request->circuit;
-    bool evaluated = false;
+    CMB_EACH (const cmb_amount, amount, more) {
+        cmb_number *sum = cmb_amounts_entry(total, amount->signal);
 
-    for (int side = 0; side < 2; side++) {
-        cmb_port port = circuit->units.items[number].out[side];
+        *sum = cmb_number_add(&p->graph, *sum, cmb_number_mask(&p->graph, counts, amount->value));
+    }
+}
 
-        if (port.wire == CMB_NONE)
-            continue;
-        port = cmb_port_within_scope(circuit, port);
-        if (!evaluated || p->dx != -port.dx || p->dy != -port.dy)
-            evaluate_unit(p, number, -port.dx, -port.dy);
-        evaluated = true;
-        CMB_EACH (const cmb_amount, amount, p->output) {
-            share added = {
-                {CMB_CHANNEL_WIRE, port.wire, amount->signal}, p->dx, p->dy, p->shares.count, amount->value};
+/* The drivers in each tile are added up first, so that one mask serves them all. */
+static cmb_amounts sum_drivers(planner *p, moment when)
+{
+    const cmb_driver *driver = p->drivers.items + p->drivers.first[when.id];
+    const cmb_driver *end = p->drivers.items + p->drivers.first[when.id + 1];
+    cmb_amounts total = {0}, tile = {0};
 
-            CMB_PUSH(p->shares, added);
+    for (; driver < end && !p->graph.overflowed; driver++) {
+        int dx = when.dx - driver->dx, dy = when.dy - driver->dy;
+
+        add_amounts(p, &tile, find(p, (moment){OUTPUT, driver->unit, when.tick, dx, dy}), CMB_TRUE);
+        if (driver + 1 == end || driver[1].dx != driver->dx || driver[1].dy != driver->dy) {
+            add_amounts(p, &total, tile, exists(p, dx, dy));
+            tile.count = 0;
         }
     }
+    free(tile.items);
+    return kept(p, total);
 }
 
-static int compare_shares(const void *first, const void *second)
+/* Any digit above a channel's own means that the value does not fit. */
+static cmb_amounts fitted(planner *p, uint32_t wire, cmb_amounts values)
 {
-    const share *a = first, *b = second;
-    int by_key = cmb_channel_key_compare(a->key, b->key);
+    cmb_channels channels = cmb_layout_span(&p->layout, CMB_CHANNEL_WIRE, wire);
+    cmb_amounts fitting = {0};
 
-    if (by_key != 0)
-        return by_key;
-    if (a->dy != b->dy || a->dx != b->dx)
-        return a->dy != b->dy ? a->dy - b->dy : a->dx - b->dx;
-    return a->order < b->order ? -1 : 1;
-}
+    CMB_EACH (const cmb_channel, channel, channels) {
+        cmb_number value = cmb_amounts_get(&values, channel->key.signal);
+        cmb_range both = cmb_range_union(cmb_channel_range(channel), value.range);
+        cmb_word word = cmb_number_digits(&p->graph, value, channel->origin, cmb_range_bits(both));
 
-/* Leaves one share for each signal of each wire: its whole next value. */
-static void sum_shares(planner *p)
-{
-    share *shares = p->shares.items;
-    size_t count = 0;
-
-    if (p->shares.count > 0)
-        qsort(shares, p->shares.count, sizeof *shares, compare_shares);
-    for (size_t i = 0; i < p->shares.count;) {
-        share tile = shares[i++];
-
-        while (i < p->shares.count && cmb_channel_key_compare(shares[i].key, tile.key) == 0 &&
-               shares[i].dx == tile.dx && shares[i].dy == tile.dy)
-            tile.value = cmb_number_add(&p->graph, tile.value, shares[i++].value);
-        tile.value = cmb_number_mask(&p->graph, exists(p, tile.dx, tile.dy), tile.value);
-        if (count > 0 && cmb_channel_key_compare(shares[count - 1].key, tile.key) == 0)
-            shares[count - 1].value = cmb_number_add(&p->graph, shares[count - 1].value, tile.value);
-        else
-            shares[count++] = tile;
+        while (word.count > channel->bits)
+            p->escaped = cmb_gates_or(&p->graph, p->escaped, word.bits[--word.count]);
+        CMB_PUSH(fitting, (cmb_amount){channel->key.signal, cmb_number_of_word(&p->graph, &word)});
     }
-    p->shares.count = count;
-}
-
-static int compare_with_share(const void *key, const void *item)
-{
-    return cmb_channel_key_compare(*(const cmb_channel_key *)key, ((const share *)item)->key);
-}
-
-static cmb_number next_value(const planner *p, cmb_channel_key key)
-{
-    const share *found = p->shares.count > 0 ? bsearch(&key, p->shares.items, p->shares.count, sizeof *found,
-                                                       compare_with_share)
-                                             : NULL;
-
-    return found ? found->value : (cmb_number){0};
-}
-
-/* Any digit above the channel's own means that the value does not fit. */
-static void store(planner *p, const cmb_channel *channel, cmb_number value)
-{
-    cmb_range both = cmb_range_union(cmb_channel_range(channel), value.range);
-    cmb_word word = cmb_number_digits(&p->graph, value, channel->origin, cmb_range_bits(both));
-
-    for (uint32_t i = 0; i < word.count; i++) {
-        if (i < channel->bits)
-            CMB_PUSH(p->stores, (cmb_store_bit){word.bits[i], channel->plane + i});
-        else
-            p->escaped = cmb_gates_or(&p->graph, p->escaped, word.bits[i]);
+    CMB_EACH (const cmb_amount, amount, values) {
+        if (!cmb_layout_find(&p->layout, (cmb_channel_key){CMB_CHANNEL_WIRE, wire, amount->signal}))
+            p->escaped = cmb_gates_or(&p->graph, p->escaped, cmb_number_nonzero(&p->graph, amount->value));
     }
+    return kept(p, fitting);
+}
+
+/* A derived wire stays a sum of exact terms, so it needs no channels. */
+static cmb_amounts wire_value(planner *p, moment when)
+{
+    moment before = {SUM, when.id, CMB_MAX(when.tick - 1, 0), when.dx, when.dy};
+
+    if (is_derived(p, when.id))
+        return find(p, before);
+    return when.tick == 0 ? read_channels(p, CMB_CHANNEL_WIRE, when.id, when.dx, when.dy)
+                          : fitted(p, when.id, find(p, before));
+}
+
+/* The recursion goes back by a tick, or along derived wires, which form no loop. */
+static cmb_amounts find(planner *p, moment when)
+{
+    uint32_t number = cmb_index_add(&p->moments, &when, sizeof when);
+
+    if (number < p->known.count)
+        return p->known.items[number];
+    CMB_PUSH(p->known, (cmb_amounts){0});
+    cmb_amounts found = when.what == OUTPUT ? evaluate_unit(p, when)
+                        : when.what == SUM  ? sum_drivers(p, when)
+                                            : wire_value(p, when);
+
+    return p->known.items[number] = found;
+}
+
+static cmb_amounts own_wire(planner *p, uint32_t wire, int tick)
+{
+    return find(p, (moment){VALUE, wire, tick, 0, 0});
 }
 
 static void store_flag(planner *p, cmb_channel_key key, cmb_bit raised)
@@ -226,48 +255,139 @@ static void store_flag(planner *p, cmb_channel_key key, cmb_bit raised)
 static void store_stop(planner *p, uint32_t number)
 {
     const cmb_stop *stop = &p->request->circuit->stops.items[number];
+    cmb_bit met = CMB_FALSE;
 
     if (p->request->circuit->wires.items[stop->wire].scope != CMB_LOCAL)
         return;
-    cmb_number value = next_value(p, (cmb_channel_key){CMB_CHANNEL_WIRE, stop->wire, stop->signal});
-    cmb_bit met = cmb_number_compare(&p->graph, stop->comparator, value, cmb_number_constant(stop->constant));
+    for (int tick = 1; tick <= p->request->ticks; tick++) {
+        cmb_amounts wire = own_wire(p, stop->wire, tick);
 
+        met =
+            cmb_gates_or(&p->graph, met,
+                         cmb_number_compare(&p->graph, stop->comparator, cmb_amounts_get(&wire, stop->signal),
+                                            cmb_number_constant(stop->constant)));
+    }
     store_flag(p, (cmb_channel_key){CMB_CHANNEL_STOP, number, 0},
                cmb_gates_and(&p->graph, met, exists(p, 0, 0) ^ stop->outside));
 }
 
-static void store_wires(planner *p)
+/* This is what makes it exact to derive the other wires from this one in the next pass. */
+static void expect_still(planner *p, uint32_t wire)
 {
-    const cmb_layout *layout = p->request->layout;
+    int last = p->request->ticks;
+    cmb_amounts now = own_wire(p, wire, last);
 
-    CMB_EACH (const cmb_channel, channel, layout->channels) {
-        if (channel->key.kind == CMB_CHANNEL_WIRE)
-            store(p, channel, next_value(p, channel->key));
+    for (int tick = last - p->request->roles->depth; tick < last; tick++) {
+        cmb_amounts before = own_wire(p, wire, tick);
+
+        for (size_t i = 0; i < now.count; i++)
+            p->escaped = cmb_gates_or(
+                &p->graph, p->escaped,
+                cmb_number_compare(&p->graph, CMB_CMP_NE, now.items[i].value, before.items[i].value));
     }
-    CMB_EACH (const share, wire, p->shares) {
-        if (!cmb_layout_find(layout, wire->key))
-            p->escaped = cmb_gates_or(&p->graph, p->escaped, cmb_number_nonzero(&p->graph, wire->value));
-    }
-    store_flag(p, (cmb_channel_key){.kind = CMB_CHANNEL_ESCAPED}, p->escaped);
-    for (uint32_t i = 0; i < p->request->circuit->stops.count; i++)
-        store_stop(p, i);
 }
 
-static void store_probes(planner *p)
+static void store_wire(planner *p, uint32_t wire)
 {
-    CMB_EACH (const share, wire, p->shares) {
-        cmb_number value = cmb_number_reduce(&p->graph, wire->value);
+    cmb_channels channels = cmb_layout_span(&p->layout, CMB_CHANNEL_WIRE, wire);
+    cmb_amounts values = own_wire(p, wire, p->request->ticks);
 
-        if (cmb_layout_holds(p->request->layout, wire->key, value.range))
+    if (is_derived(p, wire))
+        values = fitted(p, wire, values);
+    CMB_EACH (const cmb_channel, channel, channels) {
+        cmb_word word = cmb_number_digits(&p->graph, cmb_amounts_get(&values, channel->key.signal),
+                                          channel->origin, channel->bits);
+
+        for (uint32_t i = 0; i < word.count; i++)
+            CMB_PUSH(p->stores, (cmb_store_bit){word.bits[i], channel->plane + i});
+    }
+}
+
+static void store_wires(planner *p)
+{
+    const cmb_tile_plan_request *request = p->request;
+
+    for (uint32_t wire = 0; wire < request->circuit->wires.count; wire++) {
+        if (request->ticks == 0 || !is_derived(p, wire))
+            store_wire(p, wire);
+        if (request->ticks > 1 && request->roles->items[wire] == CMB_WIRE_SOURCE)
+            expect_still(p, wire);
+    }
+    for (uint32_t i = 0; i < request->circuit->stops.count; i++)
+        store_stop(p, i);
+    store_flag(p, (cmb_channel_key){.kind = CMB_CHANNEL_ESCAPED}, p->escaped);
+}
+
+static void store_probe(planner *p, uint32_t wire)
+{
+    cmb_amounts sums = find(p, (moment){.what = SUM, .id = wire});
+
+    CMB_EACH (const cmb_amount, sum, sums) {
+        cmb_channel_key key = {CMB_CHANNEL_WIRE, wire, sum->signal};
+        cmb_number value = cmb_number_reduce(&p->graph, sum->value);
+
+        if (cmb_layout_holds(&p->layout, key, value.range))
             continue;
-        cmb_channel channel = with_new_planes(
-            p, (cmb_channel){wire->key, (int32_t)value.range.low, cmb_range_bits(value.range), 0});
+        cmb_channel channel =
+            with_new_planes(p, (cmb_channel){key, (int32_t)value.range.low, cmb_range_bits(value.range), 0});
         cmb_word word = cmb_number_word(&p->graph, value);
 
         for (uint32_t i = 0; i < word.count; i++)
             CMB_PUSH(p->stores, (cmb_store_bit){word.bits[i], channel.plane + i});
         CMB_PUSH(p->plan->writes, channel);
         CMB_PUSH(p->plan->possible, value.range);
+    }
+}
+
+static void store_probes(planner *p)
+{
+    for (uint32_t wire = 0; wire < p->request->circuit->wires.count; wire++) {
+        if (p->request->ticks == 1 || is_derived(p, wire))
+            store_probe(p, wire);
+    }
+}
+
+static void choose_carried(planner *p)
+{
+    cmb_channels dropped = {0};
+
+    CMB_EACH (const cmb_channel, channel, p->request->layout->channels) {
+        if (channel->key.kind != CMB_CHANNEL_WIRE)
+            continue;
+        if (p->request->ticks > 0 && is_derived(p, channel->key.id)) {
+            CMB_PUSH(dropped, (cmb_channel){.key = channel->key});
+            continue;
+        }
+        for (uint32_t i = 0; i < channel->bits; i++)
+            CMB_PUSH(p->plan->carried, channel->plane + i);
+    }
+    cmb_layout_merge(&p->layout, p->request->layout, dropped.items, dropped.count);
+    p->plan->planes = p->layout.wire_planes;
+    free(dropped.items);
+}
+
+static int compare_drivers(const void *first, const void *second)
+{
+    const cmb_driver *a = first, *b = second;
+
+    return a->dy != b->dy ? b->dy - a->dy : a->dx != b->dx ? b->dx - a->dx : (int)(a->unit - b->unit);
+}
+
+static void list_drivers(planner *p)
+{
+    const cmb_circuit *circuit = p->request->circuit;
+
+    cmb_drivers_init(&p->drivers, circuit);
+    for (uint32_t wire = 0; wire < circuit->wires.count; wire++) {
+        cmb_driver *drivers = p->drivers.items + p->drivers.first[wire];
+        size_t count = p->drivers.first[wire + 1] - p->drivers.first[wire];
+
+        for (cmb_driver *driver = drivers; driver < drivers + count; driver++) {
+            cmb_port port = cmb_port_within_scope(circuit, (cmb_port){wire, driver->dx, driver->dy});
+
+            *driver = (cmb_driver){driver->unit, port.dx, port.dy};
+        }
+        qsort(drivers, count, sizeof *drivers, compare_drivers);
     }
 }
 
@@ -297,11 +417,11 @@ static void planner_free(planner *p)
 {
     cmb_gates_free(&p->graph);
     cmb_index_free(&p->read_index);
+    cmb_index_free(&p->moments);
+    cmb_layout_free(&p->layout);
+    cmb_drivers_free(&p->drivers);
     free(p->unit.flat.items);
-    free(p->unit.wires[0].items);
-    free(p->unit.wires[1].items);
-    free(p->output.items);
-    free(p->shares.items);
+    free(p->known.items);
     free(p->stores.items);
 }
 
@@ -309,13 +429,12 @@ bool cmb_tile_plan_init(cmb_tile_plan *plan, const cmb_tile_plan_request *reques
 {
     planner p = {.request = request, .plan = plan};
 
-    *plan = (cmb_tile_plan){.planes = request->layout->wire_planes};
+    *plan = (cmb_tile_plan){0};
+    choose_carried(&p);
+    list_drivers(&p);
     cmb_gates_init(&p.graph, request->most_gates);
     p.unit = (cmb_unit_gates){
         .graph = &p.graph, .signals = &request->circuit->signals, .read = read_at_unit, .context = &p};
-    for (uint32_t unit = 0; unit < request->circuit->units.count && !p.graph.overflowed; unit++)
-        collect_shares(&p, unit);
-    sum_shares(&p);
     if (request->probe)
         store_probes(&p);
     else
@@ -337,6 +456,7 @@ bool cmb_tile_plan_init(cmb_tile_plan *plan, const cmb_tile_plan_request *reques
 void cmb_tile_plan_free(cmb_tile_plan *plan)
 {
     cmb_program_free(&plan->program);
+    free(plan->carried.items);
     free(plan->reads.items);
     free(plan->writes.items);
     free(plan->possible.items);

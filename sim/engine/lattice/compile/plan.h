@@ -9,13 +9,29 @@
 /* What the values of a unit's variant channel stand for. The first is the circuit's; unused ones are NULL. */
 typedef CMB_LIST(const cmb_settings *) cmb_variant_list;
 
+/* A plan may leave out wires that follow from the others; see core.c. */
+typedef enum cmb_wire_role {
+    CMB_WIRE_CARRIED,
+    CMB_WIRE_SOURCE,  /* carried, and read by the drivers of a derived wire */
+    CMB_WIRE_DERIVED, /* it has the value that it would take if the sources stood still */
+} cmb_wire_role;
+
+typedef struct cmb_wire_roles {
+    cmb_wire_role *items; /* by wire */
+    int depth;            /* the ticks that the sources must stand still for that */
+} cmb_wire_roles;
+
 typedef struct cmb_tile_plan_request {
     const cmb_circuit *circuit;
     cmb_grid grid;
     const cmb_layout *layout;
     const cmb_variant_list *variants; /* by unit; may be NULL if the layout has no variant channel */
-    bool held;                        /* units take their hold forms */
-    bool initial;                     /* computes the wires of tick 0 instead of the next tick's */
+    /* That a pass advances. It is 1 without `roles`. With them and 0, a pass fills in the derived wires;
+     * with more it does without them, and escapes unless they follow from the others afterwards too. */
+    int ticks;
+    const cmb_wire_roles *roles;
+    bool held;    /* units take their hold forms */
+    bool initial; /* computes the wires of tick 0 instead of the next tick's */
     /* Instead of the layout's wires, writes each wire at whatever width it could need. That is how to
      * learn, after an escape, what the layout must hold. */
     bool probe;
@@ -23,11 +39,12 @@ typedef struct cmb_tile_plan_request {
     size_t most_gates;
 } cmb_tile_plan_request;
 
-/* The program finds the wires in the planes that the layout gives them, and writes them to the same ones. */
 typedef struct cmb_tile_plan {
     cmb_program program;
-    cmb_channels reads;           /* what else it reads, and never writes */
-    cmb_channels writes;          /* the flags that it may set; or a probe's wires, sorted by key */
+    CMB_LIST(uint32_t)
+    carried;             /* its first planes are wires: for each, the layout's plane that it stands for */
+    cmb_channels reads;  /* what else it reads, and never writes */
+    cmb_channels writes; /* the flags that it may set; or a probe's wires, sorted by key */
     CMB_LIST(cmb_range) possible; /* for each of a probe's `writes` */
     uint32_t planes;
 } cmb_tile_plan;

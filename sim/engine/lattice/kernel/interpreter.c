@@ -1,8 +1,8 @@
-/* The interpreted tier. Each step works on a whole strip of rows, so its dispatch costs next to nothing,
- * and values live in a few strip-sized registers that stay in the first-level cache. */
+/* The interpreted tier. Each step works on a whole batch of rows, so its dispatch costs next to nothing,
+ * and values live in a few batch-sized registers that stay in the first-level cache. */
 #include "engine/lattice/kernel/kernel.h"
 
-enum { MOST_STRIP_ROWS = 128, FEWEST_STRIP_ROWS = 32, REGISTER_WORDS = 3072 };
+enum { MOST_BATCH_ROWS = 128, FEWEST_BATCH_ROWS = 32, REGISTER_WORDS = 3072 };
 
 typedef enum space { IN, OUT, KEPT, REGISTERS, SPACES } space;
 
@@ -125,17 +125,20 @@ static void add_step(allocator *a, size_t position)
 static void locate_register(const cmb_kernel *kernel, cmb_place *place)
 {
     if (place->space == REGISTERS)
-        place->offset *= kernel->strip_rows;
+        place->offset *= kernel->batch_rows;
 }
 
-void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides strides, bool avx2)
+void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides strides, cmb_vectors vectors)
 {
     size_t count = program->instructions.count;
     allocator a = {kernel, cmb_alloc(count, sizeof *a.places), cmb_alloc(count, sizeof *a.last_use), {0}, 0};
     uint32_t operands[CMB_MOST_OPERANDS];
 
-    *kernel =
-        (cmb_kernel){.program = program, .strides = strides, .avx2 = avx2, .strip_rows = MOST_STRIP_ROWS};
+    *kernel = (cmb_kernel){.program = program,
+                           .strides = strides,
+                           .vectors = vectors,
+                           .lanes = cmb_lane_function_for(vectors),
+                           .batch_rows = MOST_BATCH_ROWS};
     for (size_t i = 0; i < count; i++) {
         for (size_t n = cmb_program_operands(program, i, operands); n-- > 0;)
             a.last_use[operands[n]] = (uint32_t)i;
@@ -145,9 +148,9 @@ void cmb_kernel_init(cmb_kernel *kernel, const cmb_program *program, cmb_strides
             kernel->prelude_steps = kernel->steps.count;
         add_step(&a, i);
     }
-    while (kernel->strip_rows > FEWEST_STRIP_ROWS && kernel->strip_rows * a.registers > REGISTER_WORDS)
-        kernel->strip_rows /= 2;
-    kernel->scratch_words = (size_t)(program->kept_planes * strides.plane + kernel->strip_rows * a.registers);
+    while (kernel->batch_rows > FEWEST_BATCH_ROWS && kernel->batch_rows * a.registers > REGISTER_WORDS)
+        kernel->batch_rows /= 2;
+    kernel->scratch_words = (size_t)(program->kept_planes * strides.plane + kernel->batch_rows * a.registers);
     CMB_EACH (cmb_kernel_step, step, kernel->steps) {
         locate_register(kernel, &step->to);
         locate_register(kernel, &step->a);
@@ -171,7 +174,6 @@ CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_kernel_step *step, 
                          long rows)
 {
     const cmb_lane_call *call = &kernel->program->calls.items[step->detail];
-    cmb_lane_function *lanes = cmb_lane_function_for(kernel->avx2);
     cmb_vector planes[CMB_MOST_OPERANDS];
 
     for (long row = 0; row < rows; row += CMB_VECTOR_WORDS) {
@@ -181,81 +183,100 @@ CMB_INLINE void run_call(const cmb_kernel *kernel, const cmb_kernel_step *step, 
             for (uint32_t i = 0; i < call->operands[side].count; i++, place++)
                 planes[side * CMB_WORD_BITS + i] = CMB_VECTOR_AT(bases[place->space] + place->offset + row);
         }
-        lanes(call, planes);
+        kernel->lanes(call, planes);
         for (uint32_t i = 0; i < call->result_count; i++, place++)
             CMB_VECTOR_AT(bases[place->space] + place->offset + row) = planes[i];
     }
 }
 
-#define SET_VECTORS(result) _Pragma("GCC unroll 4") for (long i = 0; i < count; i++) to[i] = (result)
+typedef uint64_t strip_vector __attribute__((vector_size(8 * CMB_STRIP), aligned(8), may_alias));
 
-CMB_INLINE void run_strip(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
+#define SET_ALL(type, result)                                                                             \
+    _Pragma("GCC unroll 4") for (const uint64_t *last = to + rows; to < last; to += sizeof(type) / 8,     \
+                                                                              from_a += sizeof(type) / 8, \
+                                                                              from_b += sizeof(type) / 8) \
+    {                                                                                                     \
+        type a = *(const type *)from_a, b = *(const type *)from_b;                                        \
+        (void)b;                                                                                          \
+        *(type *)to = (result);                                                                           \
+    }
+/* Compilers make poor code for a vector that is wider than the processor's. */
+#define SET_VECTORS(result)           \
+    if (wide) {                       \
+        SET_ALL(strip_vector, result) \
+    } else {                          \
+        SET_ALL(cmb_vector, result)   \
+    }
+
+CMB_INLINE void run_batch(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows,
+                          bool wide)
 {
     const cmb_kernel_step *end = kernel->steps.items + steps.end;
-    long count = rows / CMB_VECTOR_WORDS;
 
     for (const cmb_kernel_step *step = kernel->steps.items + steps.first; step < end; step++) {
         if (step->code == CMB_CODE_CALL) {
             run_call(kernel, step, bases, rows);
             continue;
         }
-        cmb_vector *to = (cmb_vector *)(bases[step->to.space] + step->to.offset);
-        const cmb_vector *a = (const cmb_vector *)(bases[step->a.space] + step->a.offset);
-        const cmb_vector *b = (const cmb_vector *)(bases[step->b.space] + step->b.offset);
+        uint64_t *to = bases[step->to.space] + step->to.offset;
+        const uint64_t *from_a = bases[step->a.space] + step->a.offset;
+        const uint64_t *from_b = bases[step->b.space] + step->b.offset;
         uint32_t shift = step->detail;
 
         switch (step->code) {
-        case CMB_CODE_LOAD: SET_VECTORS(a[i] >> shift | b[i] << (64 - shift)); break;
-        case CMB_CODE_NOT: SET_VECTORS(~a[i]); break;
-        case CMB_CODE_STORE: SET_VECTORS(a[i]); break;
-        case CMB_CODE_AND: SET_VECTORS(a[i] & b[i]); break;
-        case CMB_CODE_AND_NOT: SET_VECTORS(a[i] & ~b[i]); break;
-        case CMB_CODE_OR: SET_VECTORS(a[i] | b[i]); break;
-        case CMB_CODE_XOR: SET_VECTORS(a[i] ^ b[i]); break;
-        default: {
-            SET_VECTORS((cmb_vector){0});
-        }
+        case CMB_CODE_LOAD: SET_VECTORS(a >> shift | b << (64 - shift)) break;
+        case CMB_CODE_NOT: SET_VECTORS(~a) break;
+        case CMB_CODE_STORE: SET_VECTORS(a) break;
+        case CMB_CODE_AND: SET_VECTORS(a & b) break;
+        case CMB_CODE_AND_NOT: SET_VECTORS(a & ~b) break;
+        case CMB_CODE_OR: SET_VECTORS(a | b) break;
+        case CMB_CODE_XOR: SET_VECTORS(a ^ b) break;
+        default: SET_VECTORS(a & 0)
         }
     }
 }
 
-static void run_strip_portable(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
+typedef void batch_function(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows);
+
+static void run_batch_portable(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases, long rows)
 {
-    run_strip(kernel, steps, bases, rows);
+    run_batch(kernel, steps, bases, rows, false);
 }
 
-CMB_AVX2 static void run_strip_avx2(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases,
+CMB_AVX2 static void run_batch_avx2(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases,
                                     long rows)
 {
-    run_strip(kernel, steps, bases, rows);
+    run_batch(kernel, steps, bases, rows, false);
+}
+
+CMB_AVX512 static void run_batch_avx512(const cmb_kernel *kernel, step_span steps, uint64_t *const *bases,
+                                        long rows)
+{
+    run_batch(kernel, steps, bases, rows, true);
 }
 
 static void run_column(const cmb_kernel *kernel, step_span steps, uint64_t *const *tops, long rows)
 {
-    for (long row = 0; steps.first < steps.end && row < rows; row += kernel->strip_rows) {
+    static batch_function *const versions[] = {run_batch_portable, run_batch_avx2, run_batch_avx512};
+
+    for (long row = 0; steps.first < steps.end && row < rows; row += kernel->batch_rows) {
         uint64_t *bases[SPACES] = {tops[IN] + row, tops[OUT] + row, tops[KEPT] + row, tops[REGISTERS]};
 
-        (kernel->avx2 ? run_strip_avx2 : run_strip_portable)(kernel, steps, bases,
-                                                             CMB_MIN(kernel->strip_rows, rows - row));
+        versions[kernel->vectors](kernel, steps, bases, CMB_MIN(kernel->batch_rows, rows - row));
     }
 }
 
-void cmb_kernel_run(const cmb_kernel *kernel, const uint64_t *in, uint64_t *out, long rows, long columns,
-                    uint64_t *scratch)
+void cmb_kernel_interpret(const cmb_kernel *kernel, const uint64_t *in, uint64_t *out, long rows,
+                          long columns, uint64_t *scratch)
 {
     const cmb_program *program = kernel->program;
 
-    if (kernel->native) {
-        kernel->native(in, out, scratch, rows, columns, cmb_lane_function_for(kernel->avx2),
-                       program->calls.items);
-        return;
-    }
     for (long offset = 0; columns > 0; columns--, offset += kernel->strides.column) {
         uint64_t *tops[SPACES] = {(uint64_t *)in + offset, out + offset, scratch,
                                   scratch + program->kept_planes * kernel->strides.plane};
 
         run_column(kernel, (step_span){0, kernel->prelude_steps}, tops,
-                   rows + cmb_whole_vectors(program->extra_rows));
+                   rows + cmb_whole_strips(program->extra_rows));
         run_column(kernel, (step_span){kernel->prelude_steps, kernel->steps.count}, tops, rows);
     }
 }

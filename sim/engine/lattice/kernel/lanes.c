@@ -99,7 +99,7 @@ CMB_AVX2 static void apply_avx2(const cmb_lane_call *call, cmb_vector *planes)
     apply(call, planes);
 }
 
-cmb_lane_function *cmb_lane_function_for(bool avx2)
+cmb_lane_function *cmb_lane_function_for(cmb_vectors vectors)
 {
-    return avx2 ? apply_avx2 : apply_portable;
+    return vectors == CMB_VECTORS_PORTABLE ? apply_portable : apply_avx2;
 }

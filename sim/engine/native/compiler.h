@@ -1,6 +1,6 @@
 /* Running the system's C compiler, and keeping what it made. */
-#ifndef CMB_LATTICE_COMPILER_H
-#define CMB_LATTICE_COMPILER_H
+#ifndef CMB_NATIVE_COMPILER_H
+#define CMB_NATIVE_COMPILER_H
 
 #include <sys/types.h>
 

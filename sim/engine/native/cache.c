@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "base/index.h"
-#include "engine/lattice/kernel/compiler.h"
+#include "engine/native/compiler.h"
 
 enum { MOST_ENTRIES = 256, NAME_SIZE = 64 };
 

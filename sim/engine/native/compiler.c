@@ -1,4 +1,4 @@
-#include "engine/lattice/kernel/compiler.h"
+#include "engine/native/compiler.h"
 
 #include <errno.h>
 #include <fcntl.h>
