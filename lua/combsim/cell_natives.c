@@ -33,21 +33,19 @@ static int native_set_cell(cmb_lua_call *call)
 static const cmb_board *placed_pattern(cmb_lua_call *call)
 {
     const cmb_pattern_box *pattern = cmb_module_pattern(call, 2);
-    cmb_rect area = {cmb_module_coordinate(call, 3, "x"), cmb_module_coordinate(call, 4, "y"),
-                     pattern->frame.width, pattern->frame.height};
+    int64_t x = cmb_module_coordinate(call, 3, "x"), y = cmb_module_coordinate(call, 4, "y");
     cmb_board *board = cmb_module_scratch_board(call);
 
-    cmb_lua_check(call, cmb_workspace_check_area(cmb_module_workspace(call, 1), area, &call->diags));
-    cmb_board_paste(board, &pattern->board, area.x - pattern->frame.x, area.y - pattern->frame.y);
+    cmb_board_paste(board, &pattern->board, x - pattern->frame.x, y - pattern->frame.y);
     board->background = cmb_cell_background(cmb_module_sim(call)->world.circuit, pattern->board.background);
     return board;
 }
 
 static int native_load(cmb_lua_call *call)
 {
-    cmb_sim *sim = board_argument(call, "load()");
-
-    cmb_module_conclude(call, cmb_sim_load(sim, placed_pattern(call), &call->diags));
+    board_argument(call, "load()");
+    cmb_module_conclude(
+        call, cmb_workspace_load(cmb_module_workspace(call, 1), placed_pattern(call), &call->diags));
     return 0;
 }
 

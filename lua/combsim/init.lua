@@ -34,6 +34,16 @@ function combsim.pattern(source)
     return patterns.of(source)
 end
 
+---Random cells: those that `--soup` gives a board of this size with the same seed.
+---@param width integer
+---@param height integer
+---@param options? {density?: number, seed?: integer, states?: integer} (0.5, 0, 2)
+---@return combsim.Pattern
+function combsim.soup(width, height, options)
+    options = argument.options(options, "density seed states")
+    return patterns.wrap(native.soup(width, height, options.density or 0.5, options.seed or 0, options.states or 2))
+end
+
 ---As `combsim cell`: the netlist of a cell that plays the rule.
 ---@param rule string
 ---@param options? {game?: "1.1"|"2.0"}

@@ -113,6 +113,12 @@ function native.pattern_facts(pattern) end
 function native.pattern_cell(pattern, x, y) end
 
 ---@return userdata pattern
+function native.soup(width, height, density, seed, states) end
+
+---@return string cells x, y and state of each, packed as "i8i8B"
+function native.live_cells(pattern) end
+
+---@return userdata pattern
 function native.transform(pattern, flip_x, flip_y, transpose) end
 
 ---@return boolean

@@ -22,6 +22,30 @@ function Pattern:cell(x, y)
     return native.pattern_cell(self._box, x, y)
 end
 
+---@alias combsim.CellIterator fun(): x: integer?, y: integer?, state: integer?
+
+---@param pattern combsim.Pattern
+---@param left integer what to call its top-left cell
+---@param top integer
+---@return combsim.CellIterator
+function patterns.cells(pattern, left, top)
+    local packed, position = native.live_cells(pattern._box), 1
+    return function()
+        if position > #packed then
+            return nil
+        end
+        local x, y, state
+        x, y, state, position = string.unpack("i8i8B", packed, position)
+        return left + x, top + y, state
+    end
+end
+
+---For a loop over the cells that are not 0, row by row, counted as `cell` counts them.
+---@return combsim.CellIterator
+function Pattern:cells()
+    return patterns.cells(self, 0, 0)
+end
+
 ---@param quarters? integer clockwise quarter turns (1)
 ---@return combsim.Pattern
 function Pattern:rotate(quarters)

@@ -1,4 +1,5 @@
 /* Patterns: cells apart from any circuit. A pattern never changes once it is made. */
+#include "base/limits.h"
 #include "base/output.h"
 #include "base/source.h"
 #include "combsim/natives.h"
@@ -120,6 +121,64 @@ static int native_pattern_cell(cmb_lua_call *call)
     return 1;
 }
 
+static int native_soup(cmb_lua_call *call)
+{
+    int64_t width = cmb_lua_integer(call, 1, "the width", 1, CMB_LIMIT_GRID_SIDE);
+    int64_t height = cmb_lua_integer(call, 2, "the height", 1, CMB_LIMIT_GRID_SIDE);
+    double density = cmb_lua_number(call, 3, "the density");
+    int64_t seed = cmb_lua_integer(call, 4, "the seed", 0, INT64_MAX);
+    int states = (int)cmb_lua_integer(call, 5, "the number of states", 2, CMB_MAX_STATES);
+
+    if (!(density >= 0 && density <= 1))
+        cmb_lua_fail(call, "the density is from 0 to 1, not %g", density);
+    if ((size_t)((width + CMB_CHUNK - 1) / CMB_CHUNK * ((height + CMB_CHUNK - 1) / CMB_CHUNK)) >
+        CMB_LIMIT_PATTERN_CHUNKS)
+        cmb_lua_check(call, cmb_fail_too_many_cells(&call->diags, "soup()"));
+    cmb_pattern_box *box = cmb_module_new_pattern(call->L);
+
+    box->frame = (cmb_rect){0, 0, width, height};
+    cmb_board_fill_soup(&box->board, width, height, density, (uint64_t)seed, states);
+    return 1;
+}
+
+static int compare_chunks(const void *first, const void *second)
+{
+    const cmb_chunk *a = first, *b = second;
+
+    return a->y != b->y ? (a->y > b->y) - (a->y < b->y) : (a->x > b->x) - (a->x < b->x);
+}
+
+/* The cells that are not 0, row by row from the pattern's corner, as string.unpack("i8i8B") reads them. */
+static int native_live_cells(cmb_lua_call *call)
+{
+    const cmb_pattern_box *pattern = cmb_module_pattern(call, 1);
+    size_t count = pattern->board.chunks.count;
+    cmb_chunk *chunks = cmb_alloc(count, sizeof *chunks);
+
+    for (size_t i = 0; i < count; i++)
+        chunks[i] = pattern->board.chunks.items[i];
+    qsort(chunks, count, sizeof *chunks, compare_chunks);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && chunks[end].y == chunks[first].y)
+            end++;
+        for (size_t row = 0; row < (end - first) * CMB_CHUNK; row++) {
+            const cmb_chunk *chunk = &chunks[first + row % (end - first)];
+            int64_t y = (int64_t)(row / (end - first));
+
+            for (int64_t x = 0; x < CMB_CHUNK; x++) {
+                int64_t place[] = {chunk->x + x - pattern->frame.x, chunk->y + y - pattern->frame.y};
+
+                if (!chunk->cells[y * CMB_CHUNK + x])
+                    continue;
+                cmb_text_append(&call->text, place, sizeof place);
+                cmb_text_append(&call->text, &chunk->cells[y * CMB_CHUNK + x], 1);
+            }
+        }
+    }
+    free(chunks);
+    return cmb_lua_push_text(call);
+}
+
 /* Mirrors left to right, top to bottom and then about the diagonal, as asked. The corner stays put. */
 static int native_transform(cmb_lua_call *call)
 {
@@ -181,6 +240,8 @@ const cmb_lua_function cmb_module_pattern_natives[] = {
     {"read_pattern", native_read_pattern},
     {"pattern_facts", native_pattern_facts},
     {"pattern_cell", native_pattern_cell},
+    {"soup", native_soup},
+    {"live_cells", native_live_cells},
     {"transform", native_transform},
     {"same_shape", native_same_shape},
     {"write_pattern", native_write_pattern},

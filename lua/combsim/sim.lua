@@ -101,7 +101,7 @@ local function number_of(self, kind, name)
 end
 
 ---@param name string
----@param x? integer the cell that owns the copy (0, 0)
+---@param x? integer the tile that owns the copy (0, 0)
 ---@param y? integer
 ---@return combsim.Wire
 function Sim:wire(name, x, y)
@@ -110,7 +110,7 @@ function Sim:wire(name, x, y)
 end
 
 ---@param name string|integer its name, or its entity number in the first cell
----@param x? integer its cell (0, 0)
+---@param x? integer its tile (0, 0)
 ---@param y? integer
 ---@return combsim.Unit
 function Sim:unit(name, x, y)
@@ -121,7 +121,7 @@ end
 
 ---@param x? integer
 ---@param y? integer
----@return combsim.Wire[] all those of one cell
+---@return combsim.Wire[] all those of one tile
 function Sim:wires(x, y)
     local list = {}
     for i = 1, native.facts(self._box).wire_count do
@@ -132,7 +132,7 @@ end
 
 ---@param x? integer
 ---@param y? integer
----@return combsim.Unit[] all those of one cell
+---@return combsim.Unit[] all those of one tile
 function Sim:units(x, y)
     local list = {}
     for i = 1, native.facts(self._box).unit_count do
@@ -189,7 +189,7 @@ function Sim:load(pattern, x, y)
     native.load(self._box, placed(self, pattern, x, y))
 end
 
----Puts a pattern's live cells over the board. First runs on to the end of the generation.
+---Puts a pattern's live cells over the board, and on a torus around its edges. First runs on to the end of the generation.
 ---@param pattern combsim.PatternSource
 ---@param x? integer its top-left cell; centred by default
 ---@param y? integer
@@ -200,6 +200,13 @@ end
 ---@return combsim.Pattern cells the smallest rectangle around those that are not 0
 function Sim:board()
     return patterns.wrap(native.board(self._box))
+end
+
+---For a loop over the cells that are not 0 now, row by row, in the board's coordinates.
+---@return combsim.CellIterator
+function Sim:cells()
+    local board = self:board()
+    return patterns.cells(board, board.x, board.y)
 end
 
 ---@return integer

@@ -120,8 +120,8 @@ static int native_facts(cmb_lua_call *call)
     cmb_lua_set_integer(L, "unit_count", (int64_t)circuit->units.count);
     cmb_lua_set_integer(L, "wire_count", (int64_t)circuit->wires.count);
     if (sim->world.grid.edge != CMB_EDGE_OPEN) {
-        cmb_lua_set_integer(L, "width", sim->world.grid.width);
-        cmb_lua_set_integer(L, "height", sim->world.grid.height);
+        cmb_lua_set_integer(L, "width", cmb_world_board(&sim->world).width);
+        cmb_lua_set_integer(L, "height", cmb_world_board(&sim->world).height);
     }
     if (cmb_circuit_is_cell(circuit)) {
         cmb_lua_set_integer(L, "period", circuit->cell.period);

@@ -82,7 +82,7 @@ static uint64_t hash_shape(const cmb_board *board, cmb_rect bounds)
 static bool is_at_dead_edge(const cmb_sim *sim, cmb_rect bounds)
 {
     cmb_rect reached = cmb_rect_grow(bounds, cmb_circuit_largest_offset(sim->world.circuit));
-    cmb_rect inside = cmb_rect_intersect(reached, cmb_grid_rect(sim->world.grid));
+    cmb_rect inside = cmb_rect_intersect(reached, cmb_grid_rect(cmb_world_board(&sim->world)));
 
     return sim->world.grid.edge == CMB_EDGE_DEAD && bounds.width &&
            (inside.width < reached.width || inside.height < reached.height);
@@ -101,8 +101,10 @@ static int64_t count_repeats(const history *past, const cmb_analysis *guess, cmb
         int64_t laps = count / guess->period;
 
         if (bounds.width && laps > 0)
-            match.within = cmb_rect_grow(cmb_rect_moved(bounds, laps * guess->dx, laps * guess->dy),
-                                         guess->period * cmb_replay_reach(&past->replay));
+            match.within =
+                cmb_rect_grow(cmb_tiles_over(&past->replay.sim->world.circuit->cell,
+                                             cmb_rect_moved(bounds, laps * guess->dx, laps * guess->dy)),
+                              guess->period * cmb_replay_reach(&past->replay));
         if (!cmb_replay_matches(&past->replay, match))
             break;
         early = cmb_replay_advance(early, 1);
@@ -118,12 +120,15 @@ static bool repeats_for_ever(const history *past, const cmb_analysis *guess)
 {
     int64_t watched = guess->generation - past->first, from = watched - guess->period + LAG, laps = 0;
     cmb_engine *early = cmb_replay_start(&past->replay, from), *late = cmb_replay_start(&past->replay, from);
+    const cmb_cell *cell = &past->replay.sim->world.circuit->cell;
     bool repeats = false;
 
-    while (!repeats && laps++ < FEWEST_LAPS + watched / guess->period / 8) {
+    while (!repeats && laps++ < FEWEST_LAPS * cmb_cell_count(cell) + watched / guess->period / 8) {
+        cmb_location moved = cmb_cell_locate(cell, laps * guess->dx, laps * guess->dy);
+
         late = cmb_replay_advance(late, guess->period);
-        repeats = cmb_replay_matches(&past->replay,
-                                     (cmb_match){early, late, laps * guess->dx, .dy = laps * guess->dy});
+        repeats = !moved.spot.x && !moved.spot.y &&
+                  cmb_replay_matches(&past->replay, (cmb_match){early, late, moved.x, .dy = moved.y});
     }
     cmb_replay_end(early);
     cmb_replay_end(late);

@@ -14,8 +14,7 @@ static void mark(cmb_influence *influence, uint32_t wire, cmb_signal signal)
     cmb_index_add(&influence->signals, key, sizeof key);
 }
 
-/* A unit's forms are its own settings and then those of its hold form. */
-static const cmb_settings *form_of(const cmb_circuit *circuit, const cmb_unit *unit, int form)
+const cmb_settings *cmb_unit_form(const cmb_circuit *circuit, const cmb_unit *unit, int form)
 {
     if (form == 0)
         return unit->settings;
@@ -27,8 +26,8 @@ static void follow(cmb_influence *influence, const cmb_circuit *circuit, uint32_
     const cmb_unit *unit = &circuit->units.items[driver];
     cmb_reads reads = {0};
 
-    for (int form = 0; form_of(circuit, unit, form); form++) {
-        const cmb_settings *settings = form_of(circuit, unit, form);
+    for (int form = 0; cmb_unit_form(circuit, unit, form); form++) {
+        const cmb_settings *settings = cmb_unit_form(circuit, unit, form);
         bool emits = cmb_lowered_reads(&settings->lowered, signal, &reads);
 
         influence->units[driver] |= emits;
@@ -45,8 +44,9 @@ void cmb_influence_init(cmb_influence *influence, const cmb_circuit *circuit, co
 {
     *influence = (cmb_influence){.units = cmb_alloc(circuit->units.count, sizeof(bool)),
                                  .wires = cmb_alloc(circuit->wires.count, sizeof(bool))};
-    for (int i = 0; i < circuit->cell.field_count; i++)
-        mark(influence, circuit->cell.fields[i].wire, circuit->cell.fields[i].signal);
+    for (int i = 0; i < circuit->cell.field_count * cmb_cell_count(&circuit->cell); i++)
+        mark(influence, cmb_cell_nth_field(&circuit->cell, i).wire,
+             cmb_cell_nth_field(&circuit->cell, i).signal);
     /* The index doubles as the list of work, and grows on the way. */
     for (size_t next = 0; next < influence->signals.keys.count; next++) {
         uint32_t key[2];

@@ -12,6 +12,8 @@ typedef struct cmb_influence {
 
 void cmb_influence_init(cmb_influence *influence, const cmb_circuit *circuit, const cmb_drivers *drivers);
 void cmb_influence_free(cmb_influence *influence);
+/* A unit's forms are its own settings, which are form 0, and then those of its hold form. NULL after them. */
+const cmb_settings *cmb_unit_form(const cmb_circuit *circuit, const cmb_unit *unit, int form);
 bool cmb_influence_covers(const cmb_influence *influence, uint32_t wire, cmb_signal signal);
 
 #endif

@@ -32,8 +32,11 @@ static void try_proof(cmb_outflow *o, cmb_sim *sim, size_t period)
 {
     static const size_t multiples[] = {1, 2, 4, 12, 120, 1680};
     cmb_replay replay;
+    const cmb_cell *cell = &sim->world.circuit->cell;
     bool proved = false;
 
+    /* A spaceship's wires repeat only once it has moved by whole tiles. */
+    period *= (size_t)(cell->last.x == cell->last.y ? cmb_cell_columns(cell) : cmb_cell_count(cell));
     cmb_replay_init(&replay, sim);
     for (size_t i = 0; !proved && i < CMB_COUNT(multiples) && 2 * multiples[i] * period <= o->changes.count;
          i++)

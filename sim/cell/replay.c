@@ -4,15 +4,6 @@
 #include "circuit/evaluate.h"
 #include "circuit/reach.h"
 
-static void add_signal(cmb_replay *replay, cmb_wire_signal added)
-{
-    for (int i = 0; i < replay->sim->world.circuit->cell.field_count; i++) {
-        if (replay->signals.items[i].wire == added.wire && replay->signals.items[i].signal == added.signal)
-            return;
-    }
-    CMB_PUSH(replay->signals, added);
-}
-
 static void list_signals(cmb_replay *replay)
 {
     const cmb_world *world = &replay->sim->world;
@@ -26,18 +17,16 @@ static void list_signals(cmb_replay *replay)
 
     CMB_EACH (const cmb_edit, edit, world->edits)
         foreseeable &= !cmb_settings_depend_on_tick(edit->settings);
-    for (int i = 0; foreseeable && i < circuit->cell.field_count; i++)
-        CMB_PUSH(replay->signals,
-                 (cmb_wire_signal){circuit->cell.fields[i].wire, circuit->cell.fields[i].signal});
     for (uint32_t wire = 0; foreseeable && wire < circuit->wires.count; wire++) {
         CMB_EACH (const cmb_signal, signal, *reach.wires[wire]) {
             /* An edited unit may read anything. */
             if (world->edits.count || cmb_influence_covers(&influence, wire, *signal))
-                add_signal(replay, (cmb_wire_signal){wire, *signal});
+                CMB_PUSH(replay->signals, (cmb_wire_signal){wire, *signal});
         }
     }
     cmb_reach_free(&reach);
     cmb_influence_free(&influence);
+    replay->foreseeable = foreseeable;
 }
 
 void cmb_replay_init(cmb_replay *replay, cmb_sim *sim)
@@ -83,7 +72,7 @@ cmb_engine *cmb_replay_advance(cmb_engine *engine, int64_t generations)
 cmb_engine *cmb_replay_start(const cmb_replay *replay, int64_t generations)
 {
     const cmb_sim *sim = replay->sim;
-    cmb_engine *engine = replay->signals.count ? cmb_sim_create_engine(sim, replay->type, NULL, NULL) : NULL;
+    cmb_engine *engine = replay->foreseeable ? cmb_sim_create_engine(sim, replay->type, NULL, NULL) : NULL;
 
     if (engine && cmb_state_restore(&replay->state, engine, cmb_engine_memory(&sim->options), NULL))
         return cmb_replay_advance(engine, generations);
@@ -91,23 +80,24 @@ cmb_engine *cmb_replay_start(const cmb_replay *replay, int64_t generations)
     return NULL;
 }
 
-static void read_plane(const cmb_replay *replay, cmb_engine *engine, cmb_wire_signal what, cmb_rect area,
+static void read_plane(const cmb_replay *replay, cmb_engine *engine, cmb_field what, cmb_rect area,
                        int32_t *values)
 {
-    cmb_observe_wire_plane(engine, &replay->sim->drivers, what.wire, what.signal, area, values);
+    cmb_observe_wire_plane(engine, &replay->sim->drivers, what.wire, what.signal,
+                           cmb_rect_moved(area, what.dx, what.dy), values);
 }
 
 static const cmb_rect far_tile = {CMB_FAR, CMB_FAR, 1, 1};
 
-static bool part_matches(const cmb_replay *replay, const cmb_match *match, cmb_wire_signal what,
+/* `what` has the signal to read on the early engine, and then that on the late one. */
+static bool part_matches(const cmb_replay *replay, const cmb_match *match, const cmb_field what[2],
                          cmb_rect part)
 {
     int32_t early[CMB_CHUNK * CMB_CHUNK], late[CMB_CHUNK * CMB_CHUNK];
     bool to_background = match->early == match->late;
 
-    read_plane(replay, match->early, what,
-               to_background ? far_tile : cmb_rect_moved(part, -match->dx, -match->dy), early);
-    read_plane(replay, match->late, what, part, late);
+    read_plane(replay, match->early, what[0], to_background ? far_tile : part, early);
+    read_plane(replay, match->late, what[1], part, late);
     for (int64_t i = 0; i < part.width * part.height; i++) {
         if (late[i] != early[to_background ? 0 : i] &&
             !(match->tolerates &&
@@ -126,6 +116,8 @@ static void add_regions(cmb_engine *engine, int64_t dx, int64_t dy, const cmb_ma
 
     if (match->fields_only && engine->world->grid.edge != CMB_EDGE_OPEN)
         margin = 0;
+    else if (match->fields_only && cmb_cell_count(&engine->world->circuit->cell) > 1)
+        margin += margin + 1; /* for a field's own offset, and a move by part of a tile */
     cmb_observe_regions(engine, &regions);
     CMB_EACH (const cmb_rect, region, regions) {
         cmb_rect area = cmb_rect_grow(cmb_rect_moved(*region, dx, dy), margin);
@@ -143,11 +135,45 @@ static void add_regions(cmb_engine *engine, int64_t dx, int64_t dy, const cmb_ma
     free(regions.items);
 }
 
+/* Which cell of which tile comes to a cell of tile (0, 0), or if whole tiles move, to the first. */
+static cmb_location origin_of(const cmb_cell *cell, const cmb_match *match, cmb_spot spot)
+{
+    return match->fields_only ? cmb_cell_locate(cell, spot.x - match->dx, spot.y - match->dy)
+                              : (cmb_location){.x = -match->dx, .y = -match->dy};
+}
+
+static bool signal_matches(const cmb_replay *replay, const cmb_match *match, int number,
+                           const cmb_rects *parts)
+{
+    const cmb_cell *cell = &replay->sim->world.circuit->cell;
+    cmb_location from = origin_of(cell, match, cmb_cell_spot(cell, number % cmb_cell_count(cell)));
+    cmb_field what[2];
+
+    if (match->fields_only) {
+        what[0] = cmb_cell_field(cell, from.spot, number / cmb_cell_count(cell));
+        what[1] = cmb_cell_nth_field(cell, number);
+    } else {
+        what[0] = what[1] = (cmb_field){.wire = replay->signals.items[number].wire,
+                                        .signal = replay->signals.items[number].signal};
+    }
+    bool matches =
+        replay->sim->world.grid.edge != CMB_EDGE_OPEN ||
+        part_matches(replay, &(cmb_match){.early = match->early, .late = match->late}, what, far_tile);
+
+    what[0].dx += (int32_t)from.x;
+    what[0].dy += (int32_t)from.y;
+    for (size_t i = 0; matches && i < parts->count; i++)
+        matches = part_matches(replay, match, what, parts->items[i]);
+    return matches;
+}
+
 bool cmb_replay_matches(const cmb_replay *replay, cmb_match match)
 {
     const cmb_world *world = &replay->sim->world;
-    size_t count = match.fields_only ? (size_t)world->circuit->cell.field_count : replay->signals.count;
-    bool is_open = world->grid.edge == CMB_EDGE_OPEN, matches = true;
+    const cmb_cell *cell = &world->circuit->cell;
+    int count = match.fields_only ? cell->field_count * cmb_cell_count(cell) : (int)replay->signals.count;
+    cmb_location from = origin_of(cell, &match, (cmb_spot){0});
+    bool matches = true;
     cmb_index chunks = {0};
     cmb_rects parts = {0};
 
@@ -155,15 +181,9 @@ bool cmb_replay_matches(const cmb_replay *replay, cmb_match match)
         return false;
     add_regions(match.late, 0, 0, &match, &chunks, &parts);
     if (world->grid.edge != CMB_EDGE_WRAP && match.early != match.late)
-        add_regions(match.early, match.dx, match.dy, &match, &chunks, &parts);
-    for (size_t i = 0; matches && i < count; i++) {
-        cmb_wire_signal what = replay->signals.items[i];
-
-        matches = !is_open || part_matches(replay, &(cmb_match){.early = match.early, .late = match.late},
-                                           what, far_tile);
-        for (size_t k = 0; matches && k < parts.count; k++)
-            matches = part_matches(replay, &match, what, parts.items[k]);
-    }
+        add_regions(match.early, -from.x, -from.y, &match, &chunks, &parts);
+    for (int i = 0; matches && i < count; i++)
+        matches = signal_matches(replay, &match, i, &parts);
     cmb_index_free(&chunks);
     free(parts.items);
     return matches;

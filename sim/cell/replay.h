@@ -14,9 +14,9 @@ typedef struct cmb_replay {
     cmb_sim *sim;
     const cmb_engine_type *type;
     cmb_state state;
-    /* The cell's fields, and then whatever else can affect them. Empty if the future does not follow
-     * from the wires, as where a selector reads the clock. */
+    /* Whatever can affect the cells' fields, themselves included. */
     CMB_LIST(cmb_wire_signal) signals;
+    bool foreseeable; /* the future follows from the wires, as it does not where a selector reads the clock */
 } cmb_replay;
 
 void cmb_replay_init(cmb_replay *replay, cmb_sim *sim);
@@ -33,7 +33,7 @@ void cmb_replay_end(cmb_engine *engine);
 /* Does `late` have what `early` has, moved by (dx, dy)? */
 typedef struct cmb_match {
     cmb_engine *early, *late; /* if they are the same, an open board's background stands for `early` */
-    int64_t dx, dy;
+    int64_t dx, dy;           /* in tiles, but with `fields_only` in cells */
     bool fields_only;
     cmb_rect within; /* all zeros: everywhere */
     /* May be NULL. Gets the tiles that differ, once for each signal, and says whether to let them pass. */

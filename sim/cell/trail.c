@@ -24,7 +24,7 @@ bool cmb_trail_init(cmb_trail *trail, cmb_sim *sim)
     const cmb_cell *cell = &sim->world.circuit->cell;
 
     *trail = (cmb_trail){.sim = sim, .first_generation = cmb_sim_generation(sim)};
-    if (!cell->start_value || cell->start_field == 0 || sim->world.edits.count)
+    if (!cell->start_value || cell->start_field == 0 || sim->world.edits.count || cmb_cell_count(cell) > 1)
         return false;
     cmb_sim_read_board(sim, CMB_VIEW_STATE, &trail->ground);
     CMB_EACH (cmb_chunk, chunk, trail->ground.chunks) {
@@ -49,7 +49,7 @@ void cmb_trail_free(cmb_trail *trail)
 
 static uint8_t state_at(cmb_sim *sim, int64_t x, int64_t y)
 {
-    cmb_grid grid = sim->world.grid;
+    cmb_grid grid = cmb_world_board(&sim->world);
     uint8_t state = 0;
 
     if (grid.edge == CMB_EDGE_WRAP) {
@@ -119,7 +119,7 @@ static bool is_highway(const cmb_trail *trail, repeat r, int64_t *until)
 {
     const cmb_footprint *end = trail->steps.items + trail->steps.count, *lap = end - r.period;
     cmb_rect used = cmb_rect_union(trail->walked, cmb_board_bounds(&trail->ground)), box = {0};
-    cmb_grid grid = trail->sim->world.grid;
+    cmb_grid grid = cmb_world_board(&trail->sim->world);
 
     for (const cmb_footprint *step = lap; step < end; step++)
         box = cmb_rect_union(box, (cmb_rect){step->x, step->y, 1, 1});
@@ -146,7 +146,7 @@ static bool is_highway(const cmb_trail *trail, repeat r, int64_t *until)
 /* How many periods bring the ant back to the same cell, if it has walked that many twice. Otherwise 0. */
 static size_t laps_to_return(const cmb_trail *trail, repeat r)
 {
-    cmb_grid grid = trail->sim->world.grid;
+    cmb_grid grid = cmb_world_board(&trail->sim->world);
 
     if (r.dx == 0 && r.dy == 0)
         return 1;
@@ -160,7 +160,7 @@ static size_t laps_to_return(const cmb_trail *trail, repeat r)
 
 static void judge_repeat(const cmb_trail *trail, repeat r, cmb_analysis *analysis)
 {
-    cmb_grid grid = trail->sim->world.grid;
+    cmb_grid grid = cmb_world_board(&trail->sim->world);
     int64_t stride = cmb_circuit_largest_offset(trail->sim->world.circuit);
     /* On a torus that two strides span, there is no telling which way the ant went. */
     bool is_tiny = grid.edge == CMB_EDGE_WRAP && 2 * stride + 1 > CMB_MIN(grid.width, grid.height);

@@ -29,8 +29,11 @@ static bool find_difference(cmb_sim *sim, const cmb_rule *rule, const uint8_t *f
             example->y = i / width;
             example->field = field;
             example->expected = cmb_cell_field_of(cell, expected[i], field);
-            cmb_sim_wire(sim, cell->fields[field].wire, example->x, example->y, &wire);
-            example->found = cmb_set_get(&wire, cell->fields[field].signal);
+            cmb_location at = cmb_cell_locate(cell, example->x, example->y);
+            cmb_field where = cmb_cell_field(cell, at.spot, field);
+
+            cmb_sim_port(sim, cmb_field_port(where), at.x, at.y, &wire);
+            example->found = cmb_set_get(&wire, where.signal);
             cmb_set_free(&wire);
             return true;
         }
@@ -116,7 +119,7 @@ static bool afford(const cmb_circuit *circuit, int64_t generations, double *budg
 
     CMB_EACH (const cmb_unit, unit, circuit->units)
         units += drives_a_wire(unit);
-    *budget -= (double)units * SOUP_SIDE * SOUP_SIDE *
+    *budget -= (double)units * CMB_MAX((double)SOUP_SIDE * SOUP_SIDE / cmb_cell_count(&circuit->cell), 1) *
                ((double)generations * circuit->cell.period + circuit->cell.settle);
     return *budget >= 0;
 }
@@ -140,8 +143,12 @@ static void pare_down(const cmb_circuit *circuit, const cmb_rule *rule, cmb_coun
 bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_counterexample *example)
 {
     double budget = UNIT_TICKS;
+    cmb_rect area = {0, 0, SOUP_SIDE, SOUP_SIDE};
 
-    example->grid = (cmb_grid){SOUP_SIDE, SOUP_SIDE, example->grid.edge};
+    if (example->grid.edge == CMB_EDGE_WRAP ||
+        CMB_MAX(circuit->cell.last.x, circuit->cell.last.y) >= SOUP_SIDE)
+        area = cmb_cells_of(&circuit->cell, cmb_tiles_over(&circuit->cell, area));
+    example->grid = (cmb_grid){area.width, area.height, example->grid.edge};
     for (uint64_t soup = 1; soup <= MOST_SOUPS; soup++) {
         /* Many short runs and a few long ones, for faults that take time to build up. */
         int64_t generations = CMB_MIN((int64_t)8 << 2 * __builtin_ctzll(soup), LONGEST_RUN);

@@ -50,9 +50,10 @@ static cmb_literal is_inside(cmb_unknown_board *board, cmb_unknown_edge *edge, i
     return depth >= 0 ? edge->inward.items[depth] : edge->outward.items[-depth];
 }
 
-static cmb_literal is_between(cmb_unknown_board *board, cmb_unknown_edge edges[2], int64_t coordinate)
+static cmb_literal is_between(cmb_unknown_board *board, cmb_unknown_edge edges[2], int64_t coordinate,
+                              int tile)
 {
-    cmb_literal after_first = is_inside(board, &edges[0], coordinate);
+    cmb_literal after_first = is_inside(board, &edges[0], coordinate - cmb_wrap(coordinate, tile));
 
     return cmb_logic_and(board->logic, after_first, is_inside(board, &edges[1], -coordinate));
 }
@@ -62,9 +63,10 @@ cmb_literal cmb_unknown_board_contains(cmb_unknown_board *board, int64_t x, int6
     board->window = cmb_rect_union(board->window, (cmb_rect){x, y, 1, 1});
     if (board->grid.width)
         return cmb_grid_contains(board->grid, x, y) ? CMB_TRUE : CMB_FALSE;
-    cmb_literal in_columns = is_between(board, board->edges, x);
+    cmb_literal in_columns = is_between(board, board->edges, x, board->last_of_tile.x + 1);
 
-    return cmb_logic_and(board->logic, in_columns, is_between(board, board->edges + 2, y));
+    return cmb_logic_and(board->logic, in_columns,
+                         is_between(board, board->edges + 2, y, board->last_of_tile.y + 1));
 }
 
 static uint32_t with_ant(void *board, uint32_t heading, uint32_t color)

@@ -21,6 +21,7 @@ typedef struct cmb_unknown_board {
     cmb_grid grid;
     cmb_rect box;
     cmb_unknown_edge edges[4];
+    cmb_spot last_of_tile;            /* the left and top edges lie between tiles, which end with this cell */
     cmb_literal edgeless;             /* implies that no edge is in sight */
     cmb_literal has_ant;              /* a second ant is ruled out */
     cmb_rect window;                  /* around every cell that was asked about */

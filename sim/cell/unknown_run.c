@@ -31,17 +31,95 @@ static cmb_set *set_of(cmb_unknown_run *run, uint32_t number, int scratch)
     return set;
 }
 
+static bool may_emit(const cmb_circuit *circuit, uint32_t number, const cmb_wire_view *view)
+{
+    const cmb_unit *unit = &circuit->units.items[number];
+    cmb_reads reads = {0};
+    bool emits = false;
+
+    for (int form = 0; !emits && cmb_unit_form(circuit, unit, form); form++) {
+        for (size_t i = 0; !emits && i < view->signals.count; i++)
+            emits = cmb_lowered_reads(&cmb_unit_form(circuit, unit, form)->lowered, view->signals.items[i],
+                                      &reads);
+    }
+    free(reads.items);
+    return emits;
+}
+
+/* The view of these signals, whose values mean nothing, that a cell of tile (0, 0) has through a port. */
+static uint32_t add_view(cmb_unknown_run *run, cmb_spot reader, cmb_port port, const cmb_set *signals)
+{
+    if (port.wire == CMB_NONE || signals->count == 0)
+        return CMB_NONE;
+    cmb_signal *key = cmb_arena_alloc(&run->view_index.arena, signals->count + 1, sizeof *key);
+    bool all = cmb_set_get(signals, CMB_SIGNAL_EACH);
+    size_t count = all ? 1 : signals->count;
+
+    key[0] = port.wire;
+    for (size_t i = 0; i < count; i++)
+        key[i + 1] = all ? CMB_SIGNAL_EACH : signals->items[i].signal;
+    uint32_t number = cmb_index_add(&run->view_index, key, (count + 1) * sizeof *key);
+
+    if (number == run->views.count) {
+        CMB_PUSH(run->views, (cmb_wire_view){port.wire, .signals = {key + 1, count}});
+        for (size_t i = run->drivers.first[port.wire]; i < run->drivers.first[port.wire + 1]; i++) {
+            if (cmb_logic_spend(run->board->logic, count) &&
+                may_emit(run->circuit, run->drivers.items[i].unit, &run->views.items[number]))
+                CMB_PUSH(run->views.items[number].drivers, run->drivers.items[i]);
+        }
+    }
+    cmb_rect tile = cmb_cells_of(&run->circuit->cell, (cmb_rect){-port.dx, -port.dy, 1, 1});
+
+    CMB_PUSH(run->views.items[number].readers, (cmb_offset){(int)tile.x + reader.x, (int)tile.y + reader.y});
+    return number;
+}
+
+static void add_input_view(cmb_unknown_run *run, uint32_t number, int side)
+{
+    const cmb_unit *unit = &run->circuit->units.items[number];
+    cmb_set *signals = set_of(run, 0, 0);
+    cmb_reads reads = {0};
+
+    for (int form = 0; run->influence.units[number] && cmb_unit_form(run->circuit, unit, form); form++) {
+        cmb_lowered_reads(&cmb_unit_form(run->circuit, unit, form)->lowered, CMB_SIGNAL_EACH, &reads);
+        CMB_EACH (const cmb_read, read, reads)
+            cmb_set_add(signals, read->signal, (int32_t)(read->wires >> side & 1));
+    }
+    free(reads.items);
+    run->input_views[number][side] = add_view(run, unit->cell, unit->in[side], signals);
+}
+
 void cmb_unknown_run_init(cmb_unknown_run *run, const cmb_circuit *circuit, cmb_unknown_board *board)
 {
     *run = (cmb_unknown_run){.circuit = circuit, .board = board, .evaluator = {.signals = &circuit->signals}};
     cmb_drivers_init(&run->drivers, circuit);
     cmb_influence_init(&run->influence, circuit, &run->drivers);
+    int cells = cmb_cell_count(&circuit->cell);
+
+    run->field_views = cmb_alloc((size_t)(cells * circuit->cell.field_count), sizeof *run->field_views);
+    for (int i = 0; i < cells * circuit->cell.field_count; i++) {
+        cmb_field field = cmb_cell_nth_field(&circuit->cell, i);
+
+        run->field_views[i] = add_view(run, cmb_cell_spot(&circuit->cell, i % cells), cmb_field_port(field),
+                                       &(cmb_set){&(cmb_entry){field.signal, 1}, 1, 1});
+    }
+    run->input_views = cmb_alloc(circuit->units.count, sizeof *run->input_views);
+    for (uint32_t i = 0; i < 2 * circuit->units.count; i++)
+        add_input_view(run, i / 2, (int)(i % 2));
 }
 
 void cmb_unknown_run_free(cmb_unknown_run *run)
 {
     cmb_drivers_free(&run->drivers);
     cmb_influence_free(&run->influence);
+    CMB_EACH (cmb_wire_view, view, run->views) {
+        free(view->drivers.items);
+        free(view->readers.items);
+    }
+    free(run->views.items);
+    free(run->input_views);
+    free(run->field_views);
+    cmb_index_free(&run->view_index);
     cmb_index_free(&run->sets);
     cmb_index_free(&run->advanced);
     cmb_choice_memo_free(&run->wires);
@@ -72,9 +150,8 @@ static cmb_choice apply(cmb_unknown_run *run, const cmb_settings *settings, cons
 }
 
 static cmb_choice apply_held(cmb_unknown_run *run, const cmb_unit *unit, const cmb_choice inputs[2],
-                             cmb_moment at)
+                             cmb_choice state)
 {
-    cmb_choice state = cmb_unknown_board_state(run->board, (int)at.loaded, at.x, at.y);
     cmb_choice *branches = cmb_alloc(state.count, sizeof *branches);
 
     for (size_t i = 0; i < state.count; i++) {
@@ -89,8 +166,9 @@ static cmb_choice apply_held(cmb_unknown_run *run, const cmb_unit *unit, const c
     return output;
 }
 
-static cmb_choice work_out_output(cmb_unknown_run *run, const cmb_unit *unit, cmb_moment at)
+static cmb_choice work_out_output(cmb_unknown_run *run, uint32_t number, cmb_rect cell, cmb_moment at)
 {
+    const cmb_unit *unit = &run->circuit->units.items[number];
     cmb_choice inputs[2];
 
     if (at.tick == -run->circuit->cell.settle) {
@@ -101,28 +179,40 @@ static cmb_choice work_out_output(cmb_unknown_run *run, const cmb_unit *unit, cm
         cmb_port port = unit->in[i];
         cmb_moment before = {at.loaded, at.tick - 1, at.x + port.dx, at.y + port.dy};
 
-        inputs[i] = port.wire == CMB_NONE ? cmb_choice_fixed(run->board->logic, 0)
-                                          : cmb_unknown_run_wire(run, port.wire, before);
+        inputs[i] = run->input_views[number][i] == CMB_NONE
+                        ? cmb_choice_fixed(run->board->logic, 0)
+                        : cmb_unknown_run_wire(run, run->input_views[number][i], before);
     }
-    return unit->held && at.tick <= 0 ? apply_held(run, unit, inputs, at)
-                                      : apply(run, unit->settings, inputs);
+    return unit->held && at.tick <= 0
+               ? apply_held(run, unit, inputs,
+                            cmb_unknown_board_state(run->board, (int)at.loaded, cell.x, cell.y))
+               : apply(run, unit->settings, inputs);
 }
 
-static uint32_t keep_relevant(void *context, uint32_t wire, uint32_t number)
+static bool is_in_view(const cmb_unknown_run *run, const cmb_wire_view *view, cmb_signal signal)
+{
+    for (size_t i = 0; i < view->signals.count; i++) {
+        if (view->signals.items[i] == signal || view->signals.items[i] == CMB_SIGNAL_EACH)
+            return cmb_influence_covers(&run->influence, view->wire, signal);
+    }
+    return false;
+}
+
+static uint32_t keep_relevant(void *context, uint32_t view, uint32_t number)
 {
     cmb_unknown_run *run = context;
     cmb_set *set = set_of(run, number, 0);
     size_t kept = 0;
 
     for (size_t i = 0; i < set->count; i++) {
-        if (cmb_influence_covers(&run->influence, wire, set->items[i].signal))
+        if (is_in_view(run, &run->views.items[view], set->items[i].signal))
             set->items[kept++] = set->items[i];
     }
     set->count = kept;
     return number_of(run, set);
 }
 
-cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t wire, cmb_moment at)
+cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t view, cmb_moment at)
 {
     cmb_logic *logic = run->board->logic;
     moment_key key = {unit, at};
@@ -131,11 +221,13 @@ cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t 
     if (!run->influence.units[unit] || !cmb_logic_spend(logic, WORK_OF_A_MOMENT))
         return cmb_choice_fixed(logic, 0);
     if (!cmb_choice_recall(&run->outputs, &key, sizeof key, &output)) {
-        output = work_out_output(run, &run->circuit->units.items[unit], at);
-        output = cmb_choice_if(logic, cmb_unknown_board_contains(run->board, at.x, at.y), output);
+        cmb_rect cell = cmb_site_cell(run->circuit, (cmb_site){unit, at.x, at.y});
+
+        output = work_out_output(run, unit, cell, at);
+        output = cmb_choice_if(logic, cmb_unknown_board_contains(run->board, cell.x, cell.y), output);
         cmb_choice_remember(&run->outputs, &key, sizeof key, output);
     }
-    return cmb_choice_map(logic, keep_relevant, run, wire, output);
+    return cmb_choice_map(logic, keep_relevant, run, view, output);
 }
 
 static uint32_t add_sets(void *run, uint32_t a, uint32_t b)
@@ -148,25 +240,25 @@ static uint32_t add_sets(void *run, uint32_t a, uint32_t b)
     return number_of(run, sum);
 }
 
-cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t wire, cmb_moment at)
+cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t view, cmb_moment at)
 {
+    const cmb_wire_view *seen = &run->views.items[view];
     cmb_logic *logic = run->board->logic;
-    int64_t fact[] = {wire, at.tick};
+    int64_t fact[] = {view, at.tick};
     int period = run->circuit->cell.period;
 
     if (cmb_index_find(&run->advanced, fact, sizeof fact) != CMB_NONE)
         at = (cmb_moment){at.loaded + (at.tick + period - 1) / period, 0, at.x, at.y};
-    moment_key key = {wire, at};
+    moment_key key = {view, at};
     cmb_choice sum = cmb_choice_fixed(logic, 0);
 
-    if (run->circuit->wires.items[wire].scope != CMB_LOCAL || logic->exhausted ||
+    if (run->circuit->wires.items[seen->wire].scope != CMB_LOCAL || logic->exhausted ||
         cmb_choice_recall(&run->wires, &key, sizeof key, &sum))
         return sum;
-    for (size_t i = run->drivers.first[wire]; i < run->drivers.first[wire + 1]; i++) {
-        cmb_driver driver = run->drivers.items[i];
-        cmb_moment there = {at.loaded, at.tick, at.x - driver.dx, at.y - driver.dy};
+    CMB_EACH (const cmb_driver, driver, seen->drivers) {
+        cmb_moment there = {at.loaded, at.tick, at.x - driver->dx, at.y - driver->dy};
 
-        sum = cmb_choice_combine(logic, add_sets, run, cmb_unknown_run_output(run, driver.unit, wire, there),
+        sum = cmb_choice_combine(logic, add_sets, run, cmb_unknown_run_output(run, driver->unit, view, there),
                                  sum);
     }
     return cmb_choice_remember(&run->wires, &key, sizeof key, sum);
@@ -175,22 +267,24 @@ cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t wire, cmb_moment 
 static uint32_t read_field(void *context, uint32_t number, uint32_t set)
 {
     cmb_unknown_run *run = context;
-    const cmb_field *field = &run->circuit->cell.fields[number];
-    uint32_t value = (uint32_t)cmb_set_get(set_of(run, set, 0), field->signal);
+    cmb_field field = cmb_cell_nth_field(&run->circuit->cell, (int)number);
+    uint32_t value = (uint32_t)cmb_set_get(set_of(run, set, 0), field.signal);
 
-    return CMB_MIN(value, (uint32_t)field->states - 1);
+    return CMB_MIN(value, (uint32_t)field.states - 1);
 }
 
 cmb_choice cmb_unknown_run_field(cmb_unknown_run *run, int field, cmb_moment at)
 {
-    cmb_choice wire = cmb_unknown_run_wire(run, run->circuit->cell.fields[field].wire, at);
+    cmb_field where = cmb_cell_nth_field(&run->circuit->cell, field);
+    cmb_choice wire = cmb_unknown_run_wire(
+        run, run->field_views[field], (cmb_moment){at.loaded, at.tick, at.x + where.dx, at.y + where.dy});
 
     return cmb_choice_map(run->board->logic, read_field, run, (uint32_t)field, wire);
 }
 
-void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t wire, int64_t tick)
+void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t view, int64_t tick)
 {
-    int64_t fact[] = {wire, tick};
+    int64_t fact[] = {view, tick};
 
     cmb_index_add(&run->advanced, fact, sizeof fact);
 }

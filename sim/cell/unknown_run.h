@@ -13,13 +13,26 @@ typedef struct cmb_moment {
     int64_t loaded, tick, x, y;
 } cmb_moment;
 
+/* The signals of one wire that some reader looks at. Cells that share a wire each see only their own part of
+ * it, which has far fewer values than the whole. */
+typedef struct cmb_wire_view {
+    uint32_t wire;
+    CMB_SPAN(cmb_signal) signals; /* sorted; `each` stands for all that can affect the state */
+    CMB_LIST(cmb_driver) drivers; /* those that may emit any of them */
+    CMB_LIST(cmb_offset) readers; /* the cells that look, counted from the first of the wire's tile */
+} cmb_wire_view;
+
 typedef struct cmb_unknown_run {
     const cmb_circuit *circuit;
     cmb_unknown_board *board;
     cmb_drivers drivers;
     cmb_influence influence;
+    CMB_LIST(cmb_wire_view) views;
+    cmb_index view_index;
+    uint32_t (*input_views)[2]; /* by unit; CMB_NONE where it reads nothing that matters */
+    uint32_t *field_views;      /* numbered as by cmb_cell_nth_field() */
     cmb_index sets;
-    cmb_index advanced; /* pairs of a wire and a tick; see cmb_unknown_run_learn() */
+    cmb_index advanced; /* pairs of a view and a tick; see cmb_unknown_run_learn() */
     cmb_choice_memo wires, outputs;
     cmb_evaluator evaluator;
     cmb_set scratch[3];
@@ -28,15 +41,15 @@ typedef struct cmb_unknown_run {
 void cmb_unknown_run_init(cmb_unknown_run *run, const cmb_circuit *circuit, cmb_unknown_board *board);
 void cmb_unknown_run_free(cmb_unknown_run *run);
 
-/* Only the signals that can affect the state. A wire that tiles share is taken to be empty. */
-cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t wire, cmb_moment at);
+/* Only the view's signals that can affect the state. A wire that tiles share is taken to be empty. */
+cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t view, cmb_moment at);
 /* What a unit adds to that. */
-cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t wire, cmb_moment at);
-/* A field of the cell's state, as boards read it. */
+cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t view, cmb_moment at);
+/* A field of one of the tile's cells, numbered as by cmb_cell_nth_field(), as boards read it. */
 cmb_choice cmb_unknown_run_field(cmb_unknown_run *run, int field, cmb_moment at);
 
-/* Records a proved fact: wherever it is read, the wire at that tick is as if the generation under way
+/* Records a proved fact: wherever it is read, the view at that tick is as if the generation under way
  * had just been loaded. Later formulas are built on the simpler of the two. */
-void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t wire, int64_t tick);
+void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t view, int64_t tick);
 
 #endif

@@ -50,17 +50,32 @@ static uint32_t field_of(void *context, uint32_t field, uint32_t state)
 
 static cmb_literal shows_wrong_state(prover *p, int generation)
 {
-    cmb_moment at = {0, (int64_t)generation * p->circuit->cell.period, 0, 0};
-    cmb_choice state = cmb_unknown_board_state(&p->board, generation, 0, 0);
+    const cmb_cell *cell = &p->circuit->cell;
+    cmb_moment at = {0, (int64_t)generation * cell->period, 0, 0};
     cmb_literal wrong = CMB_FALSE;
 
-    for (int field = 0; field < cmb_fields_in_use(&p->circuit->cell, p->rule); field++) {
-        cmb_choice expected = cmb_choice_map(&p->logic, field_of, p, (uint32_t)field, state);
-        cmb_choice found = cmb_unknown_run_field(&p->run, field, at);
+    for (int i = 0; i < cmb_fields_in_use(cell, p->rule) * cmb_cell_count(cell); i++) {
+        cmb_spot spot = cmb_cell_spot(cell, i % cmb_cell_count(cell));
+        cmb_choice state = cmb_unknown_board_state(&p->board, generation, spot.x, spot.y);
+        cmb_choice expected =
+            cmb_choice_map(&p->logic, field_of, p, (uint32_t)(i / cmb_cell_count(cell)), state);
+        cmb_literal differs = cmb_choice_differ(&p->logic, cmb_unknown_run_field(&p->run, i, at), expected);
 
-        wrong = cmb_logic_or(&p->logic, wrong, cmb_choice_differ(&p->logic, found, expected));
+        wrong = cmb_logic_or(
+            &p->logic, wrong,
+            cmb_logic_and(&p->logic, differs, cmb_unknown_board_contains(&p->board, spot.x, spot.y)));
     }
-    return cmb_logic_and(&p->logic, wrong, cmb_unknown_board_contains(&p->board, 0, 0));
+    return wrong;
+}
+
+/* A counterexample is cut from the window, and must begin with a whole tile. A torus must end with one too.
+ */
+static void widen_to_whole_tiles(prover *p)
+{
+    cmb_rect whole = cmb_cells_of(&p->circuit->cell, cmb_tiles_over(&p->circuit->cell, p->board.window));
+
+    cmb_unknown_board_contains(&p->board, whole.x, whole.y);
+    cmb_unknown_board_contains(&p->board, whole.x + whole.width - 1, whole.y + whole.height - 1);
 }
 
 /* A failure that needs no edge is looked for first, since it shows on any larger board too. */
@@ -71,6 +86,7 @@ static cmb_answer find_failure(prover *p, int generation)
     cmb_answer answer = cmb_logic_ask(&p->logic, wrong, CMB_TRUE);
     cmb_literal goals[] = {cmb_logic_and(&p->logic, wrong, p->board.edgeless), wrong};
 
+    widen_to_whole_tiles(p);
     for (size_t i = 0; answer == CMB_POSSIBLE && i < CMB_COUNT(goals); i++) {
         cmb_rect area;
 
@@ -84,33 +100,26 @@ static cmb_answer find_failure(prover *p, int generation)
     return answer == CMB_IMPOSSIBLE ? answer : CMB_UNKNOWN;
 }
 
-/* Tile (0, 0)'s copy of a wire may lie beyond the edge. Then it matters only if a unit reads it. */
-static cmb_literal is_read(prover *p, uint32_t wire)
+/* Tile (0, 0)'s copy of a wire may lie beyond the edge. It matters only if some cell is there to read it. */
+static cmb_literal is_read(prover *p, const cmb_wire_view *view)
 {
-    cmb_literal read = cmb_unknown_board_contains(&p->board, 0, 0);
+    cmb_literal read = CMB_FALSE;
 
-    cmb_logic_spend(&p->logic, p->circuit->units.count);
-    for (size_t unit = 0; unit < p->circuit->units.count; unit++) {
-        for (int i = 0; i < 2 && p->run.influence.units[unit]; i++) {
-            cmb_port port = p->circuit->units.items[unit].in[i];
-
-            if (port.wire == wire)
-                read =
-                    cmb_logic_or(&p->logic, read, cmb_unknown_board_contains(&p->board, -port.dx, -port.dy));
-        }
-    }
+    cmb_logic_spend(&p->logic, view->readers.count);
+    CMB_EACH (const cmb_offset, reader, view->readers)
+        read = cmb_logic_or(&p->logic, read, cmb_unknown_board_contains(&p->board, reader->dx, reader->dy));
     return read;
 }
 
-static bool always_equal(prover *p, uint32_t wire, cmb_moment first, cmb_moment second)
+static bool always_equal(prover *p, uint32_t view, cmb_moment first, cmb_moment second)
 {
-    if (!p->run.influence.wires[wire] || p->logic.exhausted)
-        return !p->logic.exhausted;
-    cmb_choice a = cmb_unknown_run_wire(&p->run, wire, first),
-               b = cmb_unknown_run_wire(&p->run, wire, second);
+    if (p->logic.exhausted)
+        return false;
+    cmb_choice a = cmb_unknown_run_wire(&p->run, view, first),
+               b = cmb_unknown_run_wire(&p->run, view, second);
     cmb_literal differ = cmb_choice_differ(&p->logic, a, b);
 
-    return cmb_logic_ask(&p->logic, differ, is_read(p, wire)) == CMB_IMPOSSIBLE;
+    return cmb_logic_ask(&p->logic, differ, is_read(p, &p->run.views.items[view])) == CMB_IMPOSSIBLE;
 }
 
 /* The new generation spreads through the pipeline a stage a tick. Knowing each stage makes the next easy. */
@@ -119,9 +128,9 @@ static void follow_pipeline(prover *p, int generation)
     int64_t period = p->circuit->cell.period;
 
     for (int64_t tick = (generation - 1) * period + 1; tick <= generation * period; tick++) {
-        for (uint32_t wire = 0; wire < p->circuit->wires.count && !p->logic.exhausted; wire++) {
-            if (always_equal(p, wire, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = generation}))
-                cmb_unknown_run_learn(&p->run, wire, tick);
+        for (uint32_t view = 0; view < p->run.views.count && !p->logic.exhausted; view++) {
+            if (always_equal(p, view, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = generation}))
+                cmb_unknown_run_learn(&p->run, view, tick);
         }
     }
 }
@@ -130,8 +139,8 @@ static bool is_inductive(prover *p, int lead, int step)
 {
     int64_t period = p->circuit->cell.period;
 
-    for (uint32_t wire = 0; wire < p->circuit->wires.count; wire++) {
-        if (!always_equal(p, wire, (cmb_moment){.tick = (lead + step) * period},
+    for (uint32_t view = 0; view < p->run.views.count; view++) {
+        if (!always_equal(p, view, (cmb_moment){.tick = (lead + step) * period},
                           (cmb_moment){.loaded = step, .tick = lead * period}))
             return false;
     }
@@ -145,13 +154,13 @@ static bool shared_wires_stay_empty(prover *p, int generation)
 {
     const cmb_cell *cell = &p->circuit->cell;
 
-    for (uint32_t wire = 0; wire < p->circuit->wires.count; wire++) {
-        if (p->circuit->wires.items[wire].scope == CMB_LOCAL)
+    for (uint32_t view = 0; view < p->run.views.count; view++) {
+        if (p->circuit->wires.items[p->run.views.items[view].wire].scope == CMB_LOCAL)
             continue;
-        for (size_t i = p->run.drivers.first[wire]; i < p->run.drivers.first[wire + 1]; i++) {
+        CMB_EACH (const cmb_driver, driver, p->run.views.items[view].drivers) {
             for (int64_t tick = -cell->settle; tick <= (int64_t)generation * cell->period; tick++) {
-                cmb_choice output = cmb_unknown_run_output(&p->run, p->run.drivers.items[i].unit, wire,
-                                                           (cmb_moment){.tick = tick});
+                cmb_choice output =
+                    cmb_unknown_run_output(&p->run, driver->unit, view, (cmb_moment){.tick = tick});
 
                 if (cmb_logic_ask(&p->logic, -cmb_choice_is(output, 0), CMB_TRUE) != CMB_IMPOSSIBLE)
                     return false;
@@ -219,6 +228,7 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge,
     cmb_unknown_board_init(&p.board, &p.logic, rule);
     if (edge != CMB_EDGE_DEAD)
         cmb_logic_require_either(&p.logic, p.board.edgeless, p.board.edgeless);
+    p.board.last_of_tile = circuit->cell.last;
     cmb_unknown_run_init(&p.run, circuit, &p.board);
     proof->obstacle = prove(&p);
     proof->window = CMB_MAX(p.board.window.width, p.board.window.height);

@@ -37,11 +37,14 @@ static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circ
     if (rule->family == CMB_ANT)
         cmb_text_printf(out, "every torus from %lld x %lld up\n", (long long)proof->window,
                         (long long)proof->window);
+    else if (cmb_cell_count(&circuit->cell) > 1)
+        cmb_text_printf(out, "every torus of whole %d x %d tiles\n", cmb_cell_columns(&circuit->cell),
+                        cmb_cell_rows(&circuit->cell));
     else
         cmb_text_put(out, "every torus\n");
     describe_induction(out, proof, circuit->cell.period);
-    cmb_text_put(
-        out, "  assumed: the pattern is loaded into new cells by their hold form, and nothing is edited\n");
+    cmb_text_printf(out, "  assumed: the pattern is loaded into new cells by %s, and nothing is edited\n",
+                    circuit->cell.hold_derived ? "forcing their state wires" : "their hold form");
     if (rule->family == CMB_ANT)
         cmb_text_put(out, "  assumed: there is at most one ant\n");
     if (has_kind(circuit, CMB_CHEST) || has_kind(circuit, CMB_BUTTON))
@@ -60,7 +63,8 @@ static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circ
 static void describe_counterexample(cmb_text *out, const cmb_counterexample *example,
                                     const cmb_circuit *circuit)
 {
-    const cmb_field *field = &circuit->cell.fields[example->field];
+    cmb_field field = cmb_cell_field(
+        &circuit->cell, cmb_cell_locate(&circuit->cell, example->x, example->y).spot, example->field);
     uint64_t population = cmb_board_population(&example->pattern);
     cmb_text names = {0};
 
@@ -71,9 +75,9 @@ static void describe_counterexample(cmb_text *out, const cmb_counterexample *exa
     cmb_text_printf(out, "  fault:   in cell (%lld, %lld) at tick %lld (generation %lld), wire '",
                     (long long)example->x, (long long)example->y,
                     (long long)example->generation * circuit->cell.period, (long long)example->generation);
-    cmb_wire_put_name(&names, circuit, field->wire);
+    cmb_wire_put_name(&names, circuit, field.wire);
     cmb_text_put(&names, "' has ");
-    cmb_netlist_put_signal(&names, &circuit->signals, field->signal);
+    cmb_netlist_put_signal(&names, &circuit->signals, field.signal);
     cmb_text_put_printable(out, names.items, names.count);
     cmb_text_printf(out, " = %d; the rule gives %d\n", example->found, example->expected);
     cmb_text_free(&names);

@@ -216,3 +216,26 @@ bool cmb_rect_next_part(cmb_rect area, cmb_rect *part)
         cmb_rect_intersect(area, (cmb_rect){cmb_chunk_start(x), cmb_chunk_start(y), CMB_CHUNK, CMB_CHUNK});
     return true;
 }
+
+void cmb_board_fill_soup(cmb_board *board, int64_t width, int64_t height, double density, uint64_t seed,
+                         int states)
+{
+    uint64_t threshold = (uint64_t)(density * 65536 + 0.5);
+
+    for (cmb_rect part = {0}; cmb_rect_next_part((cmb_rect){0, 0, width, height}, &part);) {
+        uint8_t *cells = cmb_board_make_chunk(board, part.x, part.y);
+
+        for (int64_t y = 0; y < part.height; y++) {
+            uint64_t row = cmb_hash_mix(cmb_hash_mix(seed) ^ (uint64_t)(part.y + y)), draws = 0;
+
+            for (int64_t x = 0; x < part.width; x++, draws >>= 16) {
+                draws = x % 4 ? draws : cmb_hash_mix(row + (uint64_t)(part.x + x));
+                uint64_t state =
+                    states > 2 ? 1 + cmb_hash_mix(row - (uint64_t)(part.x + x) - 1) % (uint64_t)(states - 1)
+                               : 1;
+
+                cells[y * CMB_CHUNK + x] = (uint8_t)(state * ((draws & 0xFFFF) < threshold));
+            }
+        }
+    }
+}

@@ -35,6 +35,10 @@ void cmb_board_read(const cmb_board *board, cmb_rect area, uint8_t *cells);
 void cmb_board_write(cmb_board *board, cmb_rect area, const uint8_t *cells);
 /* Copies the cells that are not 0, moved by (dx, dy). */
 void cmb_board_paste(cmb_board *to, const cmb_board *from, int64_t dx, int64_t dy);
+/* Fills an empty board from (0, 0) with random states below `states`, of which `density` are not 0. Each
+ * follows from the seed and its place alone, so that a larger soup holds the smaller. */
+void cmb_board_fill_soup(cmb_board *board, int64_t width, int64_t height, double density, uint64_t seed,
+                         int states);
 /* Replaces `to`, its background too. */
 void cmb_board_copy(cmb_board *to, const cmb_board *from);
 /* Gives a board that lies within the area another background, and keeps the states there as they are. */

@@ -87,6 +87,8 @@ void cmb_entities_free(cmb_entities *entities)
 
 bool cmb_entities_exists(const cmb_entities *entities, cmb_site site)
 {
+    if (!cmb_world_has(entities->world, site) || entities->world->circuit->units.items[site.unit].imagined)
+        return false;
     for (size_t i = entities->first[site.unit]; i < entities->first[site.unit + 1]; i++) {
         const cmb_twin *twin = &entities->twins[i];
         bool earlier = twin->dy < 0 || (twin->dy == 0 && twin->dx < 0);

@@ -36,7 +36,8 @@ static bool can_set(const cmb_unit *unit, const target *t)
     return cmb_spot_equal(unit->cell, t->spot) && unit->out[0].wire != unit->out[1].wire &&
            (cmb_port_equal(unit->out[0], port) || cmb_port_equal(unit->out[1], port)) &&
            (kind == CMB_DECIDER || kind == CMB_ARITHMETIC ||
-            (kind == CMB_CONSTANT && !unit->settings->constant.on));
+            (kind == CMB_CONSTANT &&
+             (!unit->settings->constant.on || unit->settings->constant.total.count == 0)));
 }
 
 /* An arithmetic combinator has one output, so it can set only one of the states on its wire. */
@@ -62,17 +63,34 @@ static uint32_t imagine_setter(cmb_circuit *circuit, const target *t)
     return (uint32_t)circuit->units.count - 1;
 }
 
+static bool is_old_decider(const cmb_unit *unit)
+{
+    return unit->settings->kind == CMB_DECIDER && unit->settings->decider.era != CMB_ERA_2_0;
+}
+
+/* Whether a unit that does not emit the signal could do so while held, and disturb nothing. */
+static bool is_spare(const deriver *d, const cmb_unit *unit, const target *t)
+{
+    const cmb_settings *settings = unit->settings;
+
+    if (!can_set(unit, t) || (unit->out[0].wire != CMB_NONE && unit->out[1].wire != CMB_NONE))
+        return false;
+    return settings->kind == CMB_CONSTANT ||
+           (settings->kind == CMB_DECIDER && !is_old_decider(unit) && t->number > 0 &&
+            may_emit(settings, cmb_cell_field(&d->circuit->cell, t->spot, 0).signal));
+}
+
 static void add_target(deriver *d, cmb_spot spot, int number)
 {
     target t = {spot, number, .field = cmb_cell_field(&d->circuit->cell, spot, number)};
-    uint32_t spare = CMB_NONE; /* it does not emit the signal by itself, but is wired so that it could */
+    uint32_t spare = CMB_NONE;
+    bool gives_only_one = true;
 
     for (uint32_t i = 0; i < d->circuit->units.count; i++) {
         const cmb_unit *unit = &d->circuit->units.items[i];
         const cmb_settings *settings = unit->settings;
         int ports = (unit->out[0].wire == t.field.wire) + (unit->out[1].wire == t.field.wire);
         bool drives = ports && cmb_kind_is_combinator(settings->kind) && may_emit(settings, t.field.signal);
-        bool has_one_wire = unit->out[0].wire == CMB_NONE || unit->out[1].wire == CMB_NONE;
 
         if (cmb_kind_is_source(settings->kind) && settings->kind != CMB_BUTTON && settings->constant.on)
             t.standing =
@@ -80,17 +98,26 @@ static void add_target(deriver *d, cmb_spot spot, int number)
                                                  cmb_set_get(&settings->constant.total, t.field.signal)));
         if (drives)
             CMB_PUSH(t.drivers, i);
-        if (drives && can_set(unit, &t) && !is_taken(d, i))
+        if (drives && can_set(unit, &t) && !is_taken(d, i)) {
             CMB_PUSH(t.setters, i);
-        else if (can_set(unit, &t) && has_one_wire &&
-                 (settings->kind == CMB_CONSTANT ||
-                  (settings->kind == CMB_DECIDER && number > 0 &&
-                   may_emit(settings, cmb_cell_field(&d->circuit->cell, spot, 0).signal))))
+            gives_only_one &= is_old_decider(unit);
+        } else if (spare == CMB_NONE && is_spare(d, unit, &t)) {
             spare = i;
+        }
     }
-    if (t.setters.count == 0)
+    if (t.setters.count == 0 || (gives_only_one && (t.field.states > 2 || t.standing) && spare != CMB_NONE))
         CMB_PUSH(t.setters, spare == CMB_NONE ? imagine_setter(d->circuit, &t) : spare);
     CMB_PUSH(d->targets, t);
+}
+
+static bool copies(cmb_decider_outputs outputs, cmb_signal signal)
+{
+    for (size_t i = 0; i < outputs.count; i++) {
+        if (outputs.items[i].copy &&
+            (outputs.items[i].signal == signal || !cmb_signal_is_named(outputs.items[i].signal)))
+            return true;
+    }
+    return false;
 }
 
 /* Whether the outputs give the signal just this value. */
@@ -99,11 +126,10 @@ static bool gives(cmb_decider_outputs outputs, cmb_signal signal, int32_t value)
     int32_t sum = 0;
 
     for (size_t i = 0; i < outputs.count; i++) {
-        if (outputs.items[i].signal == signal && outputs.items[i].copy)
-            return false;
-        sum = cmb_add(sum, outputs.items[i].signal == signal ? outputs.items[i].constant : 0);
+        if (outputs.items[i].signal == signal || !cmb_signal_is_named(outputs.items[i].signal))
+            sum = cmb_add(sum, outputs.items[i].constant);
     }
-    return sum == value;
+    return sum == value && !copies(outputs, signal);
 }
 
 /* A decider that gives the value by itself is best, since its other outputs go with that value. An old
@@ -118,7 +144,8 @@ static uint32_t choose_setter(const deriver *d, const target *t, int32_t value)
         if (settings->kind == CMB_DECIDER && (gives(settings->decider.outputs, t->field.signal, value) ||
                                               gives(settings->decider.else_outputs, t->field.signal, value)))
             return *setter;
-        chosen = settings->kind == CMB_ARITHMETIC ? *setter : chosen;
+        if (settings->kind != CMB_DECIDER || copies(settings->decider.outputs, t->field.signal))
+            chosen = *setter;
     }
     return chosen;
 }
@@ -139,7 +166,8 @@ static int32_t answer_of(const deriver *d, uint32_t unit)
     if (settings->kind != CMB_DECIDER)
         return first.value;
     return !gives(settings->decider.else_outputs, first.signal, first.value) &&
-           (first.value || gives(settings->decider.outputs, first.signal, 0));
+           (gives(settings->decider.outputs, first.signal, first.value) ||
+            (first.value && copies(settings->decider.outputs, first.signal)));
 }
 
 static const cmb_settings *pin_decider(deriver *d, uint32_t unit, bool outcome, cmb_signal any)
@@ -295,7 +323,7 @@ static void derive(cmb_circuit *circuit)
     CMB_EACH (const target, t, d.targets) {
         CMB_EACH (const uint32_t, driver, t->drivers)
             mark_forced(&d.forced[*driver], t->field.signal);
-        mark_forced(&d.forced[t->setters.items[0]], t->field.signal);
+        mark_forced(&d.forced[t->setters.items[t->setters.count - 1]], t->field.signal);
     }
     uint32_t *leaders = find_leaders(&d);
 

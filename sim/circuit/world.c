@@ -5,6 +5,11 @@
         (site).unit, (site).x, (site).y \
     }
 
+cmb_field cmb_cell_nth_field(const cmb_cell *cell, int n)
+{
+    return cmb_cell_field(cell, cmb_cell_spot(cell, n % cmb_cell_count(cell)), n / cmb_cell_count(cell));
+}
+
 cmb_location cmb_cell_locate(const cmb_cell *cell, int64_t x, int64_t y)
 {
     int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
@@ -78,6 +83,20 @@ bool cmb_world_has(const cmb_world *world, cmb_site site)
 
     return (spot.x + world->cut.x <= last.x || site.x != world->grid.width - 1) &&
            (spot.y + world->cut.y <= last.y || site.y != world->grid.height - 1);
+}
+
+int64_t cmb_world_count_combinators(const cmb_world *world)
+{
+    cmb_rect board = cmb_grid_rect(cmb_world_board(world));
+    int64_t count = 0;
+
+    CMB_EACH (const cmb_unit, unit, world->circuit->units) {
+        cmb_rect tiles = cmb_tiles_with(&world->circuit->cell, unit->cell, board);
+
+        if (cmb_kind_has(unit->settings->kind, CMB_COUNTED) && !unit->imagined)
+            count += world->grid.edge == CMB_EDGE_OPEN ? 1 : tiles.width * tiles.height;
+    }
+    return count;
 }
 
 const cmb_settings *cmb_world_unheld_settings(const cmb_world *world, cmb_site site)

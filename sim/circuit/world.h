@@ -50,6 +50,9 @@ cmb_grid cmb_world_board(const cmb_world *world);
 /* False for a unit whose cell is beyond the edge, though its tile is on the grid. */
 bool cmb_world_has(const cmb_world *world, cmb_site site);
 
+/* Runs through the first field of each of the tile's cells, then the second, and so on. */
+cmb_field cmb_cell_nth_field(const cmb_cell *cell, int n);
+
 /* A cell of the board, as a tile and a cell of that. */
 typedef struct cmb_location {
     int64_t x, y;
@@ -64,6 +67,9 @@ cmb_rect cmb_cells_of(const cmb_cell *cell, cmb_rect tiles);
 cmb_rect cmb_tiles_with(const cmb_cell *cell, cmb_spot spot, cmb_rect cells);
 /* The board's cell to which a site belongs, as an area of 1 x 1. */
 cmb_rect cmb_site_cell(const cmb_circuit *circuit, cmb_site site);
+
+/* The combinators of a bounded world, or of one tile of an open one. */
+int64_t cmb_world_count_combinators(const cmb_world *world);
 
 /* What the unit is set to at that site: its hold form, else its edit, else the circuit's. */
 const cmb_settings *cmb_world_settings(const cmb_world *world, cmb_site site);

@@ -91,8 +91,9 @@ static bool parse_tile(const cmb_world *world, const char *text, cmb_site *site,
             cmb_rect_grow(cmb_grid_rect(world->grid), cmb_circuit_largest_offset(world->circuit)), at[0],
             at[1]))
         return true;
-    return cmb_fail(diags, "the tile (%s) is not on the %" PRId64 " x %" PRId64 " grid", text,
-                    world->grid.width, world->grid.height);
+    return cmb_fail(diags, "the tile (%s) is not on the %" PRId64 " x %" PRId64 " grid%s", text,
+                    world->grid.width, world->grid.height,
+                    cmb_cell_count(&world->circuit->cell) > 1 ? " of tiles" : "");
 }
 
 /* Reads what follows a name: [@X,Y][:SIGNAL]. */
@@ -137,13 +138,48 @@ static size_t name_length(const cmb_world *world, const char *text)
     return parse_port(world, text, shortest, &site, &port, NULL) ? shortest : known;
 }
 
+/* The field that NAME[@X,Y] names, unless a wire has that name too; else -1. */
+static int find_state(const cmb_circuit *circuit, const char *text)
+{
+    for (int i = 0; i < circuit->cell.field_count; i++) {
+        const char *name = circuit->cell.fields[i].name;
+
+        if (strcspn(text, "@") == strlen(name) && strncmp(text, name, strlen(name)) == 0 &&
+            cmb_circuit_find_wire(circuit, name) == CMB_NONE)
+            return i;
+    }
+    return -1;
+}
+
+static bool parse_state(const cmb_world *world, int number, const char *place, cmb_probe *probe,
+                        cmb_diags *diags)
+{
+    cmb_grid board = cmb_world_board(world);
+    int64_t cell[] = {0, 0};
+
+    if (*place && !cmb_parse_integer_pair("the cell after @", place + 1, -CMB_LIMIT_COORDINATE,
+                                          CMB_LIMIT_COORDINATE, cell, diags))
+        return false;
+    if (!cmb_grid_contains(board, cell[0], cell[1]))
+        return cmb_fail(diags, "the cell (%s) is not on the %" PRId64 " x %" PRId64 " board", place + 1,
+                        board.width, board.height);
+    cmb_location at = cmb_cell_locate(&world->circuit->cell, cell[0], cell[1]);
+    cmb_field field = cmb_cell_field(&world->circuit->cell, at.spot, number);
+
+    *probe = cmb_probe_at_port(world, cmb_field_port(field), at.x, at.y, field.signal);
+    return true;
+}
+
 bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags)
 {
     size_t length = name_length(world, text);
     cmb_site site = {0};
     cmb_signal signal;
     cmb_port port;
+    int state = find_state(world->circuit, text);
 
+    if (state >= 0)
+        return parse_state(world, state, strchrnul(text, '@'), probe, diags);
     if (!parse_suffix(world, text + length, &site, &signal, diags) ||
         !parse_port(world, text, length, &site, &port, diags))
         return false;

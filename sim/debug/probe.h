@@ -15,7 +15,8 @@ typedef struct cmb_probe {
 typedef CMB_LIST(cmb_probe) cmb_probes;
 
 /* Reads WIRE[@X,Y][:SIGNAL]. WIRE is a wire's name, or a unit's name or number and then `.red` or
- * `.green` (its input or only connector) or `.out`. Without @X,Y the tile is (0, 0). */
+ * `.green` (its input or only connector) or `.out`. Without @X,Y the tile is (0, 0). STATE[@X,Y] is a
+ * state's signal in that cell of the board. */
 bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags);
 /* The same, but "@X,Y" alone adds every wire of that tile. */
 bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags);

@@ -211,10 +211,14 @@ static bool find_held_and_edited(const open_flat *engine, places *tiles, cmb_dia
         const cmb_chunk *chunk = &world->held->chunks.items[i];
 
         for (int cell = 0; cell < CMB_CHUNK * CMB_CHUNK; cell++) {
-            if (chunk->cells[cell])
-                CMB_PUSH(*tiles, (place){chunk->x + cell % CMB_CHUNK, chunk->y + cell / CMB_CHUNK});
+            if (!chunk->cells[cell])
+                continue;
+            cmb_location at = cmb_cell_locate(&world->circuit->cell, chunk->x + cell % CMB_CHUNK,
+                                              chunk->y + cell / CMB_CHUNK);
+
+            CMB_PUSH(*tiles, (place){at.x, at.y});
         }
-        if (tiles->count > engine->most_tiles)
+        if (tiles->count / (size_t)cmb_cell_count(&world->circuit->cell) > engine->most_tiles)
             return fail_too_large(engine, diags);
     }
     CMB_EACH (const cmb_edit, edit, world->edits) {
@@ -250,6 +254,19 @@ static bool plan_torus(open_flat *engine, cmb_diags *diags)
                      fail_too_large(engine, diags));
 }
 
+static void copy_held_cells(open_flat *engine, cmb_site tile)
+{
+    const cmb_world *plane = engine->base.world;
+    cmb_site there = on_plane(engine, tile);
+    cmb_rect from = cmb_cells_of(&plane->circuit->cell, (cmb_rect){there.x, there.y, 1, 1});
+
+    for (int64_t y = 0; y < from.height; y++) {
+        for (int64_t x = 0; x < from.width; x++)
+            cmb_board_set(&engine->held, tile.x * from.width + x, tile.y * from.height + y,
+                          cmb_board_state(plane->held, from.x + x, from.y + y));
+    }
+}
+
 static bool enter_torus(open_flat *engine, cmb_diags *diags)
 {
     const cmb_world *plane = engine->base.world;
@@ -266,11 +283,8 @@ static bool enter_torus(open_flat *engine, cmb_diags *diags)
         if (locate(engine, &site))
             cmb_world_edit(&engine->world, site, edit->settings);
     }
-    for (cmb_site tile = {0}; plane->held && tile.unit == 0; tile = next_site(engine, tile)) {
-        cmb_site there = on_plane(engine, tile);
-
-        cmb_board_set(&engine->held, tile.x, tile.y, cmb_board_state(plane->held, there.x, there.y));
-    }
+    for (cmb_site tile = {0}; plane->held && tile.unit == 0; tile = next_site(engine, tile))
+        copy_held_cells(engine, tile);
     engine->torus = engine->flat->create(&engine->world, &engine->options, diags);
     if (!engine->torus) {
         free_torus(engine);

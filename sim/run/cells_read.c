@@ -67,8 +67,7 @@ static int field_margin(const cmb_sim *sim)
     int margin = 0;
 
     for (int n = 0; n < cell->field_count * cmb_cell_count(cell); n++) {
-        cmb_field field =
-            cmb_cell_field(cell, cmb_cell_spot(cell, n / cell->field_count), n % cell->field_count);
+        cmb_field field = cmb_cell_nth_field(cell, n);
 
         for (size_t i = sim->drivers.first[field.wire]; i < sim->drivers.first[field.wire + 1]; i++)
             margin = CMB_MAX(margin, CMB_MAX(abs(sim->drivers.items[i].dx - field.dx),

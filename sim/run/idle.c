@@ -1,7 +1,7 @@
 #include "run/idle.h"
 
 #include "base/limits.h"
-#include "engine/engine.h"
+#include "engine/observe.h"
 
 /* Says whether the tile's outputs were the same at an earlier tick. */
 static bool seen_before(cmb_engine *engine, cmb_index *seen)
@@ -22,6 +22,20 @@ static bool seen_before(cmb_engine *engine, cmb_index *seen)
     return cmb_index_add(seen, &hash, sizeof hash) < known;
 }
 
+/* A board has one state for its background. */
+static bool cells_are_alike(cmb_engine *engine, const cmb_drivers *drivers)
+{
+    const cmb_cell *cell = &engine->world->circuit->cell;
+    uint8_t first = cmb_observe_cell(engine, drivers, (cmb_location){0}, cell->field_count);
+
+    for (int i = 1; i < cmb_cell_count(cell); i++) {
+        if (cmb_observe_cell(engine, drivers, (cmb_location){.spot = cmb_cell_spot(cell, i)},
+                             cell->field_count) != first)
+            return false;
+    }
+    return true;
+}
+
 static void run_for(cmb_engine *engine, int ticks)
 {
     if (ticks > 0)
@@ -35,6 +49,8 @@ static bool check_idle_state(cmb_circuit *circuit, cmb_diags *diags)
     cmb_world world = {.circuit = circuit, .grid = {1, 1, CMB_EDGE_WRAP}};
     cmb_engine *engine = cmb_reference_engine.create(&world, &(cmb_engine_options){0}, diags);
     cmb_index seen = {0};
+    cmb_drivers drivers;
+    bool alike = true;
     int tick = 0;
 
     if (!engine)
@@ -44,10 +60,19 @@ static bool check_idle_state(cmb_circuit *circuit, cmb_diags *diags)
     run_for(engine, circuit->cell.settle);
     world.held = NULL;
     engine->type->held_changed(engine);
-    for (; tick <= CMB_LIMIT_IDLE_TICKS && !seen_before(engine, &seen); tick++)
+    cmb_drivers_init(&drivers, circuit);
+    for (; tick <= CMB_LIMIT_IDLE_TICKS && !seen_before(engine, &seen); tick++) {
+        alike = alike && (tick % CMB_MAX(circuit->cell.period, 1) || cells_are_alike(engine, &drivers));
         run_for(engine, 1);
+    }
+    cmb_drivers_free(&drivers);
     engine->type->destroy(engine);
     cmb_index_free(&seen);
+    if (!alike) {
+        cmb_fail(diags, "on an empty board the cells of this tile come to differ, so an open board of it has "
+                        "no background");
+        return cmb_hint(diags, "run it on a --grid with --edge dead or wrap");
+    }
     if (tick <= CMB_LIMIT_IDLE_TICKS)
         return true;
     cmb_fail(

@@ -17,6 +17,6 @@ typedef struct cmb_lamp_map {
 } cmb_lamp_map;
 
 /* `copies` is the area of the grid to show; only its size matters. free(map->spots.items) releases it. */
-void cmb_lamp_map_init(cmb_lamp_map *map, const cmb_circuit *circuit, cmb_rect copies);
+void cmb_lamp_map_init(cmb_lamp_map *map, const cmb_circuit *circuit, cmb_rect cells);
 
 #endif

@@ -12,8 +12,11 @@ enum { AMPLE_CHUNK_BYTES = 1 << 20, SAMPLE_GENERATIONS = 2 };
 /* What a chunk of soup takes on the lattice engine, which is the most frugal with one. 0 if it cannot run. */
 static size_t sample_chunk_bytes(const cmb_circuit *circuit)
 {
-    cmb_sim *sample = cmb_sim_new(cmb_circuit_copy(circuit), (cmb_grid){CMB_CHUNK, CMB_CHUNK, CMB_EDGE_WRAP},
-                                  &cmb_lattice_engine, &(cmb_engine_options){.threads = 1}, 0, NULL);
+    cmb_rect area =
+        cmb_cells_of(&circuit->cell, cmb_tiles_over(&circuit->cell, (cmb_rect){0, 0, CMB_CHUNK, CMB_CHUNK}));
+    cmb_sim *sample =
+        cmb_sim_new(cmb_circuit_copy(circuit), (cmb_grid){area.width, area.height, CMB_EDGE_WRAP},
+                    &cmb_lattice_engine, &(cmb_engine_options){.threads = 1}, 0, NULL);
     cmb_board soup = {0};
 
     if (!sample)
@@ -28,7 +31,7 @@ static size_t sample_chunk_bytes(const cmb_circuit *circuit)
 
     cmb_board_free(&soup);
     cmb_sim_free(sample);
-    return bytes;
+    return bytes / (size_t)cmb_cell_count(&circuit->cell); /* the engine's blocks are of tiles */
 }
 
 /* A step writes the chunks that it computes beside those that it reads. */

@@ -68,8 +68,8 @@ static void put_setting(cmb_text *out, const cmb_sim *sim, const char *note)
     cmb_netlist_write(&netlist, world->circuit);
     put_string(out, netlist.items);
     cmb_text_free(&netlist);
-    cmb_put_signed(out, world->grid.width);
-    cmb_put_signed(out, world->grid.height);
+    cmb_put_signed(out, cmb_world_board(world).width);
+    cmb_put_signed(out, cmb_world_board(world).height);
     cmb_put_unsigned(out, world->grid.edge);
     put_double(out, world->origin.x);
     put_double(out, world->origin.y);
@@ -187,7 +187,7 @@ typedef struct opening {
     cmb_text body, string;
     cmb_reader reader;
     cmb_circuit *circuit;
-    cmb_grid grid;
+    cmb_grid grid; /* in cells */
     cmb_checkpoint saved;
 } opening;
 
@@ -248,11 +248,13 @@ static int64_t read_coordinate(opening *o)
 /* The unit's own settings, or NULL if there is no such site. */
 static const cmb_settings *read_site(opening *o, cmb_site *site)
 {
+    cmb_rect area = cmb_tiles_over(&o->circuit->cell, cmb_grid_rect(o->grid));
+    cmb_grid tiles = {area.width, area.height, o->grid.edge};
+
     site->unit = (uint32_t)cmb_read_unsigned(&o->reader, UINT32_MAX);
     site->x = read_coordinate(o);
     site->y = read_coordinate(o);
-    o->reader.failed |=
-        site->unit >= o->circuit->units.count || !cmb_grid_contains(o->grid, site->x, site->y);
+    o->reader.failed |= site->unit >= o->circuit->units.count || !cmb_grid_contains(tiles, site->x, site->y);
     return o->reader.failed ? NULL : o->circuit->units.items[site->unit].settings;
 }
 

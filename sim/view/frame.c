@@ -212,7 +212,7 @@ static void plot_strips(canvas *c, cmb_sim *sim, const look *looks, cmb_rect par
 static void plot_board(canvas *c, cmb_sim *sim)
 {
     bool open = sim->world.grid.edge == CMB_EDGE_OPEN;
-    cmb_rect part = open ? c->area : cmb_rect_intersect(c->area, cmb_grid_rect(sim->world.grid));
+    cmb_rect part = open ? c->area : cmb_rect_intersect(c->area, cmb_sim_extent(sim));
     look looks[CMB_MAX_STATES] = {{0}};
 
     if (part.width <= 0 || part.height <= 0)
@@ -326,7 +326,7 @@ bool cmb_sampler_init(cmb_sampler *sampler, cmb_sim *sim, cmb_subject subject, c
                cmb_palette_choose(&sampler->palette, palette, &circuit->cell, diags);
     if (sim->world.grid.edge == CMB_EDGE_OPEN)
         return cmb_fail(diags, "an open board has no end of lamps; show its board instead");
-    cmb_lamp_map_init(&sampler->lamps, circuit, cmb_grid_rect(sim->world.grid));
+    cmb_lamp_map_init(&sampler->lamps, circuit, cmb_sim_extent(sim));
     if (sampler->lamps.width == 0) {
         cmb_fail(diags, "there is nothing to show: the circuit has no lamps");
         return cmb_hint(diags, "`combsim draw` with --ticks shows the values on its wires");
@@ -345,7 +345,7 @@ cmb_rect cmb_sampler_extent(const cmb_sampler *sampler)
     if (sampler->subject == CMB_SUBJECT_LAMPS)
         return (cmb_rect){0, 0, sampler->lamps.width, sampler->lamps.height};
     if (sampler->sim->world.grid.edge != CMB_EDGE_OPEN)
-        return cmb_grid_rect(sampler->sim->world.grid);
+        return cmb_sim_extent(sampler->sim);
     return cmb_rect_grow(cmb_sim_extent(sampler->sim), OPEN_MARGIN);
 }
 

@@ -93,7 +93,7 @@ static bool write_pattern(FILE *out, cmb_sim *sim, cmb_rect area, cmb_pattern_fo
         cmb_sim_read_tree(sim, CMB_VIEW_STATE, &tree);
         cmb_pattern_write_tree(&text, &tree, cmb_sim_background(sim, CMB_VIEW_STATE), rule);
     } else if (read_part(sim, area, &board, diags)) {
-        cmb_pattern_write(&text, format, &board, sim->world.grid, rule);
+        cmb_pattern_write(&text, format, &board, cmb_world_board(&sim->world), rule);
     } else {
         return false;
     }
@@ -127,7 +127,7 @@ static void paint_lamp(char *picture, cmb_sim *sim, cmb_rect area, const cmb_lam
             int64_t x = (part.x - area.x + i % part.width) * map->pitch_x + spot->x;
             int64_t y = (part.y - area.y + i / part.width) * map->pitch_y + spot->y;
 
-            if (picture[y * map->width + x] != 'O')
+            if (x >= 0 && y >= 0 && x < map->width && y < map->height && picture[y * map->width + x] != 'O')
                 picture[y * map->width + x] = lit && lit[i] ? 'O' : '.';
         }
     }
@@ -141,6 +141,7 @@ static bool write_lamps(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
     if (!cmb_report_area(sim, &area, diags))
         return false;
     cmb_lamp_map_init(&map, sim->world.circuit, area);
+    area = cmb_tiles_over(&sim->world.circuit->cell, area);
     bool fits = check_picture_size(map.width, map.height, diags);
 
     if (fits) {
@@ -179,6 +180,7 @@ static bool write_wires(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags
 
     if (!cmb_report_area(sim, &area, diags))
         return false;
+    area = cmb_tiles_over(&circuit->cell, area);
     for (int64_t tile = 0; tile < area.width * area.height && !ferror(out); tile++) {
         int64_t x = area.x + tile % area.width, y = area.y + tile / area.width;
 

@@ -116,6 +116,7 @@ bool cmb_report_json(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
     const char *separator = "";
     cmb_entities entities;
 
+    area = cmb_tiles_over(&circuit->cell, area);
     cmb_entities_init(&entities, &sim->world);
     fprintf(out, "{\"tick\": %" PRId64 ", \"entities\": [", sim->tick);
     for (int64_t tile = 0; tile < area.width * area.height && !ferror(out); tile++) {

@@ -159,7 +159,7 @@ static bool search_back(cmb_workspace *workspace, cmb_reversal reversal, int64_t
 static bool reverse_by_rule(cmb_workspace *workspace, const cmb_options *options, cmb_predecessor *found,
                             cmb_diags *diags)
 {
-    cmb_grid grid = workspace->sim->world.grid;
+    cmb_grid grid = cmb_world_board(&workspace->sim->world);
     int64_t generations = 1, seconds = USUAL_SECONDS, margin = -1;
     cmb_board target = {0};
 

@@ -6,10 +6,8 @@
 #include "read/netlist.h"
 #include "workspace/workspace.h"
 
-bool cmb_workspace_check_area(const cmb_workspace *workspace, cmb_rect area, cmb_diags *diags)
+static bool check_area(cmb_grid grid, cmb_rect area, cmb_diags *diags)
 {
-    cmb_grid grid = workspace->sim->world.grid;
-
     if (CMB_MIN(area.x, area.y) < -CMB_LIMIT_COORDINATE || CMB_MAX(area.x, area.y) > CMB_LIMIT_COORDINATE)
         return cmb_fail(diags, "(%" PRId64 ", %" PRId64 ") is past the limit of %" PRId64 " on coordinates",
                         area.x, area.y, CMB_LIMIT_COORDINATE);
@@ -27,6 +25,26 @@ bool cmb_workspace_check_area(const cmb_workspace *workspace, cmb_rect area, cmb
                     area.width, area.height, area.x, area.y, grid.width, grid.height);
 }
 
+bool cmb_workspace_check_area(const cmb_workspace *workspace, cmb_rect tiles, cmb_diags *diags)
+{
+    return check_area(workspace->sim->world.grid, tiles, diags) ||
+           (cmb_cell_count(&workspace->circuit->cell) > 1 &&
+            cmb_hint(diags, "wires and units are found by their tile, and a tile is %d x %d cells",
+                     cmb_cell_columns(&workspace->circuit->cell), cmb_cell_rows(&workspace->circuit->cell)));
+}
+
+static bool check_cell(const cmb_workspace *workspace, int64_t x, int64_t y, cmb_diags *diags)
+{
+    return check_area(cmb_world_board(&workspace->sim->world), (cmb_rect){x, y, 1, 1}, diags);
+}
+
+static bool check_site(const cmb_workspace *workspace, cmb_site site, cmb_diags *diags)
+{
+    return cmb_workspace_check_area(workspace, (cmb_rect){site.x, site.y, 1, 1}, diags) &&
+           (cmb_world_has(&workspace->sim->world, site) ||
+            cmb_fail(diags, "this unit's cell lies beyond the board's edge"));
+}
+
 static bool check_tile(const cmb_workspace *workspace, int64_t x, int64_t y, cmb_diags *diags)
 {
     return cmb_workspace_check_area(workspace, (cmb_rect){x, y, 1, 1}, diags);
@@ -38,7 +56,7 @@ bool cmb_workspace_edit(cmb_workspace *workspace, cmb_site site, const char *for
     cmb_source source = cmb_source_of("formula", formula);
     const cmb_settings *settings = cmb_netlist_parse_formula(workspace->circuit, unit, &source, diags);
 
-    if (!settings || !check_tile(workspace, site.x, site.y, diags))
+    if (!settings || !check_site(workspace, site, diags))
         return false;
     if (settings->kind != unit->settings->kind)
         return cmb_fail(
@@ -53,7 +71,7 @@ bool cmb_workspace_press(cmb_workspace *workspace, cmb_site site, int64_t tick, 
 {
     if (!cmb_kind_is_source(workspace->circuit->units.items[site.unit].settings->kind))
         return cmb_fail(diags, "only a constant combinator, a button or a chest can be pressed");
-    if (!check_tile(workspace, site.x, site.y, diags))
+    if (!check_site(workspace, site, diags))
         return false;
     cmb_sim_press(workspace->sim, site, tick);
     return true;
@@ -117,7 +135,7 @@ bool cmb_workspace_get_cell(cmb_workspace *workspace, int64_t x, int64_t y, int 
 {
     uint8_t cell;
 
-    if (!cmb_require_cell(workspace->circuit, "reading a cell", diags) || !check_tile(workspace, x, y, diags))
+    if (!cmb_require_cell(workspace->circuit, "reading a cell", diags) || !check_cell(workspace, x, y, diags))
         return false;
     cmb_sim_read_cells(workspace->sim, CMB_VIEW_STATE, (cmb_rect){x, y, 1, 1}, &cell);
     *state = cell;
@@ -126,7 +144,7 @@ bool cmb_workspace_get_cell(cmb_workspace *workspace, int64_t x, int64_t y, int 
 
 bool cmb_workspace_set_cell(cmb_workspace *workspace, int64_t x, int64_t y, int64_t state, cmb_diags *diags)
 {
-    if (!cmb_require_cell(workspace->circuit, "setting a cell", diags) || !check_tile(workspace, x, y, diags))
+    if (!cmb_require_cell(workspace->circuit, "setting a cell", diags) || !check_cell(workspace, x, y, diags))
         return false;
     if (state < 0 || state >= workspace->circuit->cell.states)
         return cmb_fail(diags, "this cell's states are 0 to %d, not %" PRId64,
@@ -134,27 +152,86 @@ bool cmb_workspace_set_cell(cmb_workspace *workspace, int64_t x, int64_t y, int6
     return cmb_sim_set_cells(workspace->sim, (cmb_rect){x, y, 1, 1}, &(uint8_t){(uint8_t)state}, diags);
 }
 
+/* A part of a pattern, and how far it moves to get onto the board. */
+typedef struct piece {
+    cmb_rect area;
+    int64_t dx, dy;
+} piece;
+
+/* On a torus an area may lie anywhere, and the seams cut it into up to four pieces. Some may be empty. */
+static bool cut_up(const cmb_workspace *workspace, cmb_rect area, piece pieces[4], cmb_diags *diags)
+{
+    cmb_grid board = cmb_world_board(&workspace->sim->world);
+
+    pieces[0].area = area;
+    if (board.edge != CMB_EDGE_WRAP)
+        return check_area(board, area, diags);
+    if (area.width > board.width || area.height > board.height)
+        return cmb_fail(diags,
+                        "%" PRId64 " x %" PRId64 " cells would overlap themselves on the %" PRId64
+                        " x %" PRId64 " torus",
+                        area.width, area.height, board.width, board.height);
+    for (int i = 0; i < 4; i++) {
+        cmb_rect copy =
+            cmb_rect_moved(cmb_grid_rect(board), area.x - cmb_wrap(area.x, board.width) + i % 2 * board.width,
+                           area.y - cmb_wrap(area.y, board.height) + i / 2 * board.height);
+
+        pieces[i] = (piece){cmb_rect_intersect(area, copy), -copy.x, -copy.y};
+    }
+    return true;
+}
+
+bool cmb_workspace_load(cmb_workspace *workspace, const cmb_board *cells, cmb_diags *diags)
+{
+    uint8_t states[CMB_CHUNK * CMB_CHUNK];
+    cmb_board wrapped = {.background = cells->background};
+    piece pieces[4] = {0};
+
+    if (!cut_up(workspace, cmb_board_bounds(cells), pieces, diags))
+        return false;
+    if (workspace->sim->world.grid.edge != CMB_EDGE_WRAP)
+        return cmb_sim_load(workspace->sim, cells, diags);
+    for (const piece *p = pieces; p < pieces + 4; p++) {
+        for (cmb_rect part = {0}; cmb_rect_next_part(p->area, &part);) {
+            cmb_board_read(cells, part, states);
+            cmb_board_write(&wrapped, cmb_rect_moved(part, p->dx, p->dy), states);
+        }
+    }
+    bool loaded = cmb_sim_load(workspace->sim, &wrapped, diags);
+
+    cmb_board_free(&wrapped);
+    return loaded;
+}
+
+static bool stamp_piece(cmb_sim *sim, const cmb_board *cells, piece p, cmb_diags *diags)
+{
+    size_t count = (size_t)(p.area.width * p.area.height);
+    cmb_rect area = cmb_rect_moved(p.area, p.dx, p.dy);
+    uint8_t *states = cmb_alloc(count, 2), *stamped = states + count;
+    uint8_t background = cmb_sim_pattern_background(sim);
+
+    cmb_sim_read_cells(sim, CMB_VIEW_STATE, area, states);
+    cmb_board_read(cells, p.area, stamped);
+    for (size_t i = 0; i < count; i++)
+        states[i] = stamped[i] ? cmb_state_against(stamped[i], background) : states[i];
+    bool set = cmb_sim_set_cells(sim, area, states, diags);
+
+    free(states);
+    return set;
+}
+
 bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_diags *diags)
 {
     cmb_rect area = cmb_board_bounds(cells);
+    piece pieces[4] = {0};
 
     if (area.width && area.height > CMB_LIMIT_GRID_TILES / area.width)
         return cmb_fail(diags, "the pattern covers more than the limit of %" PRId64 " cells",
                         CMB_LIMIT_GRID_TILES);
-    if (!cmb_require_hold_form(workspace->circuit, cmb_board_highest_state(cells), diags) ||
-        !cmb_workspace_check_area(workspace, area, diags) ||
-        !cmb_sim_finish_generation(workspace->sim, diags))
-        return false;
-    size_t count = (size_t)(area.width * area.height);
-    uint8_t *states = cmb_alloc(count, 2), *stamped = states + count;
-    uint8_t background = cmb_sim_pattern_background(workspace->sim);
+    bool set = cmb_require_hold_form(workspace->circuit, cmb_board_highest_state(cells), diags) &&
+               cut_up(workspace, area, pieces, diags) && cmb_sim_finish_generation(workspace->sim, diags);
 
-    cmb_sim_read_cells(workspace->sim, CMB_VIEW_STATE, area, states);
-    cmb_board_read(cells, area, stamped);
-    for (size_t i = 0; i < count; i++)
-        states[i] = stamped[i] ? cmb_state_against(stamped[i], background) : states[i];
-    bool set = cmb_sim_set_cells(workspace->sim, area, states, diags);
-
-    free(states);
+    for (const piece *p = pieces; set && p < pieces + 4; p++)
+        set = p->area.width == 0 || stamp_piece(workspace->sim, cells, *p, diags);
     return set;
 }

@@ -141,7 +141,9 @@ static const cmb_probes *probes_or_all(cmb_sim *sim, const cmb_probes *probes, c
 {
     if (probes->count)
         return probes;
-    if (!cmb_probes_add_all(all, &sim->world, part.width ? part : cmb_sim_extent(sim), diags))
+    if (!cmb_probes_add_all(
+            all, &sim->world,
+            cmb_tiles_over(&sim->world.circuit->cell, part.width ? part : cmb_sim_extent(sim)), diags))
         return NULL;
     if (part.width)
         cmb_note(diags, "the wires followed are those within %" PRId64 ",%" PRId64 ",%" PRId64 "x%" PRId64,

@@ -120,29 +120,6 @@ static cmb_circuit *circuit_of(const cmb_setup *setup, const material *read, cmb
     return circuit ? prepare(circuit, setup, read->text ? read->text->name : "circuit", diags) : NULL;
 }
 
-/* A function of the seed and the cell's place alone, so that a larger soup holds the smaller. */
-static void make_soup(cmb_board *board, cmb_grid grid, const cmb_setup *setup, int states)
-{
-    uint64_t threshold = (uint64_t)(setup->soup * 65536 + 0.5);
-
-    for (cmb_rect part = {0}; cmb_rect_next_part(cmb_grid_rect(grid), &part);) {
-        uint8_t *cells = cmb_board_make_chunk(board, part.x, part.y);
-
-        for (int64_t y = 0; y < part.height; y++) {
-            uint64_t row = cmb_hash_mix(cmb_hash_mix(setup->seed) ^ (uint64_t)(part.y + y)), draws = 0;
-
-            for (int64_t x = 0; x < part.width; x++, draws >>= 16) {
-                draws = x % 4 ? draws : cmb_hash_mix(row + (uint64_t)(part.x + x));
-                uint64_t state =
-                    states > 2 ? 1 + cmb_hash_mix(row - (uint64_t)(part.x + x) - 1) % (uint64_t)(states - 1)
-                               : 1;
-
-                cells[y * CMB_CHUNK + x] = (uint8_t)(state * ((draws & 0xFFFF) < threshold));
-            }
-        }
-    }
-}
-
 static bool uses_field(const cmb_board *board, const cmb_cell *cell, int field)
 {
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
@@ -214,7 +191,8 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
         if (!cmb_require_cell(circuit, "--soup", diags) ||
             !cmb_sim_check_room(sim, soup.width, soup.height, diags))
             return false;
-        make_soup(&board, soup, setup, circuit->cell.fields[0].states);
+        cmb_board_fill_soup(&board, soup.width, soup.height, setup->soup, setup->seed,
+                            circuit->cell.fields[0].states);
     } else if (!pattern->name && (!cmb_circuit_is_cell(circuit) ||
                                   (circuit->cell.hold_derived && !circuit->cell.start_value))) {
         return true; /* a cell with no hold form may start by itself */

@@ -86,7 +86,7 @@ const char *cmb_workspace_stop_message(const cmb_workspace *workspace);
 
 /* Editing (edits.c). Each checks that its place is on the board. */
 
-bool cmb_workspace_check_area(const cmb_workspace *workspace, cmb_rect area, cmb_diags *diags);
+bool cmb_workspace_check_area(const cmb_workspace *workspace, cmb_rect tiles, cmb_diags *diags);
 /* Gives the unit another formula of its kind. */
 bool cmb_workspace_edit(cmb_workspace *workspace, cmb_site site, const char *formula, cmb_diags *diags);
 bool cmb_workspace_press(cmb_workspace *workspace, cmb_site site, int64_t tick, cmb_diags *diags);
@@ -96,6 +96,8 @@ bool cmb_workspace_get_cell(cmb_workspace *workspace, int64_t x, int64_t y, int 
 bool cmb_workspace_set_cell(cmb_workspace *workspace, int64_t x, int64_t y, int64_t state, cmb_diags *diags);
 /* Puts the cells that are not 0 over the board, once the generation has ended. */
 bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_diags *diags);
+/* Replaces the whole board. On a torus, this and a stamp may lie anywhere, and wrap around. */
+bool cmb_workspace_load(cmb_workspace *workspace, const cmb_board *cells, cmb_diags *diags);
 
 /* Output (outputs.c). No file that the workspace has read is overwritten, except that a resumed snapshot
  * may be saved over itself. */

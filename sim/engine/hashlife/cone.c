@@ -31,8 +31,8 @@ static void find_outlets(cmb_cone *cone, const cmb_circuit *circuit)
 static void find_core(cmb_cone *cone, const cmb_cell *cell)
 {
     cone->in_core = cmb_alloc(cone->outlets.count, sizeof *cone->in_core);
-    for (int field = 0; field < cell->field_count; field++) {
-        CMB_EACH (const cmb_tap, tap, cone->wire_taps[cell->fields[field].wire])
+    for (int i = 0; i < cell->field_count * cmb_cell_count(cell); i++) {
+        CMB_EACH (const cmb_tap, tap, cone->wire_taps[cmb_cell_nth_field(cell, i).wire])
             cone->in_core[tap->outlet] = true;
     }
 }
@@ -59,9 +59,10 @@ static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
     cmb_index listed = {0};
 
     if (query >= CMB_QUERY_STATE) {
-        for (int field = 0; field < circuit->cell.field_count && (field == 0 || query == CMB_QUERY_STATE);
-             field++)
-            add_taps(cone, query, &listed, (cmb_port){circuit->cell.fields[field].wire, 0, 0});
+        int fields = CMB_MIN(circuit->cell.field_count, query == CMB_QUERY_STATE ? CMB_MAX_FIELDS : 1);
+
+        for (int i = 0; i < fields * cmb_cell_count(&circuit->cell); i++)
+            add_taps(cone, query, &listed, cmb_field_port(cmb_cell_nth_field(&circuit->cell, i)));
     } else {
         CMB_EACH (const cmb_unit, unit, circuit->units) {
             for (int side = 0; side < 2 && (query == CMB_QUERY_OUTPUTS || cmb_unit_drives(unit)); side++)

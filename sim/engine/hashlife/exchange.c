@@ -1,4 +1,7 @@
 /* Between the engine's numbered tiles and the forms that the rest of the library uses: planes and trees. */
+#include <string.h>
+
+#include "base/limits.h"
 #include "engine/hashlife/state.h"
 
 void cmb_hashlife_read_outputs(cmb_hashlife *hashlife, uint32_t unit, const cmb_tile *tiles, size_t count,
@@ -54,6 +57,7 @@ typedef struct export
     uint32_t (*leaf)(struct export * e, cmb_tile tile);
     uint32_t *copies; /* by node: 1 + its number in the tree */
     cmb_tile background;
+    uint32_t shift; /* a tile is a node of this level in the tree, or at 0 a leaf */
     cmb_index kinds;
     CMB_LIST(cmb_tile) examples; /* a tile of each kind */
 }
@@ -67,7 +71,7 @@ static uint32_t export_node(export *e, uint32_t number)
     if (!e->copies[number]) {
         for (int i = 0; i < 4; i++)
             parts[i] = node->level == 1 ? e->leaf(e, node->parts[i]) : export_node(e, node->parts[i]);
-        e->copies[number] = 1 + cmb_quadtree_join(e->tree, node->level, parts);
+        e->copies[number] = 1 + cmb_quadtree_join(e->tree, node->level + e->shift, parts);
     }
     return e->copies[number] - 1;
 }
@@ -77,7 +81,7 @@ static void export_plane(export *e, cmb_plane plane)
     e->background = plane.background;
     e->copies = cmb_alloc(plane.root + (size_t)1, sizeof *e->copies);
     e->tree->root = export_node(e, plane.root);
-    e->tree->x = e->tree->y = -((int64_t)1 << (cmb_plane_level(e->nodes, plane) - 1));
+    e->tree->x = e->tree->y = -((int64_t)1 << (cmb_plane_level(e->nodes, plane) + (int)e->shift - 1));
     free(e->copies);
 }
 
@@ -86,10 +90,22 @@ static uint32_t leaf_differs(export *e, cmb_tile tile)
     return tile != e->background;
 }
 
+static const uint8_t *states_of(const cmb_tiles *tiles, cmb_tile answer)
+{
+    return (const uint8_t *)tiles->states.keys.items[cmb_tile_get(tiles, answer, CMB_TILE_NOTE)].bytes;
+}
+
 static uint32_t leaf_state(export *e, cmb_tile tile)
 {
-    return cmb_state_against((uint8_t)cmb_tile_get(&e->nodes->tiles, tile, CMB_TILE_NOTE),
-                             (uint8_t)cmb_tile_get(&e->nodes->tiles, e->background, CMB_TILE_NOTE));
+    const uint8_t *states = states_of(&e->nodes->tiles, tile),
+                  *usual = states_of(&e->nodes->tiles, e->background);
+    uint8_t cells[CMB_LIMIT_TILE_SIDE * CMB_LIMIT_TILE_SIDE];
+
+    if (e->shift == 0)
+        return cmb_state_against(*states, *usual);
+    for (int i = 0; i < 1 << 2 * e->shift; i++)
+        cells[i] = cmb_state_against(states[i], usual[i]);
+    return cmb_quadtree_square(e->tree, e->shift, cells, (size_t)1 << e->shift);
 }
 
 static uint32_t leaf_kind(export *e, cmb_tile tile)
@@ -139,11 +155,16 @@ void cmb_hashlife_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *
     hashlife->mover.most_work = UINT64_MAX;
     hashlife->mover.interrupt = NULL;
     cmb_move(&hashlife->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
-    export_plane(&(export){.nodes = &hashlife->nodes, .tree = cells, .leaf = leaf_state}, plane);
+    export_plane(&(export){.nodes = &hashlife->nodes,
+                           .tree = cells,
+                           .leaf = leaf_state,
+                           .shift = (uint32_t)cmb_cell_level(&engine->world->circuit->cell)},
+                 plane);
 }
 
-/* `tiles` has a tile for each value of a leaf. The tree's root must be centred on (0, 0). */
-static cmb_plane import_tree(cmb_nodes *nodes, const cmb_quadtree *tree, const cmb_tile *tiles)
+/* `tiles` has a tile for each value of a leaf, or if `shift` is not 0 for each node of that level. The tree's
+ * root must be above that, and centred on (0, 0). */
+static cmb_plane import_tree(cmb_nodes *nodes, const cmb_quadtree *tree, const cmb_tile *tiles, int shift)
 {
     if (tree->root == 0)
         return cmb_plane_uniform(nodes, tiles[0]);
@@ -152,12 +173,14 @@ static cmb_plane import_tree(cmb_nodes *nodes, const cmb_quadtree *tree, const c
     cmb_nodes_uniform(nodes, tiles[0], CMB_HIGHEST_ROOT, uniform);
     for (uint32_t number = 1; number <= tree->root; number++) {
         const cmb_quad *quad = cmb_quadtree_node(tree, number);
+        int level = (int)quad->level - shift;
         uint32_t parts[4];
 
+        if (level < 1)
+            continue;
         for (int i = 0; i < 4; i++)
-            parts[i] = !quad->parts[i] ? uniform[quad->level - 1]
-                                       : (quad->level == 1 ? tiles : copies)[quad->parts[i]];
-        copies[number] = cmb_nodes_join_parts(nodes, (int)quad->level, parts);
+            parts[i] = !quad->parts[i] ? uniform[level - 1] : (level == 1 ? tiles : copies)[quad->parts[i]];
+        copies[number] = cmb_nodes_join_parts(nodes, level, parts);
     }
     cmb_plane plane = {copies[tree->root], tiles[0]};
 
@@ -180,7 +203,7 @@ void cmb_hashlife_write_tree(cmb_engine *engine, const cmb_tile_tree *from)
             sets[kind * units + unit] = cmb_tile_output(tiles, hashlife->plane.background, (uint32_t)unit);
         kinds[kind] = cmb_tile_with_outputs(tiles, hashlife->plane.background, sets + kind * units);
     }
-    hashlife->plane = import_tree(&hashlife->nodes, &from->tree, kinds);
+    hashlife->plane = import_tree(&hashlife->nodes, &from->tree, kinds, 0);
     cmb_hashlife_refresh_settings(engine);
     free(sets);
     free(kinds);
@@ -190,12 +213,20 @@ void cmb_hashlife_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     cmb_tiles *tiles = &hashlife->nodes.tiles;
-    cmb_tile by_state[CMB_MAX_STATES] = {0};
+    const cmb_cell *cell = &engine->world->circuit->cell;
+    int shift = cmb_cell_level(cell);
+    uint32_t count = shift ? cells->root : (uint32_t)cell->states;
+    cmb_tile *held = cmb_alloc(count, sizeof *held);
+    uint8_t states[CMB_LIMIT_TILE_SIDE * CMB_LIMIT_TILE_SIDE];
 
-    for (int state = 0; state < engine->world->circuit->cell.states; state++)
-        by_state[state] =
-            cmb_tile_with(tiles, hashlife->plane.background, CMB_TILE_VARIANT,
-                          cmb_tiles_plain_variant(
-                              tiles, cmb_state_against((uint8_t)state, engine->world->held->background)));
-    hashlife->plane = import_tree(&hashlife->nodes, cells, by_state);
+    for (uint32_t i = 0; i < count; i++) {
+        if (shift && i && (int)cmb_quadtree_node(cells, i)->level != shift)
+            continue;
+        memset(states, shift ? 0 : (int)i, (size_t)cmb_cell_count(cell));
+        cmb_quadtree_paint(cells, shift ? i : 0, states, (size_t)1 << shift);
+        held[i] = cmb_tile_with(tiles, hashlife->plane.background, CMB_TILE_VARIANT,
+                                cmb_tiles_held_variant(tiles, states, (size_t)1 << shift));
+    }
+    hashlife->plane = import_tree(&hashlife->nodes, cells, held, shift);
+    free(held);
 }

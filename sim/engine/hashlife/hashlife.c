@@ -131,24 +131,57 @@ static cmb_tile give_variant(cmb_tiles *tiles, cmb_tile tile, void *variant)
     return cmb_tile_with(tiles, tile, CMB_TILE_VARIANT, *(uint32_t *)variant);
 }
 
+/* `area` is of tiles, and lies within a chunk. */
+static void hold_area(cmb_hashlife *hashlife, cmb_rect area, const uint32_t *by_state)
+{
+    const cmb_world *world = hashlife->base.world;
+    const cmb_cell *cell = &world->circuit->cell;
+    cmb_rect cells = cmb_cells_of(cell, area);
+    uint32_t variants[CMB_CHUNK * CMB_CHUNK];
+    uint8_t *states = cmb_alloc((size_t)cells.width, (size_t)cells.height);
+
+    cmb_board_read(world->held, cells, states);
+    for (int64_t i = 0; i < area.width * area.height; i++) {
+        if (cmb_cell_count(cell) == 1)
+            variants[i] = by_state[cmb_state_against(states[i], world->held->background)];
+        else
+            variants[i] = cmb_tiles_held_variant(&hashlife->nodes.tiles,
+                                                 states + i / area.width * cmb_cell_rows(cell) * cells.width +
+                                                     i % area.width * cmb_cell_columns(cell),
+                                                 (size_t)cells.width);
+    }
+    free(states);
+    change_area(hashlife, area, CMB_NONE, variants);
+}
+
 static void hold_board(cmb_hashlife *hashlife, const cmb_board *board)
 {
     const cmb_world *world = hashlife->base.world;
-    uint32_t by_state[CMB_MAX_STATES] = {0}, variants[CMB_CHUNK * CMB_CHUNK];
-    uint8_t states[CMB_CHUNK * CMB_CHUNK];
+    uint32_t by_state[CMB_MAX_STATES] = {0};
 
     for (int state = 0; state < world->circuit->cell.states; state++)
-        by_state[state] = cmb_tiles_plain_variant(&hashlife->nodes.tiles, state);
+        by_state[state] = cmb_tiles_plain_variant(&hashlife->nodes.tiles, (uint8_t)state);
     CMB_EACH (const cmb_chunk, chunk, board->chunks) {
-        cmb_rect area = {chunk->x, chunk->y, CMB_CHUNK, CMB_CHUNK};
+        cmb_rect area =
+            cmb_tiles_over(&world->circuit->cell, (cmb_rect){chunk->x, chunk->y, CMB_CHUNK, CMB_CHUNK});
 
         if (world->grid.edge != CMB_EDGE_OPEN)
             area = cmb_rect_intersect(area, cmb_grid_rect(world->grid));
-        cmb_board_read(board, area, states);
-        for (int64_t i = 0; i < area.width * area.height; i++)
-            variants[i] = by_state[cmb_state_against(states[i], board->background)];
-        if (area.width > 0)
-            change_area(hashlife, area, CMB_NONE, variants);
+        for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);)
+            hold_area(hashlife, part, by_state);
+    }
+}
+
+/* Gives each tile of the area the settings that the world has for it. */
+static void refresh_area(cmb_hashlife *hashlife, cmb_rect area)
+{
+    uint32_t variants[CMB_CHUNK * CMB_CHUNK];
+
+    for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
+        for (int64_t i = 0; i < part.width * part.height; i++)
+            variants[i] = cmb_tiles_variant_at(&hashlife->nodes.tiles, part.x + i % part.width,
+                                               part.y + i / part.width);
+        change_area(hashlife, part, CMB_NONE, variants);
     }
 }
 
@@ -156,11 +189,16 @@ void cmb_hashlife_refresh_settings(cmb_engine *engine)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     const cmb_board *held = engine->world->held;
+    cmb_grid grid = engine->world->grid;
     uint32_t plain = cmb_tiles_plain_variant(&hashlife->nodes.tiles, held ? held->background : 0);
 
     hashlife->plane = cmb_plane_map(&hashlife->nodes, hashlife->plane, give_variant, &plain);
     if (held)
         hold_board(hashlife, held);
+    if (engine->world->cut.x)
+        refresh_area(hashlife, (cmb_rect){grid.width - 1, 0, 1, grid.height});
+    if (engine->world->cut.y)
+        refresh_area(hashlife, (cmb_rect){0, grid.height - 1, grid.width, 1});
     CMB_EACH (const cmb_edit, edit, engine->world->edits)
         edited(engine, edit->site);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/limits.h"
+
 enum { QUESTION_HEADER = 2, ENTRY_WORDS = sizeof(cmb_entry) / sizeof(uint32_t) };
 
 void cmb_tiles_init(cmb_tiles *tiles, const cmb_world *world)
@@ -39,6 +41,7 @@ void cmb_tiles_free(cmb_tiles *tiles)
     cmb_evaluator_free(&tiles->evaluator);
     cmb_tile_tables_free(&tiles->tables);
     cmb_index_free(&tiles->variants);
+    cmb_index_free(&tiles->states);
     cmb_cone_free(&tiles->cone);
     free(tiles->outlets);
     free(tiles->words);
@@ -112,12 +115,24 @@ uint32_t cmb_tiles_variant_at(cmb_tiles *tiles, int64_t x, int64_t y)
     return add_variant(tiles);
 }
 
-uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, int state)
+uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, uint8_t state)
 {
     for (size_t i = 0; i < tiles->unit_count; i++) {
         const cmb_unit *unit = &tiles->world->circuit->units.items[i];
 
         tiles->settings[i] = tiles->world->held && unit->held ? unit->held[state] : unit->settings;
+    }
+    return add_variant(tiles);
+}
+
+uint32_t cmb_tiles_held_variant(cmb_tiles *tiles, const uint8_t *cells, size_t pitch)
+{
+    for (size_t i = 0; i < tiles->unit_count; i++) {
+        const cmb_unit *unit = &tiles->world->circuit->units.items[i];
+        uint8_t state =
+            cmb_state_against(cells[unit->cell.y * pitch + unit->cell.x], tiles->world->held->background);
+
+        tiles->settings[i] = unit->held ? unit->held[state] : unit->settings;
     }
     return add_variant(tiles);
 }
@@ -217,9 +232,9 @@ static void read_port(surroundings around, cmb_port port, cmb_set *out)
     }
 }
 
-static int32_t read_signal(surroundings around, uint32_t wire, cmb_signal signal)
+static int32_t read_signal(surroundings around, cmb_port port, cmb_signal signal)
 {
-    read_port(around, (cmb_port){wire, 0, 0}, &around.tiles->output);
+    read_port(around, port, &around.tiles->output);
     return cmb_set_get(&around.tiles->output, signal);
 }
 
@@ -231,7 +246,8 @@ static uint32_t test_stops(surroundings around, bool outside)
         const cmb_stop *stop = &world->circuit->stops.items[i];
 
         if (stop->outside == outside && cmb_stop_can_hold(world, stop) &&
-            cmb_compare(stop->comparator, read_signal(around, stop->wire, stop->signal), stop->constant))
+            cmb_compare(stop->comparator, read_signal(around, (cmb_port){stop->wire, 0, 0}, stop->signal),
+                        stop->constant))
             return CMB_FIRST_STOP + i;
     }
     return CMB_WATCHING;
@@ -283,14 +299,20 @@ static cmb_tile compute_tick(surroundings around, cmb_query query)
 static cmb_tile compute_state(surroundings around, int field_count)
 {
     const cmb_cell *cell = &around.tiles->world->circuit->cell;
-    uint32_t state = 0;
+    uint8_t states[CMB_LIMIT_TILE_SIDE * CMB_LIMIT_TILE_SIDE];
 
-    for (int i = 0; i < field_count; i++) {
-        uint32_t value = (uint32_t)read_signal(around, cell->fields[i].wire, cell->fields[i].signal);
+    for (int number = 0; number < cmb_cell_count(cell); number++) {
+        states[number] = 0;
+        for (int i = 0; i < field_count; i++) {
+            cmb_field field = cmb_cell_field(cell, cmb_cell_spot(cell, number), i);
+            uint32_t value = (uint32_t)read_signal(around, cmb_field_port(field), field.signal);
 
-        state += CMB_MIN(value, (uint32_t)cell->fields[i].states - 1) * (uint32_t)cmb_cell_weight(cell, i);
+            states[number] +=
+                (uint8_t)(CMB_MIN(value, (uint32_t)field.states - 1) * (uint32_t)cmb_cell_weight(cell, i));
+        }
     }
-    return finish_tile(around.tiles, CMB_WALL, state, NULL);
+    return finish_tile(around.tiles, CMB_WALL,
+                       cmb_index_add(&around.tiles->states, states, (size_t)cmb_cell_count(cell)), NULL);
 }
 
 cmb_tile cmb_tile_answer(cmb_tiles *tiles, cmb_query query, const cmb_tile *tile, ptrdiff_t pitch)

@@ -14,7 +14,7 @@ typedef uint32_t cmb_tile;
 /* The words of a tile. */
 typedef enum cmb_tile_word {
     CMB_TILE_VARIANT, /* its units' settings, or CMB_WALL beyond an edge */
-    CMB_TILE_NOTE,    /* see below; in the answer to a query about cells, the state */
+    CMB_TILE_NOTE,    /* see below; in the answer to a query about cells, the number of its `states` */
     CMB_TILE_OUTPUTS, /* a set for each unit, or 0 in mid-jump, where only the outlets are kept */
     CMB_TILE_OUTLETS, /* a set for each outlet, from here on */
 } cmb_tile_word;
@@ -35,6 +35,7 @@ typedef struct cmb_tiles {
     size_t unit_count, length; /* of a tile, in words */
     cmb_tile_tables tables;
     cmb_index variants; /* of arrays of settings, numbered from 1 */
+    cmb_index states;   /* of arrays with a state for each of a tile's cells */
 
     /* Scratch space. */
     cmb_evaluator evaluator;
@@ -56,8 +57,11 @@ cmb_set cmb_tiles_set(const cmb_tiles *tiles, uint32_t set);
 
 /* The settings that the world gives the tile at (x, y). */
 uint32_t cmb_tiles_variant_at(cmb_tiles *tiles, int64_t x, int64_t y);
-/* Those of a tile without edits, which is held in that state if the world is held. */
-uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, int state);
+/* Those of a tile without edits, whose cells are held in that state if the world is held. */
+uint32_t cmb_tiles_plain_variant(cmb_tiles *tiles, uint8_t state);
+/* The same with a state for each cell, in rows that are `pitch` apart, against the held board's background.
+ */
+uint32_t cmb_tiles_held_variant(cmb_tiles *tiles, const uint8_t *cells, size_t pitch);
 
 /* A tile before any tick has run. */
 cmb_tile cmb_tile_initial(cmb_tiles *tiles, uint32_t variant);

@@ -7,6 +7,7 @@
 #include "export/game/exporter.h"
 #include "export/layout/blame.h"
 #include "read/blueprint/behavior.h"
+#include "read/netlist.h"
 
 /* As boards are printed. A cell with more states than these has its grid written in numbers. */
 static const char state_characters[] = ".O23456789abcdefghijklmnopqrstuvwxyz";
@@ -29,10 +30,11 @@ static const char load_board[] =
     "for y, row in ipairs(grid) do\n"
     "  for x = 1, #row do\n"
     "    local state = type(row) == \"string\" and states:find(row:sub(x, x), 1, true) or row[x] + 1;\n"
-    "    for _, unit in ipairs(units) do\n"
-    "      local forms = unit.forms[(y - 1) % block.y * block.x + (x - 1) % block.x + 1];\n"
-    "      local own = unit.edits[x .. \",\" .. y] or forms[1];\n"
-    "      local behavior = find(unit.name, unit.x + (x - 1) * pitch.x, unit.y + (y - 1) * pitch.y);\n"
+    "    local column, line = math.floor((x - 1) / tile.x), math.floor((y - 1) / tile.y);\n"
+    "    for _, unit in ipairs(units[(y - 1) % tile.y * tile.x + (x - 1) % tile.x + 1]) do\n"
+    "      local forms = unit.forms[line % block.y * block.x + column % block.x + 1];\n"
+    "      local own = unit.edits[(column + 1) .. \",\" .. (line + 1)] or forms[1];\n"
+    "      local behavior = find(unit.name, unit.x + column * pitch.x, unit.y + line * pitch.y);\n"
     "      local form = settings[stopped and forms[state + 1] or own];\n"
     "      if unit.slots then unit.slots(behavior, form); else behavior.parameters = form; end;\n"
     "    end;\n"
@@ -141,7 +143,32 @@ static bool refuse_unit(const scripter *s, uint32_t unit)
                      cmb_game_name(s->exporter->game));
 }
 
-/* For each cell of the block that repeats: the running form, and then one for each state. */
+/* A constant combinator can be set to any state, in any game. */
+static bool ask_for_setter(const scripter *s, const cmb_unit *unit)
+{
+    const cmb_cell *cell = &s->cell->cell;
+    cmb_field field = cmb_cell_field(cell, unit->cell, 0);
+    cmb_text line = {0};
+
+    for (int i = 1;
+         i < cell->field_count && field.wire != unit->out[0].wire && field.wire != unit->out[1].wire; i++)
+        field = cmb_cell_field(cell, unit->cell, i);
+    cmb_netlist_put_port(&line, s->cell, cmb_field_port(field));
+    if (cmb_cell_count(cell) > 1)
+        cmb_text_printf(&line, " cell %d, %d", unit->cell.x, unit->cell.y);
+    cmb_fail(s->exporter->diags,
+             "the cell has no hold form, and none of its units can be set to give each of its states in "
+             "Factorio %s",
+             cmb_game_name(s->exporter->game));
+    cmb_hint(
+        s->exporter->diags,
+        "add the line 'load: constant nothing out %s' for the script to set, or export a board with a switch",
+        line.items);
+    cmb_text_free(&line);
+    return false;
+}
+
+/* For each tile of the block that repeats: the running form, and then one for each state. */
 static bool put_forms(scripter *s, uint32_t number)
 {
     const cmb_unit *unit = &s->cell->units.items[number];
@@ -153,8 +180,9 @@ static bool put_forms(scripter *s, uint32_t number)
         for (int state = -1; state < s->cell->cell.states; state++) {
             const cmb_settings *settings = state < 0 ? unit->settings : unit->held[state];
 
-            if (!can_write(s, settings))
-                return refuse_unit(s, number);
+            if (unit->imagined || !can_write(s, settings))
+                return unit->imagined || (state >= 0 && s->cell->cell.hold_derived) ? ask_for_setter(s, unit)
+                                                                                    : refuse_unit(s, number);
             put_form(s, (cmb_site){number, tile % block.width, tile / block.width}, settings);
         }
         s->units.count -= strlen(", ");
@@ -174,14 +202,15 @@ static bool put_forms(scripter *s, uint32_t number)
     return true;
 }
 
-static bool put_units(scripter *s)
+static bool put_units(scripter *s, cmb_spot spot)
 {
+    cmb_text_put(&s->units, "{\n");
     for (uint32_t number = 0; number < s->cell->units.count; number++) {
         const cmb_unit *unit = &s->cell->units.items[number];
         cmb_point at = cmb_world_position(&s->exporter->world, (cmb_site){number, 0, 0});
         bool is_constant = unit->settings->kind == CMB_CONSTANT;
 
-        if (!unit->held)
+        if (!unit->held || !cmb_spot_equal(unit->cell, spot))
             continue;
         s->has_constants |= is_constant;
         cmb_text_put(&s->units, "  {name = ");
@@ -191,6 +220,7 @@ static bool put_units(scripter *s)
         if (!put_forms(s, number))
             return false;
     }
+    cmb_text_put(&s->units, "},");
     return true;
 }
 
@@ -199,9 +229,9 @@ static void put_grid(cmb_text *out, const cmb_exporter *exporter)
     bool in_numbers = exporter->world.circuit->cell.states > (int)strlen(state_characters);
 
     cmb_text_put(out, "local grid = {\n");
-    for (int64_t y = 0; y < exporter->world.grid.height; y++) {
+    for (int64_t y = 0; y < cmb_world_board(&exporter->world).height; y++) {
         cmb_text_put(out, in_numbers ? "  {" : "  \"");
-        for (int64_t x = 0; x < exporter->world.grid.width; x++) {
+        for (int64_t x = 0; x < cmb_world_board(&exporter->world).width; x++) {
             uint8_t state = cmb_board_get(&exporter->board, x, y);
 
             if (in_numbers)
@@ -233,10 +263,12 @@ static void put_script(cmb_text *out, const scripter *s, const char *landmark)
     put_grid(out, s->exporter);
     cmb_text_printf(out, "local pitch, block = {x = %.17g, y = %.17g}, {x = %" PRId64 ", y = %" PRId64 "};\n",
                     s->cell->pitch.x, s->cell->pitch.y, block.width, block.height);
+    cmb_text_printf(out, "local tile = {x = %d, y = %d};\n", cmb_cell_columns(&s->cell->cell),
+                    cmb_cell_rows(&s->cell->cell));
     cmb_text_put(out, "local settings = {\n");
     CMB_EACH (const cmb_index_key, form, s->forms.keys)
         cmb_text_printf(out, "  %s,\n", form->bytes);
-    cmb_text_printf(out, "};\n%slocal units = {\n%s};\n%s%s%s",
+    cmb_text_printf(out, "};\n%slocal units = {%s};\n%s%s%s",
                     s->has_constants ? set_slots[s->era == CMB_ERA_2_0] : "", cmb_text_string(&s->units),
                     find_board, has_switch ? "anchor.enabled = true;\n" : "", load_board);
 }
@@ -246,18 +278,25 @@ bool cmb_setup_script_write(cmb_text *out, cmb_exporter *exporter)
     scripter s = {exporter, exporter->world.circuit, .era = cmb_era_of(exporter->game)};
     uint32_t first_held = 0;
 
-    while (first_held < s.cell->units.count && !s.cell->units.items[first_held].held)
+    while (first_held < s.cell->units.count &&
+           (!s.cell->units.items[first_held].held ||
+            !cmb_world_has(&exporter->world, (cmb_site){first_held, 0, 0})))
         first_held++;
     if (first_held == s.cell->units.count)
         return cmb_fail(exporter->diags,
                         "the hold form changes no unit, so a set-up script has nothing to do");
-    /* The first copy's units keep their places in the whole. */
-    const cmb_unit *landmark =
-        &exporter->whole->units.items[exporter->switch_unit == CMB_NONE ? first_held : exporter->switch_unit];
+    /* The first copy's units keep their positions in the whole. */
+    const cmb_unit *landmark = exporter->switch_unit == CMB_NONE
+                                   ? &s.cell->units.items[first_held]
+                                   : &exporter->whole->units.items[exporter->switch_unit];
 
-    s.start = landmark->position;
-    bool ok = put_units(&s);
+    s.start = exporter->switch_unit == CMB_NONE
+                  ? cmb_world_position(&exporter->world, (cmb_site){first_held, 0, 0})
+                  : landmark->position;
+    bool ok = true;
 
+    for (int i = 0; ok && i < cmb_cell_count(&s.cell->cell); i++)
+        ok = put_units(&s, cmb_cell_spot(&s.cell->cell, i));
     if (ok)
         put_script(out, &s, landmark->prototype);
     cmb_index_free(&s.forms);

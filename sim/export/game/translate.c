@@ -439,6 +439,7 @@ static void add_pieces(translator *t)
 
         memcpy(piece->in, whole.in, sizeof whole.in);
         memcpy(piece->out, whole.out, sizeof whole.out);
+        piece->cell = whole.cell;
         piece->name = whole.name;
         piece->prototype = whole.prototype;
     }

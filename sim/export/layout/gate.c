@@ -114,8 +114,10 @@ static cmb_signal use_gate(gater *g, cmb_loop_gate wanted)
 /* Whether adding the signal to the wire while the board is held would spoil its picture or its state. */
 static bool is_shown(const gater *g, uint32_t wire, cmb_signal signal)
 {
-    for (int i = 0; i < g->cell->cell.field_count; i++) {
-        if (g->cell->cell.fields[i].wire == wire && g->cell->cell.fields[i].signal == signal)
+    for (int i = 0; i < g->cell->cell.field_count * cmb_cell_count(&g->cell->cell); i++) {
+        cmb_field field = cmb_cell_nth_field(&g->cell->cell, i);
+
+        if (field.wire == wire && field.signal == signal)
             return true;
     }
     CMB_EACH (const cmb_unit, unit, g->cell->units) {
@@ -303,6 +305,7 @@ static bool gate_sum(gater *g, uint32_t number)
         return true;
     cmb_unit *second = cmb_circuit_add_unit(g->cell, right, 0);
 
+    second->cell = unit.cell;
     second->name = unit.name;
     for (int slot = 0; slot < 2; slot++) {
         second->in[slot] = unit.in[slot];

@@ -44,6 +44,7 @@ static uint32_t add_copy(repeater *r, cmb_site site, bool on_grid)
     if (on_grid && cmb_coloring_swaps(r->coloring, unit.in, site.x, site.y))
         unit.settings = cmb_settings_swap_wires(r->whole, unit.settings);
     unit.held = NULL;
+    unit.cell = (cmb_spot){0};
     unit.position = cmb_world_position(r->world, site);
     unit.id =
         on_grid && unit.id <= r->last_id ? (uint32_t)(copy * r->last_id + unit.id) : ++r->whole->last_id;
@@ -71,6 +72,10 @@ static void add_units(repeater *r, const cmb_entities *entities, int64_t x, int6
     for (uint32_t number = 0; number < r->tile->units.count; number++) {
         const cmb_unit *original = &r->tile->units.items[number];
         cmb_site site = {number, x, y};
+
+        *number_of(r, site) = CMB_NONE;
+        if (original->imagined || !cmb_world_has(r->world, site))
+            continue;
         uint32_t twin = find_twin(r, entities, site);
 
         *number_of(r, site) = twin == CMB_NONE ? add_copy(r, site, true) : twin;
@@ -99,6 +104,13 @@ static uint32_t strand_end(repeater *r, const cmb_strand *strand, int end, int64
     return (uint32_t)pole;
 }
 
+/* Where a unit is left out, the wires that ran through it are routed afresh later. */
+static void add_link(repeater *r, cmb_link link)
+{
+    if (link.unit[0] != CMB_NONE && link.unit[1] != CMB_NONE)
+        CMB_PUSH(r->whole->links, link);
+}
+
 static void add_strands(repeater *r, const cmb_strands *strands, int64_t x, int64_t y)
 {
     CMB_EACH (const cmb_strand, strand, *strands) {
@@ -109,7 +121,7 @@ static void add_strands(repeater *r, const cmb_strands *strands, int64_t x, int6
             link.connector[end] =
                 cmb_connector_of(strand->ends[end].side, cmb_coloring_at(r->coloring, strand->port, x, y));
         }
-        CMB_PUSH(r->whole->links, link);
+        add_link(r, link);
     }
 }
 
@@ -120,7 +132,7 @@ static void add_links(repeater *r, int64_t x, int64_t y)
 
         for (int end = 0; end < 2; end++)
             link.unit[end] = *number_of(r, (cmb_site){link.unit[end], x, y});
-        CMB_PUSH(r->whole->links, link);
+        add_link(r, link);
     }
 }
 

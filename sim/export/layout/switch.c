@@ -1,5 +1,7 @@
 #include "export/layout/switch.h"
 
+#include <string.h>
+
 #include "circuit/evaluate.h"
 #include "export/layout/floor.h"
 #include "export/layout/gate.h"
@@ -84,13 +86,46 @@ static void add_amount(switcher *s, const cmb_unit *unit, cmb_signal signal, int
     s->amounts.items[number] = cmb_add(s->amounts.items[number], amount);
 }
 
+/* Cells that share wires have many signals, and a correction for each would outnumber the cells' own units.
+ * So a gated decider that is to give all its outputs gets "or GATE != 0" instead. */
+static bool hold_by_condition(switcher *s, cmb_site site, const cmb_inputs *inputs)
+{
+    cmb_settings settings = *cmb_world_unheld_settings(s->world, site);
+    size_t count = settings.kind == CMB_DECIDER ? settings.decider.conditions.count : 0;
+    bool is_gated = false;
+
+    CMB_EACH (const cmb_loop_gate, gate, s->gates)
+        is_gated |= count > 1 && gate->held == 1 &&
+                    gate->signal == settings.decider.conditions.items[count - 1].left.signal;
+    if (!is_gated)
+        return false;
+    cmb_condition *conditions = cmb_alloc(count + 1, sizeof *conditions);
+    cmb_set output = {0};
+
+    memcpy(conditions, settings.decider.conditions.items, count * sizeof *conditions);
+    conditions[count] =
+        (cmb_condition){conditions[count - 1].left, conditions[count - 1].right, CMB_CMP_NE, false};
+    settings.decider.conditions.items = conditions;
+    settings.decider.conditions.count++;
+    const cmb_settings *held = cmb_circuit_settings(s->cell, &settings);
+
+    cmb_evaluate(&s->evaluator, held, inputs, &output);
+    bool suits = cmb_set_equal(&output, &s->wanted);
+
+    if (suits)
+        cmb_world_edit(s->world, site, held);
+    cmb_set_free(&output);
+    free(conditions);
+    return suits;
+}
+
 /* Makes up the difference between what the hold form has the unit emit and what it will. */
 static void correct_unit(switcher *s, cmb_site site)
 {
     const cmb_unit *unit = &s->cell->units.items[site.unit];
     cmb_inputs inputs = {{&s->inputs[0], &s->inputs[1]}, .connected = cmb_unit_has_input(unit)};
 
-    if (unit->out[0].wire == CMB_NONE && unit->out[1].wire == CMB_NONE)
+    if ((unit->out[0].wire == CMB_NONE && unit->out[1].wire == CMB_NONE) || !cmb_world_has(s->world, site))
         return;
     for (int slot = 0; slot < 2; slot++)
         read_held_port(s, unit->in[slot], site.x, site.y, &s->inputs[slot]);
@@ -98,6 +133,8 @@ static void correct_unit(switcher *s, cmb_site site)
     s->wanted.count = 0;
     if (site.unit < s->settled->world.circuit->units.count)
         cmb_sim_output(s->settled, site, &s->wanted);
+    if (s->wanted.count && cmb_cell_count(&s->cell->cell) > 1 && hold_by_condition(s, site, &inputs))
+        return;
     CMB_EACH (const cmb_entry, entry, s->got)
         cmb_set_add(&s->wanted, entry->signal, cmb_op_apply(CMB_OP_SUB, 0, entry->value));
     CMB_EACH (const cmb_entry, entry, s->wanted)
@@ -123,7 +160,8 @@ static void correct_tile(switcher *s, int64_t x, int64_t y)
 
 static cmb_sim *settle(const cmb_world *world, const cmb_board *board, cmb_diags *diags)
 {
-    cmb_sim *sim = cmb_sim_new(cmb_circuit_copy(world->circuit), world->grid, NULL, NULL, world->seed, diags);
+    cmb_sim *sim =
+        cmb_sim_new(cmb_circuit_copy(world->circuit), cmb_world_board(world), NULL, NULL, world->seed, diags);
 
     if (!sim)
         return NULL;

@@ -27,6 +27,7 @@ typedef struct cmb_nl_value {
     bool is_signal;
     cmb_signal signal;
     double number;
+    CMB_SPAN(struct cmb_nl_value) list; /* of a constant that is a list, which is only ever indexed */
 } cmb_nl_value;
 
 typedef struct cmb_nl_binding {
@@ -97,6 +98,8 @@ bool cmb_nl_gave_up(const cmb_nl_parser *p);
 /* A number, a signal, a constant, or an expression in parentheses. */
 cmb_nl_value cmb_nl_atom(cmb_nl_parser *p);
 cmb_nl_value cmb_nl_expression(cmb_nl_parser *p);
+/* What follows the `[` of a list. */
+cmb_nl_value cmb_nl_list(cmb_nl_parser *p);
 int32_t cmb_nl_to_int32(cmb_nl_parser *p, const cmb_token *token, cmb_nl_value value);
 double cmb_nl_number(cmb_nl_parser *p, double least, double most);
 int32_t cmb_nl_integer(cmb_nl_parser *p, int32_t least, int32_t most);

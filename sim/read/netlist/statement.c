@@ -84,14 +84,14 @@ static void if_statement(cmb_nl_parser *p)
     cmb_nl_leave_block(p, opener);
 }
 
-/* 'const' name '=' expression (',' ...)* */
+/* 'const' name '=' (expression | list) (',' ...)* */
 static void const_statement(cmb_nl_parser *p)
 {
     do {
         const char *name = cmb_nl_name(p, "the constant's name");
 
         cmb_nl_expect(p, "=");
-        cmb_nl_bind(p, name, cmb_nl_expression(p));
+        cmb_nl_bind(p, name, cmb_nl_accept(p, "[") ? cmb_nl_list(p) : cmb_nl_expression(p));
     } while (cmb_nl_accept(p, ","));
 }
 

@@ -87,7 +87,39 @@ static bool is_bare_signal(const cmb_signals *signals, const char *name)
            strcmp(name, "signal-everything") == 0 || cmb_signal_known(signals, name);
 }
 
-/* named: '_' | constant | (TYPE '/')? name ('@' quality)? */
+/* list: '[' expression (',' expression)* ']' */
+cmb_nl_value cmb_nl_list(cmb_nl_parser *p)
+{
+    CMB_LIST(cmb_nl_value) items = {0};
+
+    do {
+        cmb_nl_value item = cmb_nl_expression(p);
+
+        CMB_PUSH(items, item);
+    } while (cmb_nl_accept(p, ","));
+    cmb_nl_expect(p, "]");
+    cmb_nl_value value = {
+        .list = {cmb_arena_copy(&p->arena, items.items, items.count, sizeof value), items.count}};
+
+    free(items.items);
+    return value;
+}
+
+static cmb_nl_value item_of(cmb_nl_parser *p, const cmb_token *token, cmb_nl_value list)
+{
+    if (!cmb_nl_accept(p, "["))
+        cmb_nl_error(p, token, "'%s' is a list, so it needs an index, as in %s[0]", token->text, token->text);
+    const cmb_token *start = p->at.token;
+    int32_t index = cmb_nl_to_int32(p, start, cmb_nl_expression(p));
+
+    if (index < 0 || (size_t)index >= list.list.count)
+        cmb_nl_error(p, start, "'%s' has the items 0 to %zu, and no item %d", token->text,
+                     list.list.count - 1, (int)index);
+    cmb_nl_expect(p, "]");
+    return list.list.items[p->failed ? 0 : index];
+}
+
+/* named: '_' | constant ('[' expression ']')? | (TYPE '/')? name ('@' quality)? */
 static cmb_nl_value named_value(cmb_nl_parser *p)
 {
     cmb_signals *signals = &p->circuit->signals;
@@ -99,7 +131,12 @@ static cmb_nl_value named_value(cmb_nl_parser *p)
         return signal_value(CMB_SIGNAL_NONE);
     const char *name = cmb_nl_name(p, "a signal or a number");
     const cmb_nl_value *bound = cmb_nl_find_binding(p, name);
+    cmb_nl_value item;
 
+    if (bound && bound->list.count) {
+        item = item_of(p, token, *bound);
+        bound = &item;
+    }
     if (bound && !bound->is_signal)
         return *bound;
     if (bound) {

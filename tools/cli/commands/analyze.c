@@ -24,7 +24,7 @@ static void print_analysis(const cmb_workspace *workspace, const cmb_analysis *a
 static cli_status analyze(cmb_workspace *workspace, cli_args *args)
 {
     int64_t ticks = CMB_WATCHED_GENERATIONS * cmb_workspace_period(workspace);
-    cmb_grid grid = workspace->sim->world.grid;
+    cmb_grid grid = cmb_world_board(&workspace->sim->world);
     cmb_analysis analysis;
 
     if (!cmb_require_cell(workspace->circuit, "analyze", &args->diags) ||

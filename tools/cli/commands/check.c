@@ -52,6 +52,9 @@ static void put_summary(report *r, bool all)
     if (cmb_circuit_is_cell(circuit))
         cmb_text_printf(&r->out, "cell:     %d states, period %d\n", circuit->cell.states,
                         circuit->cell.period);
+    if (cmb_cell_count(&circuit->cell) > 1)
+        cmb_text_printf(&r->out, "tile:     %d x %d cells\n", cmb_cell_columns(&circuit->cell),
+                        cmb_cell_rows(&circuit->cell));
     if (circuit->cell.rule)
         put_line(&r->out, "rule:     ", circuit->cell.rule);
     cmb_text_printf(&r->out, "networks: %zu\nentities: %zu\n", circuit->wires.count, circuit->units.count);

@@ -27,7 +27,7 @@ static cli_status tell(const cmb_workspace *workspace, cli_args *args, const cmb
         puts("undecided: the solver ran out of time or space; try a smaller box, or more --seconds");
     if (found->answer != CMB_POSSIBLE)
         return CLI_CHECK_FAILED;
-    cmb_pattern_write(&text, format, &found->cells, workspace->sim->world.grid, &found->rule);
+    cmb_pattern_write(&text, format, &found->cells, cmb_world_board(&workspace->sim->world), &found->rule);
     bool written = cmb_workspace_write(workspace, path ? path : "-", &text, &args->diags);
 
     cmb_text_free(&text);

@@ -57,7 +57,7 @@ static bool choose_report(run_plan *p, const cmb_circuit *circuit, cli_args *arg
 /* A window on lamps is in game tiles, so it is for pictures alone. */
 static bool choose_area(run_plan *p, const cmb_sim *sim, cli_args *args)
 {
-    cmb_grid grid = sim->world.grid;
+    cmb_grid grid = cmb_world_board(&sim->world);
     bool open = grid.edge == CMB_EDGE_OPEN;
     cmb_recorder_options view;
 
@@ -115,8 +115,7 @@ static void put_summary(cmb_text *out, cmb_sim *sim)
     const cmb_circuit *circuit = sim->world.circuit;
     bool open = sim->world.grid.edge == CMB_EDGE_OPEN;
     cmb_rect bounds = cmb_sim_extent(sim);
-    int64_t combinators =
-        (int64_t)cmb_circuit_count_combinators(circuit) * (open ? 1 : bounds.width * bounds.height);
+    int64_t combinators = cmb_world_count_combinators(&sim->world);
 
     if (cmb_circuit_is_cell(circuit)) {
         cmb_put_generation(out, sim);
@@ -133,7 +132,11 @@ static void put_summary(cmb_text *out, cmb_sim *sim)
                             bounds.width, bounds.height);
     }
     cmb_text_printf(out, "; %s%" PRId64 " combinator%s%s on the %s engine\n", open ? "an open board of " : "",
-                    combinators, cmb_plural(combinators), open ? " a cell" : "", sim->engine->type->name);
+                    combinators, cmb_plural(combinators),
+                    !open                                ? ""
+                    : cmb_cell_count(&circuit->cell) > 1 ? " a tile"
+                                                         : " a cell",
+                    sim->engine->type->name);
 }
 
 static bool is_too_large_unasked(cmb_sim *sim, cmb_rect area)

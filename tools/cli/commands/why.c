@@ -39,7 +39,8 @@ const cli_command cli_command_why = {
     .details =
         "Runs a circuit, then splits a wire's value by the units that drive it and follows their inputs back "
         "through earlier ticks. WIRE is a wire's name, or a unit's name or number and then .red, .green or "
-        ".out. X,Y is its tile on a grid.",
+        ".out. X,Y is its tile on a grid. A state's name, as in alive@X,Y, stands for the "
+        "wire and signal of that cell of the board.",
     .example = "combsim why life state@2,1:A --grid 5x5 --pattern blinker --gens 1",
     .fewest_operands = 1,
     .most_operands = 2,
