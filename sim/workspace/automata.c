@@ -101,6 +101,9 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
     bool answered = cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
 
     result->verdict = proof.verdict;
+    result->generation = proof.counterexample.generation;
+    result->x = proof.counterexample.x;
+    result->y = proof.counterexample.y;
     if (answered)
         cmb_proof_describe(&result->report, &proof, circuit, &rule);
     if (answered && proof.verdict == CMB_REFUTED && proof.fails_at_edge)

@@ -158,7 +158,8 @@ bool cmb_generate_cell(const char *rule, const cmb_options *options, const cmb_h
 typedef struct cmb_verification {
     cmb_verdict verdict;
     cmb_text report;
-    cmb_text counterexample; /* a pattern file, in the format of the option "output" */
+    cmb_text counterexample;  /* a pattern file, in the format of the option "output" */
+    int64_t generation, x, y; /* where that first goes wrong */
 } cmb_verification;
 
 /* The caller frees both texts, on failure too. */

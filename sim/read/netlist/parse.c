@@ -45,6 +45,12 @@ cmb_circuit *cmb_netlist_parse(const cmb_source *source, cmb_includes includes, 
 cmb_circuit *cmb_netlist_parse_with(const cmb_source *source, cmb_includes includes,
                                     cmb_parameters *parameters, cmb_diags *diags)
 {
+    return cmb_nl_parse(source, includes, parameters, NULL, diags);
+}
+
+cmb_circuit *cmb_nl_parse(const cmb_source *source, cmb_includes includes, cmb_parameters *parameters,
+                          cmb_nl_unit_lines *lines, cmb_diags *diags)
+{
     cmb_circuit *circuit = cmb_circuit_new();
     cmb_nl_parser p = new_parser(circuit, diags);
     char resolved[PATH_MAX];
@@ -54,6 +60,7 @@ cmb_circuit *cmb_netlist_parse_with(const cmb_source *source, cmb_includes inclu
                         .from_disk = includes == CMB_INCLUDE_FILES};
 
     p.parameters = parameters;
+    p.unit_lines = lines;
     cmb_nl_read_file(&p, &file);
     if (p.error_count == 0)
         cmb_nl_check_states(&p, source->name);

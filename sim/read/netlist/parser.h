@@ -44,6 +44,15 @@ typedef struct cmb_nl_scope {
     cmb_spot cell; /* that of its units and states, unless they name another */
 } cmb_nl_scope;
 
+/* Where a unit's statement lies in the netlist's own text, outside modules, and the units that it made. */
+typedef struct cmb_nl_unit_line {
+    uint32_t start, formula, attributes; /* offsets of their first tokens */
+    uint32_t wires[2];                   /* of `in` and `out`, or 0 */
+    size_t first_unit, end_unit;
+} cmb_nl_unit_line;
+
+typedef CMB_LIST(cmb_nl_unit_line) cmb_nl_unit_lines;
+
 typedef struct cmb_nl_parser {
     cmb_circuit *circuit;
     cmb_diags *diags;
@@ -66,8 +75,14 @@ typedef struct cmb_nl_parser {
     CMB_LIST(cmb_nl_place) modules;     /* by name */
     CMB_LIST(cmb_link) links;           /* with entity numbers, until all units are known */
     CMB_LIST(cmb_nl_file *) files;
+    cmb_nl_unit_lines *unit_lines; /* or NULL */
     cmb_arena arena;
 } cmb_nl_parser;
+
+/* parse.c */
+/* cmb_netlist_parse_with(), which also lists the units' statements unless `lines` is NULL. */
+cmb_circuit *cmb_nl_parse(const cmb_source *source, cmb_includes includes, cmb_parameters *parameters,
+                          cmb_nl_unit_lines *lines, cmb_diags *diags);
 
 /* binding.c */
 void cmb_nl_bind(cmb_nl_parser *p, const char *name, cmb_nl_value value);

@@ -205,10 +205,20 @@ void cmb_nl_unit_statement(cmb_nl_parser *p)
     if (!line.unit.prototype)
         line.unit.prototype = formula.prototype ? cmb_circuit_string(p->circuit, formula.prototype)
                                                 : cmb_kind_prototype(formula.settings->kind);
+    size_t first_unit = p->circuit->units.count;
+    const cmb_token *in = line.given[ATTRIBUTE_in], *out = line.given[ATTRIBUTE_out];
+
     if (line.given[ATTRIBUTE_block])
         add_block(p, label, &line, name);
     else
         add_unit(p, label, line.unit, name);
+    if (p->unit_lines && !p->scope.prefix[0] && p->at.file == p->files.items[0])
+        CMB_PUSH(*p->unit_lines, (cmb_nl_unit_line){label->offset,
+                                                    start->offset,
+                                                    formula_end->offset,
+                                                    {in ? in->offset : 0, out ? out->offset : 0},
+                                                    first_unit,
+                                                    p->circuit->units.count});
 }
 
 /* 'link' id ':' connector id ':' connector 'dropped'? (',' ...)* */
