@@ -1,12 +1,16 @@
 /* The one place that calls Graphviz. */
 #include "view/graphviz.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
 #include <gvc.h>
 
 #include "base/output.h"
+#include "view/detour.h"
+
+enum { PAGE_POINTS = 1200 }; /* the long side of A3, or about a screen */
 
 static const char *const extensions[] = {".dot", ".svg", ".png", ".pdf"};
 
@@ -36,7 +40,68 @@ static void set_attribute(Agraph_t *graph, const char *name, const char *value)
     agsafeset(graph, (char *)name, (char *)value, (char *)"");
 }
 
-static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *stream)
+static void write_obstacle(FILE *stream, const char *name, cmb_obstacle_kind kind, boxf box)
+{
+    cmb_obstacle obstacle = {.kind = kind, .corners = {{box.LL.x, box.LL.y}, {box.UR.x, box.UR.y}}};
+
+    snprintf(obstacle.name, sizeof obstacle.name, "%s", name);
+    fwrite(&obstacle, sizeof obstacle, 1, stream);
+}
+
+static boxf box_around(pointf centre, double width, double height)
+{
+    return (boxf){{centre.x - width / 2, centre.y - height / 2},
+                  {centre.x + width / 2, centre.y + height / 2}};
+}
+
+static void write_frames(FILE *stream, Agraph_t *graph)
+{
+    const textlabel_t *title = GD_label(graph);
+
+    if (title)
+        write_obstacle(stream, "", CMB_OBSTACLE_SOLID,
+                       box_around(title->pos, title->dimen.x, title->dimen.y));
+    write_obstacle(stream, "", agroot(graph) == graph ? CMB_OBSTACLE_PAGE : CMB_OBSTACLE_FRAME, GD_bb(graph));
+    for (int i = 1; i <= GD_n_cluster(graph); i++)
+        write_frames(stream, GD_clust(graph)[i]);
+}
+
+static void write_obstacles(FILE *stream, Agraph_t *graph)
+{
+    write_frames(stream, graph);
+    for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
+        write_obstacle(
+            stream, agnameof(node), CMB_OBSTACLE_SOLID,
+            box_around(ND_coord(node), ND_width(node) * POINTS_PER_INCH, ND_height(node) * POINTS_PER_INCH));
+}
+
+/* The long side of the smallest sheet of the usual shape that holds the graph, or 0 on failure. */
+static double paper_needed(const char *dot, const char *direction)
+{
+    Agraph_t *graph = agmemread(dot);
+    double side = 0;
+
+    if (!graph)
+        return 0;
+    set_attribute(graph, "rankdir", direction);
+    if (gvLayout(context, graph, "dot") == 0) {
+        double width = GD_bb(graph).UR.x - GD_bb(graph).LL.x, height = GD_bb(graph).UR.y - GD_bb(graph).LL.y;
+
+        side = fmax(fmax(width, height), M_SQRT2 * fmin(width, height));
+        gvFreeLayout(context, graph);
+    }
+    agclose(graph);
+    return side;
+}
+
+static bool is_better_turned(const char *dot)
+{
+    double across = paper_needed(dot, "LR");
+
+    return across > PAGE_POINTS && paper_needed(dot, "TB") < 0.9 * across;
+}
+
+static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *stream, FILE *obstacles)
 {
     bool ok;
 
@@ -50,22 +115,29 @@ static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *s
     if (format == CMB_GRAPH_DOT)
         set_attribute(graph, "layout", "nop2"); /* whoever reads this keeps its positions */
     ok = gvRender(context, graph, extensions[format] + 1, stream) == 0;
+    if (obstacles)
+        write_obstacles(obstacles, graph);
     gvFreeLayout(context, graph);
     return ok;
 }
 
-/* Nothing between the lock and the unlock may jump. */
-static bool render(const char *dot, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
+/* Unless it is NULL, `obstacles` gets an array of them. Nothing between the lock and the unlock may jump. */
+static bool render(const char *dot, bool may_turn, cmb_graph_format format, cmb_text *out,
+                   cmb_text *obstacles, cmb_diags *diags)
 {
-    FILE *stream = cmb_text_open(out);
+    FILE *stream = cmb_text_open(out), *second = obstacles ? cmb_text_open(obstacles) : NULL;
 
     pthread_mutex_lock(&graphviz_lock);
     agerrlevel_t level = agseterr(AGMAX);
 
     if (!context)
         context = gvContext();
+    bool turned = may_turn && is_better_turned(dot);
     Agraph_t *graph = agmemread(dot);
-    bool ok = graph && lay_out_and_render(graph, format, stream);
+
+    if (graph && turned)
+        set_attribute(graph, "rankdir", "TB");
+    bool ok = graph && lay_out_and_render(graph, format, stream, second);
     char *complaint = ok ? NULL : aglasterr();
 
     if (graph)
@@ -76,33 +148,49 @@ static bool render(const char *dot, cmb_graph_format format, cmb_text *out, cmb_
     const char *reason = complaint ? cmb_hold(complaint, free) : "it gave no reason";
 
     cmb_text_close(stream);
+    if (second)
+        cmb_text_close(second);
     if (!ok)
         cmb_fail(diags, "Graphviz could not draw the diagram: %.*s", (int)strcspn(reason, "\n"), reason);
     free(complaint);
     return ok;
 }
 
-static bool add_overlay(const cmb_graph *graph, cmb_text *dot, cmb_diags *diags)
+void cmb_graph_add_detour(cmb_graph *graph, const char *tail, const char *head, const char *attributes)
 {
-    if (!render(cmb_text_string(&graph->dot), CMB_GRAPH_DOT, dot, diags))
-        return false;
+    cmb_detour detour = {.attributes = cmb_strdup(attributes)};
+
+    snprintf(detour.ends[0], sizeof detour.ends[0], "%s", tail);
+    snprintf(detour.ends[1], sizeof detour.ends[1], "%s", head);
+    CMB_PUSH(graph->detours, detour);
+}
+
+/* Graphviz's own routing round fixed nodes takes cubic time. */
+static bool add_detours(const cmb_graph *graph, cmb_text *dot, cmb_diags *diags)
+{
+    cmb_text obstacles = {0};
+    bool ok = render(cmb_text_string(&graph->dot), false, CMB_GRAPH_DOT, dot, &obstacles, diags);
+
     while (dot->count > 0 && dot->items[--dot->count] != '}')
         continue;
-    cmb_text_printf(dot, "%s}\n", cmb_text_string(&graph->overlay));
-    return true;
+    if (ok)
+        cmb_detours_route(dot, graph, (const void *)obstacles.items, obstacles.count / sizeof(cmb_obstacle));
+    cmb_text_put(dot, "}\n");
+    cmb_text_free(&obstacles);
+    return ok;
 }
 
 bool cmb_graph_render(const cmb_graph *graph, cmb_graph_format format, cmb_text *out, cmb_diags *diags)
 {
-    cmb_text overlaid = {0};
-    bool ok = graph->overlay.count == 0 || add_overlay(graph, &overlaid, diags);
-    const char *dot = cmb_text_string(graph->overlay.count ? &overlaid : &graph->dot);
+    cmb_text routed = {0};
+    bool ok = graph->detours.count == 0 || add_detours(graph, &routed, diags);
+    const char *dot = cmb_text_string(graph->detours.count ? &routed : &graph->dot);
 
     if (ok && format == CMB_GRAPH_DOT)
         cmb_text_put(out, dot);
     else if (ok)
-        ok = render(dot, format, out, diags);
-    cmb_text_free(&overlaid);
+        ok = render(dot, graph->may_turn, format, out, NULL, diags);
+    cmb_text_free(&routed);
     return ok;
 }
 
@@ -120,7 +208,10 @@ bool cmb_graph_write(const cmb_graph *graph, const char *path, cmb_diags *diags)
 void cmb_graph_free(cmb_graph *graph)
 {
     cmb_text_free(&graph->dot);
-    cmb_text_free(&graph->overlay);
+    CMB_EACH (cmb_detour, detour, graph->detours)
+        free(detour->attributes);
+    free(graph->detours.items);
+    *graph = (cmb_graph){0};
 }
 
 static void put_escaped(cmb_text *out, const char *text, size_t length)

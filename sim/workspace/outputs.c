@@ -2,35 +2,15 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "base/number.h"
 #include "base/output.h"
 #include "export/layout/color.h"
 #include "read/netlist.h"
 #include "run/snapshot.h"
-#include "view/diagram.h"
-#include "view/floor_plan.h"
 #include "view/report.h"
 #include "view/why.h"
-#include "workspace/workspace.h"
+#include "workspace/drawing.h"
 
 enum { DEEPEST_WHY = 200 };
-
-const cmb_option cmb_draw_options[] = {
-    CMB_OPTION("output", "FILE", "a .svg, .png, .pdf or .dot file; - is DOT on standard output",
-               .traits = CMB_OPTION_WRITES),
-    CMB_OPTION("layout", NULL, "draw the exported blueprint's floor plan, to scale"),
-    CMB_OPTION("game", "1.1|2.0|2.1", "the game version to lay out for, or to generate the cell for",
-               .needs = "layout rule"),
-    CMB_OPTION("neighbours", NULL, "draw the cell among its eight neighbours"),
-    CMB_OPTION("collapse", NULL, "draw each module as one box"),
-    CMB_OPTION("open", "MODULE", "collapse all modules but this one", .traits = CMB_OPTION_REPEATS),
-    CMB_OPTION("feeds", "WIRE|UNIT", "draw only what feeds this"),
-    CMB_OPTION("depth", "N", "go back from that through at most N units", .needs = "feeds"),
-    CMB_OPTION("labels", "N", "draw a wire with more than N readers as labels, not lines (6)"),
-    CMB_OPTION("cell", "X,Y", "the cell whose values to show (the middle one)"),
-    CMB_OPTION("no-legend", NULL, "leave the legend out"),
-    {0},
-};
 
 const cmb_option cmb_why_options[] = {
     CMB_OPTION("depth", "N", "how many units to follow back (a cell's period, else 6)"),
@@ -104,8 +84,7 @@ cmb_export_options cmb_workspace_export_options(const cmb_workspace *workspace, 
     };
 }
 
-/* The simulation itself, or if its plane was not asked for, a new one whose board can be built. */
-static cmb_sim *buildable(cmb_workspace *workspace, cmb_diags *diags)
+cmb_sim *cmb_workspace_buildable(cmb_workspace *workspace, cmb_diags *diags)
 {
     cmb_sim *sim = workspace->sim;
 
@@ -116,7 +95,7 @@ static cmb_sim *buildable(cmb_workspace *workspace, cmb_diags *diags)
 bool cmb_workspace_convert(cmb_workspace *workspace, cmb_form form, cmb_export_options options, cmb_text *out,
                            cmb_text *script, cmb_diags *diags)
 {
-    cmb_sim *sim = form == CMB_FORM_NETLIST ? workspace->sim : buildable(workspace, diags);
+    cmb_sim *sim = form == CMB_FORM_NETLIST ? workspace->sim : cmb_workspace_buildable(workspace, diags);
 
     options.has_board = workspace->facts.has_board;
     bool converted = sim && cmb_convert(sim, form, options, out, script, diags);
@@ -151,65 +130,6 @@ void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings)
     cmb_check_design(circuit, findings);
     if (workspace->sim)
         cmb_circuit_free(circuit);
-}
-
-static bool draw_layout(cmb_workspace *workspace, const cmb_options *options, const char *path,
-                        cmb_diags *diags)
-{
-    const char *unused =
-        cmb_options_any(options, "neighbours collapse open feeds labels cell no-legend ticks gens");
-    cmb_export_options wanted = cmb_workspace_export_options(workspace, options);
-    cmb_graph graph = {0};
-
-    if (unused)
-        return cmb_fail(diags, "--%s is for a wiring diagram, and does nothing with --layout", unused);
-    cmb_sim *sim = buildable(workspace, diags);
-    bool drawn =
-        sim && cmb_floor_plan_draw(sim, &wanted, &graph, diags) && cmb_graph_write(&graph, path, diags);
-
-    if (sim != workspace->sim)
-        cmb_sim_free(sim);
-    cmb_graph_free(&graph);
-    return drawn;
-}
-
-bool cmb_workspace_draw(cmb_workspace *workspace, const cmb_options *options, bool with_values,
-                        cmb_diags *diags)
-{
-    const char *path = cmb_options_get(options, "output"), *cell = cmb_options_get(options, "cell");
-    cmb_rect extent = with_values ? cmb_sim_extent(workspace->sim) : (cmb_rect){0};
-    int64_t depth = 0, readers = 0, at[] = {extent.x + extent.width / 2, extent.y + extent.height / 2};
-    CMB_LIST(const char *) opened = {0};
-
-    if (!may_write(workspace, path, false, diags))
-        return false;
-    if (cmb_options_get(options, "layout"))
-        return draw_layout(workspace, options, path, diags);
-    if (!cmb_options_integer(options, "depth", 1, CMB_LIMIT_ENTITIES, &depth, diags) ||
-        !cmb_options_integer(options, "labels", 1, CMB_LIMIT_ENTITIES, &readers, diags) ||
-        (cell &&
-         !cmb_parse_integer_pair("--cell", cell, -CMB_LIMIT_COORDINATE, CMB_LIMIT_COORDINATE, at, diags)))
-        return false;
-    CMB_EACH (const cmb_given, given, options->given) {
-        if (cmb_given_is(given, "open"))
-            CMB_PUSH(opened, given->value);
-    }
-    cmb_diagram_options diagram = {
-        .neighbours = cmb_options_get(options, "neighbours") != NULL,
-        .collapse = cmb_options_any(options, "collapse open") != NULL,
-        .open = {opened.items, opened.count},
-        .feeds = cmb_options_get(options, "feeds"),
-        .depth = (int)depth,
-        .readers = (int)readers,
-        .no_legend = cmb_options_get(options, "no-legend") != NULL,
-        .sim = with_values ? workspace->sim : NULL,
-        .x = at[0],
-        .y = at[1],
-    };
-    bool drawn = cmb_diagram_write(workspace->circuit, &diagram, path, diags);
-
-    free(opened.items);
-    return drawn;
 }
 
 bool cmb_workspace_why(cmb_workspace *workspace, cmb_probe probe, const cmb_options *options, cmb_why *why,

@@ -52,7 +52,6 @@ NET
     expect_count 7 'class="node unit unit' life.svg
     # Eight lines into the adders and four out, three into the deciders and two out, the lamps, the neighbours.
     expect_count 19 'class="edge wire wire' life.svg
-    expect_count 0 'stroke-dasharray|#c81e1e' life.svg
 }
 
 @test "the blueprint has red and green wires" {

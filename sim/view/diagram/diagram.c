@@ -3,17 +3,20 @@
 
 #include <inttypes.h>
 
-#include "base/output.h"
+#include "base/limits.h"
 #include "view/diagram/schematic.h"
+#include "view/moment.h"
+
+enum { TURNED_BOXES = 40 }; /* more are no page either way, and not worth laying out three times */
 
 static bool check_options(const cmb_circuit *circuit, const cmb_diagram_options *options, cmb_diags *diags)
 {
     if (options->sim && !cmb_grid_contains(options->sim->world.grid, options->x, options->y))
-        return cmb_fail(diags, "cell %" PRId64 ",%" PRId64 " is not on the %" PRId64 "x%" PRId64 " grid",
-                        options->x, options->y, options->sim->world.grid.width,
-                        options->sim->world.grid.height);
-    if (options->depth && !options->feeds)
-        return cmb_fail(diags, "--depth needs --feeds");
+        return cmb_fail(diags, "tile %" PRId64 ",%" PRId64 " is not on the grid", options->x, options->y);
+    if (options->hold && !cmb_circuit_is_cell(circuit))
+        return cmb_fail(diags, "--hold needs a cell, and this circuit declares no state");
+    if (options->sheet && options->neighbours)
+        return cmb_fail(diags, "give --sheet or --neighbours, not both");
     if (options->neighbours && !cmb_circuit_is_cell(circuit) && cmb_circuit_largest_offset(circuit) == 0) {
         cmb_fail(diags, "--neighbours needs a circuit whose wires reach its neighbours");
         return cmb_hint(diags, "--grid and --pitch make a tile of a blueprint");
@@ -21,34 +24,87 @@ static bool check_options(const cmb_circuit *circuit, const cmb_diagram_options 
     return true;
 }
 
-bool cmb_diagram_render(const cmb_circuit *circuit, const cmb_diagram_options *options,
-                        cmb_graph_format format, cmb_text *out, cmb_diags *diags)
+/* One panel of a sheet. */
+static void put_panel(const cmb_schematic *schematic, int number, cmb_graph *graph)
+{
+    const cmb_sim *sim = schematic->options->sim;
+    char prefix[16];
+
+    snprintf(prefix, sizeof prefix, "t%d", number);
+    cmb_text_printf(&graph->dot,
+                    "subgraph cluster_%s {\nlabelloc=t; labeljust=l; style=rounded; color=\"#a8a29e\"; "
+                    "label=<<font point-size=\"18\"><b>tick %" PRId64 "</b>",
+                    prefix, sim->tick);
+    if (cmb_circuit_is_cell(schematic->circuit)) {
+        cmb_text_put(&graph->dot, "  ");
+        cmb_put_generation(&graph->dot, sim);
+    }
+    cmb_text_put(&graph->dot, "</font>>\n");
+    cmb_schematic_put_dot(schematic, prefix, graph);
+    cmb_text_put(&graph->dot, "}\n");
+}
+
+/* The last panel is the next generation, which the others lead to. */
+static bool put_sheet(cmb_schematic *schematic, cmb_graph *graph, cmb_diags *diags)
+{
+    const cmb_circuit *circuit = schematic->circuit;
+    const cmb_diagram_options *options = schematic->options;
+    int last = CMB_MAX(circuit->cell.period, 1);
+
+    if (schematic->boxes.count * (size_t)(last + 1) > CMB_LIMIT_DIAGRAM_BOXES) {
+        cmb_fail(diags, "the sheet is too large to lay out: it has %d times %zu boxes, and the limit is %d",
+                 last + 1, schematic->boxes.count, CMB_LIMIT_DIAGRAM_BOXES);
+        return cmb_hint(diags, "draw a part with --feeds or --drives, or fold it with --collapse");
+    }
+    put_panel(schematic, 0, graph);
+    for (int panel = 1; panel <= last; panel++) {
+        cmb_outcome outcome = cmb_sim_run(options->sim, 1, diags);
+
+        if (outcome > CMB_STOPPED)
+            return outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted");
+        cmb_schematic_free(schematic);
+        if (!cmb_schematic_build(schematic, circuit, options, diags))
+            return false;
+        put_panel(schematic, panel, graph);
+    }
+    return true;
+}
+
+bool cmb_diagram_graph(const cmb_circuit *circuit, const cmb_diagram_options *options,
+                       cmb_graph_format format, cmb_graph *graph, cmb_diags *diags)
 {
     bool laid_out = format != CMB_GRAPH_DOT || options->neighbours;
     cmb_schematic schematic = {0};
-    cmb_graph graph = {0};
     bool ok = check_options(circuit, options, diags) &&
               cmb_schematic_build(&schematic, circuit, options, diags) &&
               (!laid_out || cmb_schematic_check_size(&schematic, diags));
 
     if (ok) {
-        cmb_schematic_put_dot(&schematic, &graph);
-        ok = cmb_graph_render(&graph, format, out, diags);
+        graph->may_turn = options->collapse && !options->neighbours && !options->sheet &&
+                          schematic.boxes.count <= TURNED_BOXES;
+        cmb_schematic_put_header(&schematic, &graph->dot);
+        if (options->sheet)
+            ok = put_sheet(&schematic, graph, diags);
+        else
+            cmb_schematic_put_dot(&schematic, "", graph);
     }
-    cmb_graph_free(&graph);
+    if (ok && !options->no_caption) {
+        cmb_text_put(&graph->dot, "label=<");
+        cmb_schematic_put_caption(&schematic, &graph->dot);
+        cmb_text_put(&graph->dot, ">\n");
+    }
+    cmb_text_put(&graph->dot, "}\n");
     cmb_schematic_free(&schematic);
     return ok;
 }
 
-bool cmb_diagram_write(const cmb_circuit *circuit, const cmb_diagram_options *options, const char *path,
-                       cmb_diags *diags)
+bool cmb_diagram_render(const cmb_circuit *circuit, const cmb_diagram_options *options,
+                        cmb_graph_format format, cmb_text *out, cmb_diags *diags)
 {
-    cmb_graph_format format;
-    cmb_text bytes = {0};
-    bool ok = cmb_graph_format_of(path, &format, diags) &&
-              cmb_diagram_render(circuit, options, format, &bytes, diags) &&
-              cmb_write_file(path, cmb_text_string(&bytes), bytes.count, diags);
+    cmb_graph graph = {0};
+    bool ok = cmb_diagram_graph(circuit, options, format, &graph, diags) &&
+              cmb_graph_render(&graph, format, out, diags);
 
-    cmb_text_free(&bytes);
+    cmb_graph_free(&graph);
     return ok;
 }

@@ -1,39 +1,15 @@
 /* Chooses what a wiring diagram shows: which units, in which boxes, and which wires as lines or labels. */
-#include "view/diagram/schematic.h"
-
 #include <string.h>
 
+#include "view/diagram/builder.h"
+
 enum {
-    DEEPEST_MODULE = 12,  /* deeper ones are drawn as part of their parent */
     MOST_LAMP_BLOCKS = 8, /* more kinds of lamp on the same wires are one display */
     FEW_BOXES = 16,       /* too few to get tangled */
 };
 
-/* A unit in one of the tiles drawn. */
-typedef struct part {
-    uint32_t unit;
-    int tile;
-    uint32_t nets[2][2];      /* those it reads, and those it writes; or CMB_NONE */
-    uint32_t next_writers[2]; /* for each net it writes, the next part that does */
-    int distance;             /* in units from what `feeds` names, counting itself; 0 if not reached */
-    uint32_t group, module;   /* the collapsed module that it is in, or CMB_NONE */
-} part;
-
-/* All the parts on a net, drawn or not. */
-typedef struct users {
-    uint32_t first_writer, readers, writers;
-} users;
-
-typedef struct builder {
-    cmb_schematic *schematic;
-    const cmb_circuit *circuit;
-    const cmb_diagram_options *options;
-    CMB_LIST(part) parts;
-    CMB_LIST(users) users; /* by net */
-    CMB_LIST(uint32_t) queue;
-    CMB_LIST(uint32_t) blocks_in_display;
-    cmb_index nets, modules, boxes, pins, displays, blocks;
-} builder;
+typedef cmb_schematic_builder builder;
+typedef cmb_part part;
 
 bool cmb_schematic_site(const cmb_schematic *schematic, uint32_t unit, int tile, cmb_site *site)
 {
@@ -49,7 +25,7 @@ bool cmb_schematic_site(const cmb_schematic *schematic, uint32_t unit, int tile,
     return cmb_grid_contains(grid, site->x, site->y);
 }
 
-static uint32_t net_at(builder *b, cmb_port port, int tile)
+uint32_t cmb_schematic_net_at(builder *b, cmb_port port, int tile)
 {
     if (port.wire == CMB_NONE)
         return CMB_NONE;
@@ -60,13 +36,17 @@ static uint32_t net_at(builder *b, cmb_port port, int tile)
     uint32_t net = cmb_index_add(&b->nets, &port, sizeof port);
 
     if (net == b->schematic->nets.count) {
-        CMB_PUSH(b->schematic->nets, (cmb_schematic_net){
-                                         .port = port,
-                                         .group = CMB_NONE,
-                                         .pole = CMB_NONE,
-                                         .wanted = !b->options->feeds,
-                                     });
-        CMB_PUSH(b->users, (users){.first_writer = CMB_NONE});
+        cmb_schematic_net added = {.port = port,
+                                   .color = b->circuit->wires.items[port.wire].color,
+                                   .wires = 1,
+                                   .next = CMB_NONE,
+                                   .group = CMB_NONE,
+                                   .pole = CMB_NONE,
+                                   .wanted = !cmb_diagram_chooses(b->options)};
+
+        memset(added.outside, 0xFF, sizeof added.outside);
+        CMB_PUSH(b->schematic->nets, added);
+        CMB_PUSH(b->users, (cmb_net_users){.first = {CMB_NONE, CMB_NONE}});
     }
     return net;
 }
@@ -76,7 +56,7 @@ static void note_peer(builder *b, cmb_port port, bool writes)
 {
     if (port.wire == CMB_NONE || b->circuit->wires.items[port.wire].scope != CMB_LOCAL)
         return;
-    uint32_t home = net_at(b, (cmb_port){port.wire, 0, 0}, CMB_CENTRE_TILE);
+    uint32_t home = cmb_schematic_net_at(b, (cmb_port){port.wire, 0, 0}, CMB_CENTRE_TILE);
 
     if (port.dx || port.dy)
         b->schematic->nets.items[home].peers[writes] |= 1u << cmb_tile_at(-port.dx, -port.dy);
@@ -85,185 +65,45 @@ static void note_peer(builder *b, cmb_port port, bool writes)
 static void add_part(builder *b, uint32_t number, int tile)
 {
     const cmb_unit *unit = &b->circuit->units.items[number];
-    cmb_kind kind = unit->settings->kind;
-    part added = {.unit = number, .tile = tile};
+    bool is_drawn = cmb_unit_is_drawn(unit);
+    part added = {.unit = number, .tile = tile, .chosen = !cmb_diagram_chooses(b->options)};
 
-    if (kind == CMB_OTHER && !cmb_unit_has_input(unit))
-        return;
-    for (int i = 0; i < 2; i++) {
-        uint32_t in = added.nets[0][i] = net_at(b, unit->in[i], tile);
-        uint32_t out = added.nets[1][i] = net_at(b, unit->out[i], tile);
+    for (int port = 0; port < 4; port++) {
+        int writes = port % 2, i = port / 2;
+        cmb_port at = writes ? unit->out[i] : unit->in[i];
+        uint32_t net = added.nets[writes][i] = cmb_schematic_net_at(b, at, tile);
 
+        if (net == CMB_NONE)
+            continue;
         /* A pole only conducts, so the junction stands for it. */
-        if (kind == CMB_POLE && in != CMB_NONE && b->schematic->nets.items[in].pole == CMB_NONE)
-            b->schematic->nets.items[in].pole = number;
-        if (kind != CMB_POLE && in != CMB_NONE)
-            b->users.items[in].readers++;
-        if (out != CMB_NONE && (i == 0 || out != added.nets[1][0])) {
-            added.next_writers[i] = b->users.items[out].first_writer;
-            b->users.items[out].first_writer = (uint32_t)b->parts.count;
-            b->users.items[out].writers++;
+        if (unit->settings->kind == CMB_POLE && b->schematic->nets.items[net].pole == CMB_NONE)
+            b->schematic->nets.items[net].pole = number;
+        if (is_drawn && (i == 0 || net != added.nets[writes][0])) {
+            added.next[writes][i] = b->users.items[net].first[writes];
+            b->users.items[net].first[writes] = (uint32_t)b->parts.count;
+            b->users.items[net].count[writes]++;
         }
-        if (kind != CMB_POLE && !b->options->neighbours) {
-            note_peer(b, unit->in[i], false);
-            note_peer(b, unit->out[i], true);
-        }
+        if (is_drawn && !b->options->neighbours)
+            note_peer(b, at, writes);
     }
-    if (kind != CMB_POLE)
+    if (is_drawn)
         CMB_PUSH(b->parts, added);
 }
 
-static void reach_part(builder *b, uint32_t number, int distance)
+/* Every tile is alike, so each port that writes some copy of a wire stands for one driver of each copy. */
+static void count_drivers(cmb_schematic *schematic)
 {
-    if (b->parts.items[number].distance == 0) {
-        b->parts.items[number].distance = distance;
-        CMB_PUSH(b->queue, number);
-    }
-}
+    uint32_t *drivers = cmb_alloc(schematic->circuit->wires.count, sizeof *drivers);
 
-static uint32_t most_lines(const builder *b)
-{
-    return b->options->readers > 0 ? (uint32_t)b->options->readers : CMB_DIAGRAM_READERS;
-}
-
-/* Following a bus would bring in the whole machine. */
-static bool is_bus(const builder *b, uint32_t net)
-{
-    return !b->schematic->nets.items[net].target && !b->options->neighbours &&
-           CMB_MIN(b->users.items[net].readers, b->users.items[net].writers) > most_lines(b);
-}
-
-static void reach_net(builder *b, uint32_t net, int distance)
-{
-    if (net == CMB_NONE || b->schematic->nets.items[net].wanted)
-        return;
-    b->schematic->nets.items[net].wanted = true;
-    if ((b->options->depth > 0 && distance > b->options->depth) || is_bus(b, net))
-        return;
-    for (uint32_t number = b->users.items[net].first_writer; number != CMB_NONE;) {
-        const part *writer = &b->parts.items[number];
-
-        reach_part(b, number, distance);
-        number = writer->next_writers[writer->nets[1][0] != net];
-    }
-}
-
-static void reach_target(builder *b, cmb_port port)
-{
-    uint32_t net = net_at(b, port, CMB_CENTRE_TILE);
-
-    if (net != CMB_NONE)
-        b->schematic->nets.items[net].target = true;
-    reach_net(b, net, 1);
-}
-
-static bool fail_unknown_target(const builder *b, cmb_diags *diags)
-{
-    cmb_suggestion suggestion = {.typed = b->options->feeds};
-
-    CMB_EACH (const cmb_wire, wire, b->circuit->wires) {
-        if (wire->name)
-            cmb_suggestion_offer(&suggestion, wire->name);
-    }
-    cmb_fail(diags, "--feeds: no wire or unit named '%s'", b->options->feeds);
-    if (suggestion.best)
-        return cmb_hint(diags, "did you mean '%s'?", suggestion.best);
-    return cmb_hint(diags, "a blueprint's units go by entity number, such as 12");
-}
-
-/* Breadth first, against the flow, from the wire or unit that `feeds` names. */
-static bool reach_feeders(builder *b, cmb_diags *diags)
-{
-    uint32_t wire = cmb_circuit_find_wire(b->circuit, b->options->feeds);
-    uint32_t unit = wire == CMB_NONE ? cmb_circuit_find_unit(b->circuit, b->options->feeds) : CMB_NONE;
-
-    if (wire == CMB_NONE && unit == CMB_NONE)
-        return fail_unknown_target(b, diags);
-    reach_target(b, (cmb_port){wire, 0, 0});
-    for (uint32_t i = 0; i < b->parts.count; i++) {
-        if (b->parts.items[i].unit == unit && b->parts.items[i].tile == CMB_CENTRE_TILE)
-            reach_part(b, i, 1);
-    }
-    for (int i = 0; i < 2 && unit != CMB_NONE && b->circuit->units.items[unit].settings->kind == CMB_POLE;
-         i++)
-        reach_target(b, b->circuit->units.items[unit].in[i]);
-    for (size_t next = 0; next < b->queue.count; next++) {
-        const part *reached = &b->parts.items[b->queue.items[next]];
-
-        for (int i = 0; i < 2; i++)
-            reach_net(b, reached->nets[0][i], reached->distance + 1);
-    }
-    /* A unit that was asked for also shows where its output goes. */
-    for (int i = 0; i < 2 && unit != CMB_NONE; i++) {
-        uint32_t net = net_at(b, b->circuit->units.items[unit].out[i], CMB_CENTRE_TILE);
-
-        if (net != CMB_NONE)
-            b->schematic->nets.items[net].wanted = b->schematic->nets.items[net].target = true;
-    }
-    return true;
-}
-
-/* Whether `name` is the first `length` bytes of `path`, or lies inside that. */
-static bool is_within(const char *name, const char *path, size_t length)
-{
-    return strncmp(name, path, length) == 0 && (name[length] == '.' || name[length] == '\0');
-}
-
-static bool is_open(const builder *b, const char *path, size_t length)
-{
-    for (size_t i = 0; i < b->options->open.count; i++) {
-        if (is_within(b->options->open.items[i], path, length))
-            return true;
-    }
-    return !b->options->collapse;
-}
-
-static bool check_opened(const builder *b, const char *path, cmb_diags *diags)
-{
-    size_t length = strlen(path);
-
-    CMB_EACH (const cmb_unit, unit, b->circuit->units) {
-        if (unit->name && is_within(unit->name, path, length) && unit->name[length] == '.')
-            return true;
-    }
-    cmb_fail(diags, "--open: no module instance named '%s'", path);
-    return cmb_hint(diags, "--collapse shows their names; one inside another is written outer.inner");
-}
-
-static uint32_t module_group(builder *b, uint32_t parent, const char *name, size_t length)
-{
-    cmb_schematic *schematic = b->schematic;
-    uint32_t depth = schematic->groups.items[parent].depth + 1;
-    cmb_text key = {0};
-
-    cmb_text_append(&key, &parent, sizeof parent);
-    cmb_text_append(&key, name, length);
-    uint32_t group = CMB_TILES + cmb_index_add(&b->modules, key.items, key.count);
-
-    if (group == schematic->groups.count)
-        CMB_PUSH(schematic->groups,
-                 (cmb_schematic_group){cmb_arena_strndup(&schematic->arena, name, length), parent, depth});
-    cmb_text_free(&key);
-    return group;
-}
-
-/* Follows the dots of the unit's name down to the module that it is drawn in, or as. */
-static void place_part(builder *b, part *placed)
-{
-    const char *path = b->circuit->units.items[placed->unit].name, *name = path, *dot;
-
-    placed->group = (uint32_t)placed->tile;
-    placed->module = CMB_NONE;
-    for (int depth = 0; name && depth < DEEPEST_MODULE && (dot = strchr(name, '.')); depth++) {
-        uint32_t group = module_group(b, placed->group, name, (size_t)(dot - name));
-
-        if (!is_open(b, path, (size_t)(dot - path))) {
-            placed->module = group;
-            return;
+    CMB_EACH (const cmb_unit, unit, schematic->circuit->units) {
+        for (int i = 0; i < 2 && cmb_unit_is_drawn(unit); i++) {
+            if (unit->out[i].wire != CMB_NONE)
+                drivers[unit->out[i].wire]++;
         }
-        placed->group = group;
-        name = dot + 1;
     }
+    CMB_EACH (cmb_schematic_net, net, schematic->nets)
+        net->drivers = drivers[net->port.wire];
+    free(drivers);
 }
 
 /* Parts with equal keys share a box. */
@@ -285,9 +125,10 @@ static box_key key_of(const builder *b, const part *of, bool by_settings)
 {
     const cmb_unit *unit = &b->circuit->units.items[of->unit];
 
-    if (of->module != CMB_NONE)
-        return (box_key){.group = of->module};
-    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES))
+    if (of->block != CMB_NONE)
+        return (box_key){.identity = 1 + (uint64_t)of->block, .group = of->group};
+    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES) || of->nets[1][0] != CMB_NONE ||
+        of->nets[1][1] != CMB_NONE)
         return (box_key){.identity = 1 + (uint64_t)of->unit, .group = of->group};
     return (box_key){by_settings ? (uintptr_t)settings_of(b, of) : 0,
                      cmb_hash_bytes(unit->prototype, strlen(unit->prototype)),
@@ -320,12 +161,11 @@ static uint32_t add_to_box(builder *b, const part *added)
     bool mixed = *blocks_in_display(b, added) > MOST_LAMP_BLOCKS;
     box_key key = key_of(b, added, !mixed);
     uint32_t box = cmb_index_add(&b->boxes, &key, sizeof key);
-    const char *module = added->module == CMB_NONE ? NULL : schematic->groups.items[added->module].name;
     cmb_site site;
 
     if (box == schematic->boxes.count)
         CMB_PUSH(schematic->boxes,
-                 (cmb_schematic_box){added->unit, 0, added->group, added->tile, module, mixed, 0});
+                 (cmb_schematic_box){added->unit, 0, added->group, added->tile, added->block, mixed, 0});
     schematic->boxes.items[box].count++;
     if (b->circuit->units.items[added->unit].settings->kind == CMB_LAMP &&
         cmb_schematic_site(schematic, added->unit, added->tile, &site))
@@ -333,7 +173,7 @@ static uint32_t add_to_box(builder *b, const part *added)
     return box;
 }
 
-static void add_pin(builder *b, uint32_t box, uint32_t net, bool writes)
+void cmb_schematic_add_pin(builder *b, uint32_t box, uint32_t net, bool writes)
 {
     const uint32_t key[] = {box, net, writes};
 
@@ -345,29 +185,46 @@ static void add_pin(builder *b, uint32_t box, uint32_t net, bool writes)
     }
 }
 
-static bool is_drawn(const builder *b, const part *asked)
+void cmb_schematic_note_outside(cmb_schematic_net *net, bool writes, uint32_t block)
 {
-    return !b->options->feeds || asked->distance > 0;
+    for (uint32_t *slot = net->outside[writes]; slot < net->outside[writes] + CMB_NAMED_BOXES; slot++) {
+        if (*slot == block || *slot == CMB_NONE) {
+            *slot = block;
+            return;
+        }
+    }
+}
+
+/* Within a closed box, a post is no output. */
+static bool is_mere_post(const builder *b, const part *of, uint32_t net)
+{
+    return of->block != CMB_NONE && b->schematic->structure.blocks.items[of->block].kind == CMB_BLOCK_GROUP &&
+           cmb_settings_are_post(settings_of(b, of)) && b->users.items[net].count[1] > 1 &&
+           !b->schematic->nets.items[net].target;
 }
 
 static void make_boxes(builder *b)
 {
-    CMB_EACH (part, each, b->parts) {
-        if (is_drawn(b, each)) {
-            place_part(b, each);
+    CMB_EACH (const part, each, b->parts) {
+        if (each->chosen && !each->outside)
             count_block(b, each);
-        }
     }
     CMB_EACH (const part, each, b->parts) {
-        uint32_t box = is_drawn(b, each) ? add_to_box(b, each) : CMB_NONE;
+        uint32_t box = each->chosen && !each->outside ? add_to_box(b, each) : CMB_NONE;
 
-        for (int i = 0; i < 2; i++) {
-            if (box != CMB_NONE) {
-                add_pin(b, box, each->nets[0][i], false);
-                add_pin(b, box, each->nets[1][i], true);
-            } else if (each->nets[1][i] != CMB_NONE) {
-                b->schematic->nets.items[each->nets[1][i]].unshown++;
-            }
+        for (int port = 0; port < 4; port++) {
+            int writes = port % 2;
+            uint32_t net = each->nets[writes][port / 2];
+
+            if (net != CMB_NONE && writes && is_mere_post(b, each, net))
+                continue;
+            if (box != CMB_NONE)
+                cmb_schematic_add_pin(b, box, net, writes);
+            else if (net != CMB_NONE && each->outside)
+                cmb_schematic_note_outside(&b->schematic->nets.items[net], writes,
+                                           each->block == CMB_NONE ? each->unit : each->block);
+            else if (net != CMB_NONE)
+                b->schematic->nets.items[net].unshown[writes]++;
         }
     }
 }
@@ -380,22 +237,26 @@ static bool is_two_way(const builder *b, const cmb_schematic_pin *pin)
     return cmb_index_find(&b->pins, opposite, sizeof opposite) != CMB_NONE;
 }
 
-/* Whether the wire is a collapsed module's own, and no other box is on it. */
+/* Whether the wire is a closed block's own, and no other box is on it. */
 static bool is_private(const builder *b, const cmb_schematic_pin *pin)
 {
     const cmb_schematic_box *box = &b->schematic->boxes.items[pin->box];
     const cmb_schematic_net *net = &b->schematic->nets.items[pin->net];
     const char *wire = b->circuit->wires.items[net->port.wire].name;
-    const char *unit = b->circuit->units.items[box->unit].name;
-    uint32_t own_pins = 1 + is_two_way(b, pin);
-    size_t length = 0;
+    const uint32_t *users = b->users.items[pin->net].count;
+    bool two_way = is_two_way(b, pin);
 
-    if (!box->module || net->pins[0] + net->pins[1] > own_pins || net->target || net->peers[0] ||
-        net->peers[1])
+    if (box->block == CMB_NONE || net->pins[0] + net->pins[1] > 1u + two_way || net->target ||
+        net->peers[0] || net->peers[1] || net->outside[0][0] != CMB_NONE || net->outside[1][0] != CMB_NONE ||
+        net->port.dx || net->port.dy)
         return false;
-    for (uint32_t dots = 0; dots <= b->schematic->groups.items[box->group].depth; dots++)
-        length += strcspn(unit + length, ".") + 1;
-    return !wire || strncmp(wire, unit, length) == 0;
+    const cmb_block *block = &b->schematic->structure.blocks.items[box->block];
+
+    /* What only enters or only leaves is a port of the whole circuit, unless it is a loose end. */
+    if (block->kind != CMB_BLOCK_MODULE)
+        return two_way || (!wire && net->pole == CMB_NONE && users[1] <= 1);
+    return !wire ||
+           (strncmp(wire, block->name, strlen(block->name)) == 0 && wire[strlen(block->name)] == '.');
 }
 
 /* The tile in which a net's junction is drawn, or CMB_TILES if it has none. */
@@ -424,12 +285,14 @@ static cmb_pin_style style_of(const builder *b, const cmb_schematic_pin *pin)
 {
     const cmb_schematic_net *net = &b->schematic->nets.items[pin->net];
     int tile = b->schematic->boxes.items[pin->box].tile, home = home_tile(b, net);
-    uint32_t most = most_lines(b);
+    uint32_t most = cmb_diagram_most_lines(b->options);
 
     if (is_private(b, pin))
         return CMB_PIN_HIDDEN;
     if (home != tile)
         return home != CMB_TILES && tile == CMB_CENTRE_TILE ? CMB_PIN_CROSSING : CMB_PIN_LABEL;
+    if (b->schematic->structure.found && b->options->readers == 0)
+        return CMB_PIN_LINE; /* a bus is there to be followed */
     if (reads_from_afar(b, pin))
         return CMB_PIN_LABEL;
     if (b->options->neighbours || net->pins[0] <= most)
@@ -451,6 +314,15 @@ static uint32_t common_group(const cmb_schematic *schematic, uint32_t a, uint32_
     return b;
 }
 
+static void style_pins(builder *b)
+{
+    CMB_EACH (cmb_schematic_pin, pin, b->schematic->pins) {
+        pin->style = style_of(b, pin);
+        pin->two_way = is_two_way(b, pin);
+        pin->feedback = !pin->writes && pin->two_way;
+    }
+}
+
 static void place_junctions(builder *b)
 {
     cmb_schematic *schematic = b->schematic;
@@ -458,8 +330,6 @@ static void place_junctions(builder *b)
     CMB_EACH (cmb_schematic_pin, pin, schematic->pins) {
         cmb_schematic_net *net = &schematic->nets.items[pin->net];
 
-        pin->style = style_of(b, pin);
-        pin->feedback = !pin->writes && is_two_way(b, pin);
         if (pin->style == CMB_PIN_LINE)
             net->group = common_group(schematic, net->group, schematic->boxes.items[pin->box].group);
         else if (pin->style == CMB_PIN_CROSSING)
@@ -477,31 +347,36 @@ bool cmb_schematic_build(cmb_schematic *schematic, const cmb_circuit *circuit,
                          const cmb_diagram_options *options, cmb_diags *diags)
 {
     builder b = {.schematic = schematic, .circuit = circuit, .options = options};
-    bool ok = true;
 
     *schematic = (cmb_schematic){.circuit = circuit, .options = options};
+    cmb_structure_find(&schematic->structure, circuit, options->collapse);
     for (int tile = 0; tile < CMB_TILES; tile++) {
-        CMB_PUSH(schematic->groups, (cmb_schematic_group){NULL, CMB_NONE, 0});
+        CMB_PUSH(schematic->groups, (cmb_schematic_group){CMB_NONE, CMB_NONE, 0, 0});
         if (options->neighbours || tile == CMB_CENTRE_TILE) {
             for (uint32_t unit = 0; unit < circuit->units.count; unit++)
                 add_part(&b, unit, tile);
         }
     }
-    for (size_t i = 0; ok && i < options->open.count; i++)
-        ok = check_opened(&b, options->open.items[i], diags);
-    ok = ok && (!options->feeds || reach_feeders(&b, diags));
+    bool ok = cmb_schematic_choose(&b, diags) && cmb_schematic_place_parts(&b, diags);
+
     if (ok) {
+        count_drivers(schematic);
+        cmb_schematic_color(schematic);
         make_boxes(&b);
+        style_pins(&b);
+        if (schematic->structure.found) {
+            cmb_schematic_bundle(&b);
+            style_pins(&b);
+        }
         place_junctions(&b);
     }
 
-    cmb_index *indexes[] = {&b.nets, &b.modules, &b.boxes, &b.pins, &b.displays, &b.blocks};
+    cmb_index *indexes[] = {&b.nets, &b.frames, &b.boxes, &b.pins, &b.displays, &b.blocks};
 
     for (size_t i = 0; i < CMB_COUNT(indexes); i++)
         cmb_index_free(indexes[i]);
     free(b.parts.items);
     free(b.users.items);
-    free(b.queue.items);
     free(b.blocks_in_display.items);
     return ok;
 }
@@ -512,5 +387,5 @@ void cmb_schematic_free(cmb_schematic *schematic)
     free(schematic->boxes.items);
     free(schematic->nets.items);
     free(schematic->pins.items);
-    cmb_arena_free(&schematic->arena);
+    cmb_structure_free(&schematic->structure);
 }

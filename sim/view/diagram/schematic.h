@@ -3,60 +3,73 @@
 #define CMB_VIEW_DIAGRAM_SCHEMATIC_H
 
 #include "view/diagram.h"
+#include "view/structure.h"
 
 /* The nine tiles of a neighbourhood are numbered row by row. A compass has a bit for each. */
 enum { CMB_CENTRE_TILE = 4, CMB_TILES = 9, CMB_COMPASS_FAR = 1 << CMB_TILES };
 
-/* A tile or an opened module. The first CMB_TILES groups are the tiles, and parents precede children. */
+/* A tile or an opened block. The first CMB_TILES groups are the tiles, and parents precede children. */
 typedef struct cmb_schematic_group {
-    const char *name; /* a module's last part */
-    uint32_t parent, depth;
+    uint32_t block, parent, depth;
+    uint32_t modules; /* how many of it and those around it are */
 } cmb_schematic_group;
 
-/* A unit, a block of like units, or a collapsed module. */
+/* A unit, some like lamps, or a closed block. */
 typedef struct cmb_schematic_box {
     uint32_t unit, count; /* the first, and how many */
     uint32_t group;
     int tile;
-    const char *module; /* its last part, or NULL */
-    bool mixed;         /* a block whose settings differ */
-    uint32_t lit;       /* lamps that are, if there is a simulation */
+    uint32_t block; /* or CMB_NONE */
+    bool mixed;     /* lamps whose settings differ */
+    uint32_t lit;   /* lamps that are, if there is a simulation */
 } cmb_schematic_box;
 
-/* One copy of a wire. */
+enum { CMB_NAMED_BOXES = 4 };
+
+/* One copy of a wire, or a bundle that it is the first of. What comes in twos is for reading, then writing.
+ */
 typedef struct cmb_schematic_net {
-    cmb_port port;     /* as the centre tile sees it */
-    uint32_t group;    /* of its junction, or CMB_NONE if it has none */
-    uint32_t pins[2];  /* how many boxes read it, and how many write it */
-    uint32_t unshown;  /* writers that the diagram leaves out */
-    uint32_t pole;     /* a pole on it, or CMB_NONE */
-    unsigned peers[2]; /* compasses of the neighbours not drawn that read it, and that write it */
-    bool wanted;       /* it is, or leads to, what `feeds` names */
-    bool target;
+    cmb_port port; /* as the centre tile sees it */
+    cmb_color color;
+    uint32_t wires, next; /* in the bundle, and the next of them or CMB_NONE */
+    uint32_t group;       /* of its junction, or CMB_NONE if it has none */
+    uint32_t pins[2];     /* boxes on it */
+    uint32_t drivers;     /* units that write it from any tile; of a shared wire, from one */
+    uint32_t unshown[2];  /* units that were not asked for */
+    uint32_t outside[2]
+                    [CMB_NAMED_BOXES]; /* the first blocks on it that there is no room for, then CMB_NONE */
+    uint32_t pole;                     /* a pole on it, or CMB_NONE */
+    unsigned peers[2];                 /* compasses of the neighbours not drawn */
+    bool wanted;                       /* it belongs to what was asked for */
+    bool target;                       /* it was asked for itself */
 } cmb_schematic_net;
 
 typedef enum cmb_pin_style {
     CMB_PIN_LINE,
     CMB_PIN_LABEL,    /* a flag beside the box names the wire */
     CMB_PIN_CROSSING, /* a label, with a line to the junction in another tile */
-    CMB_PIN_HIDDEN,   /* inside a collapsed module */
+    CMB_PIN_HIDDEN,   /* inside a closed block */
 } cmb_pin_style;
 
 typedef struct cmb_schematic_pin {
     uint32_t box, net;
     bool writes;
-    bool feedback; /* it reads a net that its box also writes */
+    bool two_way;  /* its box both reads and writes the net */
+    bool feedback; /* and this is the pin that reads */
     cmb_pin_style style;
 } cmb_schematic_pin;
 
 typedef struct cmb_schematic {
     const cmb_circuit *circuit;
     const cmb_diagram_options *options;
+    cmb_structure structure;
     CMB_LIST(cmb_schematic_group) groups;
     CMB_LIST(cmb_schematic_box) boxes;
     CMB_LIST(cmb_schematic_net) nets;
     CMB_LIST(cmb_schematic_pin) pins;
-    cmb_arena arena;
+    bool inside_only;     /* what surrounds the opened blocks is left out */
+    bool uncolorable;     /* the wires cannot all be red or green */
+    cmb_grid color_block; /* if their colours were chosen here, the tiles after which those repeat */
 } cmb_schematic;
 
 /* Borrows the circuit and the options. Free the schematic on failure too. */
@@ -65,7 +78,14 @@ bool cmb_schematic_build(cmb_schematic *schematic, const cmb_circuit *circuit,
 void cmb_schematic_free(cmb_schematic *schematic);
 /* Fails, naming the options that help, if laying it out would take long. */
 bool cmb_schematic_check_size(const cmb_schematic *schematic, cmb_diags *diags);
-void cmb_schematic_put_dot(const cmb_schematic *schematic, cmb_graph *graph);
+/* Appends its nodes, frames and lines to an open graph. Their names start with `prefix`. */
+void cmb_schematic_put_dot(const cmb_schematic *schematic, const char *prefix, cmb_graph *graph);
+/* Opens a graph. */
+void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out);
+/* These append the rows of a box's label, and the heading of a frame. */
+void cmb_schematic_put_box_rows(const cmb_schematic *schematic, const cmb_schematic_box *box, cmb_text *out);
+void cmb_schematic_put_frame_title(const cmb_schematic *schematic, uint32_t block, cmb_text *out);
+void cmb_schematic_note_outside(cmb_schematic_net *net, bool writes, uint32_t block);
 /* The title and the legend, as the inside of an HTML-like label. */
 void cmb_schematic_put_caption(const cmb_schematic *schematic, cmb_text *out);
 
@@ -88,12 +108,21 @@ static inline int cmb_tile_at(int dx, int dy)
     return abs(dx) > 1 || abs(dy) > 1 ? CMB_TILES : CMB_CENTRE_TILE + 3 * dy + dx;
 }
 
+#define CMB_DOT_TABLE "<table border=\"0\" cellspacing=\"0\" cellpadding=\"1\">"
+#define CMB_DOT_NOTE "<font point-size=\"10\" color=\"#4b5563\">"
+
+/* Moves `words` into a row of a label, in that font, or in bold for NULL. No words make no row. */
+void cmb_dot_put_row(cmb_text *out, cmb_text *words, const char *font, size_t lines);
+/* The same for the first few of the values, which are emptied too. */
+void cmb_dot_put_values(cmb_text *out, const char *before, cmb_set *values, const cmb_signals *signals);
+
 /* How a diagram tells wires and units apart. */
 typedef struct cmb_diagram_ink {
     const char *name, *line, *fill;
 } cmb_diagram_ink;
 
-extern const cmb_diagram_ink cmb_wire_inks[3];
+extern const cmb_diagram_ink cmb_wire_inks[3];  /* by colour */
+extern const cmb_diagram_ink cmb_block_inks[2]; /* any closed box, and a repeat */
 cmb_diagram_ink cmb_kind_ink(cmb_kind kind);
 
 #endif

@@ -73,8 +73,8 @@ bool cmb_schematic_check_size(const cmb_schematic *schematic, cmb_diags *diags)
                  CMB_LIMIT_DIAGRAM_SPAN);
     else
         return true;
-    return cmb_hint(diags,
-                    "draw a part with --feeds WIRE or --feeds UNIT and a small --depth; fold modules with "
-                    "--collapse and --open MODULE; turn lines into labels with --labels 2; or write "
-                    "a .dot file, which is not laid out");
+    return cmb_hint(
+        diags, "fold it into one page with --collapse, and look inside with --open BOX; draw a part with "
+               "--feeds or --drives and a small --depth; turn lines into labels with --labels 2; or write "
+               "a .dot file, which is not laid out");
 }

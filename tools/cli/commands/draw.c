@@ -27,8 +27,13 @@ static cli_status run(cli_args *args)
     if (!path || !cmb_graph_format_of(path, &format, &args->diags))
         return CLI_BAD_INPUT;
     CMB_EACH (const cmb_given, given, args->options.given) {
-        if (cmb_given_is(given, "cell") || cmb_option_find(about_values, given->option->name, &meant))
+        if (cmb_given_is(given, "cell") || cmb_given_is(given, "sheet") ||
+            cmb_option_find(about_values, given->option->name, &meant))
             setup.purpose = CMB_FOR_RUNNING;
+    }
+    if (cli_value(args, "sheet")) {
+        setup.history = CMB_HISTORY_ALWAYS;
+        setup.last_step = 0;
     }
     if (cli_value(args, "layout"))
         setup.purpose = CMB_FOR_BUILDING;
