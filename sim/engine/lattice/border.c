@@ -30,8 +30,9 @@ bool cmb_lattice_border_needs_waking(cmb_lattice *lattice, const cmb_routine *ro
     if (grid.edge != CMB_EDGE_DEAD)
         return false;
     int margin = (int)-store->domain.x;
-    cmb_grid small = {2 * (routine->cone[1].x + margin) + 1, 2 * (routine->cone[1].y + margin) + 1,
-                      grid.edge};
+    cmb_spot cut = lattice->base.world->cut;
+    cmb_grid small = {2 * (routine->cone[1].x + margin) + 1 + (cut.x > 0),
+                      2 * (routine->cone[1].y + margin) + 1 + (cut.y > 0), grid.edge};
 
     if (grid.width + grid.height < LONG_BORDER || grid.width < small.width || grid.height < small.height ||
         routine->reads_tick || routine->reads_totals)

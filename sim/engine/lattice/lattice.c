@@ -5,8 +5,6 @@
 
 enum { MOST_THREADS = 256 };
 
-static const cmb_channel_key held_key = {.kind = CMB_CHANNEL_HELD};
-
 static bool drives_wires(const cmb_unit *unit)
 {
     return unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
@@ -29,24 +27,62 @@ static void edited(cmb_engine *engine, cmb_site site)
     if (added && drives_wires(&world->circuit->units.items[site.unit]))
         cmb_lattice_drop_routines(lattice);
     cmb_lattice_note_edit(lattice);
-    if (world->held && lattice->held[CMB_NOW])
-        cmb_lattice_write(lattice, held_key, tile, &(int32_t){cmb_board_state(world->held, site.x, site.y)});
+    if (!world->held || !lattice->held[CMB_NOW])
+        return;
+    cmb_rect cell = cmb_site_cell(world->circuit, site);
+
+    cmb_lattice_write(lattice,
+                      cmb_held_key(&world->circuit->cell, world->circuit->units.items[site.unit].cell), tile,
+                      &(int32_t){cmb_board_state(world->held, cell.x, cell.y)});
+}
+
+/* Fills an empty board with one cell of each tile. */
+static void sample_board(cmb_board *tiles, const cmb_board *cells, const cmb_cell *cell, cmb_spot spot)
+{
+    uint8_t states[CMB_CHUNK * CMB_CHUNK];
+
+    tiles->background = cells->background;
+    CMB_EACH (const cmb_chunk, chunk, cells->chunks) {
+        cmb_rect area = cmb_tiles_with(cell, spot, (cmb_rect){chunk->x, chunk->y, CMB_CHUNK, CMB_CHUNK});
+        cmb_rect from = cmb_rect_moved(cmb_cells_of(cell, area), spot.x - chunk->x, spot.y - chunk->y);
+
+        for (int64_t y = 0; y < area.height; y++) {
+            for (int64_t x = 0; x < area.width; x++)
+                states[y * area.width + x] = chunk->cells[(from.y + y * cmb_cell_rows(cell)) * CMB_CHUNK +
+                                                          from.x + x * cmb_cell_columns(cell)];
+        }
+        cmb_board_write(tiles, area, states);
+    }
 }
 
 static void held_changed(cmb_engine *engine)
 {
     cmb_lattice *lattice = (cmb_lattice *)engine;
     const cmb_world *world = engine->world;
-    cmb_channel states = {.key = held_key};
+    const cmb_cell *cell = &world->circuit->cell;
+    size_t count = (size_t)cmb_cell_count(cell);
+    cmb_channel *states = cmb_alloc(count, sizeof *states);
 
-    if (cmb_layout_find(cmb_lattice_layout(lattice), held_key))
-        cmb_lattice_change_layout(lattice, &states, 1);
-    if (world->held && world->circuit->cell.states > 1) {
-        states.bits = cmb_range_bits((cmb_range){0, world->circuit->cell.states - 1});
-        cmb_lattice_change_layout(lattice, &states, 1);
-        cmb_store_write_board(&lattice->store, cmb_layout_find(cmb_lattice_layout(lattice), held_key),
-                              world->held);
+    for (size_t i = 0; i < count; i++)
+        states[i].key = cmb_held_key(cell, cmb_cell_spot(cell, (int)i));
+    if (cmb_layout_find(cmb_lattice_layout(lattice), states->key))
+        cmb_lattice_change_layout(lattice, states, count);
+    if (world->held && cell->states > 1) {
+        for (size_t i = 0; i < count; i++)
+            states[i].bits = cmb_range_bits((cmb_range){0, cell->states - 1});
+        cmb_lattice_change_layout(lattice, states, count);
+        for (size_t i = 0; i < count; i++) {
+            cmb_board tiles = {0};
+
+            if (count > 1)
+                sample_board(&tiles, world->held, cell, cmb_cell_spot(cell, (int)i));
+            cmb_store_write_board(&lattice->store,
+                                  cmb_layout_find(cmb_lattice_layout(lattice), states[i].key),
+                                  count > 1 ? &tiles : world->held);
+            cmb_board_free(&tiles);
+        }
     }
+    free(states);
     cmb_lattice_drop_routines(lattice);
     lattice->held[CMB_NOW] = world->held != NULL;
     lattice->restless = true;

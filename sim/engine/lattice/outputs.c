@@ -84,9 +84,10 @@ static const cmb_settings *const *settings_before(cmb_lattice *lattice, uint32_t
 {
     const cmb_unit *unit = &lattice->base.world->circuit->units.items[number];
     bool held = lattice->held[CMB_BEFORE] && unit->held;
-    const cmb_channel *chooser = cmb_layout_find(&lattice->store.layouts[CMB_BEFORE],
-                                                 held ? (cmb_channel_key){.kind = CMB_CHANNEL_HELD}
-                                                      : (cmb_channel_key){CMB_CHANNEL_VARIANT, number, 0});
+    const cmb_channel *chooser =
+        cmb_layout_find(&lattice->store.layouts[CMB_BEFORE],
+                        held ? cmb_held_key(&lattice->base.world->circuit->cell, unit->cell)
+                             : (cmb_channel_key){CMB_CHANNEL_VARIANT, number, 0});
 
     cmb_store_read(&lattice->store, CMB_BEFORE, chooser, part, lattice->scratch.values);
     if (held)
@@ -113,7 +114,8 @@ static void evaluate(cmb_lattice *lattice, cmb_site site, const cmb_settings *se
 static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cmb_planes *outputs)
 {
     cmb_output_scratch *scratch = &lattice->scratch;
-    const cmb_port *ports = lattice->base.world->circuit->units.items[unit].in;
+    const cmb_world *world = lattice->base.world;
+    const cmb_port *ports = world->circuit->units.items[unit].in;
     const cmb_settings *const *table = settings_before(lattice, unit, part);
     size_t size = size_of(part);
 
@@ -121,7 +123,13 @@ static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cm
         read_port(lattice, CMB_BEFORE, ports[side], part, &scratch->inputs[side]);
     clear_planes(outputs);
     for (size_t tile = 0; tile < size; tile++) {
+        cmb_site site = {unit, part.x + (int64_t)tile % part.width, part.y + (int64_t)tile / part.width};
         const cmb_settings *settings = table[scratch->values[tile]];
+
+        if (!cmb_world_has(world, site)) {
+            settings = world->absent[settings->kind];
+            scratch->values[tile] = -1; /* no twin of a unit that is there */
+        }
         size_t twin = cmb_settings_depend_on_tick(settings) ? tile : find_twin(scratch, size, tile);
 
         for (size_t start = 0; twin != tile && start < outputs->values.count; start += size)
@@ -130,9 +138,7 @@ static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cm
             continue;
         for (int side = 0; side < 2; side++)
             set_of_tile(&scratch->inputs[side], size, tile, &scratch->wires[side]);
-        evaluate(lattice,
-                 (cmb_site){unit, part.x + (int64_t)tile % part.width, part.y + (int64_t)tile / part.width},
-                 settings);
+        evaluate(lattice, site, settings);
         CMB_EACH (const cmb_entry, entry, scratch->output)
             cmb_planes_entry(outputs, entry->signal, size)[tile] = entry->value;
     }
@@ -148,8 +154,9 @@ static bool same_as_last_read(const cmb_lattice *lattice, uint32_t number, cmb_r
         return false;
     const cmb_unit *a = &units[number], *b = &units[scratch->last_unit];
 
-    return a->settings == b->settings && !a->held && !b->held && memcmp(a->in, b->in, sizeof a->in) == 0 &&
-           !cmb_settings_depend_on_tick(a->settings) && lattice->edits.variants[number].count == 0 &&
+    return a->settings == b->settings && cmb_spot_equal(a->cell, b->cell) && !a->held && !b->held &&
+           memcmp(a->in, b->in, sizeof a->in) == 0 && !cmb_settings_depend_on_tick(a->settings) &&
+           lattice->edits.variants[number].count == 0 &&
            lattice->edits.variants[scratch->last_unit].count == 0;
 }
 
@@ -232,7 +239,8 @@ static void take_from_wire(cmb_lattice *lattice, cmb_port port, cmb_signal signa
 /* Gives a part of one block the outputs in the scratch `given`. Its wires change by the difference. */
 static void write_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part)
 {
-    const cmb_port *ports = lattice->base.world->circuit->units.items[unit].out;
+    const cmb_world *world = lattice->base.world;
+    const cmb_port *ports = world->circuit->units.items[unit].out;
     cmb_planes *excess = &lattice->scratch.part, *given = &lattice->scratch.given;
     size_t size = size_of(part);
     int32_t differences = 0;

@@ -92,6 +92,7 @@ static cmb_routine *compile(cmb_lattice *lattice, cmb_routine_kind kind, purpose
     const cmb_circuit *circuit = lattice->base.world->circuit;
     cmb_tile_plan_request request = {.circuit = circuit,
                                      .grid = lattice->store.grid,
+                                     .cut = lattice->base.world->cut,
                                      .layout = cmb_lattice_layout(lattice),
                                      .variants = lattice->edits.variants,
                                      .ticks = kind == CMB_ROUTINE_CORE ? circuit->cell.period

@@ -4,9 +4,13 @@
 #include "circuit/evaluate.h"
 #include "engine/lattice/window.h"
 
-static void fill_exists(const cmb_step_setting *setting, cmb_rect word, bool everywhere, uint64_t *plane)
+static void fill_exists(const cmb_step_setting *setting, uint32_t lacking, cmb_rect word, bool everywhere,
+                        uint64_t *plane)
 {
-    cmb_rect inside = everywhere ? word : cmb_rect_intersect(word, cmb_grid_rect(setting->store->grid));
+    cmb_grid grid = setting->store->grid;
+    cmb_rect tiles = {0, 0, grid.width - !!(lacking & CMB_LACKS_COLUMN),
+                      grid.height - !!(lacking & CMB_LACKS_ROW)};
+    cmb_rect inside = everywhere ? word : cmb_rect_intersect(word, tiles);
 
     memset(plane, 0, (size_t)word.height * sizeof *plane);
     if (inside.width == 0)
@@ -71,7 +75,7 @@ void cmb_fill_surroundings(const cmb_step_setting *setting, size_t read, cmb_rec
         cmb_rect word = {area.x + x, area.y, CMB_MIN(area.width - x, CMB_BLOCK), area.height};
 
         if (setting->routine->plan.reads.items[read].key.kind == CMB_CHANNEL_EXISTS)
-            fill_exists(setting, word, everywhere, planes);
+            fill_exists(setting, setting->routine->plan.reads.items[read].key.id, word, everywhere, planes);
         else
             fill_values(setting, read, word, planes);
     }

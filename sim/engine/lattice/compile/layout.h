@@ -8,10 +8,10 @@
 typedef enum cmb_channel_kind {
     /* The board stores these. */
     CMB_CHANNEL_WIRE,    /* a signal on wire `id`; for a shared wire, this tile's share of it */
-    CMB_CHANNEL_HELD,    /* the cell state that the tile is held at */
+    CMB_CHANNEL_HELD,    /* the state that the tile's cell number `id` is held at */
     CMB_CHANNEL_VARIANT, /* which settings unit `id` has here; 0 is the circuit's */
     /* These are worked out for the kernel. */
-    CMB_CHANNEL_EXISTS, /* 0 beyond a dead edge */
+    CMB_CHANNEL_EXISTS, /* 0 beyond a dead edge; `id` has CMB_LACKS_ bits */
     CMB_CHANNEL_TOTAL,  /* a signal on the whole of shared wire `id` */
     CMB_CHANNEL_TICK,
     CMB_CHANNEL_TICK_OF_DAY,
@@ -21,6 +21,9 @@ typedef enum cmb_channel_kind {
     CMB_CHANNEL_ESCAPED, /* some wire has left its range, so the results are wrong */
     CMB_CHANNEL_STOP,    /* stop condition `id` has held */
 } cmb_channel_kind;
+
+/* For the units that the last column, or row, of tiles lacks; see `cut` in world.h. */
+enum { CMB_LACKS_COLUMN = 1, CMB_LACKS_ROW = 2 };
 
 enum { CMB_DRAW_PIECES = 4, CMB_DRAW_PIECE_BITS = 16 };
 
@@ -63,6 +66,11 @@ void cmb_layout_free(cmb_layout *layout);
 
 /* The port with an offset that means nothing for its wire's scope set to 0. */
 cmb_port cmb_port_within_scope(const cmb_circuit *circuit, cmb_port port);
+
+static inline cmb_channel_key cmb_held_key(const cmb_cell *cell, cmb_spot spot)
+{
+    return (cmb_channel_key){CMB_CHANNEL_HELD, (uint32_t)cmb_cell_number(cell, spot), 0};
+}
 
 static inline cmb_range cmb_channel_range(const cmb_channel *channel)
 {

@@ -82,11 +82,19 @@ static cmb_number read_at_unit(void *context, cmb_channel_key key, uint32_t bits
     return cmb_number_of_word(&p->graph, &word);
 }
 
-static cmb_bit exists(planner *p, int dx, int dy)
+static uint32_t lacks(const planner *p, uint32_t unit)
+{
+    cmb_spot spot = p->request->circuit->units.items[unit].cell, last = p->request->circuit->cell.last;
+
+    return (spot.x + p->request->cut.x > last.x) * CMB_LACKS_COLUMN |
+           (spot.y + p->request->cut.y > last.y) * CMB_LACKS_ROW;
+}
+
+static cmb_bit exists(planner *p, uint32_t lacking, int dx, int dy)
 {
     if (p->request->grid.edge != CMB_EDGE_DEAD)
         return CMB_TRUE;
-    return read_word(p, &(cmb_channel){.key.kind = CMB_CHANNEL_EXISTS, .bits = 1}, dx, dy).bits[0];
+    return read_word(p, &(cmb_channel){{CMB_CHANNEL_EXISTS, lacking, 0}, .bits = 1}, dx, dy).bits[0];
 }
 
 static bool is_derived(const planner *p, uint32_t wire)
@@ -137,7 +145,7 @@ static cmb_amounts evaluate_unit(planner *p, moment when)
     const cmb_unit *unit = &request->circuit->units.items[when.id];
     bool held = request->held && unit->held;
     const cmb_channel *chooser =
-        cmb_layout_find(&p->layout, held ? (cmb_channel_key){.kind = CMB_CHANNEL_HELD}
+        cmb_layout_find(&p->layout, held ? cmb_held_key(&request->circuit->cell, unit->cell)
                                          : (cmb_channel_key){CMB_CHANNEL_VARIANT, when.id, 0});
     cmb_word index = chooser ? read_word(p, chooser, when.dx, when.dy) : (cmb_word){0};
     const cmb_settings *const *table = held ? unit->held : &unit->settings;
@@ -179,8 +187,9 @@ static cmb_amounts sum_drivers(planner *p, moment when)
         int dx = when.dx - driver->dx, dy = when.dy - driver->dy;
 
         add_amounts(p, &tile, find(p, (moment){OUTPUT, driver->unit, when.tick, dx, dy}), CMB_TRUE);
-        if (driver + 1 == end || driver[1].dx != driver->dx || driver[1].dy != driver->dy) {
-            add_amounts(p, &total, tile, exists(p, dx, dy));
+        if (driver + 1 == end || driver[1].dx != driver->dx || driver[1].dy != driver->dy ||
+            lacks(p, driver[1].unit) != lacks(p, driver->unit)) {
+            add_amounts(p, &total, tile, exists(p, lacks(p, driver->unit), dx, dy));
             tile.count = 0;
         }
     }
@@ -268,7 +277,7 @@ static void store_stop(planner *p, uint32_t number)
                                             cmb_number_constant(stop->constant)));
     }
     store_flag(p, (cmb_channel_key){CMB_CHANNEL_STOP, number, 0},
-               cmb_gates_and(&p->graph, met, exists(p, 0, 0) ^ stop->outside));
+               cmb_gates_and(&p->graph, met, exists(p, 0, 0, 0) ^ stop->outside));
 }
 
 /* This is what makes it exact to derive the other wires from this one in the next pass. */

@@ -24,6 +24,7 @@ typedef struct cmb_wire_roles {
 typedef struct cmb_tile_plan_request {
     const cmb_circuit *circuit;
     cmb_grid grid;
+    cmb_spot cut; /* the world's */
     const cmb_layout *layout;
     const cmb_variant_list *variants; /* by unit; may be NULL if the layout has no variant channel */
     /* That a pass advances. It is 1 without `roles`. With them and 0, a pass fills in the derived wires;
