@@ -1,6 +1,7 @@
 /* Making and freeing the lattice engine, and the settings of single tiles. */
 #include "engine/lattice/lattice.h"
 
+#include "engine/fold/fold.h"
 #include "engine/lattice/state.h"
 
 enum { MOST_THREADS = 256 };
@@ -167,7 +168,8 @@ static void release(void *engine)
     destroy(engine);
 }
 
-static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
+static cmb_engine *create_unfolded(const cmb_world *world, const cmb_engine_options *options,
+                                   cmb_diags *diags)
 {
     if (world->grid.edge == CMB_EDGE_OPEN && !cmb_engine_check_uniform(world, diags))
         return NULL;
@@ -189,6 +191,13 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
         return cmb_hold(&lattice->base, release);
     destroy(&lattice->base);
     return NULL;
+}
+
+static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
+{
+    cmb_engine *folded = cmb_fold_create(world, options, create_unfolded);
+
+    return folded ? folded : create_unfolded(world, options, diags);
 }
 
 cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
