@@ -44,6 +44,7 @@ static const char *counted_string(conversion *self, int index)
 static json_t *start_value(conversion *self, int index)
 {
     lua_State *L = self->call->L;
+    int is_whole;
 
     if (++self->values > CMB_LIMIT_SCRIPT_TABLE_VALUES)
         cmb_lua_fail(self->call, "the table holds more than the limit of %d values",
@@ -57,8 +58,9 @@ static json_t *start_value(conversion *self, int index)
     case LUA_TNUMBER:
         if (!isfinite(lua_tonumber(L, index)))
             cmb_lua_fail(self->call, "a number in the table is infinite or NaN");
-        return lua_isinteger(L, index) ? json_integer(lua_tointeger(L, index))
-                                       : json_real(lua_tonumber(L, index));
+        lua_Integer whole = lua_tointegerx(L, index, &is_whole);
+
+        return is_whole ? json_integer(whole) : json_real(lua_tonumber(L, index));
     default: cmb_lua_fail(self->call, "the table cannot hold a %s", luaL_typename(L, index));
     }
 }

@@ -45,6 +45,11 @@ function native.command(sim, text) end
 
 function native.script(sim, path) end
 
+function native.select(sim, entity) end
+
+---@return combsim.Parameter[]
+function native.parameters(sim) end
+
 ---@return boolean
 function native.is_command(text) end
 
@@ -55,6 +60,9 @@ function native.signal_name(sim, signal) end
 
 ---@return string
 function native.wire_name(sim, wire, x, y) end
+
+---@return integer wire, integer x, integer y, string? signal
+function native.find_wire(sim, name) end
 
 ---@return any
 function native.read(sim, wire, x, y, signal) end

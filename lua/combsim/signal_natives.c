@@ -1,5 +1,6 @@
 /* Wires and units: finding, reading, driving and editing them. */
 #include "base/limits.h"
+#include "circuit/signal_lookup.h"
 #include "combsim/natives.h"
 #include "read/netlist.h"
 
@@ -27,11 +28,10 @@ cmb_probe cmb_module_wire(cmb_lua_call *call, int index)
 
 cmb_signal cmb_module_signal(cmb_lua_call *call, cmb_sim *sim, int index)
 {
-    const char *name = cmb_lua_string(call, index, "a signal's name");
-    cmb_signal signal = cmb_signal_parse(&sim->world.circuit->signals, name);
+    cmb_signal signal = cmb_signal_lookup(&sim->world.circuit->signals,
+                                          cmb_lua_string(call, index, "a signal's name"), &call->diags);
 
-    if (!cmb_signal_is_named(signal))
-        cmb_lua_fail(call, "'%s' is no signal that a wire can carry", name);
+    cmb_lua_check(call, signal != CMB_SIGNAL_NONE);
     return signal;
 }
 
@@ -73,6 +73,22 @@ static int native_wire_name(cmb_lua_call *call)
 
     cmb_wire_put_name(&call->text, sim->world.circuit, cmb_module_wire(call, 2).wire);
     return cmb_lua_push_text(call);
+}
+
+static int native_find_wire(cmb_lua_call *call)
+{
+    const cmb_sim *sim = cmb_module_sim(call);
+    cmb_probe probe;
+
+    cmb_lua_check(
+        call, cmb_probe_parse(&sim->world, cmb_lua_string(call, 2, "the wire's name"), &probe, &call->diags));
+    lua_pushinteger(call->L, probe.wire);
+    lua_pushinteger(call->L, probe.x);
+    lua_pushinteger(call->L, probe.y);
+    if (!probe.signal)
+        return 3;
+    push_signal_name(call, sim, probe.signal);
+    return 4;
 }
 
 static int native_read(cmb_lua_call *call)
@@ -189,6 +205,7 @@ static int native_drive(cmb_lua_call *call)
 const cmb_lua_function cmb_module_signal_natives[] = {
     {"signal_name", native_signal_name},
     {"wire_name", native_wire_name},
+    {"find_wire", native_find_wire},
     {"read", native_read},
     {"describe", native_describe},
     {"output", native_output},

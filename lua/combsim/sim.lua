@@ -85,28 +85,47 @@ end
 
 -- Wires and units
 
+---Finding each of many wires by its plain name must not cost a search.
 ---@param self combsim.Sim
----@param kind "wire"|"unit"
----@param name any
----@return integer
-local function number_of(self, kind, name)
-    local numbers = self._numbers[kind]
-    if numbers[name] == nil then
-        for _, each in ipairs(kind == "wire" and self:wires() or self:units()) do
-            numbers[each.name] = each._number
-            numbers[kind == "unit" and each.id or each.name] = each._number
+---@param name string
+---@return integer?
+local function wire_number(self, name)
+    local numbers = self._numbers.wire
+    if next(numbers) == nil then
+        for _, wire in ipairs(self:wires()) do
+            numbers[wire.name] = wire._number
         end
     end
-    return numbers[name] or argument.fail_unknown(kind, name, argument.names_in(numbers))
+    return numbers[name]
 end
 
----@param name string
+---@param self combsim.Sim
+---@param name any
+---@return integer
+local function unit_number(self, name)
+    local numbers = self._numbers.unit
+    local id = type(name) == "string" and tonumber(name:match("^#?(%d+)$"))
+    if not (numbers[name] or numbers[id]) then
+        for _, unit in ipairs(self:units()) do
+            numbers[unit.name], numbers[unit.id] = unit._number, unit._number
+        end
+    end
+    return numbers[name] or numbers[id] or argument.fail_unknown("unit", name, argument.names_in(numbers))
+end
+
+---@param name string as on the command line: "count", "2.red", "adder.out", "state@3,4", "count:A"
 ---@param x? integer the tile that owns the copy (0, 0)
 ---@param y? integer
 ---@return combsim.Wire
 function Sim:wire(name, x, y)
-    local number = number_of(self, "wire", argument.expect(name, "string", "the wire's name"))
-    return wires.new(self, number, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+    local number, dx, dy, signal = wire_number(self, argument.expect(name, "string", "the wire's name")), 0, 0, nil
+    if not number then
+        number, dx, dy, signal = native.find_wire(self._box, name)
+        if (x or y) and name:find("@%-?%d") then
+            argument.fail("'%s' names its tile already", name)
+        end
+    end
+    return wires.new(self, number, dx + argument.integer(x or 0, "x"), dy + argument.integer(y or 0, "y"), signal)
 end
 
 ---@param name string|integer its name, or its entity number in the first cell
@@ -114,9 +133,7 @@ end
 ---@param y? integer
 ---@return combsim.Unit
 function Sim:unit(name, x, y)
-    local id = type(name) == "string" and tonumber(name:match("^#(%d+)$"))
-    return units.new(self, number_of(self, "unit", id or name), argument.integer(x or 0, "x"),
-        argument.integer(y or 0, "y"))
+    return units.new(self, unit_number(self, name), argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
 end
 
 ---@param x? integer
@@ -151,6 +168,28 @@ end
 ---@param path string
 function Sim:script(path)
     native.script(self._box, path)
+end
+
+---Puts an entity under the player's cursor, for the commands that follow.
+---@param unit? combsim.Unit|string|integer nil for none
+function Sim:select(unit)
+    native.select(self._box, unit and tostring(type(unit) == "table" and unit.id or unit))
+end
+
+---@class combsim.Parameter
+---@field key string what the option `param` can call it
+---@field name? string
+---@field variable? string
+---@field type "number"|"signal"
+---@field stored number|string its default
+---@field value? number|string nil while it is a placeholder
+---@field source? string the formula, or which ingredient it is
+---@field asked boolean
+
+---The circuit's parameters, as they were filled in.
+---@return combsim.Parameter[]
+function Sim:parameters()
+    return native.parameters(self._box)
 end
 
 -- Cells
@@ -189,7 +228,8 @@ function Sim:load(pattern, x, y)
     native.load(self._box, placed(self, pattern, x, y))
 end
 
----Puts a pattern's live cells over the board, and on a torus around its edges. First runs on to the end of the generation.
+---Puts a pattern's live cells over the board, and on a torus around its edges.
+---First runs on to the end of the generation.
 ---@param pattern combsim.PatternSource
 ---@param x? integer its top-left cell; centred by default
 ---@param y? integer

@@ -1,6 +1,7 @@
 /* Opening a simulation, running it, and its console. */
 #include "base/limits.h"
 #include "base/source.h"
+#include "bind/values.h"
 #include "combsim/natives.h"
 
 #define SIM_BOX "combsim.SimBox"
@@ -163,6 +164,20 @@ static int native_command(cmb_lua_call *call)
     return 0;
 }
 
+static int native_select(cmb_lua_call *call)
+{
+    cmb_lua_check(call, cmb_workspace_select(cmb_module_workspace(call, 1),
+                                             cmb_lua_optional_string(call, 2, "the entity"), &call->diags));
+    return 0;
+}
+
+static int native_parameters(cmb_lua_call *call)
+{
+    cmb_lua_push_json(
+        call->L, cmb_lua_keep_json(call, cmb_parameters_json(&cmb_module_workspace(call, 1)->parameters)));
+    return 1;
+}
+
 static int native_script(cmb_lua_call *call)
 {
     const char *path = cmb_lua_string(call, 2, "the script's path");
@@ -187,6 +202,8 @@ const cmb_lua_function cmb_module_sim_natives[] = {
     {"use_engine", native_use_engine},
     {"command", native_command},
     {"script", native_script},
+    {"select", native_select},
+    {"parameters", native_parameters},
     {"is_command", native_is_command},
     {0},
 };

@@ -14,6 +14,7 @@ local MOST_DRIVEN_SHOWN = 6
 ---@field y integer
 ---@field _sim combsim.Sim
 ---@field _number integer
+---@field _signal string|false the only one that it shows, if its name said so
 local Wire = {}
 
 ---All the signals that are not 0, or the value of one.
@@ -21,6 +22,10 @@ local Wire = {}
 ---@param signal string
 ---@return integer
 function Wire:read(signal)
+    if self._signal and not signal then
+        local value = self:read(self._signal)
+        return { [self._signal] = value ~= 0 and value or nil }
+    end
     return native.read(self._sim._box, self._number, self.x, self.y, signal)
 end
 
@@ -90,7 +95,7 @@ function Wire:why(signal, options)
     end
     native.go_to(box, options.at or present)
     local _ <close> = setmetatable({}, { __close = function() native.go_to(box, present) end })
-    local roots, text = native.why(box, self._number, self.x, self.y, signal,
+    local roots, text = native.why(box, self._number, self.x, self.y, signal or self._signal or nil,
         { depth = options.depth, all = options.all, output = options.draw })
     return setmetatable(roots, { __tostring = function() return (text:gsub("\n$", "")) end })
 end
@@ -114,9 +119,10 @@ local wires = {}
 ---@param number integer
 ---@param x integer
 ---@param y integer
+---@param signal? string
 ---@return combsim.Wire
-function wires.new(sim, number, x, y)
-    return setmetatable({ _sim = sim, _number = number, x = x, y = y }, class)
+function wires.new(sim, number, x, y, signal)
+    return setmetatable({ _sim = sim, _number = number, x = x, y = y, _signal = signal or false }, class)
 end
 
 ---Wires, or text as for --probe: "count", "state@3,4:A", "12.out".

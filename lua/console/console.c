@@ -17,16 +17,17 @@ typedef struct script_run {
 static int native_print(cmb_lua_call *call)
 {
     const cmb_console *console = call->context;
+    FILE *output = console->workspace->host.script_output;
     size_t size, start = 0;
     const char *text = luaL_checklstring(call->L, 1, &size);
 
-    for (size_t i = 0; console->output && i <= size; i++) {
+    for (size_t i = 0; output && i <= size; i++) {
         if (i < size && text[i] != '\n' && text[i] != '\t')
             continue;
         cmb_sandbox_poll(call->L);
         cmb_text_put_printable(&call->text, text + start, i - start);
         cmb_text_putc(&call->text, (char)(i < size ? text[i] : '\n'));
-        fwrite(call->text.items, 1, call->text.count, console->output);
+        fwrite(call->text.items, 1, call->text.count, output);
         cmb_text_clear(&call->text);
         start = i + 1;
     }
@@ -47,6 +48,8 @@ static int native_world(cmb_lua_call *call)
 
     lua_newtable(L);
     cmb_lua_set_integer(L, "version", (int64_t)(game >> 48) * 100 + (int64_t)(game >> 32 & 0xFFFF));
+    if (world->circuit->game)
+        cmb_lua_set_integer(L, "game", (int64_t)world->circuit->game);
     cmb_lua_set_integer(L, "units", (int64_t)world->circuit->units.count);
     cmb_lua_set_integer(L, "last_id", world->circuit->last_id);
     cmb_lua_set_integer(L, "seed", (int64_t)world->seed);
@@ -68,9 +71,35 @@ static int native_schedule(cmb_lua_call *call)
     return 0;
 }
 
+static int native_pause(cmb_lua_call *call)
+{
+    ((cmb_console *)call->context)->pause =
+        lua_isnoneornil(call->L, 1) ? CMB_NEVER : cmb_lua_integer(call, 1, "the tick", 0, INT64_MAX);
+    return 0;
+}
+
+static int native_selected(cmb_lua_call *call)
+{
+    lua_pushinteger(call->L, (lua_Integer)((const cmb_console *)call->context)->workspace->selected);
+    return 1;
+}
+
+static int native_lack_selection(cmb_lua_call *call)
+{
+    ((cmb_console *)call->context)->lacked_selection = true;
+    return 0;
+}
+
 static const cmb_lua_function natives[] = {
-    {"fail", cmb_lua_raise}, {"print", native_print},       {"tick", native_tick},
-    {"world", native_world}, {"schedule", native_schedule}, {0},
+    {"fail", cmb_lua_raise},
+    {"print", native_print},
+    {"tick", native_tick},
+    {"world", native_world},
+    {"schedule", native_schedule},
+    {"pause", native_pause},
+    {"selected", native_selected},
+    {"lack_selection", native_lack_selection},
+    {0},
 };
 
 static int open_api(lua_State *L)
@@ -91,6 +120,8 @@ static int open_api(lua_State *L)
     cmb_lua_add_functions(L, cmb_console_entity_natives, console);
     cmb_lua_add_functions(L, cmb_console_search_natives, console);
     cmb_lua_add_functions(L, cmb_console_wire_natives, console);
+    cmb_lua_add_functions(L, cmb_console_building_natives, console);
+    cmb_lua_add_functions(L, cmb_console_helper_natives, console);
     lua_setfield(L, -2, "console.native");
     cmb_lua_run_own(L, "console.game");
     lua_setfield(L, LUA_REGISTRYINDEX, API_KEY);
@@ -133,20 +164,61 @@ static int finish(lua_State *L)
     return 0;
 }
 
-static cmb_outcome call_script(cmb_console *console, lua_CFunction body, void *context, cmb_diags *diags)
+static void forget_units(cmb_console *console)
 {
-    cmb_outcome outcome = cmb_sandbox_call(console->sandbox, body, context, diags);
+    if (console->entities.world)
+        cmb_entities_free(&console->entities);
+    cmb_search_free(console->search);
+    console->entities = (cmb_entities){0};
+    console->search = NULL;
+}
+
+static int forget_facts(lua_State *L)
+{
+    call_api(L, "forget_facts");
+    return 0;
+}
+
+/* A script that finds nothing to work on ends without an error, so the user is told. */
+static void warn(cmb_console *console, const script_run *run, cmb_diags *diags)
+{
+    const char *who = run ? run->source->name : "a tick's handlers";
+
+    if (console->searches.count && !console->searches.any_found && (run || !console->is_search_settled))
+        cmb_search_warn(console, who, diags);
+    if (console->lacked_selection && run) {
+        cmb_warn(diags, "%s: player.selected is nil, since no entity is selected", who);
+        cmb_hint(diags, "name one with --select ID");
+    }
+    console->is_search_settled |= console->searches.count > 0;
+    cmb_diags_move(diags, &console->warnings);
+}
+
+/* `run` is NULL for the handlers. */
+static cmb_outcome call_script(cmb_console *console, lua_CFunction body, script_run *run, cmb_diags *diags)
+{
+    if (console->has_built && console->revision != console->sim->revision) {
+        forget_units(console);
+        cmb_sandbox_call(console->sandbox, forget_facts, NULL, NULL);
+    }
+    console->searches = (cmb_search_tally){0};
+    console->lacked_selection = false;
+    cmb_outcome outcome = cmb_sandbox_call(console->sandbox, body, run, diags);
 
     /* As in the game, the edits that came before an error stay. */
-    if (outcome != CMB_RAN)
+    if (outcome != CMB_RAN) {
+        cmb_console_close_site(console, diags);
         cmb_sandbox_call(console->sandbox, finish, NULL, NULL);
+    }
+    warn(console, run, diags);
+    console->revision = console->sim->revision;
     return outcome;
 }
 
 static int64_t next_handled_tick(void *context, int64_t tick)
 {
     const cmb_console *console = context;
-    int64_t next = CMB_NEVER;
+    int64_t next = CMB_MAX(console->pause, tick);
 
     CMB_EACH (const int64_t, period, console->periods)
         next = CMB_MIN(next, (tick + *period - 1) / *period * *period);
@@ -155,8 +227,13 @@ static int64_t next_handled_tick(void *context, int64_t tick)
 
 static cmb_outcome handle_tick(void *context, cmb_sim *sim, cmb_diags *diags)
 {
-    (void)sim;
-    return call_script(context, run_handlers, NULL, diags);
+    static const cmb_stop paused = {.message = "a script has paused the game"};
+    cmb_console *console = context;
+
+    if (sim->tick < console->pause || sim->travelling)
+        return call_script(console, run_handlers, NULL, diags);
+    sim->stopped = &paused;
+    return CMB_STOPPED;
 }
 
 static int64_t default_seconds(cmb_grid grid)
@@ -171,20 +248,11 @@ static cmb_console *create(const cmb_workspace *workspace)
     int64_t seconds = workspace->script_seconds;
     cmb_console *console = cmb_alloc(1, sizeof *console);
 
-    *console = (cmb_console){.sim = sim, .output = workspace->host.script_output};
+    *console = (cmb_console){.sim = sim, .workspace = workspace, .pause = CMB_NEVER};
     console->sandbox =
         cmb_sandbox_new(seconds ? seconds : default_seconds(sim->world.grid), sim->options.interrupt);
     cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, console, next_handled_tick, handle_tick});
     return console;
-}
-
-static void forget_units(cmb_console *console)
-{
-    if (console->entities.world)
-        cmb_entities_free(&console->entities);
-    cmb_search_free(console->search);
-    console->entities = (cmb_entities){0};
-    console->search = NULL;
 }
 
 static void destroy(cmb_console *console)
@@ -194,7 +262,9 @@ static void destroy(cmb_console *console)
     forget_units(console);
     cmb_index_free(&console->networks);
     free(console->periods.items);
-    free(console->new_links.items);
+    cmb_index_free(&console->files);
+    cmb_diags_free(&console->warnings);
+    cmb_console_abandon_site(console);
     free(console);
 }
 

@@ -28,6 +28,7 @@ local groups = {
     wire_connector_id = {
         circuit_red = 1, circuit_green = 2, combinator_input_red = 1, combinator_input_green = 2,
         combinator_output_red = 3, combinator_output_green = 4, pole_copper = 5,
+        power_switch_left_copper = 5, power_switch_right_copper = 6,
     },
     wire_origin = { player = 0, script = 1, radars = 2 },
     wire_type = { copper = 1, red = 2, green = 3 },

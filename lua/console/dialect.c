@@ -1,5 +1,6 @@
 #include "console/dialect.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -11,8 +12,9 @@
 #include "console/sandbox.h"
 #include "console/stoppable.h"
 
-/* Lua 5.4 turns 2.0 into "2.0" inside the `..` operator, where no metamethod reaches. So `a .. b` is
- * compiled as `a .. GLUE .. b`, and GLUE's __concat joins the two as 5.2 would. */
+/* Lua 5.4 turns 2.0 into "2.0" inside the `..` operator, where no metamethod reaches. So `a .. b` is compiled
+ * as `a & GLUE << b`, whose operators 5.2 lacks and which bind next to `..`, and GLUE joins the two as 5.2
+ * would. No __concat may run inside `..`: Debian 12's Lua then reads freed memory if the stack has grown. */
 #define GLUE "_combsim_glue"
 
 static bool is_float(lua_State *L, int index)
@@ -20,14 +22,15 @@ static bool is_float(lua_State *L, int index)
     return lua_type(L, index) == LUA_TNUMBER && !lua_isinteger(L, index);
 }
 
-static void spell_float(lua_State *L, int index)
+void cmb_dialect_spell_number(lua_State *L, int index)
 {
     char digits[32];
 
     if (!is_float(L, index))
         return;
+    index = lua_absindex(L, index);
     snprintf(digits, sizeof digits, "%.14g", lua_tonumber(L, index));
-    lua_pushstring(L, digits);
+    lua_pushstring(L, strcmp(digits, "-nan") == 0 ? "nan" : digits); /* its sign depends on the processor */
     lua_replace(L, index);
 }
 
@@ -41,20 +44,30 @@ static void round_float(lua_State *L, int index, double (*round_off)(double))
     }
 }
 
-/* `..` groups to the right, so `GLUE .. b` comes first, and keeps b for the `a .. GLUE` that follows. */
-static int glue_concat(lua_State *L)
+/* `GLUE << b` comes first, and keeps b for the `a & GLUE` that follows at once. */
+static int keep_right(lua_State *L)
 {
-    if (lua_rawequal(L, 1, lua_upvalueindex(1))) {
-        lua_setiuservalue(L, 1, 1);
-        return 1;
-    }
-    lua_settop(L, 1);
-    lua_getiuservalue(L, lua_upvalueindex(1), 1);
+    luaL_checktype(L, 1, LUA_TUSERDATA); /* a script can spell its name */
+    lua_setiuservalue(L, 1, 1);
+    return 1;
+}
+
+static int join(lua_State *L)
+{
+    luaL_checktype(L, 2, LUA_TUSERDATA);
+    lua_getiuservalue(L, 2, 1);
+    lua_replace(L, 2);
     if (lua_isstring(L, 1) && lua_isstring(L, 2)) {
-        spell_float(L, 1);
-        spell_float(L, 2);
+        cmb_dialect_spell_number(L, 1);
+        cmb_dialect_spell_number(L, 2);
+        lua_concat(L, 2);
+    } else if (luaL_getmetafield(L, 1, "__concat") != LUA_TNIL ||
+               luaL_getmetafield(L, 2, "__concat") != LUA_TNIL) {
+        lua_insert(L, 1);
+        lua_call(L, 2, 1);
+    } else {
+        luaL_error(L, "attempt to concatenate a %s value", luaL_typename(L, lua_isstring(L, 1) ? 2 : 1));
     }
-    lua_concat(L, 2);
     return 1;
 }
 
@@ -62,9 +75,7 @@ static void register_glue(lua_State *L)
 {
     lua_newuserdatauv(L, 0, 1);
     lua_newtable(L);
-    lua_pushvalue(L, -2);
-    lua_pushcclosure(L, glue_concat, 1);
-    lua_setfield(L, -2, "__concat");
+    luaL_setfuncs(L, (const luaL_Reg[]){{"__shl", keep_right}, {"__band", join}, {0}}, 0);
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");
     lua_setmetatable(L, -2);
@@ -107,35 +118,46 @@ const char *cmb_dialect_skip_token(const char *at, const char *end)
     return next < end ? next : end;
 }
 
-/* Lines keep their numbers. Returns false, pushing nothing, if the text joins no strings. */
-static bool push_glued(lua_State *L, const char *text, size_t size)
+/* The end of the name or numeral at `at`, which may be `at` itself. */
+static const char *skip_word(const char *at)
 {
-    luaL_Buffer glued;
-    bool joins = false;
+    bool is_numeral = isdigit((unsigned char)at[*at == '.']);
+    const char *exponents = at[0] == '0' && tolower((unsigned char)at[1]) == 'x' ? "pP" : "eE";
 
-    luaL_buffinit(L, &glued);
-    luaL_addstring(&glued, "local " GLUE " = ... return function(...) ");
-    for (const char *at = text, *next; at < text + size; at = next) {
-        next = cmb_dialect_skip_token(at, text + size);
-        luaL_addlstring(&glued, at, (size_t)(next - at));
-        if (*at == '.' && next - at == 2) {
-            luaL_addstring(&glued, GLUE "..");
-            joins = true;
-        }
-    }
-    luaL_addstring(&glued, "\nend");
-    luaL_pushresult(&glued);
-    if (!joins)
-        lua_pop(L, 1);
-    return joins;
+    while (isalnum((unsigned char)*at) || *at == '_' ||
+           (is_numeral && (*at == '.' || ((*at == '+' || *at == '-') && strchr(exponents, at[-1])))))
+        at++;
+    return at;
 }
 
-static void set_globals(lua_State *L, int globals)
+static bool is_whole_numeral(const char *at, const char *end)
 {
-    if (globals) {
-        lua_pushvalue(L, globals);
-        lua_setupvalue(L, -2, 1);
+    bool is_hexadecimal = at[0] == '0' && tolower((unsigned char)at[1]) == 'x';
+
+    return (is_hexadecimal ? at + 2 + strspn(at + 2, "0123456789abcdefABCDEF")
+                           : at + strspn(at, "0123456789")) == end;
+}
+
+/* Pushes the text with glue in its joins, and a point in each numeral so that it computes in doubles. Lines
+ * keep their numbers. */
+static void push_translated(lua_State *L, const char *text, size_t size)
+{
+    luaL_Buffer translated;
+
+    luaL_buffinit(L, &translated);
+    luaL_addstring(&translated, "local " GLUE " = ... return function(...) ");
+    for (const char *at = text, *next; at < text + size; at = next) {
+        next = skip_word(at);
+        next = next > at ? next : cmb_dialect_skip_token(at, text + size);
+        if (at[0] == '.' && at[1] == '.' && next - at == 2)
+            luaL_addstring(&translated, " & " GLUE " << ");
+        else
+            luaL_addlstring(&translated, at, (size_t)(next - at));
+        if (is_whole_numeral(at, next))
+            luaL_addstring(&translated, ".0");
     }
+    luaL_addstring(&translated, "\nend");
+    luaL_pushresult(&translated);
 }
 
 int cmb_dialect_load(lua_State *L, const char *text, size_t size, const char *chunk_name, int globals)
@@ -144,19 +166,21 @@ int cmb_dialect_load(lua_State *L, const char *text, size_t size, const char *ch
 
     if (status != LUA_OK)
         return status;
-    set_globals(L, globals);
-    if (!push_glued(L, text, size))
-        return LUA_OK;
+    /* The plain form was compiled only so that a mistake is reported in the script's own words. */
+    push_translated(L, text, size);
     text = lua_tolstring(L, -1, &size);
-    /* Glue can take a very long chain past the compiler's limits. Then the plain form serves. */
-    if (luaL_loadbufferx(L, text, size, chunk_name, "t") == LUA_OK) {
-        set_globals(L, globals);
+    status = luaL_loadbufferx(L, text, size, chunk_name, "t");
+    if (status == LUA_OK && globals) {
+        lua_pushvalue(L, globals);
+        lua_setupvalue(L, -2, 1);
+    }
+    if (status == LUA_OK) {
         lua_getfield(L, LUA_REGISTRYINDEX, GLUE);
         lua_call(L, 1, 1);
-        lua_replace(L, plain);
     }
+    lua_replace(L, plain);
     lua_settop(L, plain);
-    return LUA_OK;
+    return status;
 }
 
 static int load_text(lua_State *L)
@@ -184,7 +208,7 @@ static int call_leniently(lua_State *L)
 
     for (int i = 1; i <= lua_gettop(L); i++, kind += kind[1] != '\0') {
         if (*kind == 's')
-            spell_float(L, i);
+            cmb_dialect_spell_number(L, i);
         else if (*kind == 'i')
             round_float(L, i, floor);
     }
@@ -198,7 +222,7 @@ static int format_leniently(lua_State *L)
     for (int argument = 2; (at = strchr(at, '%')) && at[1]; at += *at != '\0') {
         at += 1 + strspn(at + 1, "-+ #0123456789.");
         if (*at == 's')
-            spell_float(L, argument);
+            cmb_dialect_spell_number(L, argument);
         else if (*at && strchr("cdiouxX", *at))
             round_float(L, argument, trunc);
         if (*at != '%' && argument++ > lua_gettop(L))

@@ -4,8 +4,10 @@
 #include "base/limits.h"
 #include "bind/values.h"
 #include "circuit/entity_facts.h"
+#include "circuit/rewiring.h"
 #include "console/natives.h"
 #include "read/blueprint/behavior.h"
+#include "read/blueprint/leftovers.h"
 
 /* About what the circuit and its engine keep for an edited site or a new signal. */
 enum { ENTRY_BYTES = 120 };
@@ -160,6 +162,7 @@ static int native_describe(cmb_lua_call *call)
     cmb_lua_set_string(L, "quality", cmb_quality_name(&circuit->signals, unit->quality));
     cmb_lua_set_integer(L, "direction",
                         cmb_circuit_era(circuit) == CMB_ERA_2_0 ? unit->direction : unit->direction / 2);
+    cmb_lua_set_boolean(L, "destroyed", cmb_unit_is_destroyed(unit));
     cmb_lua_set_boolean(L, "placed", unit->placed);
     cmb_lua_set_boolean(L, "combinator", cmb_kind_is_combinator(unit->settings->kind));
     cmb_lua_set_number(L, "half_width", facts.collision.x);
@@ -242,18 +245,66 @@ static int native_check(cmb_lua_call *call)
     return 1;
 }
 
-static int native_write(cmb_lua_call *call)
+static void store(cmb_lua_call *call, cmb_site site, const cmb_settings *settings)
 {
     cmb_sim *sim = sim_of(call);
-    cmb_site site = cmb_console_site(call);
-    const cmb_settings *old = cmb_world_unheld_settings(&sim->world, site);
-    cmb_settings settings = settings_argument(call, old);
     memory_tally before = take_tally(&sim->world);
 
-    if (cmb_circuit_settings(sim->world.circuit, &settings) != old)
-        cmb_sim_edit(sim, site, &settings);
+    settings = cmb_circuit_settings(sim->world.circuit, settings);
+    if (cmb_console_is_new(call->context, site.unit) && !cmb_kind_has(settings->kind, CMB_MOMENTARY)) {
+        sim->world.circuit->units.items[site.unit].settings = settings;
+    } else if (settings != cmb_world_unheld_settings(&sim->world, site)) {
+        cmb_console_need_engine(call, false);
+        cmb_sim_edit(sim, site, settings);
+    }
     charge_since(call, before);
+}
+
+static int native_write(cmb_lua_call *call)
+{
+    const cmb_world *world = &sim_of(call)->world;
+    cmb_site site = cmb_console_site(call);
+
+    /* A draft may outlive its entity. */
+    if (cmb_unit_is_destroyed(&world->circuit->units.items[site.unit]))
+        return 0;
+    cmb_settings settings = settings_argument(call, cmb_world_unheld_settings(world, site));
+
+    store(call, site, &settings);
     return 0;
+}
+
+/* As in the game, entities of different sorts take nothing from each other, and a chest keeps its contents.
+ */
+static int native_copy(cmb_lua_call *call)
+{
+    const cmb_world *world = &sim_of(call)->world;
+    cmb_site site = cmb_console_site(call);
+
+    lua_rotate(call->L, 1, 3);
+    const cmb_settings *settings = cmb_world_unheld_settings(world, cmb_console_site(call));
+
+    if (settings->kind == cmb_world_unheld_settings(world, site)->kind && settings->kind != CMB_CHEST)
+        store(call, site, settings);
+    return 0;
+}
+
+static int native_read_entity(cmb_lua_call *call)
+{
+    const cmb_world *world = &sim_of(call)->world;
+    cmb_site site = cmb_console_site(call);
+    const cmb_settings *settings = cmb_world_unheld_settings(world, site);
+    const char *extra = world->circuit->units.items[site.unit].extra;
+    bool is_old =
+        cmb_circuit_era(world->circuit) != CMB_ERA_2_0 && cmb_settings_fit_form(settings, CMB_ERA_1_1);
+    json_t *entity = cmb_lua_keep_json(call, json_object());
+
+    cmb_settings_to_json(
+        &(cmb_behavior_writer){&world->circuit->signals, is_old ? CMB_ERA_1_1 : CMB_ERA_2_0, false}, settings,
+        entity);
+    cmb_json_restore(entity, cmb_lua_keep_json(call, json_loads(extra ? extra : "{}", 0, NULL)));
+    cmb_lua_push_json(call->L, entity);
+    return 1;
 }
 
 static int native_shown(cmb_lua_call *call)
@@ -261,6 +312,7 @@ static int native_shown(cmb_lua_call *call)
     cmb_site site = cmb_console_site(call);
     cmb_sim *sim = sim_of(call);
 
+    cmb_console_need_engine(call, false);
     lua_pushinteger(call->L, cmb_sim_shown(sim, site));
     bool is_lamp = sim->world.circuit->units.items[site.unit].settings->kind == CMB_LAMP;
     uint32_t color = is_lamp ? cmb_sim_lamp_color(sim, site) : CMB_NONE;
@@ -272,6 +324,14 @@ static int native_shown(cmb_lua_call *call)
 }
 
 const cmb_lua_function cmb_console_entity_natives[] = {
-    {"slot", native_slot},   {"describe", native_describe}, {"locate", native_locate}, {"read", native_read},
-    {"check", native_check}, {"write", native_write},       {"shown", native_shown},   {0},
+    {"slot", native_slot},
+    {"describe", native_describe},
+    {"locate", native_locate},
+    {"read", native_read},
+    {"check", native_check},
+    {"write", native_write},
+    {"shown", native_shown},
+    {"copy", native_copy},
+    {"read_entity", native_read_entity},
+    {0},
 };

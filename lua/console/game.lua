@@ -1,10 +1,10 @@
 -- Sets up the globals that console scripts see, and returns the functions that console.c calls.
-local deciders = require "console.deciders"
+local building = require "console.building"
+local cursor = require "console.cursor"
 local defines = require "console.defines"
-local drafts = require "console.drafts"
+local helpers = require "console.helpers"
 local library = require "console.library"
 local native = require "console.native"
-local networks = require "console.networks"
 local object = require "console.object"
 local surface = require "console.surface"
 
@@ -54,19 +54,7 @@ local function on_nth_tick(_, ticks, handler)
     handlers_changed = true
 end
 
----A localised string is a key and its parameters. The empty key joins them.
----@param message any
----@return string
-local function spell(message)
-    if type(message) ~= "table" or getmetatable(message) or type(message[1]) ~= "string" then
-        return tostring(message)
-    end
-    local parts = {}
-    for i, part in ipairs(message) do
-        parts[i] = spell(part)
-    end
-    return table.concat(parts, message[1] == "" and "" or " ")
-end
+local spell = helpers.spell
 
 local function print_message(_, message) native.print(spell(message)) end
 
@@ -76,13 +64,65 @@ local function always(value)
     return function() return value end
 end
 
+---@type console.Object?, integer, {x: number, y: number}
+local selected, users_choice, standing = nil, 0, { x = 0, y = 0 }
+
+local function get_selected()
+    if not selected and users_choice == 0 then
+        native.lack_selection()
+    end
+    return selected and selected.valid and selected or nil
+end
+
 local player = object.single("LuaPlayer", {
     get = {
         name = always "player", index = always(1), surface = always(surface.object), force = always(surface.force),
-        selected = always(nil), position = function() return { x = 0, y = 0 } end,
+        connected = always(true), admin = always(true), cursor_stack = always(cursor), selected = get_selected,
+        position = function() return { x = standing.x, y = standing.y } end,
     },
-    call = { print = print_message },
+    set = {
+        selected = function(_, entity) selected = entity and object.expect_class(entity, "LuaEntity", "selected") end,
+    },
+    call = {
+        print = print_message,
+        update_selected_entity = function(_, position) selected = surface.entity_at(position) end,
+        clear_selected_entity = function() selected = nil end,
+        clear_cursor = function() return cursor.set_stack(nil) end,
+        teleport = function(_, position)
+            standing.x, standing.y = object.coordinates(position)
+            return true
+        end,
+    },
 })
+
+-- While the game is paused, ticks pass only up to `last_tick`. Ticks to run wait for a pause.
+local paused, last_tick, waiting_ticks, speed = false, 0, 0, 1
+
+---@return integer the first tick that has not begun
+local function coming_tick() return native.tick() + (in_handler and 1 or 0) end
+
+local function ticks_to_run() return paused and math.max(last_tick - coming_tick(), 0) or waiting_ticks end
+
+---@param now_paused boolean
+---@param ticks integer
+local function set_pause(now_paused, ticks)
+    paused, last_tick, waiting_ticks = now_paused, coming_tick() + ticks, ticks
+    native.pause(paused and last_tick or nil)
+end
+
+---@type console.Members
+local pace = {
+    get = {
+        tick_paused = function() return paused end, ticks_to_run = ticks_to_run, speed = function() return speed end,
+    },
+    set = {
+        tick_paused = function(_, on) set_pause(object.expect(on, "boolean", "tick_paused"), ticks_to_run()) end,
+        ticks_to_run = function(_, ticks)
+            set_pause(paused, ticks == 0 and 0 or object.index(ticks, 0xFFFFFFFF, "ticks_to_run"))
+        end,
+        speed = function(_, factor) speed = object.expect(factor, "number", "the speed") end,
+    },
+}
 
 ---The game's tables of players, surfaces and forces answer to a number or a name, and list each once.
 ---@param only console.Object
@@ -100,8 +140,18 @@ library.add_to(globals)
 math.randomseed(native.world().seed)
 globals.defines, globals.global, globals.storage = defines, {}, {}
 
-globals.game = object.single("LuaGameScript", {
+local items, fluids = helpers.prototypes "item", helpers.prototypes "fluid"
+local virtual_signals = helpers.prototypes "virtual"
+
+globals.helpers = object.single("LuaHelpers", helpers.members)
+globals.prototypes = object.single("LuaPrototypes", {
+    get = { item = items, fluid = fluids, virtual_signal = virtual_signals },
+})
+globals.rcon = object.single("LuaRCON", { call = { print = print_message } })
+
+globals.game = object.single("LuaGameScript", helpers.members, pace, {
     get = {
+        item_prototypes = items, fluid_prototypes = fluids, virtual_signal_prototypes = virtual_signals,
         player = typing_player, local_player = typing_player, tick = native.tick, ticks_played = native.tick,
         players = always(players), connected_players = always(players), surfaces = always(surfaces),
         forces = always(table_of(surface.force)),
@@ -138,24 +188,33 @@ end
 
 local function finish()
     reschedule()
-    deciders.write_all()
-    drafts.write_all()
-    networks.lay_wires()
+    native.close_site()
+    building.write_drafts()
 end
 
 return {
-    begin_command = function() in_handler = false end,
+    begin_command = function()
+        in_handler = false
+        if native.selected() ~= users_choice then
+            users_choice = native.selected()
+            selected = surface.find_by_number(users_choice)
+        end
+    end,
+    forget_facts = function()
+        object.forget_facts()
+        surface.forget_units()
+    end,
     finish = finish,
     handle_tick = function()
         local tick = native.tick()
         in_handler = true
         if tick_handler then
-            tick_handler { name = ON_TICK, tick = tick }
+            tick_handler { name = ON_TICK, tick = tick + 0.0 }
         end
         reschedule()
         for _, period in ipairs(periods) do
             if tick % period == 0 and nth_tick_handlers[period] then
-                nth_tick_handlers[period] { nth_tick = period, tick = tick }
+                nth_tick_handlers[period] { nth_tick = period + 0.0, tick = tick + 0.0 }
             end
         end
         finish()

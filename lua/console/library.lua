@@ -147,20 +147,38 @@ local function repeatable_pairs(items)
     end, state, nil
 end
 
----@param numbers table the scripts' `math`
-local function extend_math(numbers)
-    local random, randomseed = math.random, math.randomseed
+---A copy of a library whose functions give doubles, where 5.4's would give integers.
+---@param functions table
+---@return table
+local function in_doubles(functions)
+    local copy = {}
+    for name, member in pairs(functions) do
+        copy[name] = type(member) == "function" and function(...) return object.doubles(member(...)) end or member
+    end
+    return copy
+end
+
+---@return table the scripts' `math`, which is not ours
+local function make_math()
+    local numbers = {}
+    for name, member in pairs(math) do
+        numbers[name] = member
+    end
+    function numbers.floor(x) return math.floor(x) + 0.0 end
+    function numbers.ceil(x) return math.ceil(x) + 0.0 end
+    function numbers.fmod(x, y) return math.fmod(x + 0.0, y) end
     function numbers.random(low, high)
         if high ~= nil then
-            return random(math.floor(low), math.floor(high))
+            return math.random(math.floor(low), math.floor(high)) + 0.0
         end
-        return low and random(1, math.floor(low)) or random()
+        return low and math.random(1, math.floor(low)) + 0.0 or math.random()
     end
-    function numbers.randomseed(seed) randomseed(math.floor(seed)) end
+    function numbers.randomseed(seed) math.randomseed(math.floor(seed)) end
     function numbers.pow(x, y) return x ^ y end
     function numbers.log10(x) return math.log(x, 10) end
     function numbers.ldexp(x, exponent) return x * 2.0 ^ exponent end
     numbers.atan2 = math.atan
+    return numbers
 end
 
 ---@param tables table the scripts' `table`
@@ -205,10 +223,11 @@ end
 
 ---@param globals table the scripts' globals
 function library.add_to(globals)
-    extend_math(globals.math)
+    globals.math = make_math()
+    function globals.tonumber(...) return object.doubles(tonumber(...)) end
     extend_table(globals.table)
     restrict_coroutine(globals.coroutine)
-    globals.bit32, globals.unpack, globals.loadstring = bit32, table.unpack, load
+    globals.bit32, globals.unpack, globals.loadstring = in_doubles(bit32), table.unpack, load
     globals.pairs = repeatable_pairs
     globals.serpent = object.single("serpent", {
         call = {
@@ -217,7 +236,7 @@ function library.add_to(globals)
         },
     })
     function globals.table_size(items)
-        local count = 0
+        local count = 0.0
         for _ in pairs(items) do
             count = count + 1
         end

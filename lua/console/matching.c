@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "console/dialect.h"
 #include "console/sandbox.h"
 #include "console/stoppable.h"
 
@@ -341,6 +342,7 @@ static void add_computed(const matcher *m, luaL_Buffer *result)
     }
     if (!lua_isstring(L, -1))
         luaL_error(L, "invalid replacement value (a %s)", luaL_typename(L, -1));
+    cmb_dialect_spell_number(L, -1);
     luaL_addvalue(result);
 }
 

@@ -24,9 +24,25 @@ local native = {}
 ---@field quality string
 ---@field direction integer
 ---@field placed boolean
+---@field destroyed boolean
 ---@field combinator boolean
 ---@field half_width number
 ---@field half_height number
+
+---@class console.World
+---@field version integer
+---@field game? integer as a blueprint states it
+---@field units integer
+---@field last_id integer
+---@field seed integer
+---@field width? integer
+---@field height? integer
+
+---A wire as one of its entities sees it.
+---@class console.Link
+---@field from integer that entity's connector
+---@field unit integer the other entity
+---@field to integer its connector
 
 ---Raises an error at the script's line.
 ---@param message string
@@ -38,12 +54,21 @@ function native.print(text) end
 ---@return integer
 function native.tick() end
 
----@return {version: integer, units: integer, last_id: integer, seed: integer, width?: integer, height?: integer}
+---@return console.World
 function native.world() end
 
 ---Asks for a call on the multiples of each period.
 ---@param periods integer[]
 function native.schedule(periods) end
+
+---@param tick integer? from which no tick passes
+function native.pause(tick) end
+
+---@return integer id of the entity that the user has selected, or 0
+function native.selected() end
+
+---Has the user told that the script wanted one.
+function native.lack_selection() end
 
 ---Checks a signal and a count for a constant combinator or chest.
 ---@return console.Slot slot, integer stack_size
@@ -66,6 +91,12 @@ function native.write(unit, x, y, settings) end
 ---@return table
 function native.check(unit, x, y, settings) end
 
+---Gives an entity the settings of another.
+function native.copy(unit, x, y, other_unit, other_x, other_y) end
+
+---@return table keys its settings as a blueprint has them
+function native.read_entity(unit, x, y) end
+
 ---@return integer shown, integer? color that a lamp takes from its wires
 function native.shown(unit, x, y) end
 
@@ -87,8 +118,52 @@ function native.value(unit, x, y, connector, other_connector, signal) end
 function native.signals(unit, x, y, connector, other_connector) end
 
 ---@return boolean
-function native.connect(unit, connector, other_unit, other_connector, check_reach) end
+function native.reaches(unit, other_unit) end
 
-function native.lay_wires() end
+---@return boolean
+function native.connect(unit, connector, other_unit, other_connector) end
+
+---@return boolean
+function native.disconnect(unit, connector, other_unit, other_connector) end
+
+---Takes away every wire at the connector.
+---@return boolean any
+function native.strip(unit, connector) end
+
+---@return console.Link[] newest first
+function native.links(unit) end
+
+---@return integer first_unit, integer count
+function native.build(blueprint_json, x, y) end
+
+---@return boolean, string? meant
+function native.knows_entity(name) end
+
+function native.destroy(unit) end
+
+function native.set_description(unit, text) end
+
+---Gives the simulation the wires and entities that were added or removed.
+function native.close_site() end
+
+---@return string
+function native.to_json(value) end
+
+---@return any
+function native.from_json(text) end
+
+---@return string blueprint_string
+function native.encode(text) end
+
+---@return string?
+function native.decode(blueprint_string) end
+
+---@return number
+function native.evaluate(expression, variables) end
+
+function native.write_file(name, data, append) end
+
+---@return {name: string, rank: integer, stack_size: number}[]
+function native.prototypes(signal_type) end
 
 return native

@@ -58,6 +58,52 @@ function object.facts(unit)
     return facts[unit]
 end
 
+---@param unit? integer all of them by default
+function object.forget_facts(unit)
+    if unit then
+        facts[unit] = nil
+    else
+        facts = {}
+    end
+end
+
+---@param position any {x, y} or {x = , y = }
+---@return number x, number y
+function object.coordinates(position)
+    object.expect(position, "table", "a position")
+    local x, y = position.x or position[1], position.y or position[2]
+    return object.expect(x, "number", "a position's x"), object.expect(y, "number", "a position's y")
+end
+
+---Makes every number in a result a double, as all are in the game. It changes plain tables in place.
+---@param value any
+---@return any
+local function double(value)
+    if math.type(value) then
+        return value + 0.0
+    elseif type(value) == "table" and not getmetatable(value) then
+        for key, item in next, value do
+            value[key] = double(item)
+        end
+    end
+    return value
+end
+
+---@return any ...
+function object.doubles(...)
+    if select("#", ...) > 1 then
+        return double((...)), object.doubles(select(2, ...))
+    end
+    return double((...))
+end
+
+---@param self console.Object
+---@return boolean
+local function is_valid(self)
+    local unit = rawget(self, 1)
+    return not unit or (facts[unit] or unit < native.world().units) and not object.facts(unit).destroyed
+end
+
 ---A key that is the same for all the objects of one entity.
 ---@param self console.Object
 ---@return integer
@@ -84,6 +130,8 @@ end
 function object.expect_class(value, class, what)
     if getmetatable(value) ~= class then
         object.fail("%s must be a %s", what, class)
+    elseif not is_valid(value) then
+        object.fail("%s has been destroyed", what)
     end
     return value
 end
@@ -106,7 +154,7 @@ end
 ---@return table metatable
 function object.class(name, ...)
     local get, set, call = {}, {}, {}
-    get.valid = function() return true end
+    get.valid = is_valid
     get.object_name = function() return name end
     for _, members in ipairs { ... } do
         for kind, merged in pairs { get = get, set = set, call = call } do
@@ -120,15 +168,23 @@ function object.class(name, ...)
         object.fail("%s has no member '%s' in combsim", name, tostring(key))
     end
 
+    local function check_valid(self, key)
+        if not is_valid(self) and key ~= "valid" and key ~= "object_name" then
+            object.fail("%s.%s was used after its entity was destroyed", name, tostring(key))
+        end
+    end
+
     local class = { __metatable = name, __eq = same }
     function class.__index(self, key)
         local getter, method = get[key], call[key]
+        check_valid(self, key)
         if getter then
-            return (getter(self))
+            return double((getter(self)))
         end
-        return method and function(...) return method(self, ...) end or missing(key)
+        return method and function(...) return object.doubles(method(self, ...)) end or missing(key)
     end
     function class.__newindex(self, key, value)
+        check_valid(self, key)
         if set[key] then
             set[key](self, value)
         elseif get[key] or call[key] then
@@ -145,10 +201,10 @@ end
 
 ---The one object of a class that belongs to no entity.
 ---@param name string
----@param members console.Members
+---@param ... console.Members
 ---@return console.Object
-function object.single(name, members)
-    return setmetatable({}, object.class(name, members))
+function object.single(name, ...)
+    return setmetatable({}, object.class(name, ...))
 end
 
 return object

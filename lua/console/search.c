@@ -1,5 +1,6 @@
 /* Finding entities by place. Only the tile is indexed: a search works out which copies of it the area
  * meets, and looks the area up in each. */
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/limits.h"
@@ -281,7 +282,8 @@ static cmb_rect tiles_to_search(const query *self)
         cmb_lua_fail(self->call, "an open board has no end, so a search needs an area");
     if (self->everywhere)
         return tiles;
-    if (!self->search->placed && self->search->entries.count) {
+    if (!self->search->placed && self->search->entries.count &&
+        !((cmb_console *)self->call->context)->has_built) {
         cmb_fail(&self->call->diags, "this circuit's units have no positions to search by");
         cmb_lua_check(self->call,
                       cmb_hint(&self->call->diags, "combsim.find_unit(name, x, y) finds one by its cell"));
@@ -317,6 +319,50 @@ static query read_query(cmb_lua_call *call)
     return self;
 }
 
+static void add_to_tally(cmb_search_tally *tally, const query *self)
+{
+    box area = self->area;
+
+    tally->count++;
+    tally->any_found |= self->found > 0 || self->limit == 0;
+    if (self->everywhere)
+        return;
+    if (tally->has_area)
+        area = (box){fmin(area.left, tally->least.x), fmin(area.top, tally->least.y),
+                     fmax(area.right, tally->most.x), fmax(area.bottom, tally->most.y)};
+    tally->least = (cmb_point){area.left, area.top};
+    tally->most = (cmb_point){area.right, area.bottom};
+    tally->has_area = true;
+}
+
+void cmb_search_warn(const cmb_console *console, const char *who, cmb_diags *diags)
+{
+    const cmb_search_tally *tally = &console->searches;
+    const cmb_world *world = &console->sim->world;
+    cmb_point pitch = world->circuit->pitch, origin = world->origin;
+
+    if (tally->count == 1)
+        cmb_warn(diags, "%s: its one search found nothing", who);
+    else
+        cmb_warn(diags, "%s: all %" PRId64 " searches found nothing", who, tally->count);
+    if (!tally->has_area || !console->search || !console->search->placed) {
+        cmb_hint(
+            diags,
+            "'combsim check' lists the entities' names; their place, which --origin sets, played no part");
+        return;
+    }
+    box at = console->search->centres;
+
+    cmb_hint(diags,
+             "it looked from (%.10g, %.10g) to (%.10g, %.10g), and %s from (%.10g, %.10g) to (%.10g, %.10g). "
+             "--origin X,Y says where the circuit's (0, 0) was in the game",
+             tally->least.x, tally->least.y, tally->most.x, tally->most.y,
+             world->grid.edge == CMB_EDGE_OPEN ? "the first cell lies" : "the entities lie",
+             origin.x + at.left, origin.y + at.top,
+             origin.x + at.right + pitch.x * (double)CMB_MAX(world->grid.width - 1, 0),
+             origin.y + at.bottom + pitch.y * (double)CMB_MAX(world->grid.height - 1, 0));
+}
+
 static int native_find(cmb_lua_call *call)
 {
     lua_settop(call->L, RESULTS - 1);
@@ -336,6 +382,7 @@ static int native_find(cmb_lua_call *call)
             report_hits(&self, x, y);
         }
     }
+    add_to_tally(&((cmb_console *)call->context)->searches, &self);
     lua_pushinteger(call->L, self.found);
     return 2;
 }

@@ -1,5 +1,6 @@
 -- Entities, and the ways to find them.
 local behaviors = require "console.behaviors"
+local building = require "console.building"
 local chests = require "console.chests"
 local native = require "console.native"
 local networks = require "console.networks"
@@ -27,7 +28,7 @@ local function position_of(self)
     return { x = x, y = y }
 end
 
-local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity, chests, {
+local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity, building.entity, chests, {
     get = {
         name = fact "prototype",
         type = fact "type",
@@ -48,13 +49,7 @@ local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity
     },
 })
 
----@param position any {x, y} or {x = , y = }
----@return number x, number y
-local function coordinates(position)
-    object.expect(position, "table", "a position")
-    local x, y = position.x or position[1], position.y or position[2]
-    return object.expect(x, "number", "a position's x"), object.expect(y, "number", "a position's y")
-end
+local coordinates = object.coordinates
 
 ---@param filter table
 ---@return number? left, number? top, number? right, number? bottom
@@ -146,12 +141,29 @@ surface.object = object.single("LuaSurface", {
             object.expect(position, "table", "the position")
             return find({ name = type(name) == "table" and name.name or name, position = position }, entity_class)[1]
         end,
+        create_entity = function(_, wanted) return building.create_entity(wanted) end,
+        can_place_entity = function(_, wanted)
+            return surface.entity_at(object.expect(wanted, "table", "the entity").position) == nil
+        end,
         print = function(_, message) native.print(tostring(message)) end,
     },
 })
 
+---The first entity in the game tile of that position.
+---@param position any
+---@return console.Object?
+function surface.entity_at(position)
+    local x, y = coordinates(position)
+    x, y = math.floor(x) + 0.5, math.floor(y) + 0.5
+    return native.find(x, y, x, y, nil, nil, nil, nil, nil, 1, entity_class)[1]
+end
+
 ---@type table<string|integer, integer>
 local units, indexed = {}, 0
+
+function surface.forget_units()
+    units, indexed = {}, 0
+end
 
 ---@param key string|integer a unit's name, or its entity number in the first tile
 ---@return integer?
@@ -162,7 +174,7 @@ local function unit_called(key)
             units[facts.id], units[facts.name or facts.id], indexed = unit, unit, unit + 1
         end
     end
-    return units[key]
+    return units[key] and not object.facts(units[key]).destroyed and units[key] or nil
 end
 
 ---@param name any

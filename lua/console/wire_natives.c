@@ -1,15 +1,9 @@
-/* Reading the networks on an entity's connectors, and adding wires. Connectors have the game's numbers:
+/* Reading the networks on an entity's connectors. Connectors have the game's numbers:
  * 1 and 2 for the red and green input or only one, 3 and 4 for a combinator's output. */
-#include "circuit/entity_facts.h"
-#include "circuit/wiring.h"
+#include "circuit/rewiring.h"
 #include "console/natives.h"
 
 enum { NETWORK_BYTES = 100 };
-
-static const cmb_port *connector_port(const cmb_unit *unit, int connector)
-{
-    return connector > 2 ? &unit->out[connector - 3] : cmb_unit_main_port(unit, connector - 1);
-}
 
 static int connector_argument(cmb_lua_call *call, int index, uint32_t unit)
 {
@@ -26,15 +20,19 @@ static cmb_port port_argument(cmb_lua_call *call, cmb_site site, int index)
     cmb_console *console = call->context;
     const cmb_world *world = &console->sim->world;
     int connector = connector_argument(call, index, site.unit);
+    cmb_port port = *cmb_unit_connector(&world->circuit->units.items[site.unit], connector);
+
+    if (port.wire != CMB_NONE || console->site)
+        return port;
     const cmb_entities *entities = cmb_console_entities(console);
-    cmb_port port = *connector_port(&world->circuit->units.items[site.unit], connector);
+
     for (size_t i = entities->first[site.unit]; port.wire == CMB_NONE && i < entities->first[site.unit + 1];
          i++) {
         cmb_twin twin = entities->twins[i];
 
         if (!cmb_grid_contains(world->grid, site.x + twin.dx, site.y + twin.dy))
             continue;
-        port = *connector_port(&world->circuit->units.items[twin.unit], connector);
+        port = *cmb_unit_connector(&world->circuit->units.items[twin.unit], connector);
         port.dx += (int32_t)twin.dx;
         port.dy += (int32_t)twin.dy;
     }
@@ -47,7 +45,7 @@ static int native_network(cmb_lua_call *call)
     const cmb_world *world = &console->sim->world;
     cmb_site site = cmb_console_site(call);
 
-    cmb_console_lay_wires(call);
+    cmb_console_need_engine(call, true);
     cmb_port port = port_argument(call, site, 4);
 
     if (port.wire == CMB_NONE)
@@ -66,7 +64,11 @@ static int native_network(cmb_lua_call *call)
 
 static int native_connected(cmb_lua_call *call)
 {
-    lua_pushboolean(call->L, port_argument(call, cmb_console_site(call), 4).wire != CMB_NONE);
+    cmb_site site = cmb_console_site(call);
+
+    lua_pushboolean(call->L,
+                    cmb_console_is_wired(call->context, site.unit, connector_argument(call, 4, site.unit),
+                                         port_argument(call, site, 4).wire != CMB_NONE));
     return 1;
 }
 
@@ -81,6 +83,7 @@ static void read_connectors(cmb_lua_call *call)
     cmb_sim *sim = ((cmb_console *)call->context)->sim;
     cmb_site site = cmb_console_site(call);
 
+    cmb_console_need_engine(call, false);
     if (lua_isnoneornil(call->L, 4)) {
         cmb_sim_output(sim, site, &call->set);
         return;
@@ -114,6 +117,7 @@ static int native_value(cmb_lua_call *call)
 {
     cmb_signal signal = cmb_console_signal(call, 6);
 
+    cmb_console_need_engine(call, false);
     if (lua_isnoneornil(call->L, 4)) {
         read_connectors(call);
         lua_pushinteger(call->L, cmb_set_get(&call->set, signal));
@@ -143,68 +147,10 @@ static int native_signals(cmb_lua_call *call)
     return 1;
 }
 
-static int native_connect(cmb_lua_call *call)
-{
-    cmb_console *console = call->context;
-    const cmb_world *world = &console->sim->world;
-    const cmb_circuit *circuit = world->circuit;
-    cmb_link link = {0};
-
-    if (world->grid.width != 1 || world->grid.height != 1)
-        cmb_lua_fail(call, "a script cannot add a wire to a circuit that is repeated on a grid");
-    for (int end = 0; end < 2; end++) {
-        link.unit[end] =
-            (uint32_t)cmb_lua_integer(call, 1 + 2 * end, "the unit", 0, (int64_t)circuit->units.count - 1);
-        link.connector[end] = (uint8_t)connector_argument(call, 2 + 2 * end, link.unit[end]);
-    }
-    bool possible =
-        link.connector[0] % 2 == link.connector[1] % 2 &&
-        (link.unit[0] != link.unit[1] || link.connector[0] != link.connector[1]) &&
-        !(lua_toboolean(call->L, 5) && cmb_wire_is_too_long(circuit, &circuit->units.items[link.unit[0]],
-                                                            &circuit->units.items[link.unit[1]]));
-    if (possible) {
-        cmb_sandbox_charge(console->sandbox, call, NETWORK_BYTES);
-        CMB_PUSH(console->new_links, link);
-    }
-    lua_pushboolean(call->L, possible);
-    return 1;
-}
-
-static void add_links(cmb_circuit *circuit, void *context)
-{
-    const cmb_console *console = context;
-    size_t first = circuit->links.count;
-
-    CMB_EACH (const cmb_link, link, console->new_links)
-        CMB_PUSH(circuit->links, *link);
-    cmb_circuit_lay_links(circuit, first);
-}
-
-/* Each change of shape rebuilds the engine, so wires are laid together: when the script ends, or asks
- * for a network's number. Until then it reads the last tick's values, as it does after any other edit. */
-void cmb_console_lay_wires(cmb_lua_call *call)
-{
-    cmb_console *console = call->context;
-
-    if (!console->new_links.count)
-        return;
-    bool laid = cmb_sim_reshape(console->sim, add_links, console, &call->diags);
-    console->new_links.count = 0;
-    cmb_lua_check(call, laid);
-}
-
-static int native_lay_wires(cmb_lua_call *call)
-{
-    cmb_console_lay_wires(call);
-    return 0;
-}
-
 const cmb_lua_function cmb_console_wire_natives[] = {
     {"network", native_network},
     {"connected", native_connected},
     {"value", native_value},
     {"signals", native_signals},
-    {"connect", native_connect},
-    {"lay_wires", native_lay_wires},
     {0},
 };

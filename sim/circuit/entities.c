@@ -1,5 +1,7 @@
 #include "circuit/entities.h"
 
+#include "circuit/rewiring.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -87,7 +89,9 @@ void cmb_entities_free(cmb_entities *entities)
 
 bool cmb_entities_exists(const cmb_entities *entities, cmb_site site)
 {
-    if (!cmb_world_has(entities->world, site) || entities->world->circuit->units.items[site.unit].imagined)
+    const cmb_unit *unit = &entities->world->circuit->units.items[site.unit];
+
+    if (!cmb_world_has(entities->world, site) || unit->imagined || cmb_unit_is_destroyed(unit))
         return false;
     for (size_t i = entities->first[site.unit]; i < entities->first[site.unit + 1]; i++) {
         const cmb_twin *twin = &entities->twins[i];

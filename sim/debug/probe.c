@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "circuit/signal_lookup.h"
 
 enum { MOST_TILED_PROBES = 65536 };
 
@@ -105,9 +106,9 @@ static bool parse_suffix(const cmb_world *world, const char *text, cmb_site *sit
     bool parsed = !tile[0] || parse_tile(world, tile + 1, site, diags);
 
     free(tile);
-    *signal = *colon ? cmb_signal_parse(&world->circuit->signals, colon + 1) : CMB_SIGNAL_NONE;
-    return parsed && (!*colon || cmb_signal_is_named(*signal) ||
-                      cmb_fail(diags, "'%s' is not a signal that a wire can carry", colon + 1));
+    *signal =
+        parsed && *colon ? cmb_signal_lookup(&world->circuit->signals, colon + 1, diags) : CMB_SIGNAL_NONE;
+    return parsed && (!*colon || *signal);
 }
 
 static bool parse_port(const cmb_world *world, const char *text, size_t length, cmb_site *site,

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "circuit/entities.h"
+#include "circuit/rewiring.h"
 #include "circuit/wiring.h"
 #include "export/game/exporter.h"
 #include "export/layout/arrange.h"
@@ -242,6 +243,7 @@ static bool prepare(cmb_exporter *e, cmb_sim *sim, const cmb_export_options *opt
         return false;
     e->is_block = options->block && reaches_other_tiles(circuit) && !e->built;
     copy_world(e, &sim->world);
+    cmb_circuit_drop_destroyed(e->world.circuit);
     if (!fits_limit(e))
         return false;
     if (circuit->cell.settle && !e->is_block)

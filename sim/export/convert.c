@@ -1,6 +1,7 @@
 #include "export/convert.h"
 
 #include "base/output.h"
+#include "circuit/rewiring.h"
 #include "export/verilog.h"
 #include "read/netlist.h"
 #include "run/cells.h"
@@ -29,6 +30,7 @@ cmb_circuit *cmb_edited_circuit(const cmb_world *world)
         CMB_EACH (const cmb_edit, edit, world->edits)
             copy->units.items[edit->site.unit].settings = cmb_circuit_settings(copy, edit->settings);
     }
+    cmb_circuit_drop_destroyed(copy);
     return copy;
 }
 

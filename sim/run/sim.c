@@ -150,6 +150,12 @@ bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *co
 
     cmb_state_capture(&state, sim->engine);
     change(circuit, context);
+    /* A destroyed unit has become another kind, and keeps no edit. */
+    CMB_EACH (cmb_edit, edit, sim->world.edits) {
+        if (edit->site.unit < circuit->units.count &&
+            edit->settings->kind != circuit->units.items[edit->site.unit].settings->kind)
+            edit->settings = circuit->units.items[edit->site.unit].settings;
+    }
     bool rebuilt = cmb_sim_rebuild(sim, &state, diags);
 
     if (rebuilt)

@@ -222,8 +222,13 @@ static bool tabulate(cmb_sim *sim, const cmb_probes *probes, int64_t from, int64
     cmb_timing_table *table =
         cmb_timing_table_start(sim, probes, (size_t)CMB_MIN(to - from + 1, MOST_TIMING_ROWS));
 
-    while (outcome <= CMB_STOPPED && sim->tick < to)
+    /* A stop condition is passed at the second try, and a script's pause never. */
+    for (int stalls = 0; outcome <= CMB_STOPPED && sim->tick < to && stalls < 2;) {
+        int64_t before = sim->tick;
+
         outcome = cmb_sim_run(sim, to - sim->tick, diags);
+        stalls += sim->tick == before;
+    }
     cmb_timing_table_put(text, table);
     cmb_timing_table_free(table);
     return outcome <= CMB_STOPPED || (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted"));

@@ -101,7 +101,7 @@ lamps_to_cells() {
     expect_failure 2 "script.lua:2:1: error: unexpected symbol" script $'/c a = 1\nb = = 2'
     expect_failure 2 "script.lua:2:3: error: attempt to index a nil value" script $'a = 1\n  b.c = 2'
     expect_failure 2 "script.lua:2:1: error: attempt to concatenate a nil" script $'a = 1\nb = a .. c'
-    expect_failure 2 "script.lua:1:1: error: LuaGameScript has no member 'speed'" script 'game.speed = 2'
+    expect_failure 2 "script.lua:1:1: error: LuaGameScript has no member 'difficulty'" script 'game.difficulty = 2'
     expect_failure 2 "script.lua:2:1: error: late" script $'script.on_nth_tick(5, function()\nerror("late") end)'
     expect_failure 2 "script.lua:1:1: error: the script raised a table" script 'error({})'
     expect_failure 2 "missing.lua" combsim run "$bench" --script missing.lua

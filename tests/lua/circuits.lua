@@ -73,7 +73,7 @@ test("console commands run in their sandbox, and keep their globals", function()
     sim:command "/c step.enabled = false"
     sim:step(5)
     same(sim:wire("count"):read("A"), 1)
-    refused("has no member 'speed'", function() sim:command "/c game.speed = 2" end)
+    refused("has no member 'difficulty'", function() sim:command "/c game.difficulty = 2" end)
 end)
 
 test("the game's arithmetic", function()
@@ -99,7 +99,7 @@ end)
 
 test("mistakes name the line and the cause", function()
     local sim = combsim.open { text = COUNTER }
-    refused("no wire named 'cuont'; did you mean 'count'?", function() sim:wire("cuont") end)
+    refused("no wire named 'cuont'\nhint: did you mean 'count'?", function() sim:wire("cuont") end)
     refused("no option named 'gird'; did you mean 'grid'?", function() combsim.open("life", { gird = 3 }) end)
     refused("call this with a colon", function() sim.step(1) end)
     refused("the number of ticks must be from 0", function() sim:step(-1) end)
