@@ -44,12 +44,61 @@ function combsim.soup(width, height, options)
     return patterns.wrap(native.soup(width, height, options.density or 0.5, options.seed or 0, options.states or 2))
 end
 
+---@alias combsim.Game "0.12"|"1.1"|"2.0"
+
 ---As `combsim cell`: the netlist of a cell that plays the rule.
 ---@param rule string
----@param options? {game?: "1.1"|"2.0"}
+---@param options? {game?: combsim.Game}
 ---@return string
 function combsim.cell(rule, options)
     return native.generate(rule, argument.options(options, "game"))
+end
+
+---@param circuit string|combsim.Sim
+---@return combsim.Sim
+local function sim_of(circuit)
+    return type(circuit) == "string" and opening.open(circuit, { history = false }) or sims.expect(circuit)
+end
+
+---@class combsim.Cost
+---@field name? string
+---@field rule? string
+---@field combinators number a cell, as are `wires` and `game_tiles`
+---@field period? integer
+---@field cells? integer in a tile
+---@field wires number
+---@field signals? integer
+---@field game_tiles? number nil if it cannot be laid out
+---@field game string the earliest that can build it
+---@field edges? ("dead"|"wrap"|"open")[] those on which it is proved
+
+---As `combsim cost`.
+---@param circuit string|combsim.Sim a file, a library name, or a simulation with its edits
+---@param options? {seconds?: integer} for each proof, or 0 for none
+---@return combsim.Cost
+function combsim.cost(circuit, options)
+    options = argument.options(options, "seconds")
+    return native.cost(sim_of(circuit)._box, type(circuit) == "string" and circuit or nil, options)
+end
+
+---@class combsim.SearchOptions
+---@field game? combsim.Game
+---@field period? integer
+---@field edge? "dead"|"wrap"|"open"
+---@field from? string|combsim.Sim a cell to beat and to trim
+---@field seconds? integer
+---@field threads? integer
+---@field rules? string a folder of rule files
+
+---As `combsim search`: the smallest cell that it finds, proved.
+---@param rule? string by default that of `options.from`
+---@param options? combsim.SearchOptions
+---@return string? netlist nil if it found none
+---@return string report
+---@return boolean exhausted whether there was nothing left to try
+function combsim.search(rule, options)
+    options = argument.options(options, "game period edge from seconds threads rules")
+    return native.search(rule, options.from ~= nil and sim_of(options.from)._box or nil, options)
 end
 
 ---@class combsim.Difference

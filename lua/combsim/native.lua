@@ -178,6 +178,12 @@ function native.diff(sim, other, ticks, probes, boards) end
 ---@return string
 function native.generate(rule, options) end
 
+---@return combsim.Cost
+function native.cost(sim, name, options) end
+
+---@return string? netlist, string report, boolean exhausted
+function native.search(rule, sim, options) end
+
 ---@return "proved"|"refuted"|"undecided" verdict, string explanation
 function native.verify(sim, options) end
 

@@ -1,17 +1,75 @@
-/* Automata: generating a cell, proving one, and what becomes of a pattern or came before it. */
+/* Automata: making a cell, weighing and proving one, and what becomes of a pattern or came before it. */
 #include "base/limits.h"
+#include "bind/values.h"
 #include "combsim/natives.h"
 #include "console/console.h"
+#include "workspace/cell_search.h"
+#include "workspace/cost.h"
+#include "workspace/rules.h"
+
+static cmb_host host_of(const cmb_lua_call *call)
+{
+    return (cmb_host){.console = &cmb_game_console,
+                      .interrupt = ((const cmb_module *)call->context)->interrupt};
+}
 
 static int native_generate(cmb_lua_call *call)
 {
-    cmb_host host = {.console = &cmb_game_console,
-                     .interrupt = ((const cmb_module *)call->context)->interrupt};
+    cmb_host host = host_of(call);
 
     cmb_module_conclude(call, cmb_generate_cell(cmb_lua_string(call, 1, "the rule"),
                                                 cmb_module_options(call, 2, cmb_generate_options, NULL),
                                                 &host, &call->text, NULL, &call->diags));
     return cmb_lua_push_text(call);
+}
+
+static void release_circuit(void *circuit)
+{
+    cmb_circuit_free(*(cmb_circuit **)circuit);
+}
+
+/* It lasts until the call ends. */
+static const cmb_circuit *edited_circuit(cmb_lua_call *call, const cmb_workspace *workspace)
+{
+    cmb_circuit **circuit = cmb_lua_scratch(call, sizeof *circuit, release_circuit);
+
+    return *circuit = cmb_edited_circuit(&workspace->sim->world);
+}
+
+static int native_cost(cmb_lua_call *call)
+{
+    const cmb_workspace *workspace = cmb_module_workspace(call, 1);
+    const char *name = cmb_lua_optional_string(call, 2, "the name");
+    json_t *cost =
+        cmb_cost(edited_circuit(call, workspace), name ? name : workspace->circuit->name,
+                 cmb_module_options(call, 3, cmb_cost_options, NULL), &workspace->rules, &call->diags);
+
+    cmb_module_conclude(call, cost && cmb_lua_keep_json(call, cost));
+    cmb_lua_push_json(call->L, cost);
+    return 1;
+}
+
+static void release_search(void *result)
+{
+    cmb_search_result_free(result);
+}
+
+static int native_search(cmb_lua_call *call)
+{
+    const char *rule = cmb_lua_optional_string(call, 1, "the rule");
+    const cmb_workspace *start = lua_isnil(call->L, 2) ? NULL : cmb_module_workspace(call, 2);
+    const cmb_options *options = cmb_module_options(call, 3, cmb_search_options, NULL);
+    cmb_search_result *result = cmb_lua_scratch(call, sizeof *result, release_search);
+    cmb_host host = host_of(call);
+    cmb_rule_finder rules = start && !rule ? start->rules : cmb_host_rule_finder(&host, options);
+
+    cmb_module_conclude(call, cmb_search_cell(rule, start ? edited_circuit(call, start) : NULL, options,
+                                              (cmb_search_watch){host.interrupt, .rules = &rules}, result,
+                                              &call->diags));
+    lua_pushstring(call->L, result->found ? result->netlist.items : NULL);
+    lua_pushstring(call->L, result->report.items);
+    lua_pushboolean(call->L, result->exhausted);
+    return 3;
 }
 
 static void release_verification(void *result)
@@ -82,6 +140,8 @@ static int native_reverse(cmb_lua_call *call)
 
 const cmb_lua_function cmb_module_rule_natives[] = {
     {"generate", native_generate},
+    {"cost", native_cost},
+    {"search", native_search},
     {"verify", native_verify},
     {"analyze", native_analyze},
     {"reverse", native_reverse},

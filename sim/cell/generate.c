@@ -1,10 +1,20 @@
 #include <string.h>
 
 #include "base/source.h"
-#include "cell/generator.h"
+#include "cell/design/design.h"
 #include "read/netlist.h"
 
 enum { WIDEST_FORMULA = 64 };
+
+const char *const cmb_era_names[] = {
+    [CMB_ERA_2_0] = "2.0", [CMB_ERA_1_1] = "1.1", [CMB_ERA_0_12] = "0.12", NULL};
+
+uint64_t cmb_era_game(cmb_era era)
+{
+    return era == CMB_ERA_2_0   ? CMB_GAME(2, 0, 0)
+           : era == CMB_ERA_1_1 ? CMB_GAME(1, 1, 0)
+                                : CMB_GAME(0, 12, 0);
+}
 
 const char *cmb_gen_string(cmb_generator *g, const char *format, ...)
 {
@@ -82,13 +92,24 @@ void cmb_gen_begin(cmb_generator *g, const char *how, int period)
     const char *name = g->rule->family == CMB_ANT         ? "ant"
                        : g->rule->family == CMB_WIREWORLD ? "wireworld"
                                                           : "automaton";
-    const char *game = g->era == CMB_ERA_2_0 ? "2.0" : "1.1";
+    const char *game = cmb_era_names[g->era];
     cmb_text rule = {0};
 
     cmb_rule_put_name(&rule, g->rule);
-    cmb_gen_line(g, "# Written by: combsim cell '%s' --game %s\n#\n%s\n", rule.items, game, how);
+    cmb_gen_line(g, "%s\n#\n%s\n",
+                 g->heading
+                     ? g->heading
+                     : cmb_gen_string(g, "# Written by: combsim cell '%s' --game %s", rule.items, game),
+                 how);
     cmb_gen_line(g, "cell %s\n  game %s\n  rule \"%s\"\n  period %d", name, game, rule.items, period);
     cmb_text_free(&rule);
+}
+
+void cmb_gen_end(cmb_generator *g)
+{
+    cmb_gen_line(g, "end");
+    free(g->units.items);
+    cmb_arena_free(&g->arena);
 }
 
 void cmb_gen_state(cmb_generator *g)
@@ -179,7 +200,7 @@ typedef struct comparison {
 } comparison;
 
 /* One comparison covers a run at either end of the range, but only a single number in between. */
-static int cover(cmb_number_set set, comparison comparisons[64])
+static int cover(cmb_number_set set, cmb_era era, comparison comparisons[64])
 {
     int count = 0;
 
@@ -189,30 +210,25 @@ static int cover(cmb_number_set set, comparison comparisons[64])
         int last = end_of_run(set, first);
 
         if (last == set.highest) {
-            comparisons[count++] = (comparison){">=", first};
+            comparisons[count++] = (comparison){">", first - 1};
             break;
         }
-        if (first == 0 && end_of_run(set, last + 1) == set.highest && last + 1 < set.highest) {
+        if (era != CMB_ERA_0_12 && first == 0 && end_of_run(set, last + 1) == set.highest &&
+            last + 1 < set.highest) {
             comparisons[count++] = (comparison){"!=", last + 1};
             break;
         }
-        comparisons[count++] = first == 0 && last > 0 ? (comparison){"<=", last} : (comparison){"==", first};
+        comparisons[count++] =
+            first == 0 && last > 0 ? (comparison){"<", last + 1} : (comparison){"==", first};
         first = first == 0 ? last : first;
     }
     return count;
 }
 
-int cmb_gen_count_member_deciders(cmb_number_set set)
-{
-    comparison comparisons[64];
-
-    return cover(set, comparisons);
-}
-
 int cmb_gen_member_deciders(cmb_generator *g, cmb_number_set set, cmb_generated_unit unit)
 {
     comparison comparisons[64];
-    int count = cover(set, comparisons);
+    int count = cover(set, g->era, comparisons);
 
     for (int i = 0; i < count; i++)
         cmb_gen_unit(g, cmb_gen_string(g, "%s%d", unit.name, i + 1),
@@ -222,19 +238,42 @@ int cmb_gen_member_deciders(cmb_generator *g, cmb_number_set set, cmb_generated_
     return count;
 }
 
+/* A bound on the work, and not on the time, so that a rule always gets the same cell. */
+static bool has_turns_left(void *turns, const cmb_design *best, uint64_t tried)
+{
+    (void)best, (void)tried;
+    return --*(int *)turns > 0;
+}
+
+/* Beyond range 2, adding by rows and then by columns takes fewer units. */
+static bool write_searched_design(cmb_generator *g)
+{
+    enum { TURNS = 4, MOST_NEIGHBORS = 24 };
+    int turns = TURNS;
+    cmb_sum_rule sums;
+    cmb_design design;
+
+    if (!cmb_sum_rule_of(&sums, g->rule) || sums.count > MOST_NEIGHBORS)
+        return false;
+    cmb_design_find(&sums, &(cmb_design_goal){g->era, .goes_on = has_turns_left, .context = &turns}, &design);
+    if (design.units)
+        cmb_design_write(g, &sums, &design);
+    return design.units;
+}
+
 static bool write_design(cmb_generator *g)
 {
-    bool is_2_0 = g->era == CMB_ERA_2_0;
+    bool is_2_0 = g->era == CMB_ERA_2_0, is_0_12 = g->era == CMB_ERA_0_12;
 
+    if (!is_2_0 && write_searched_design(g))
+        return true;
     switch (g->rule->family) {
     case CMB_SHAPES:
-    case CMB_TABLE: return cmb_gen_lookup_cell(g);
+    case CMB_TABLE: return !is_0_12 && cmb_gen_lookup_cell(g);
     case CMB_RANGED: cmb_gen_ranged_cell(g); return true;
-    case CMB_ANT: (is_2_0 ? cmb_gen_ant_2_0 : cmb_gen_ant_1_1)(g); break;
-    default: (is_2_0 ? cmb_gen_counting_cell_2_0 : cmb_gen_counting_cell_1_1)(g); break;
+    case CMB_ANT: (is_2_0 ? cmb_gen_ant_2_0 : is_0_12 ? cmb_gen_ant_0_12 : cmb_gen_ant_1_1)(g); return true;
+    default: (is_2_0 ? cmb_gen_counting_cell_2_0 : cmb_gen_old_counting_cell)(g); return true;
     }
-    cmb_gen_line(g, "  end");
-    return true;
 }
 
 bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
@@ -242,15 +281,23 @@ bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
     cmb_generator g = {.out = out, .rule = rule, .era = era};
     bool written = write_design(&g);
 
-    if (written)
-        cmb_gen_line(&g, "end");
-    free(g.units.items);
-    cmb_arena_free(&g.arena);
+    cmb_gen_end(&g);
     return written;
 }
 
-bool cmb_fail_cell_too_large(const cmb_rule *rule, cmb_diags *diags)
+bool cmb_fail_no_cell(const cmb_rule *rule, cmb_era era, cmb_diags *diags)
 {
+    if (era == CMB_ERA_0_12) {
+        cmb_text name = {0};
+
+        cmb_rule_put_name(&name, rule);
+        cmb_fail(
+            diags,
+            "no cell for %s is known in Factorio 0.12: it takes a table that only later games can search",
+            name.items);
+        cmb_text_free(&name);
+        return cmb_hint(diags, "try --game 1.1");
+    }
     return cmb_fail(diags,
                     "the smallest cell found for %s in this game is past the limit of %zu conditions, or "
                     "their worth in combinators",
@@ -262,7 +309,7 @@ cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *
     cmb_text text = {0};
 
     if (!cmb_generate_netlist(&text, rule, era)) {
-        cmb_fail_cell_too_large(rule, diags);
+        cmb_fail_no_cell(rule, era, diags);
         return NULL;
     }
     cmb_source source = cmb_source_of("the generated cell", cmb_text_string(&text));

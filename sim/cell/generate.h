@@ -4,10 +4,14 @@
 
 #include "read/rule.h"
 
-/* `era` is CMB_ERA_1_1 or CMB_ERA_2_0. False if the cell would be past the limit on its size. */
+/* The game that stands for each era: its name, ending with NULL, and its version. */
+extern const char *const cmb_era_names[];
+uint64_t cmb_era_game(cmb_era era);
+
+/* False if no design for that game is known, or within the limit on its size. */
 bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era);
 /* Says so, and returns false. */
-bool cmb_fail_cell_too_large(const cmb_rule *rule, cmb_diags *diags);
+bool cmb_fail_no_cell(const cmb_rule *rule, cmb_era era, cmb_diags *diags);
 /* That netlist, parsed. NULL on failure. */
 cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *diags);
 

@@ -48,8 +48,8 @@ static const char *target_tile(cmb_generator *g, int heading, int stride)
                        : cmb_gen_string(g, "tile@(%d, %d)", step.dx, step.dy);
 }
 
-/* The lamp, the states, the stops, and the part of the hold form that keeps the ant from leaving. */
-static void begin_hold(cmb_generator *g)
+/* The lamp, the states and the stops. */
+static void add_states(cmb_generator *g)
 {
     static const char *const sides[] = {NULL, "top", "right side", "left side", "bottom"};
 
@@ -59,6 +59,12 @@ static void begin_hold(cmb_generator *g)
     for (int heading = CMB_NORTH; heading < CMB_HEADINGS; heading++)
         cmb_gen_line(g, "  stop when H == %d on tile beyond edge \"the ant walked off the %s\"", heading,
                      sides[heading]);
+}
+
+/* Those, and the part of the hold form that keeps the ant from leaving. */
+static void begin_hold(cmb_generator *g)
+{
+    add_states(g);
     cmb_gen_line(g,
                  "\n  # To pin the cell, it is given its colour and its ant, and hands nothing on.\n  hold");
     for (int stride = next_stride(g->rule, -1); stride >= 0; stride = next_stride(g->rule, stride)) {
@@ -142,6 +148,7 @@ void cmb_gen_ant_2_0(cmb_generator *g)
     cmb_gen_line(g, "    color: H == H -> C = color, H = ant");
     for (int i = 1; i <= painters; i++)
         cmb_gen_line(g, "    paint%d: H != H -> C = 1", i);
+    cmb_gen_line(g, "  end");
 }
 
 static void add_movers_1_1(cmb_generator *g, int stride)
@@ -210,5 +217,56 @@ void cmb_gen_ant_1_1(cmb_generator *g)
     cmb_gen_line(g, "\n  # `place` is idle except while the cell is held.");
     cmb_gen_unit(g, "place", "0 + 0 -> H", NULL, "tile");
     begin_hold(g);
-    cmb_gen_line(g, "    color: color + 0 -> C\n    place: ant + 0 -> H");
+    cmb_gen_line(g, "    color: color + 0 -> C\n    place: ant + 0 -> H\n  end");
+}
+
+static const char *way_out(cmb_generator *g, int heading, int stride)
+{
+    return cmb_gen_string(g, "to-%s", with_stride(g, heading_names[heading], stride));
+}
+
+/* 0.12 has no remainder, and its deciders copy only the signal that they test. */
+void cmb_gen_ant_0_12(cmb_generator *g)
+{
+    const cmb_rule *rule = g->rule;
+    uint64_t painted = 0;
+
+    cmb_gen_begin(g,
+                  SIGNALS_TEXT
+                  "# K tells both. A decider for each of its values flags the way out and the next colour.",
+                  3);
+    cmb_gen_line(g, "  wire tile, key, kept");
+    for (int stride = next_stride(rule, -1); stride >= 0; stride = next_stride(rule, stride))
+        cmb_gen_line(g, "  wire %s, %s, %s, %s", way_out(g, CMB_NORTH, stride), way_out(g, CMB_EAST, stride),
+                     way_out(g, CMB_WEST, stride), way_out(g, CMB_SOUTH, stride));
+    for (int color = 0; color < rule->colors; color++)
+        painted |= UINT64_C(1) << rule->moves[color].next_color;
+    for (int color = 1; color < rule->colors; color++) {
+        if (painted >> color & 1)
+            cmb_gen_line(g, "  wire to-color%d", color);
+    }
+    cmb_gen_line(g, "%s", "");
+    cmb_gen_unit(g, "under", "C + 0 -> K", "tile", "key");
+    cmb_gen_unit(g, "heading", cmb_gen_string(g, "H * %d -> K", rule->colors), "tile", "key");
+    cmb_gen_unit(g, "alone", cmb_gen_string(g, "K < %d -> K", rule->colors), "key", "kept");
+    for (int key = rule->colors; key < rule->states; key++) {
+        cmb_ant_move move = rule->moves[key % rule->colors];
+        const char *out = way_out(g, cmb_heading_turn(key / rule->colors, move.turn), move.stride);
+
+        cmb_gen_unit(g, cmb_gen_string(g, "case%d", key), cmb_gen_string(g, "K == %d -> F = 1", key), "key",
+                     move.next_color ? cmb_gen_string(g, "%s, to-color%d", out, move.next_color) : out);
+    }
+    for (int stride = next_stride(rule, -1); stride >= 0; stride = next_stride(rule, stride)) {
+        for (int heading = CMB_NORTH; heading < CMB_HEADINGS; heading++)
+            cmb_gen_unit(g, with_stride(g, heading_names[heading], stride),
+                         cmb_gen_string(g, "F * %d -> H", heading), way_out(g, heading, stride),
+                         target_tile(g, heading, stride));
+    }
+    for (int color = 1; color < rule->colors; color++) {
+        if (painted >> color & 1)
+            cmb_gen_unit(g, cmb_gen_string(g, "paint%d", color), cmb_gen_string(g, "F * %d -> C", color),
+                         cmb_gen_string(g, "to-color%d", color), "tile");
+    }
+    cmb_gen_unit(g, "color", "K + 0 -> C", "kept", "tile");
+    add_states(g);
 }

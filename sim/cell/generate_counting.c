@@ -27,13 +27,6 @@ static void add_tellers(cmb_generator *g, const char *condition, const char *in)
                      ports_of(g, pair, "count"));
 }
 
-/* Each pair of neighbours is read from its state wires. */
-static void add_adders(cmb_generator *g)
-{
-    for (const neighbor_pair *pair = neighbor_pairs[g->rule->neighborhood]; pair->name; pair++)
-        cmb_gen_unit(g, pair->name, "A + 0 -> B", ports_of(g, pair, "state"), "count");
-}
-
 static cmb_number_set counts(const cmb_rule *rule, uint64_t members)
 {
     return (cmb_number_set){'B', members, rule->neighbor_count};
@@ -50,12 +43,6 @@ static void begin_hold(cmb_generator *g)
 static void hold_off(cmb_generator *g, const char *name)
 {
     cmb_gen_line(g, "    %s: A != A -> A = 1", name);
-}
-
-static void hold_numbered_off(cmb_generator *g, const char *name, int first, int last)
-{
-    for (int i = first; i <= last; i++)
-        hold_off(g, cmb_gen_string(g, "%s%d", name, i));
 }
 
 /* When the next state is 1. */
@@ -116,6 +103,7 @@ void cmb_gen_counting_cell_2_0(cmb_generator *g)
         hold_off(g, wireworld ? "tail" : "ages");
     if (wireworld)
         hold_off(g, "copper");
+    cmb_gen_line(g, "  end");
 }
 
 /* With the cell's own state times this added to its count, one number tells both. */
@@ -129,44 +117,6 @@ static void add_own_state(cmb_generator *g)
     cmb_gen_unit(g, "self", cmb_gen_string(g, "A * %d -> B", own_weight(g->rule)), "state", "count");
 }
 
-/* The values of that number that give a live cell. */
-static cmb_number_set living_totals(const cmb_rule *rule)
-{
-    return (cmb_number_set){'B', rule->birth | rule->survival << own_weight(rule), 2 * own_weight(rule) - 1};
-}
-
-/* A 1.1 decider has no constant to set, so its condition is made always or never true. */
-static void hold_decider(cmb_generator *g, const char *name)
-{
-    cmb_gen_line(g, "    if alive\n      %s: A == A -> A = 1\n    else\n      %s: A != A -> A = 1\n    end",
-                 name, name);
-}
-
-/* DaveMcW's shape. The state is read a tick later than the count, which is harmless only if whatever count
- * gives birth also keeps a cell alive. */
-static void life_like_by_count(cmb_generator *g)
-{
-    const cmb_rule *rule = g->rule;
-
-    cmb_gen_begin(
-        g,
-        "# After DaveMcW's Life cell. A on the state wire is 1 while the cell lives, and the adders put\n"
-        "# the number of live neighbours on the count wire as B. Some counts always give a live cell,\n"
-        "# and some leave the cell as it is.",
-        2);
-    cmb_gen_line(g, "  wire state, count\n");
-    add_adders(g);
-    int born = cmb_gen_member_deciders(g, counts(rule, rule->birth),
-                                       (cmb_generated_unit){"born", "A = 1", "count", "state"});
-    int stay = cmb_gen_member_deciders(g, counts(rule, rule->survival & ~rule->birth),
-                                       (cmb_generated_unit){"stay", "A", "count, state", "state"});
-
-    begin_hold(g);
-    hold_decider(g, born ? "born1" : "stay1");
-    hold_numbered_off(g, "born", 2, born);
-    hold_numbered_off(g, "stay", born ? 1 : 2, stay);
-}
-
 static const char *describe_total(cmb_generator *g, const char *rest)
 {
     return cmb_gen_string(
@@ -176,54 +126,7 @@ static const char *describe_total(cmb_generator *g, const char *rest)
         own_weight(g->rule), rest);
 }
 
-static void life_like_by_total(cmb_generator *g)
-{
-    cmb_gen_begin(g, describe_total(g, "# The deciders pick out the totals that give a live cell."), 2);
-    cmb_gen_line(g, "  wire state, count\n");
-    add_adders(g);
-    add_own_state(g);
-    int lives = cmb_gen_member_deciders(g, living_totals(g->rule),
-                                        (cmb_generated_unit){"lives", "A = 1", "count", "state"});
-
-    if (lives == 0)
-        cmb_gen_unit(g, "lives1", "B < 0 -> A = 1", "count", "state");
-    begin_hold(g);
-    hold_decider(g, "lives1");
-    hold_numbered_off(g, "lives", 2, lives);
-}
-
-static void life_like_by_table(cmb_generator *g)
-{
-    cmb_gen_begin(g, describe_total(g, "# The rule is a table of bits, and bit number B is the next state."),
-                  3);
-    cmb_gen_line(g, "  wire state, count, shifted\n");
-    add_adders(g);
-    add_own_state(g);
-    cmb_gen_unit(g, "table", cmb_gen_string(g, "0x%X >> B -> C", (unsigned)living_totals(g->rule).members),
-                 "count", "shifted");
-    cmb_gen_unit(g, "lives", "C AND 1 -> A", "shifted", "state");
-    begin_hold(g);
-    cmb_gen_line(g, "    lives: alive + 0 -> A");
-}
-
-/* Takes the design with the fewest combinators, and of those the quickest. */
-static void life_like_1_1(cmb_generator *g)
-{
-    enum { BY_TABLE = 3 };
-    const cmb_rule *rule = g->rule;
-    int by_total = 1 + cmb_gen_count_member_deciders(living_totals(rule));
-    int by_count = cmb_gen_count_member_deciders(counts(rule, rule->birth)) +
-                   cmb_gen_count_member_deciders(counts(rule, rule->survival & ~rule->birth));
-
-    if (!(rule->birth & ~rule->survival) && by_count > 0 && by_count <= CMB_MIN(by_total, BY_TABLE))
-        life_like_by_count(g);
-    else if (by_total <= BY_TABLE)
-        life_like_by_total(g);
-    else
-        life_like_by_table(g);
-}
-
-static void generations_1_1(cmb_generator *g)
+static void old_generations(cmb_generator *g)
 {
     const cmb_rule *rule = g->rule;
     int weight = own_weight(rule);
@@ -240,38 +143,33 @@ static void generations_1_1(cmb_generator *g)
     cmb_gen_unit(g, "same", cmb_gen_string(g, "B / %d -> A", weight), "count", "next");
     cmb_gen_member_deciders(g, (cmb_number_set){'B', rule->birth | deaths << weight | dying, 2 * weight},
                             (cmb_generated_unit){"up", "A = 1", "count", "next"});
-    cmb_gen_unit(g, "wrap", cmb_gen_string(g, "A %% %d -> A", rule->states), "next", "state");
-    begin_hold(g);
-    cmb_gen_line(g, "    wrap: stage + 0 -> A");
+    cmb_gen_unit(g, "wrap",
+                 cmb_gen_string(g, "A %c %d -> A", g->era == CMB_ERA_0_12 ? '<' : '%', rule->states), "next",
+                 "state");
 }
 
-static void wireworld_1_1(cmb_generator *g)
+static void old_wireworld(cmb_generator *g)
 {
     cmb_gen_begin(
         g,
         describe_total(g,
                        "# An electron's head (1) becomes its tail (2), and that becomes copper (3). Copper\n"
-                       "# with one or two heads beside it is halved, which makes it a head."),
+                       "# with one or two heads beside it loses 2, which makes it a head. A decider that\n"
+                       "# drives both of the last unit's wires counts twice."),
         3);
-    cmb_gen_line(g, "  wire state, count, next\n");
+    cmb_gen_line(g, "  wire state, count, next, again\n");
     add_tellers(g, "A == 1", "state");
     add_own_state(g);
-    cmb_gen_unit(g, "used", "B >= 9 -> A = 1", "count", "next");
-    cmb_gen_unit(g, "tail", "B >= 9 -> A = 1", "count", "next");
-    cmb_gen_unit(g, "copper", "B >= 18 -> A = 1", "count", "next");
-    cmb_gen_unit(g, "one", "B == 28 -> C = 1", "count", "next");
-    cmb_gen_unit(g, "two", "B == 29 -> C = 1", "count", "next");
-    cmb_gen_unit(g, "fire", "A >> C -> A", "next", "state");
-    begin_hold(g);
-    cmb_gen_line(g, "    fire: stage + 0 -> A");
+    cmb_gen_unit(g, "tail", "B > 8 -> A = 1", "count", "next, again");
+    cmb_gen_unit(g, "copper", "B > 17 -> A = 1", "count", "next");
+    cmb_gen_unit(g, "one", "B == 28 -> C = 1", "count", "next, again");
+    cmb_gen_unit(g, "two", "B == 29 -> C = 1", "count", "next, again");
+    cmb_gen_unit(g, "fire", "A - C -> A", "next, again", "state");
 }
 
-void cmb_gen_counting_cell_1_1(cmb_generator *g)
+/* Rules of two states are left to the search; see design/design.h. */
+void cmb_gen_old_counting_cell(cmb_generator *g)
 {
-    if (g->rule->family == CMB_WIREWORLD)
-        wireworld_1_1(g);
-    else if (g->rule->states > 2)
-        generations_1_1(g);
-    else
-        life_like_1_1(g);
+    (g->rule->family == CMB_WIREWORLD ? old_wireworld : old_generations)(g);
+    cmb_gen_state(g);
 }

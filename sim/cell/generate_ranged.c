@@ -104,6 +104,7 @@ static void decide_1_1(cmb_generator *g, const char *own)
     const cmb_rule *rule = g->rule;
     int weight = rule->neighbor_count + 2, end = rule->states > 2 ? 2 * weight + 1 : 2 * weight;
     int extra = is_set(rule, 0, weight);
+    bool has_remainder = g->era != CMB_ERA_0_12;
 
     cmb_gen_line(g, "  wire next");
     cmb_gen_unit(g, "self", cmb_gen_string(g, "A * %d -> B", weight), own, "count");
@@ -111,18 +112,20 @@ static void decide_1_1(cmb_generator *g, const char *own)
         /* A dead cell cannot count itself, and a live one must. */
         if (total == weight - 1 || total == weight || is_set(rule, total, weight) == was_set)
             continue;
-        bool falls = was_set && rule->states > 2;
+        bool falls = was_set && (rule->states > 2 || !has_remainder);
 
-        cmb_gen_unit(g, NULL, cmb_gen_string(g, "B %s %d -> A = 1", falls ? "<" : ">=", total), "count",
-                     "next");
-        extra += falls ? rule->states - 1 : 0;
+        cmb_gen_unit(g, NULL, cmb_gen_string(g, "B %s %d -> A = 1", falls ? "<" : ">", total - !falls),
+                     "count", "next");
+        extra += !falls ? 0 : has_remainder ? rule->states - 1 : -1;
         was_set = !was_set;
     }
     if (rule->states > 2)
         cmb_gen_unit(g, "same", cmb_gen_string(g, "B / %d -> A", weight), "count", "next");
-    if (extra % rule->states)
-        cmb_gen_unit(g, NULL, cmb_gen_string(g, "constant A = %d", extra % rule->states), NULL, "next");
-    cmb_gen_unit(g, "wrap", cmb_gen_string(g, "A %% %d -> A", rule->states), "next", "state");
+    extra = has_remainder ? extra % rule->states : extra;
+    if (extra)
+        cmb_gen_unit(g, NULL, cmb_gen_string(g, "constant A = %d", extra), NULL, "next");
+    cmb_gen_unit(g, "wrap", cmb_gen_string(g, "A %c %d -> A", has_remainder ? '%' : '<', rule->states),
+                 "next", "state");
 }
 
 void cmb_gen_ranged_cell(cmb_generator *g)
@@ -138,7 +141,7 @@ void cmb_gen_ranged_cell(cmb_generator *g)
             "# the rows along the column, so B on the count wire counts them, this one included.",
             is_2_0 ? "# A decider then lists the counts that give a live cell."
                    : "# A multiple of the state is added to it. A decider marks each total at which the\n"
-                     "# outcome changes, and a remainder makes the next state of their sum."),
+                     "# outcome changes, and the last unit makes the next state of their sum."),
         3 + ages + !is_2_0);
     cmb_gen_line(g, "  wire state, count");
     cmb_gen_delays(g, delay);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "circuit/reach.h"
+
 /* One state signal of one of the tile's cells. */
 typedef struct target {
     cmb_spot spot;
@@ -17,6 +19,7 @@ typedef struct deriver {
     CMB_LIST(target) targets;
     cmb_set *forced; /* by unit: the state signals that it drives, each with the value 1 */
     cmb_set *given;  /* by unit: what it gives them in the state at hand */
+    cmb_reach reach; /* solved when first needed */
 } deriver;
 
 static bool may_emit(const cmb_settings *settings, cmb_signal signal)
@@ -170,6 +173,16 @@ static int32_t answer_of(const deriver *d, uint32_t unit)
             (first.value && copies(settings->decider.outputs, first.signal)));
 }
 
+/* What `everything` stands for in the unit's output: the state's signal, and all that can come in. */
+static void list_passed(deriver *d, uint32_t unit, cmb_signal state, cmb_set *passed)
+{
+    bool solved = d->reach.outputs || cmb_reach_solve(&d->reach, d->circuit);
+
+    cmb_set_add(passed, state, 1);
+    for (size_t i = 0; solved && i < d->reach.outputs[unit]->count; i++)
+        cmb_set_add(passed, d->reach.outputs[unit]->items[i], 1);
+}
+
 static const cmb_settings *pin_decider(deriver *d, uint32_t unit, bool outcome, cmb_signal any)
 {
     const cmb_decider *own = &d->circuit->units.items[unit].settings->decider;
@@ -180,9 +193,19 @@ static const cmb_settings *pin_decider(deriver *d, uint32_t unit, bool outcome, 
     CMB_EACH (const cmb_entry, entry, d->given[unit])
         CMB_PUSH(outputs, (cmb_decider_output){entry->signal, false, entry->value, CMB_BOTH_WIRES});
     for (size_t i = 0; i < branch.count; i++) {
-        if (cmb_signal_is_named(branch.items[i].signal) &&
-            !cmb_set_get(&d->forced[unit], branch.items[i].signal))
-            CMB_PUSH(outputs, branch.items[i]);
+        cmb_decider_output output = branch.items[i];
+        cmb_set signals = {0};
+
+        if (cmb_signal_is_named(output.signal))
+            cmb_set_add(&signals, output.signal, 1);
+        else if (output.signal == CMB_SIGNAL_EVERYTHING && !output.copy)
+            list_passed(d, unit, any, &signals);
+        CMB_EACH (const cmb_entry, entry, signals) {
+            output.signal = entry->signal;
+            if (!cmb_set_get(&d->forced[unit], output.signal))
+                CMB_PUSH(outputs, output);
+        }
+        cmb_set_free(&signals);
     }
     if (outputs.count == 0) {
         always.comparator = CMB_CMP_LT;
@@ -336,6 +359,7 @@ static void derive(cmb_circuit *circuit)
         free(t->setters.items);
     }
     free(d.targets.items);
+    cmb_reach_free(&d.reach);
     free(d.forced);
     free(leaders);
 }

@@ -12,7 +12,7 @@ enum { USUAL_SECONDS = 60, MOST_GENERATIONS_BACK = 16 };
 
 const cmb_option cmb_generate_options[] = {
     CMB_OPTION("output", "FILE", "where to write the netlist (standard output)", .traits = CMB_OPTION_WRITES),
-    CMB_OPTION("game", "1.1|2.0", "the version of Factorio whose combinators to use (2.0)"),
+    CMB_OPTION("game", "0.12|1.1|2.0", "the version of Factorio whose combinators to use (2.0)"),
     CMB_RULES_OPTION,
     {0},
 };
@@ -41,14 +41,13 @@ const cmb_option cmb_reverse_options[] = {
 bool cmb_generate_cell(const char *rule_text, const cmb_options *options, const cmb_host *host,
                        cmb_text *netlist, cmb_text *cost, cmb_diags *diags)
 {
-    static const char *const games[] = {"2.0", "1.1", NULL};
     cmb_rule_finder finder = cmb_host_rule_finder(host, options);
     cmb_rule rule = {0};
-    int game = 0;
-    bool generated = cmb_options_choice(options, "game", games, &game, diags) &&
+    int game = CMB_ERA_2_0;
+    bool generated = cmb_options_choice(options, "game", cmb_era_names, &game, diags) &&
                      cmb_load_given_rule(&rule, rule_text, &finder, options, diags) &&
-                     (cmb_generate_netlist(netlist, &rule, game ? CMB_ERA_1_1 : CMB_ERA_2_0) ||
-                      cmb_fail_cell_too_large(&rule, diags));
+                     (cmb_generate_netlist(netlist, &rule, (cmb_era)game) ||
+                      cmb_fail_no_cell(&rule, (cmb_era)game, diags));
 
     cmb_rule_free(&rule);
     if (!generated)
@@ -61,8 +60,8 @@ bool cmb_generate_cell(const char *rule_text, const cmb_options *options, const 
 
         cmb_text_printf(cost,
                         "%s in Factorio %s: %" PRId64 " combinator%s per cell, %d tick%s per generation\n",
-                        circuit->cell.rule, games[game], count, cmb_plural(count), circuit->cell.period,
-                        cmb_plural(circuit->cell.period));
+                        circuit->cell.rule, cmb_era_names[game], count, cmb_plural(count),
+                        circuit->cell.period, cmb_plural(circuit->cell.period));
     }
     cmb_circuit_free(circuit);
     return circuit != NULL;

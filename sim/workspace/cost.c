@@ -24,6 +24,8 @@ static json_t *number(double value)
 static bool list_signals(const cmb_circuit *circuit, cmb_index *signals)
 {
     cmb_reach reach = {0};
+
+    cmb_reach_allow_world(&reach, &(cmb_world){.circuit = (cmb_circuit *)circuit});
     bool solved = cmb_reach_solve(&reach, circuit);
 
     for (size_t wire = 0; solved && wire < circuit->wires.count; wire++) {
@@ -41,6 +43,8 @@ static json_t *earliest_game(const cmb_circuit *circuit, const cmb_index *signal
     cmb_text name = {0};
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->imagined)
+            continue;
         game = CMB_MAX(game, cmb_settings_need(&circuit->signals, unit->settings).game);
         game = CMB_MAX(game, cmb_entity_need(circuit, unit).game);
     }
@@ -108,7 +112,7 @@ json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options
     if (options && !cmb_options_integer(options, "seconds", 0, INT32_MAX, &seconds, diags))
         return NULL;
     bool is_cell = cmb_circuit_is_cell(circuit);
-    double cells = 1;
+    double cells = cmb_cell_count(&circuit->cell);
     cmb_index signals = {0};
     bool counted = list_signals(circuit, &signals);
     json_t *cost = json_object();

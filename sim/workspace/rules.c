@@ -4,7 +4,8 @@
 
 cmb_rule_finder cmb_host_rule_finder(const cmb_host *host, const cmb_options *options)
 {
-    return (cmb_rule_finder){{"."}, cmb_options_get(options, "rules"), host->console->read_rule, host->interrupt};
+    return (cmb_rule_finder){
+        {"."}, cmb_options_get(options, "rules"), host->console->read_rule, host->interrupt};
 }
 
 static bool load(cmb_rule *rule, const char *text, const char *place, const cmb_rule_finder *finder,
@@ -26,6 +27,12 @@ bool cmb_load_given_rule(cmb_rule *rule, const char *text, const cmb_rule_finder
     return load(rule, text, NULL, finder, options, diags) && cmb_rule_check_bare(text, diags);
 }
 
+bool cmb_load_claimed_rule(cmb_rule *rule, const cmb_circuit *cell, const cmb_rule_finder *finder,
+                           const cmb_options *options, cmb_diags *diags)
+{
+    return load(rule, cell->cell.rule, "the cell", finder, options, diags);
+}
+
 bool cmb_workspace_rule(const cmb_workspace *workspace, const cmb_options *options, const cmb_grid *board,
                         cmb_rule *rule, cmb_diags *diags)
 {
@@ -41,7 +48,7 @@ bool cmb_workspace_rule(const cmb_workspace *workspace, const cmb_options *optio
     if (!given && workspace->rule_path)
         return load(rule, workspace->rule_path, NULL, &finder, options, diags);
     if (!given)
-        return load(rule, claimed, "the cell", &finder, options, diags);
+        return cmb_load_claimed_rule(rule, workspace->circuit, &finder, options, diags);
     if (board && cmb_rule_parse_grid(&named, given, NULL, NULL) && named.width == board->width &&
         named.height == board->height && named.edge == board->edge)
         return load(rule, given, NULL, &finder, options, diags);

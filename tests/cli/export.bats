@@ -75,7 +75,7 @@ cells_of() {
     combsim convert "${soup[@]}" --game 1.1 -o board.txt --setup-script setup.lua
     expect_contains "$(combsim check board.txt)" "Factorio 1.1"
     pitch=$(sed -n 's/^local pitch, block = {x = \([0-9]*\).*/\1/p' setup.lua)
-    combsim run board.txt --script setup.lua --script setup.lua --settle 16 --ticks 10 --print lamps | cells_of "$pitch" >got
+    combsim run board.txt --script setup.lua --script setup.lua --settle 16 --ticks 7 --print lamps | cells_of "$pitch" >got
     expect_output "$(cat got)" combsim run "${soup[@]}" --gens 3 --print board
 }
 

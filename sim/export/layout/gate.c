@@ -16,6 +16,7 @@ typedef struct gater {
     bool *edited;             /* by unit */
     cmb_signal jammed;        /* only one is, or two that are compared could cancel */
     int32_t jam;
+    bool overflows; /* the cell has huge values of its own */
 } gater;
 
 /* For CMB_SIGNAL_SHOWN, which nothing names, this tells whether it reads every signal. */
@@ -256,18 +257,15 @@ static bool replace_constant(gater *g, const cmb_unit *unit, cmb_operand *operan
     return operand->signal;
 }
 
-static bool gate_old_decider(gater *g, cmb_unit *unit)
+/* Gives a decider's only comparison another constant while the cell is held. */
+static bool gate_by_constant(gater *g, cmb_unit *unit)
 {
     cmb_settings settings = *unit->settings;
-
-    if (settings.decider.conditions.count != 1 ||
-        !cmb_signal_is_named(settings.decider.conditions.items->left.signal) ||
-        cmb_decider_uses_each(&settings.decider))
-        return false;
-    if (gate_by_jamming(g, unit, true) || gate_by_jamming(g, unit, false))
-        return true;
     cmb_condition condition = *settings.decider.conditions.items;
-    int32_t held = spoiler(condition.comparator, false) / 2; /* unlike the jam */
+    bool is_below = condition.comparator == CMB_CMP_LT || condition.comparator == CMB_CMP_LE;
+    int32_t held = !g->overflows ? spoiler(condition.comparator, false) / 2 /* unlike the jam */
+                   : is_below    ? INT32_MIN
+                                 : INT32_MAX;
 
     if (!is_fixed_when(&settings.decider, cmb_compare(condition.comparator, 0, held)) ||
         !replace_constant(g, unit, &condition.right, held))
@@ -275,6 +273,29 @@ static bool gate_old_decider(gater *g, cmb_unit *unit)
     settings.decider.conditions.items = &condition;
     unit->settings = cmb_circuit_settings(g->cell, &settings);
     return true;
+}
+
+static bool gate_old_decider(gater *g, cmb_unit *unit)
+{
+    const cmb_decider *decider = &unit->settings->decider;
+    const cmb_condition *condition = decider->conditions.items;
+
+    if (decider->conditions.count != 1 || cmb_decider_uses_each(decider))
+        return false;
+    if (condition->left.signal == CMB_SIGNAL_ANYTHING && condition->comparator == CMB_CMP_EQ)
+        return gate_by_jamming(g, unit, false);
+    return cmb_signal_is_named(condition->left.signal) &&
+           ((g->overflows && gate_by_constant(g, unit)) || gate_by_jamming(g, unit, true) ||
+            gate_by_jamming(g, unit, false) || gate_by_constant(g, unit));
+}
+
+/* Whether a few of its results can add up to more than a jam outweighs. */
+static bool has_huge_factor(const cmb_settings *settings)
+{
+    const cmb_arithmetic *unit = &settings->arithmetic;
+
+    return settings->kind == CMB_ARITHMETIC && unit->op == CMB_OP_MUL &&
+           CMB_MAX(llabs(unit->left.constant), llabs(unit->right.constant)) >= HUGE_VALUE >> 8;
 }
 
 /* One term of a sum, times a gate that is its sign. */
@@ -394,6 +415,7 @@ bool cmb_gate_loops(cmb_world *world, bool modern, cmb_loop_gates *gates, cmb_di
     for (uint32_t i = 0; i < g.cell->units.count; i++) {
         if (cmb_kind_is_combinator(g.cell->units.items[i].settings->kind))
             CMB_PUSH(g.units, i);
+        g.overflows |= has_huge_factor(g.cell->units.items[i].settings);
     }
     g.gated = cmb_alloc(g.units.count, sizeof *g.gated);
     g.edited = cmb_alloc(g.cell->units.count, sizeof *g.edited);
