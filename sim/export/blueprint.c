@@ -97,6 +97,8 @@ static void copy_world(cmb_exporter *e, const cmb_world *world)
                            world->origin, .seed = world->seed};
     uint32_t *numbers = drop_bench_drivers(e->world.circuit);
 
+    if (!e->is_block)
+        cmb_world_set_board(&e->world, cmb_world_board(world));
     CMB_EACH (const cmb_edit, edit, world->edits) {
         cmb_site site = {numbers[edit->site.unit], edit->site.x, edit->site.y};
 
@@ -273,7 +275,8 @@ static void tell_what_was_made(const cmb_exporter *e)
                  "this is the block of %" PRId64 " x %" PRId64
                  " cells that repeats; copies go %g x %g tiles apart. "
                  "--grid or --pattern gives a whole board",
-                 grid.width, grid.height, pitch.x * (double)grid.width, pitch.y * (double)grid.height);
+                 cmb_world_board(&e->world).width, cmb_world_board(&e->world).height,
+                 pitch.x * (double)grid.width, pitch.y * (double)grid.height);
     if (e->switch_unit != CMB_NONE)
         cmb_note(e->diags,
                  "the switch is entity #%" PRIu32 ", the constant combinator above the top left corner",
