@@ -61,7 +61,10 @@
 
 /* What the workbench takes from its page. */
 #define CMB_LIMIT_REQUEST_BYTES ((size_t)32 << 20)
-#define CMB_LIMIT_STROKE_CELLS (1 << 24)
 #define CMB_LIMIT_STAMP_CELLS 250000
+/* What it keeps. */
+#define CMB_LIMIT_UNDO_STEPS ((size_t)200)
+#define CMB_LIMIT_UNDO_BYTES ((size_t)512 << 20)
+#define CMB_LIMIT_KEPT_WORKS 200
 
 #endif

@@ -1,52 +1,33 @@
-// The workbench as a user meets it, in one headless browser.
+// Running, inspecting and changing a circuit, and the puzzle.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { renameSync, writeFileSync } from "node:fs";
-import { test } from "node:test";
 import { deflateSync } from "node:zlib";
 
 import {
-    browser,
+    ALIVE,
+    DEAD,
+    click,
     clickPlace,
-    errors,
     expectColor,
+    expectHidden,
     expectText,
+    fill,
+    middleOf,
+    newTab,
     open,
     page,
+    pageTest,
+    paste,
     placeOf,
     press,
+    until,
+    useTab,
 } from "./browser.mjs";
-import { program, startWorkbench } from "./workbench.mjs";
+import { program } from "./workbench.mjs";
 
-const ALIVE = [0xff, 0xe9, 0xa3];
-const DEAD = [0x1a, 0x1e, 0x27];
 const LABEL = '<script>alert(1)</script>"]; x -> y';
-
-await page.setViewportSize({ width: 1100, height: 760 });
-
-function pageTest(name, words, body) {
-    return test(name, async () => {
-        const workbench = await startWorkbench(...words());
-        try {
-            await open(workbench.address);
-            await body();
-        } catch (error) {
-            console.error(errors.splice(0), await page.innerText("body"));
-            throw error;
-        } finally {
-            await page.goto("about:blank");
-            await workbench.stop();
-        }
-        assert.deepEqual(errors.splice(0), []);
-    });
-}
-
-async function paste(text, button = "#paste-open") {
-    await page.click("#open-paste");
-    await page.fill("#paste-text", text);
-    await page.click(button);
-}
 
 const gun = () => ["life", "--grid", "48x32", "--pattern", "glider-gun", "--at", "2,2"];
 
@@ -82,14 +63,16 @@ function blueprint() {
 await pageTest("the gun steps, goes back, plays and takes new cells", gun, async () => {
     await expectText("#moment", "generation 0 · population 36 · tick 0");
     await expectColor(2, 6, ALIVE);
-    await page.click("#step");
+    await click("#step");
     await expectText("#moment", "generation 1 · population 39 · tick 2");
-    await press("t", "n");
+    await press("t");
+    await expectText("#moment", "between generations 1 and 2 · population 43 · tick 3");
+    await press("n");
     await expectText("#moment", "generation 2 · population 43 · tick 4");
-    await page.click("#step-back");
+    await click("#step-back");
     await expectText("#moment", "generation 1 · population 39 · tick 2");
 
-    await page.click("#tool-draw");
+    await click("#tool-draw");
     await clickPlace(10, 25);
     await expectColor(10, 25, ALIVE);
     await clickPlace(10, 25);
@@ -107,9 +90,12 @@ await pageTest("the gun steps, goes back, plays and takes new cells", gun, async
     await press("r");
     await clickPlace(12, 25);
     await expectColor(12, 26, ALIVE);
+    await clickPlace(12, 31);
+    await expectText("#toast", "over the edge");
+    await click("#toast");
 
     await press(" ");
-    await page.waitForFunction(() => Number(document.getElementById("time").value) > 10);
+    await until(() => Number(document.getElementById("time").value) > 10);
     await press("Home");
     await expectText("#moment", "generation 0 · population 36 · tick 0");
     await expectText("#play", "Play");
@@ -119,23 +105,34 @@ await pageTest("a wire shows its value, its waveform and its reasons", gun, asyn
     await press("n", "n");
     await clickPlace(2, 6);
     await expectText("#subject", "Cell 2, 6");
-    await page.click("#schematic .node.wire-1.at_0_0");
+    await click("#schematic .node.wire-1.at_0_0");
     await expectText("#wire-name", "count@2,6");
     await expectText("#wire-signals", "B = 2");
-    await page.click("#add-wave");
+    await click("#add-wave");
     await expectText("#waves", "count@2,6");
     const { signals } = await page.evaluate(async () => (await import("./run.js")).run.status.waves.wires[0]);
     assert.deepEqual(signals, [{ name: "B", values: [2, 2, 2, 2, 2] }]);
-    await page.click("#ask-why");
+    await click("#waves-in");
+    await until(
+        ({ run }) => run.status.waves.span === 16,
+        await page.evaluateHandle(() => import("./run.js")),
+    );
+    await page.select("#wire-signal", "B");
+    await click("#ask-why");
     await expectText("#why", "count@2,6 has B = 2 at tick 4");
+    await expectText("#schematic", "born");
 
-    await page.click("#show-console");
-    await page.fill("#command", "/c game.print(game.tick .. ' <i>')");
+    await press("/");
+    await fill("#command", "/c game.print(game.tick .. ' <i>')");
     await press("Enter");
     await expectText("#log .output", "4 <i>");
-    await page.fill("#command", "/c io.open('made', 'w')");
+    await fill("#command", "/c io.open('made', 'w')");
     await press("Enter");
     await expectText("#log .error", "'io'");
+
+    await paste("wire count\nconstant B = 1 out count");
+    await click(".tabs button", "Waveforms");
+    await expectText("#waves", "Choose a wire");
 });
 
 await pageTest(
@@ -145,8 +142,8 @@ await pageTest(
         await paste(blueprint().slice(0, 60));
         await expectText("#paste-error", "pasted text");
         await expectText("#moment", "population 36");
-        await page.fill("#paste-text", blueprint());
-        await page.click("#paste-open");
+        await fill("#paste-text", blueprint());
+        await click("#paste-open");
         await expectText("#title", LABEL);
         await expectText("#legend", "decider");
         await press("t");
@@ -155,18 +152,20 @@ await pageTest(
         await clickPlace(0, 0);
         await expectText("#unit-note", LABEL);
         await expectText("#schematic text", "<script>alert(1)</script>");
-        assert.equal(await page.locator("body script").count(), 0);
-        await page.click("#switch");
+        assert.equal((await page.$$("body script")).length, 0);
+        await click("#switch");
         await expectText("#switch", "Switch on");
         await press("t", "t");
         await expectColor(3, 0, [0x25, 0x2a, 0x36]);
-        await page.fill("#formula", "constant signal-red = 9");
+        await fill("#formula", "constant signal-red = 9");
         await press("Enter", "Escape", "t", "t");
         await expectColor(3, 0, [255, 0, 0]);
 
-        await page.click("#open-export");
-        await page.waitForFunction(() => document.getElementById("export-text").value);
-        const input = await page.inputValue("#export-text");
+        await click("#open-export");
+        await expectText("#copy:disabled", "Copy");
+        await click('#formats [value="blueprint"]');
+        await until(() => document.getElementById("export-text").value);
+        const input = await page.$eval("#export-text", (field) => field.value);
         const state = JSON.parse(
             execFileSync(program, ["run", "-", "--ticks", "1", "--print", "json"], { input }),
         );
@@ -190,7 +189,7 @@ await pageTest("saving reloads the circuit, and a broken file keeps the old one"
     writeFileSync("new.net", "const rate = 7\n");
     renameSync("new.net", "rate.net");
     await expectText("#formula", "A = 7");
-    await page.waitForFunction(() => document.getElementById("problem").hidden);
+    await until(() => document.getElementById("problem").hidden);
 });
 
 function counter() {
@@ -198,39 +197,87 @@ function counter() {
     return ["counter.net"];
 }
 
-await pageTest("a double click presses a button for one tick", counter, async () => {
-    await page.mouse.dblclick(...(await placeOf(0, 0)));
-    await page.waitForFunction(
-        ({ run }) => run.status.revision > 0,
-        await page.evaluateHandle(() => import("./run.js")),
-    );
-    await press("t", "t", "t");
+await pageTest("a double click in the expanded view presses a button for one tick", counter, async () => {
+    await press("z");
+    await page.mouse.click(...(await placeOf(0, 0)), { count: 2 });
+    await until(({ run }) => run.status.revision > 0, await page.evaluateHandle(() => import("./run.js")));
+    await expectHidden("#schematic");
+    await press("z", "t", "t", "t");
     await expectText("#moment", "tick 3");
-    await page.click("#unit-wires button");
+    await click("#unit-wires button");
     await expectText("#wire-signals", "A = 1");
-    await page.click("#press");
+    await click("#press");
     await press("t", "t", "t");
     await expectText("#moment", "tick 6");
     await expectText("#wire-signals", "A = 2");
 });
 
 await pageTest(
-    "a level is lost, restarted and won",
-    () => [],
-    async () => {
-        await page.click("#show-puzzle");
-        await page.click("#levels li:nth-child(2) button");
+    "a level is lost, restarted and won, beside another tab, and that is remembered",
+    gun,
+    async ({ address }) => {
+        await click("#show-puzzle");
+        await click("#levels li:nth-child(2) button");
         await expectText("#level-name", "Third wheel");
         await press("Enter", "Enter");
         await expectText("#level-status", "lost");
-        await page.click("#restart");
-        await page.click("#hint");
-        await page.click("#field .hinted");
-        for (let turn = 0; turn < 3; turn++) await page.click("#end-turn");
+        await click("#restart");
+        await click("#hint");
+        await click("#field .hinted");
+        await click("#end-turn");
+        await expectText("#level-status", "turn 2 of 4");
+
+        const first = page;
+        const second = await newTab();
+        await open(address);
+        await click("#show-puzzle");
+        await expectText("#level-status", "turn 2 of 4");
+        await click("#levels li:nth-child(5) button");
+        await expectText("#level-name", "Catch");
+        await second.close();
+        await useTab(first);
+
+        await press("Enter", "Enter");
         await expectText("#level-status", "won in 3 turns");
-        await page.click("#next-level");
+        await page.mouse.click(...(await middleOf("#next-level")), { count: 2 });
+        await expectText("#level-name", "Still the blinker");
+        await click("#hint");
+        await expectText("#remark", "Hint");
         await expectText("#level-status", "turn 1 of 5");
+
+        await open(address);
+        await click("#show-puzzle");
+        await expectText("#level-name", "Still the blinker");
+        await expectText("#levels .won", "Third wheel");
     },
 );
 
-await browser.close();
+await pageTest("one request that fails is shown and survived", gun, async () => {
+    await page.evaluate(() => {
+        const real = fetch;
+        window.fetch = (address, options) => {
+            if (address !== "api/frame") return real(address, options);
+            window.fetch = real;
+            return Promise.reject(new TypeError("lost"));
+        };
+    });
+    await expectText("#problem", "combsim does not answer");
+    await press("n");
+    await expectText("#moment", "generation 1");
+    await expectHidden("#problem");
+});
+
+await pageTest(
+    "an endless command shows its progress, and is cancelled",
+    () => [...gun(), "--script-time", "600"],
+    async () => {
+        await press("/");
+        await fill("#command", "/c while true do end");
+        await press("Enter");
+        await expectText("#tasks", "Running the command");
+        await click("#tasks button");
+        await expectHidden("#tasks p");
+        await click("#step");
+        await expectText("#moment", "generation 1");
+    },
+);

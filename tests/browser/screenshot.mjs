@@ -1,6 +1,6 @@
 // Takes the manual's picture of the workbench. usage: node screenshot.mjs FILE.png
 
-import { browser, clickPlace, expectText, open, page, press } from "./browser.mjs";
+import { browser, click, clickPlace, expectText, fill, open, page, press } from "./browser.mjs";
 import { startWorkbench } from "./workbench.mjs";
 
 const workbench = await startWorkbench(
@@ -15,18 +15,17 @@ const workbench = await startWorkbench(
     "96",
 );
 
-await page.setViewportSize({ width: 1440, height: 920 });
+await page.setViewport({ width: 1440, height: 920 });
 await open(workbench.address);
 await clickPlace(22, 9);
 for (const wire of ["state@22,9", "count@22,9", "state@27,14", "count@27,14"]) {
-    await page.fill("#probe", wire);
+    await fill("#probe", wire);
     await press("Enter");
     await expectText("#waves", wire);
 }
 await press("Escape");
-await page.click("#schematic .node.wire-1.at_0_0");
-await page.click("#ask-why");
-await expectText("#why", "gives");
+await click("#schematic .node.unit-5");
+await expectText("#unit-name", "born");
 await page.screenshot({ path: process.argv[2] });
 await browser.close();
 await workbench.stop();

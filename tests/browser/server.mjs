@@ -1,10 +1,11 @@
-// What the workbench's server refuses, asked without a browser.
+// What the workbench's server refuses and keeps, asked without a browser.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { resolve } from "node:path";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { startWorkbench } from "./workbench.mjs";
 
@@ -34,18 +35,10 @@ function send(path, headers = {}, body = undefined) {
 
 const statusOf = async (...what) => (await send(...what)).status;
 
-async function ask(name, body = {}) {
-    const { bytes } = await send(
-        `${pathname}api/${name}`,
-        {},
-        typeof body === "string" ? body : JSON.stringify(body),
-    );
-    const end = bytes.includes(0) ? bytes.indexOf(0) : bytes.length;
-    return { ...JSON.parse(bytes.subarray(0, end)), pixels: (bytes.length - end - 1) / 4 };
-}
-
+const { ask } = workbench;
+const exported = async (format) => (await ask("export", { format })).bytes.toString();
 const frame = (more) =>
-    ask("frame", { version: -1, logged: 0, x: 0, y: 0, width: 4, height: 3, shrink: 1, ...more });
+    ask("frame", { version: -1, logged: 0, x: 0, y: 0, width: 4, height: 3, shrink: 1, span: 64, ...more });
 
 // A bare chroot has no /proc. CI has everything, so there a skip would hide the test.
 const lacksProc = !process.env.CI && !existsSync("/proc/net/tcp");
@@ -80,25 +73,54 @@ await test("other hosts and origins are refused", async () => {
     }
 });
 
+await test("every route has the same guards, and survives a request with nothing in it", async () => {
+    const sources = new URL("../../tools/workbench/", import.meta.url);
+    const routes = readdirSync(sources)
+        .filter((name) => name.endsWith(".c"))
+        .flatMap(
+            (name) =>
+                readFileSync(new URL(name, sources), "utf8").match(
+                    /(?<=\{")[\w/-]+(?=", \.(on_bench|in_child|aside))/g,
+                ) ?? [],
+        );
+
+    assert.ok(routes.includes("export") && routes.includes("watch"));
+    for (const route of routes) {
+        const path = `${pathname}api/${route}`;
+        assert.equal(await statusOf(`/api/${route}`, {}, "{}"), 403);
+        assert.equal(await statusOf(path, { Origin: "http://example.test" }, "{}"), 403);
+        assert.equal(await statusOf(path, { Host: "example.test" }, "{}"), 403);
+        assert.equal(await statusOf(path), 404);
+        assert.equal(await statusOf(path, {}, "[]"), 200);
+    }
+    await ask("reload");
+});
+
 await test("requests are limited in size", async () => {
-    assert.equal(await statusOf(`${pathname}api/paste`, { "Content-Length": 33 << 20 }, ""), 413);
-    assert.equal(await statusOf(`${pathname}api/paste`, { "Transfer-Encoding": "chunked" }, "{}"), 411);
+    assert.equal(await statusOf(`${pathname}api/open`, { "Content-Length": 33 << 20 }, ""), 413);
+    assert.equal(await statusOf(`${pathname}api/open`, { "Transfer-Encoding": "chunked" }, "{}"), 411);
 });
 
 await test("only the pixels asked for are sent, from anywhere", async () => {
-    assert.equal((await frame({ x: -(2 ** 50), shrink: 2 ** 30 })).pixels, 12);
-    assert.equal((await frame({ x: -9, y: -9, shrink: 2 ** 30, plan: true, outlines: true })).pixels, 12);
+    assert.equal((await frame({ x: -(2 ** 50), shrink: 2 ** 30 })).bytes.length, 48);
+    assert.equal(
+        (await frame({ x: -9, y: -9, shrink: 2 ** 30, plan: true, outlines: true })).bytes.length,
+        48,
+    );
     assert.match((await frame({ width: 1e6 })).error, /'width' must be/);
 });
 
 await test("bad requests get an error, and change nothing", async () => {
     assert.match((await ask("step", "{")).error, /not JSON/);
-    assert.match((await ask("inspect", { x: 16, y: 0, depth: 1 })).error, /not on the grid/);
+    assert.match((await ask("diagram", { x: 16, y: 0, depth: 1 })).error, /not on the grid/);
     assert.match((await ask("operate", { x: 0, y: 0, id: 999 })).error, /no unit/);
     assert.match((await ask("wire", { wire: 99, x: 0, y: 0 })).error, /'wire' must be/);
     assert.match((await ask("draw", { cells: [[0, 0, 7]] })).error, /state 7/);
     assert.match((await ask("formula", { x: 0, y: 0, id: 1, formula: "lamp A > 0" })).error, /kind/);
-    assert.match((await ask("puzzle/hint")).error, /no level/);
+    assert.match(
+        (await ask("puzzle/play", { number: 1, action: "hint", moves: "99,99" })).error,
+        /not on the board/,
+    );
     assert.equal((await frame()).status.population, 5);
 });
 
@@ -106,9 +128,21 @@ await test("pasted text reads no file", async () => {
     writeFileSync("mine.net", "constant A = 1\n");
     writeFileSync("mine.rle", "x = 1, y = 1\no!\n");
     for (const text of ['include "mine.net"', `include "${resolve("mine.net")}"`, "mine.net"]) {
-        assert.match((await ask("paste", { text })).error, /pasted text:1:/);
+        assert.match((await ask("open", {}, text)).error, /pasted text:1:/);
     }
     assert.ok((await ask("stamp", { text: "mine.rle" })).error);
+    assert.ok((await ask("counterexample", { pattern: "mine.rle" })).error);
+    assert.match((await ask("example", { name: "mine.net" })).error, /the library has no/);
+    assert.match((await ask("restore", { work: "../mine" })).error, /'work' must be/);
+    assert.match(
+        (await ask("rewrite", { text: 'include "mine.net"', kind: "add-wire", name: "w" })).error,
+        /netlist:1:/,
+    );
+    assert.equal((await ask("check", { text: 'include "mine.net"' })).problems[0].line, 1);
+    await ask("edit", { text: 'include "mine.net"' });
+    assert.equal((await frame()).status.stale, true);
+    await ask("undo");
+    await ask("board", { keeps: true, grid: "16x16", pattern: "mine.rle", script: "mine.net" });
     assert.equal((await frame()).status.population, 5);
 });
 
@@ -137,9 +171,61 @@ await test("the waveforms show a drawn cell at the tick of drawing, also after g
 });
 
 await test("a pasted pattern opens under its own rule, and is exported again", async () => {
-    await ask("paste", { text: "x = 3, y = 1, rule = B36/S23\n3o!" });
+    await ask("open", {}, "x = 3, y = 1, rule = B36/S23\n3o!");
     await ask("step", { by: 1 });
-    assert.match((await ask("export-rle")).text, /rule = B36\/S23.*\no\$o\$o!/);
+    assert.match(await exported("rle"), /rule = B36\/S23.*\no\$o\$o!/);
+});
+
+await test("a stroke leaves the ant, and an endless board's RLE comes back without walls", async () => {
+    await ask("example", { name: "ant" });
+    const before = await exported("rle");
+    for (let i = 0; i < 2; i++) await ask("draw", { cells: [[50, 50, 1]], stroke: true });
+    assert.equal(await exported("rle"), before);
+
+    await ask("open", {}, "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!");
+    await ask("draw", {
+        cells: [
+            [90000, 70000, 1],
+            [90001, 70000, 1],
+            [90002, 70000, 1],
+        ],
+    });
+    await ask("open", {}, await exported("rle"));
+    await ask("go-to", { tick: 2000, runs: true });
+    assert.equal((await ask("describe")).open, true);
+    assert.equal((await frame()).status.population, 8);
+});
+
+await test("a saved file keeps the board and the edits, and an export says what it leaves out", async () => {
+    const life = readFileSync(new URL("../../netlists/life.net", import.meta.url), "utf8");
+    writeFileSync("cell.net", life);
+    const own = await startWorkbench("cell.net", "--grid", "8x8", "--pattern", "blinker");
+    const status = async () =>
+        (await own.ask("frame", { version: -1, logged: 0, x: 0, y: 0, width: 1, height: 1, shrink: 1 }))
+            .status;
+    const formula = async () => (await own.ask("unit", { x: 1, y: 1, id: 5 })).formula;
+
+    await own.ask("draw", { cells: [[0, 0, 1]] });
+    await own.ask("formula", { x: 1, y: 1, id: 5, formula: "B == 5 -> A = 1" });
+    assert.match(
+        (await own.ask("export", { format: "netlist" })).notes,
+        /edits to single copies are not in it/,
+    );
+    writeFileSync("cell.net", `# saved again\n${life}`);
+    while ((await status()).loads === 1) await sleep(20);
+    assert.match((await own.ask("netlist")).text, /^# saved again/);
+    assert.deepEqual([(await status()).population, await formula()], [4, "B == 5 -> A = 1"]);
+
+    await own.ask("reload");
+    assert.deepEqual([(await status()).population, await formula()], [3, "B == 2 -> A = 1"]);
+    await own.ask("undo");
+    assert.deepEqual([(await status()).population, await formula()], [4, "B == 5 -> A = 1"]);
+
+    // On the way to a new version, the text is no cell for a while.
+    await own.ask("edit", { text: "wire w" });
+    await own.ask("edit", { text: life });
+    assert.equal((await status()).population, 4);
+    await own.stop();
 });
 
 await test("a port that is in use is an error", async () => {

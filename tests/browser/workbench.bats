@@ -1,4 +1,4 @@
-# `combsim view`. The cases are in server.mjs and page.mjs.
+# `combsim view`. The cases are in the .mjs files.
 
 load ../support/helpers
 
@@ -7,11 +7,20 @@ load ../support/helpers
     node "$ROOT/tests/browser/server.mjs"
 }
 
-@test "page" {
+# in_browser KIND PROGRAM FILE...
+in_browser() {
     need_node
-    [ -d "$ROOT/tools/dev/js/node_modules/playwright-core" ] || skip_for_lack_of "playwright-core (make js-packages)"
-    need_command "${CHROMIUM:-chromium}"
-    node "$ROOT/tests/browser/page.mjs"
+    [ -d "$ROOT/tools/dev/js/node_modules/puppeteer-core" ] || skip_for_lack_of "puppeteer-core (make js-packages)"
+    need_command "$2"
+    BROWSER_KIND=$1 node "$ROOT/tests/browser/cases.mjs" "${@:3}"
+}
+
+@test "the page in Chromium" {
+    in_browser chromium "${CHROMIUM:-chromium}" main page reach
+}
+
+@test "the page in Firefox" {
+    in_browser firefox "${FIREFOX:-firefox-esr}" main
 }
 
 @test "a bad circuit starts no server" {

@@ -186,11 +186,7 @@ const frontEnds = {
         const { edit, ticks, wire } = scenario;
         const workbench = await startWorkbench(...wordsOf(scenario), "--ticks", `${edit ? 0 : ticks}`);
         async function ask(name, body) {
-            const response = await fetch(`${workbench.address}api/${name}`, {
-                method: "POST",
-                body: JSON.stringify(body),
-            });
-            const answer = JSON.parse((await response.text()).split("\0")[0]);
+            const answer = await workbench.ask(name, body);
             if (answer.error) throw new Error(answer.error);
             return answer;
         }
@@ -200,11 +196,11 @@ const frontEnds = {
             const view = { version: -1, logged: 0, x: 0, y: 0, width: 1, height: 1, shrink: 1 };
             const { tick, generation, population } = (await ask("frame", view)).status;
             const { signals } = await ask("wire", { name: probeOf(wire) });
-            const value = +(signals.match(`${wire[3]} = (-?\\d+)`)?.[1] ?? 0);
+            const value = new Map(signals).get(wire[3]) ?? 0;
             const board = generation !== undefined && {
                 generation,
                 population,
-                rle: (await ask("export-rle", {})).text,
+                rle: (await ask("export", { format: "rle" })).bytes.toString(),
             };
             return { tick, value, ...board };
         } finally {

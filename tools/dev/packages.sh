@@ -8,11 +8,11 @@ packages_of() {
     case $1 in
     build)
         echo gcc g++ libc6-dev pkg-config liblua5.4-dev libedit-dev libgraphviz-dev zlib1g-dev libjansson-dev \
-            libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev
+            libpng-dev libcgif-dev libcadical-dev libncurses-dev libmicrohttpd-dev libjs-codemirror
         ;;
     demo) echo fonts-dejavu-core ;;
     test)
-        echo fonts-dejavu-core libcmocka-dev bats lua5.4 golly jq iverilog gtkwave chromium
+        echo fonts-dejavu-core libcmocka-dev bats lua5.4 golly jq iverilog gtkwave chromium firefox-esr
         # Other builds of Node.js bring their own npm, and conflict with Debian's.
         command -v npm >/dev/null || echo nodejs npm
         ;;
@@ -42,13 +42,13 @@ is_installed() {
     dpkg-query -W -f '${Status}\n' "$1" 2>/dev/null | grep -q 'ok installed'
 }
 
-# Ubuntu has Chromium only as a snap. Its 22.04 has no CaDiCaL, keeps Clang's runtime in another package,
+# Ubuntu has browsers only as snaps. Its 22.04 has no CaDiCaL, keeps Clang's runtime in another package,
 # and has a Node.js that is too old. The browser's tests then say "skipped".
 on_this_system() {
     case $(sed -nE 's/^(UBUNTU|VERSION)_CODENAME=//p' /etc/os-release 2>/dev/null | tail -1):$1 in
     jammy:libcadical-dev) echo picosat ;;
     jammy:libclang-rt-dev | jammy:nodejs | jammy:npm) ;;
-    *:chromium) grep -qs UBUNTU_CODENAME /etc/os-release || echo chromium ;;
+    *:chromium | *:firefox-esr) grep -qs UBUNTU_CODENAME /etc/os-release || echo "$1" ;;
     *) echo "$1" ;;
     esac
 }

@@ -1,7 +1,9 @@
 #include "puzzle/game.h"
 
 #include <inttypes.h>
+#include <string.h>
 
+#include "base/number.h"
 #include "puzzle/search.h"
 #include "read/netlist.h"
 #include "run/cells.h"
@@ -101,6 +103,40 @@ bool puzzle_end_turn(puzzle_game *game, cmb_diags *diags)
     game->past[game->now.turn] = game->now;
     arrive(game, puzzle_after(&game->level, &game->now, read_board(game)));
     return true;
+}
+
+bool puzzle_make_moves(puzzle_game *game, const char *moves, cmb_diags *diags)
+{
+    bool ok = true;
+
+    while (ok && *(moves += strspn(moves, " \t\n"))) {
+        size_t length = CMB_MAX(strcspn(moves, " \t\n/"), 1);
+        char *word = cmb_strndup(moves, length);
+        int64_t at[2];
+
+        if (*word == '/')
+            ok = puzzle_end_turn(game, diags);
+        else
+            ok = cmb_parse_integer_pair("--moves", word, 0, INT32_MAX, at, diags) &&
+                 (puzzle_toggle(game, at[0], at[1]) ||
+                  cmb_fail(diags, "--moves: cannot play %s. %s", word, cmb_text_string(&game->remark)));
+        free(word);
+        moves += length;
+    }
+    return ok;
+}
+
+void puzzle_put_moves(cmb_text *out, const puzzle_game *game)
+{
+    for (int turn = 0; turn <= game->now.turn; turn++) {
+        const puzzle_cells *marks = turn < game->now.turn ? &game->past[turn].marks : &game->now.marks;
+
+        cmb_text_put(out, turn ? "/ " : "");
+        for (int y = 0; y < game->level.height; y++) {
+            for (uint32_t row = marks->rows[y]; row; row &= row - 1)
+                cmb_text_printf(out, "%d,%d ", __builtin_ctz(row), y);
+        }
+    }
 }
 
 static puzzle_position unmarked(puzzle_position position)

@@ -30,6 +30,10 @@ bool puzzle_undo(puzzle_game *game, cmb_diags *diags);
 bool puzzle_restart(puzzle_game *game, cmb_diags *diags);
 void puzzle_hint(puzzle_game *game);
 
+/* Moves are words: X,Y marks a cell, and / ends a turn. These make some, and append those made so far. */
+bool puzzle_make_moves(puzzle_game *game, const char *moves, cmb_diags *diags);
+void puzzle_put_moves(cmb_text *out, const puzzle_game *game);
+
 /* Appends "turn 2 of 6, 1 cell left, target alive 0 of 3", or how the game ended. */
 void puzzle_put_status(cmb_text *out, const puzzle_game *game);
 

@@ -5,8 +5,9 @@
 
 const wb_route *wb_route_find(const char *name)
 {
-    static const wb_route *const tables[] = {wb_view_routes, wb_inspect_routes, wb_edit_routes,
-                                             wb_transfer_routes, wb_puzzle_routes};
+    static const wb_route *const tables[] = {
+        wb_view_routes, wb_inspect_routes, wb_diagram_routes, wb_edit_routes,   wb_design_routes,
+        wb_file_routes, wb_study_routes,   wb_part_routes,    wb_puzzle_routes, wb_desk_routes};
 
     for (size_t i = 0; i < CMB_COUNT(tables); i++) {
         for (const wb_route *route = tables[i]; route->name; route++) {
@@ -17,48 +18,64 @@ const wb_route *wb_route_find(const char *name)
     return NULL;
 }
 
-static void put_pixels(cmb_text *out, const cmb_frame *frame)
+bool wb_call_read(wb_call *call, const cmb_text *body)
 {
-    CMB_RESERVE(*out, out->count + 4 * frame->pixels.count + 2);
-    uint8_t *at = (uint8_t *)out->items + out->count + 1;
+    const char *text = cmb_text_string(body);
+    size_t length = strlen(text), skipped = CMB_MIN(length + 1, body->count);
+    json_error_t error;
 
-    CMB_EACH (const uint32_t, pixel, frame->pixels) {
-        uint32_t color = *pixel;
-
-        memcpy(at, (uint8_t[]){(uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color, 0xFF}, 4);
-        at += 4;
-    }
-    *at = '\0';
-    out->count += 1 + 4 * frame->pixels.count;
+    call->answer = json_object();
+    call->upload = (cmb_source){"upload", text + skipped, body->count - skipped};
+    call->request = json_loadb(text, length, 0, &error);
+    return call->request || cmb_fail(&call->diags, "the request is not JSON: %s", error.text);
 }
 
-void wb_route_call(const wb_route *route, wb_bench *bench, const cmb_text *body, cmb_text *out)
+bool wb_call_on_bench(wb_call *call, const wb_route *route, wb_bench *bench)
 {
-    json_error_t error;
-    wb_call call = {.bench = bench,
-                    .workspace = bench->workspace,
-                    .sim = bench->workspace->sim,
-                    .answer = json_object(),
-                    .request = json_loadb(cmb_text_string(body), body->count, 0, &error)};
-    bool answered = call.request ? route->answer(&call)
-                                 : cmb_fail(&call.diags, "the request is not JSON: %s", error.text);
+    wb_step step = {0};
 
-    bench->version += route->changes;
-    if (route->changes)
-        wb_log_diags(&bench->log, &call.diags);
-    if (!answered) {
-        json_object_clear(call.answer);
-        cmb_text_clear(&call.scratch);
-        cmb_diags_render(&call.diags, &call.scratch);
-        wb_answer(&call, "{so}", "error", wb_take_scratch(&call));
+    call->bench = bench;
+    call->workspace = bench->workspace;
+    call->sim = bench->workspace->sim;
+    uint64_t revision = call->sim->revision;
+
+    if (route->undo && !(wb_flag(call, "merges") && wb_undo_can_merge(bench, route->undo)))
+        step = wb_step_before_edit(bench, route->undo);
+    bool answered = !route->on_bench || route->on_bench(call);
+
+    if (route->undo && call->sim->revision != revision) {
+        wb_autosave_begin(bench, NULL);
+        wb_undo_push(bench, &step);
     }
-    cmb_json_put(out, call.answer, JSON_COMPACT);
-    if (answered && call.frame.pixels.count)
-        put_pixels(out, &call.frame);
-    json_decref(call.request);
-    cmb_text_free(&call.scratch);
-    cmb_frame_free(&call.frame);
-    cmb_diags_free(&call.diags);
+    wb_step_free(&step);
+    bench->version += route->changes;
+    if (route->changes && answered)
+        wb_log_diags(&bench->log, &call->diags);
+    return answered;
+}
+
+void wb_call_put_answer(wb_call *call, bool succeeded, cmb_text *out)
+{
+    if (!succeeded) {
+        json_object_clear(call->answer);
+        wb_answer(call, "{so}", "error", wb_notes(call));
+    }
+    cmb_json_put(out, json_incref(call->answer), JSON_COMPACT);
+    if (succeeded && call->attachment.count) {
+        cmb_text_putc(out, '\0');
+        cmb_text_append(out, call->attachment.items, call->attachment.count);
+    }
+}
+
+void wb_call_free(wb_call *call)
+{
+    json_decref(call->request);
+    json_decref(call->answer);
+    cmb_text_free(&call->attachment);
+    cmb_text_free(&call->scratch);
+    cmb_circuit_free(call->circuit);
+    cmb_graph_free(&call->graph);
+    cmb_diags_free(&call->diags);
 }
 
 bool wb_integer(wb_call *call, const char *name, int64_t least, int64_t most, int64_t *value)
@@ -73,10 +90,15 @@ bool wb_integer(wb_call *call, const char *name, int64_t least, int64_t most, in
 
 bool wb_string(wb_call *call, const char *name, const char **value)
 {
-    *value = json_string_value(json_object_get(call->request, name));
+    *value = wb_text(call, name);
     if (!*value)
         cmb_fail(&call->diags, "'%s' must be a string", name);
     return *value != NULL;
+}
+
+const char *wb_text(const wb_call *call, const char *name)
+{
+    return json_string_value(json_object_get(call->request, name));
 }
 
 bool wb_has(const wb_call *call, const char *name)
@@ -112,6 +134,16 @@ bool wb_site(wb_call *call, bool has_unit, cmb_site *site)
     return !has_unit || cmb_fail(&call->diags, "there is no unit #%" PRId64, id);
 }
 
+void wb_options(const wb_call *call, const cmb_option *table, const char *names, cmb_options *options)
+{
+    for (; table->name; table++) {
+        const char *value = wb_text(call, table->name);
+
+        if (value && *value && cmb_is_among(table->name, names))
+            cmb_options_add(options, table, value);
+    }
+}
+
 bool wb_answer(wb_call *call, const char *format, ...)
 {
     va_list values;
@@ -131,6 +163,13 @@ json_t *wb_take_scratch(wb_call *call)
 
     cmb_text_clear(&call->scratch);
     return text;
+}
+
+json_t *wb_notes(wb_call *call)
+{
+    cmb_text_clear(&call->scratch);
+    cmb_diags_render(&call->diags, &call->scratch);
+    return wb_take_scratch(call);
 }
 
 json_t *wb_rect(cmb_rect rect)

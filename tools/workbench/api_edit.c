@@ -3,62 +3,124 @@
 #include "base/source.h"
 #include "workbench/api.h"
 
+/* Setting cells costs in step with the rectangle around them, so scattered ones are set a patch at a time. A
+ * patch costs about as much as reloading this many cells of the whole board. */
+enum { PATCH = 8, PATCH_WORTH = 4096 };
+
 typedef struct dab {
     int64_t x, y;
     uint8_t state;
 } dab;
 
-/* A cell is [x, y, state]. On a torus it wraps. False if it is no such list, or lies off the board. */
-static bool read_dab(const json_t *cell, cmb_grid grid, dab *out)
+typedef CMB_LIST(dab) dab_list;
+
+/* Cells are [x, y, state]. On a torus they wrap. A stroke may stray off the board, but a stamp may not. */
+static bool read_dabs(wb_call *call, dab_list *dabs)
 {
+    const json_t *cells = json_object_get(call->request, "cells");
+    cmb_grid grid = cmb_world_board(&call->sim->world);
     json_int_t x, y, state;
 
-    if (json_unpack((json_t *)cell, "[III]", &x, &y, &state) != 0 || state < 0 || state >= CMB_MAX_STATES ||
-        CMB_MIN(x, y) < -WB_FARTHEST || CMB_MAX(x, y) > WB_FARTHEST)
-        return false;
-    *out = grid.edge == CMB_EDGE_WRAP
-               ? (dab){cmb_wrap(x, grid.width), cmb_wrap(y, grid.height), (uint8_t)state}
-               : (dab){x, y, (uint8_t)state};
-    return cmb_grid_contains(grid, out->x, out->y);
+    if (json_array_size(cells) > CMB_LIMIT_STAMP_CELLS)
+        return cmb_fail(&call->diags, "one stroke may have at most %d cells; zoom in to draw",
+                        CMB_LIMIT_STAMP_CELLS);
+    for (size_t i = 0; i < json_array_size(cells); i++) {
+        if (json_unpack(json_array_get(cells, i), "[III]", &x, &y, &state) != 0 || state < 0 ||
+            state >= CMB_MAX_STATES || CMB_MIN(x, y) < -WB_FARTHEST || CMB_MAX(x, y) > WB_FARTHEST)
+            return cmb_fail(&call->diags, "a cell must be a list of x, y and a state");
+        if (!cmb_require_hold_form(call->workspace->circuit, (int)state, &call->diags))
+            return false;
+        if (grid.edge == CMB_EDGE_WRAP) {
+            x = cmb_wrap(x, grid.width);
+            y = cmb_wrap(y, grid.height);
+        }
+        if (cmb_grid_contains(grid, x, y))
+            CMB_PUSH(*dabs, (dab){x, y, (uint8_t)state});
+        else if (!wb_flag(call, "stroke"))
+            return cmb_fail(&call->diags,
+                            "the stamp reaches over the edge of the board, so it was not placed");
+    }
+    return true;
 }
 
-/* With "toggle", a stroke that starts on a cell of its own state erases. */
-static bool draw(wb_call *call)
+static int compare_patches(const void *left, const void *right)
 {
-    const json_t *cells = json_object_get(call->request, "cells"), *cell;
-    cmb_grid grid = call->sim->world.grid;
-    cmb_rect area = {0};
-    bool erases = false;
-    size_t number;
-    dab each;
+    const dab *a = left, *b = right;
+    int64_t down = (a->y & -PATCH) - (b->y & -PATCH), order = down ? down : (a->x & -PATCH) - (b->x & -PATCH);
 
-    json_array_foreach (cells, number, cell) {
-        if (read_dab(cell, grid, &each))
-            area = cmb_rect_union(area, (cmb_rect){each.x, each.y, 1, 1});
+    return (order > 0) - (order < 0);
+}
+
+static size_t patch_length(const dab *first, const dab *end)
+{
+    const dab *next = first;
+
+    while (next < end && compare_patches(first, next) == 0)
+        next++;
+    return (size_t)(next - first);
+}
+
+static bool is_cheaper_at_once(const cmb_sim *sim, const dab_list *dabs)
+{
+    cmb_grid grid = cmb_world_board(&sim->world);
+    int64_t patches = 0;
+
+    CMB_EACH (const cmb_wire, wire, sim->world.circuit->wires) {
+        if (wire->scope != CMB_LOCAL) /* then any change reloads the whole board */
+            return true;
     }
-    if (area.width == 0)
-        return true;
-    if (area.width > CMB_LIMIT_STROKE_CELLS / area.height)
-        return cmb_fail(&call->diags, "one stroke may span at most %d cells; zoom in to draw",
-                        CMB_LIMIT_STROKE_CELLS);
-    if (!cmb_require_hold_form(call->sim->world.circuit, 0, &call->diags) ||
-        !cmb_sim_finish_generation(call->sim, &call->diags))
-        return false;
+    for (size_t i = 0; i < dabs->count; i += patch_length(dabs->items + i, dabs->items + dabs->count))
+        patches++;
+    return grid.edge != CMB_EDGE_OPEN && patches * PATCH_WORTH > grid.width * grid.height;
+}
+
+/* A state of the field that boards show leaves the other fields, such as an ant, as they are. */
+static bool set_dabs(wb_call *call, const dab *dabs, size_t count)
+{
+    int shown = call->workspace->circuit->cell.fields[0].states;
+    cmb_rect area = {0};
+
+    for (size_t i = 0; i < count; i++)
+        area = cmb_rect_union(area, (cmb_rect){dabs[i].x, dabs[i].y, 1, 1});
     uint8_t *states = cmb_alloc((size_t)area.width, (size_t)area.height);
 
     cmb_sim_read_cells(call->sim, CMB_VIEW_STATE, area, states);
-    json_array_foreach (cells, number, cell) {
-        if (!read_dab(cell, grid, &each))
-            continue;
-        uint8_t *state = &states[(each.y - area.y) * area.width + (each.x - area.x)];
+    for (const dab *each = dabs; each < dabs + count; each++) {
+        uint8_t *state = &states[(each->y - area.y) * area.width + (each->x - area.x)];
 
-        erases |= number == 0 && wb_flag(call, "toggle") && *state == each.state;
-        *state = erases ? 0 : each.state;
+        *state = (uint8_t)(each->state < shown ? *state - *state % shown + each->state : each->state);
     }
-    bool drawn = cmb_sim_set_cells(call->sim, area, states, &call->diags);
+    bool set = cmb_sim_set_cells(call->sim, area, states, &call->diags);
 
     free(states);
-    return drawn && wb_answer(call, "{sb}", "erased", erases);
+    return set;
+}
+
+/* A stroke that starts on a cell of its own state erases. */
+static bool draw(wb_call *call)
+{
+    dab_list dabs = {0};
+    bool drawn =
+        read_dabs(call, &dabs) && (!dabs.count || cmb_sim_finish_generation(call->sim, &call->diags));
+
+    if (drawn && dabs.count) {
+        uint8_t first;
+
+        cmb_sim_read_cells(call->sim, CMB_VIEW_SHOWN, (cmb_rect){dabs.items->x, dabs.items->y, 1, 1}, &first);
+        bool erases = wb_flag(call, "stroke") && first == dabs.items->state;
+
+        CMB_EACH (dab, each, dabs)
+            each->state = erases ? 0 : each->state;
+        qsort(dabs.items, dabs.count, sizeof(dab), compare_patches);
+    }
+    bool at_once = is_cheaper_at_once(call->sim, &dabs);
+
+    for (size_t done = 0, length; drawn && done < dabs.count; done += length) {
+        length = at_once ? dabs.count : patch_length(dabs.items + done, dabs.items + dabs.count);
+        drawn = !call->bench->progress.stop && set_dabs(call, dabs.items + done, length);
+    }
+    free(dabs.items);
+    return drawn;
 }
 
 static bool set_formula(wb_call *call)
@@ -104,10 +166,16 @@ static bool console(wb_call *call)
     return true;
 }
 
+static bool undo(wb_call *call)
+{
+    return wb_undo_take(call->bench, wb_flag(call, "redo"), &call->diags);
+}
+
 const wb_route wb_edit_routes[] = {
-    {"draw", draw, true},
-    {"formula", set_formula, true},
-    {"operate", operate, true},
-    {"console", console, true},
+    {"draw", .on_bench = draw, .changes = true, .undo = "drawing"},
+    {"formula", .on_bench = set_formula, .changes = true, .undo = "formula"},
+    {"operate", .on_bench = operate, .changes = true, .undo = "switch"},
+    {"console", .on_bench = console, .changes = true, .undo = "command"},
+    {"undo", .on_bench = undo, .changes = true},
     {0},
 };

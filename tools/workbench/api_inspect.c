@@ -1,40 +1,59 @@
-/* Requests about one cell, unit or wire: its schematic, its values, why it has them, and its waveform. */
+/* Requests about one cell, unit or wire: its settings, its values, why it has them, and its waveform. */
 #include <inttypes.h>
 
+#include "circuit/signal_lookup.h"
 #include "read/netlist.h"
-#include "view/diagram.h"
 #include "view/why.h"
 #include "workbench/api.h"
 
-/* A circuit of more combinators than this is shown as what feeds the chosen unit. */
-enum { WHOLE_CIRCUIT = 16, DEEPEST = 40, LISTED_SIGNALS = 200 };
+enum { DEEPEST = 40, LISTED_SIGNALS = 200 };
 
+static bool put_site(wb_call *call, cmb_site site)
+{
+    wb_answer(call, "{sIsI}", "x", (json_int_t)site.x, "y", (json_int_t)site.y);
+    return site.unit == CMB_NONE ||
+           wb_answer(call, "{sI}", "id", (json_int_t)call->workspace->circuit->units.items[site.unit].id);
+}
+
+/* What lies at a place of the floor plan or the board. In a tile of several cells, a cell's first combinator
+ * stands for it. */
 static bool pick(wb_call *call)
 {
+    const cmb_circuit *circuit = call->workspace->circuit;
     cmb_site site;
     int64_t x, y;
 
     if (!wb_point(call, &x, &y))
         return false;
-    wb_floor_plan_update(&call->bench->plan, call->sim);
-    return !wb_floor_plan_find(&call->bench->plan, x, y, &site) ||
-           wb_answer(call, "{sIsIsI}", "x", (json_int_t)site.x, "y", (json_int_t)site.y, "id",
-                     (json_int_t)call->workspace->circuit->units.items[site.unit].id);
+    if (wb_flag(call, "plan")) {
+        wb_floor_plan_update(&call->bench->plan, call->sim);
+        return !wb_floor_plan_find(&call->bench->plan, x, y, &site) || put_site(call, site);
+    }
+    cmb_location place = cmb_cell_locate(&circuit->cell, x, y);
+
+    site = (cmb_site){CMB_NONE, place.x, place.y};
+    for (uint32_t i = (uint32_t)circuit->units.count; cmb_cell_count(&circuit->cell) > 1 && i-- > 0;) {
+        const cmb_unit *unit = &circuit->units.items[i];
+
+        site.unit = cmb_spot_equal(unit->cell, place.spot) && cmb_kind_is_combinator(unit->settings->kind)
+                        ? i
+                        : site.unit;
+    }
+    return !cmb_grid_contains(cmb_world_board(&call->sim->world), x, y) || put_site(call, site);
 }
 
 static void put_signals(wb_call *call, cmb_set *set)
 {
     const cmb_signals *signals = &call->sim->world.circuit->signals;
+    json_t *listed = json_array();
 
     cmb_set_sort_for_display(set, signals);
     for (size_t i = 0; i < CMB_MIN(set->count, LISTED_SIGNALS); i++) {
-        cmb_text_put(&call->scratch, i ? ", " : "");
         cmb_netlist_put_signal(&call->scratch, signals, set->items[i].signal);
-        cmb_text_printf(&call->scratch, " = %" PRId32, set->items[i].value);
+        json_array_append_new(listed, json_pack("[oi]", wb_take_scratch(call), set->items[i].value));
     }
-    if (set->count > LISTED_SIGNALS)
-        cmb_text_printf(&call->scratch, ", and %zu more", set->count - LISTED_SIGNALS);
-    wb_answer(call, "{so}", "signals", wb_take_scratch(call));
+    wb_answer(call, "{sosI}", "signals", listed, "unlisted",
+              (json_int_t)(set->count - json_array_size(listed)));
 }
 
 /* These reach a wire even where it has too many drivers to draw. */
@@ -46,17 +65,21 @@ static json_t *wires_of(wb_call *call, const cmb_unit *unit)
     for (size_t i = 0; i < CMB_COUNT(ports); i++) {
         if (ports[i].wire == CMB_NONE)
             continue;
-        cmb_text_put(&call->scratch, i < CMB_COUNT(unit->in) ? "in " : "out ");
         cmb_netlist_put_port(&call->scratch, call->workspace->circuit, ports[i]);
-        json_array_append_new(wires, json_pack("{sosisisi}", "name", wb_take_scratch(call), "number",
+        json_array_append_new(wires, json_pack("{sosisbsisisi}", "name", wb_take_scratch(call), "side",
+                                               (int)i % 2, "isOutput", i >= CMB_COUNT(unit->in), "number",
                                                (int)ports[i].wire, "dx", ports[i].dx, "dy", ports[i].dy));
     }
     return wires;
 }
 
-static void put_unit(wb_call *call, cmb_site site)
+static bool describe_unit(wb_call *call)
 {
     const cmb_world *world = &call->sim->world;
+    cmb_site site;
+
+    if (!wb_site(call, true, &site))
+        return false;
     const cmb_unit *unit = &world->circuit->units.items[site.unit];
     const cmb_settings *settings = cmb_world_unheld_settings(world, site);
     int32_t message = settings->kind == CMB_PANEL ? cmb_sim_shown(call->sim, site) : 0;
@@ -71,53 +94,17 @@ static void put_unit(wb_call *call, cmb_site site)
                   cmb_kind_has(settings->kind, CMB_HAS_SETTINGS), "pressable",
                   cmb_kind_is_source(settings->kind), "wires", wires_of(call, unit));
 
+    json_object_update_new(
+        facts, json_pack("{sosbsb}", "cell", wb_rect(cmb_site_cell(world->circuit, site)), "reads",
+                         !cmb_kind_is_source(settings->kind), "emits",
+                         cmb_kind_is_source(settings->kind) || cmb_kind_is_combinator(settings->kind)));
     cmb_site_put_name(&call->scratch, world, site);
     json_object_set_new(facts, "name", wb_take_scratch(call));
     cmb_netlist_put_formula(&call->scratch, world->circuit, unit, settings);
     json_object_set_new(facts, "formula", wb_take_scratch(call));
     if (settings->kind == CMB_CONSTANT)
         json_object_set_new(facts, "on", json_boolean(settings->constant.on));
-    wb_answer(call, "{so}", "unit", facts);
-}
-
-/* Goes less deep if that is too much to lay out. A refusal leaves the rest of the answer standing. */
-static void put_diagram(wb_call *call, cmb_diagram_options options)
-{
-    const cmb_circuit *circuit = call->sim->world.circuit;
-    cmb_diags diags = {0};
-    bool drawn;
-
-    while (!(drawn = cmb_diagram_render(circuit, &options, CMB_GRAPH_SVG, &call->scratch, &diags)) &&
-           options.depth > 1)
-        options.depth--;
-    if (!drawn)
-        cmb_text_put(&call->scratch, diags.list.items[diags.list.count - 1].message);
-    wb_answer(call, "{sosi}", drawn ? "svg" : "refusal", wb_take_scratch(call), "depth", options.depth);
-    cmb_diags_free(&diags);
-}
-
-static bool inspect(wb_call *call)
-{
-    const cmb_circuit *circuit = call->sim->world.circuit;
-    bool has_unit = wb_has(call, "id");
-    cmb_diagram_options options = {.sim = call->sim, .no_caption = true};
-    cmb_site site = {0};
-    int64_t depth;
-    char feeds[16];
-
-    if (!wb_integer(call, "depth", 1, DEEPEST, &depth) || !wb_site(call, has_unit, &site))
-        return false;
-    options.x = site.x;
-    options.y = site.y;
-    if (has_unit)
-        put_unit(call, site);
-    if (has_unit && cmb_circuit_count_combinators(circuit) > WHOLE_CIRCUIT) {
-        snprintf(feeds, sizeof feeds, "#%" PRIu32, circuit->units.items[site.unit].id);
-        options.feeds = feeds;
-        options.depth = (int)depth;
-    }
-    put_diagram(call, options);
-    return true;
+    return wb_answer(call, "o", facts);
 }
 
 /* The page names a wire as the user typed it, or by its number and the tile that owns the copy. */
@@ -133,7 +120,9 @@ static bool read_probe(wb_call *call, cmb_probe *probe)
         !wb_point(call, &x, &y))
         return false;
     *probe = cmb_probe_at_port(world, (cmb_port){(uint32_t)wire, 0, 0}, x, y, CMB_SIGNAL_NONE);
-    return true;
+    return !wb_has(call, "signal") || (wb_string(call, "signal", &name) &&
+                                       (probe->signal = cmb_signal_lookup(&world->circuit->signals, name,
+                                                                          &call->diags)) != CMB_SIGNAL_NONE);
 }
 
 static bool read_wire(wb_call *call)
@@ -185,11 +174,11 @@ static bool remove_wave(wb_call *call)
 }
 
 const wb_route wb_inspect_routes[] = {
-    {"pick", pick, false},
-    {"inspect", inspect, false},
-    {"wire", read_wire, false},
-    {"why", why, false},
-    {"add-wave", add_wave, true},
-    {"remove-wave", remove_wave, true},
+    {"pick", .on_bench = pick},
+    {"unit", .on_bench = describe_unit},
+    {"wire", .on_bench = read_wire},
+    {"why", .on_bench = why},
+    {"add-wave", .on_bench = add_wave, .changes = true},
+    {"remove-wave", .on_bench = remove_wave, .changes = true},
     {0},
 };

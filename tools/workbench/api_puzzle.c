@@ -1,5 +1,7 @@
-/* Requests that play the puzzle. Each is answered with the whole game. */
+/* Requests that play the puzzle. The page keeps its game as a level and the moves made, and each request
+ * plays those again, so any number of tabs can each have their own. */
 #include "base/source.h"
+#include "puzzle/progress.h"
 #include "puzzle/search.h"
 #include "workbench/api.h"
 
@@ -12,10 +14,29 @@ static json_t *rows_of(const puzzle_level *level, const puzzle_cells *cells)
     return rows;
 }
 
-static bool put_game(wb_call *call)
+/* The page hands it back, so that one hint carries on from the last. */
+static json_t *plan_of(const puzzle_game *game)
+{
+    json_t *turns = json_array();
+
+    for (int turn = 0; turn < game->level.turns; turn++)
+        json_array_append_new(turns, rows_of(&game->level, &game->plan.turns[turn]));
+    return turns;
+}
+
+static void read_plan(const json_t *turns, puzzle_game *game)
+{
+    for (size_t turn = 0; turn < (size_t)game->level.turns; turn++) {
+        for (size_t y = 0; y < (size_t)game->level.height; y++)
+            game->plan.turns[turn].rows[y] =
+                (uint32_t)json_integer_value(json_array_get(json_array_get(turns, turn), y)) &
+                UINT32_MAX >> (PUZZLE_WIDTH - game->level.width);
+    }
+}
+
+static bool put_game(wb_call *call, const puzzle_game *game)
 {
     static const char *const verdicts[] = {"playing", "won", "lost"};
-    const puzzle_game *game = call->bench->game;
     const puzzle_level *level = &game->level;
     puzzle_position next = puzzle_forecast(level, &game->now);
 
@@ -25,6 +46,8 @@ static bool put_game(wb_call *call)
     wb_answer(call, "{sosososo}", "alive", rows_of(level, &game->now.alive), "marks",
               rows_of(level, &game->now.marks), "hinted", rows_of(level, &game->hinted), "next",
               rows_of(level, &next.alive));
+    puzzle_put_moves(&call->scratch, game);
+    wb_answer(call, "{soso}", "moves", wb_take_scratch(call), "plan", plan_of(game));
     puzzle_put_status(&call->scratch, game);
     return wb_answer(call, "{sisisssoso}", "streak", game->now.streak, "goal", PUZZLE_STREAK, "verdict",
                      verdicts[puzzle_judge(level, &game->now)], "remark",
@@ -33,17 +56,18 @@ static bool put_game(wb_call *call)
 
 static bool list_levels(wb_call *call)
 {
-    json_t *names = json_array();
+    json_t *levels = json_array();
     bool read = true;
 
     for (int number = 1; read && number <= puzzle_level_count(); number++) {
         puzzle_level level;
 
         read = puzzle_level_built_in(&level, number, &call->diags);
-        json_array_append_new(names, cmb_json_text(read ? level.name : ""));
+        json_array_append_new(levels, json_pack("{sosb}", "name", cmb_json_text(read ? level.name : ""),
+                                                "won", puzzle_was_won(number)));
         puzzle_level_free(&level);
     }
-    return wb_answer(call, "{so}", "names", names) && read;
+    return wb_answer(call, "{sosi}", "levels", levels, "reached", puzzle_reached_level()) && read;
 }
 
 static bool read_level(wb_call *call, puzzle_level *level)
@@ -61,60 +85,54 @@ static bool read_level(wb_call *call, puzzle_level *level)
     return puzzle_level_parse(level, &source, &call->diags);
 }
 
-static bool start(wb_call *call)
-{
-    puzzle_level level = {0};
-    puzzle_game *game = read_level(call, &level) ? puzzle_game_new(&level, &call->diags) : NULL;
-
-    puzzle_level_free(&level);
-    if (!game)
-        return false;
-    puzzle_game_free(call->bench->game);
-    call->bench->game = game;
-    return put_game(call);
-}
-
-static bool has_game(wb_call *call)
-{
-    return call->bench->game || cmb_fail(&call->diags, "no level has been started");
-}
-
-static bool toggle(wb_call *call)
+static bool act(wb_call *call, puzzle_game *game, const char *action)
 {
     int64_t x, y;
 
-    if (!has_game(call) || !wb_point(call, &x, &y))
+    if (strcmp(action, "end-turn") == 0)
+        return puzzle_end_turn(game, &call->diags);
+    if (strcmp(action, "undo") == 0)
+        return puzzle_undo(game, &call->diags);
+    if (strcmp(action, "restart") == 0)
+        return puzzle_restart(game, &call->diags);
+    if (strcmp(action, "hint") == 0) {
+        puzzle_hint(game);
+        return true;
+    }
+    if (strcmp(action, "toggle") != 0)
+        return cmb_fail(&call->diags, "there is no action named '%s'", action);
+    if (!wb_point(call, &x, &y))
         return false;
-    puzzle_toggle(call->bench->game, x, y);
-    return put_game(call);
+    puzzle_toggle(game, x, y);
+    return true;
 }
 
-static bool end_turn(wb_call *call)
+/* Without an action, it starts the level or takes up the game that was left in it. */
+static bool play(wb_call *call)
 {
-    return has_game(call) && puzzle_end_turn(call->bench->game, &call->diags) && put_game(call);
-}
+    const char *action = wb_text(call, "action"), *moves;
+    puzzle_level level = {0};
+    puzzle_game *game = read_level(call, &level) ? puzzle_game_new(&level, &call->diags) : NULL;
+    bool played = game != NULL;
 
-static bool undo(wb_call *call)
-{
-    return has_game(call) && puzzle_undo(call->bench->game, &call->diags) && put_game(call);
-}
-
-static bool restart(wb_call *call)
-{
-    return has_game(call) && puzzle_restart(call->bench->game, &call->diags) && put_game(call);
-}
-
-static bool hint(wb_call *call)
-{
-    if (!has_game(call))
-        return false;
-    puzzle_hint(call->bench->game);
-    return put_game(call);
+    puzzle_level_free(&level);
+    if (game && action) {
+        read_plan(json_object_get(call->request, "plan"), game);
+        played = wb_string(call, "moves", &moves) && puzzle_make_moves(game, moves, &call->diags) &&
+                 act(call, game, action);
+    } else if (game) {
+        played = puzzle_resume(game, &call->diags);
+    }
+    if (played &&
+        !(puzzle_note_level(game, &call->diags) && (!action || puzzle_note_moves(game, &call->diags))))
+        cmb_text_printf(&game->remark, " Progress is not being saved: %s", call->diags.list.items[0].message);
+    played = played && put_game(call, game);
+    puzzle_game_free(game);
+    return played;
 }
 
 const wb_route wb_puzzle_routes[] = {
-    {"puzzle/levels", list_levels, false}, {"puzzle/start", start, false},
-    {"puzzle/toggle", toggle, false},      {"puzzle/end-turn", end_turn, false},
-    {"puzzle/undo", undo, false},          {"puzzle/restart", restart, false},
-    {"puzzle/hint", hint, false},          {0},
+    {"puzzle/levels", .aside = list_levels},
+    {"puzzle/play", .aside = play},
+    {0},
 };

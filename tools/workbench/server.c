@@ -11,24 +11,23 @@
 #include "base/embedded.h"
 #include "base/limits.h"
 #include "base/output.h"
-#include "workbench/api.h"
+#include "workbench/desk.h"
 
 enum {
     TOKEN_BYTES = 16,
     TOKEN_LENGTH = 2 * TOKEN_BYTES,
     MOST_CONNECTIONS = 64,
     IDLE_SECONDS = 120,
-    ROUNDS = 3
+    STACK_BYTES = 8 << 20, /* as much as the command line's parsers get */
 };
 
-extern const cmb_source cmb_embedded_page[];
+extern const cmb_source cmb_embedded_page[], cmb_embedded_codemirror[];
 
 struct wb_server {
     struct MHD_Daemon *daemon;
-    wb_bench *bench;
+    wb_desk *desk;
     uint16_t port;
     char token[TOKEN_LENGTH + 1];
-    bool out_of_memory;
 };
 
 /* One call from the library. `body` lasts from a POST's first call to its last. */
@@ -132,6 +131,7 @@ static void serve_file(exchange *e, const char *path)
     };
     const cmb_source *file = cmb_embedded_find(cmb_embedded_page, *path ? path : "index.html");
 
+    file = file ? file : cmb_embedded_find(cmb_embedded_codemirror, path);
     for (size_t i = 0; file && i < CMB_COUNT(types); i++) {
         if (cmb_path_has_extension(file->name, types[i][0])) {
             respond(e, MHD_HTTP_OK, types[i][1], file->text, file->size, MHD_RESPMEM_PERSISTENT);
@@ -151,7 +151,7 @@ static void serve_call(exchange *e, const char *path)
         refuse(e, MHD_HTTP_NOT_FOUND, "There is no such request.\n");
         return;
     }
-    wb_route_call(route, e->server->bench, *e->body, &answer);
+    wb_desk_answer(e->server->desk, route, *e->body, &answer);
     respond(e, MHD_HTTP_OK, "application/octet-stream", answer.items, answer.count, MHD_RESPMEM_MUST_FREE);
 }
 
@@ -174,7 +174,7 @@ static void take_part(void *context)
     }
 }
 
-/* Running out of memory must not jump through the library, so it is passed on once that has returned. */
+/* Running out of memory must not jump through the library, and costs only this connection. */
 static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *url,
                                   const char *method, const char *version, const char *data,
                                   size_t *data_size, void **body)
@@ -182,8 +182,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     exchange e = {context, connection, url, method, data, data_size, body, MHD_YES};
 
     (void)version;
-    e.server->out_of_memory = e.server->out_of_memory || !cmb_protect(take_part, &e);
-    return e.server->out_of_memory ? MHD_NO : e.result;
+    return cmb_protect(take_part, &e) ? e.result : MHD_NO;
 }
 
 static void on_completed(void *context, struct MHD_Connection *connection, void **body,
@@ -236,9 +235,10 @@ static bool start_daemon(wb_server *server, cmb_diags *diags)
         return cmb_hint(diags, "without --port, a free one is chosen");
     }
     server->daemon = MHD_start_daemon(
-        MHD_USE_AUTO, 0, NULL, NULL, on_request, server, MHD_OPTION_LISTEN_SOCKET, listener,
-        MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL, MHD_OPTION_CONNECTION_LIMIT,
-        (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL, on_request,
+        server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
+        MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
+        (unsigned)IDLE_SECONDS, MHD_OPTION_THREAD_STACK_SIZE, (size_t)STACK_BYTES, MHD_OPTION_END);
     return server->daemon || cmb_fail(diags, "the web server did not start");
 }
 
@@ -246,30 +246,26 @@ wb_server *wb_server_start(wb_bench *bench, uint16_t port, cmb_diags *diags)
 {
     wb_server *server = cmb_alloc(1, sizeof *server);
 
-    *server = (wb_server){.bench = bench, .port = port};
-    if (start_daemon(server, diags))
+    *server = (wb_server){.desk = wb_desk_open(bench, diags), .port = port};
+    if (server->desk && start_daemon(server, diags))
         return server;
-    free(server);
+    wb_server_stop(server);
     return NULL;
 }
 
 void wb_server_stop(wb_server *server)
 {
-    if (server)
+    if (!server)
+        return;
+    if (server->desk)
+        wb_desk_close(server->desk);
+    if (server->daemon)
         MHD_stop_daemon(server->daemon);
+    wb_desk_free(server->desk);
     free(server);
 }
 
 void wb_server_put_address(cmb_text *out, const wb_server *server)
 {
     cmb_text_printf(out, "http://127.0.0.1:%u/%s/", server->port, server->token);
-}
-
-/* A request takes a few rounds to read and answer, which should not each wait for a batch of ticks. */
-void wb_server_serve(wb_server *server, double seconds)
-{
-    for (int round = 0; round < ROUNDS; round++)
-        MHD_run_wait(server->daemon, round ? 0 : (int32_t)(1000 * seconds));
-    if (server->out_of_memory)
-        cmb_out_of_memory();
 }

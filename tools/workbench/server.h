@@ -6,12 +6,11 @@
 
 typedef struct wb_server wb_server;
 
-/* Port 0 is any free one. NULL on failure. */
+/* Serves on threads of its own, which have the bench until it stops. Port 0 is any free one. NULL on failure.
+ */
 wb_server *wb_server_start(wb_bench *bench, uint16_t port, cmb_diags *diags);
 void wb_server_stop(wb_server *server);
 /* With the token. */
 void wb_server_put_address(cmb_text *out, const wb_server *server);
-/* Answers, on this thread, the requests that come within so many seconds. It may return sooner. */
-void wb_server_serve(wb_server *server, double seconds);
 
 #endif

@@ -5,8 +5,7 @@
 
 #include "base/clock.h"
 
-/* 0 unless it is a regular file. */
-static uint64_t stamp_of(const char *path)
+uint64_t wb_file_stamp(const char *path)
 {
     struct stat facts;
 
@@ -20,7 +19,7 @@ static uint64_t stamp_of(const char *path)
 void wb_watchlist_add(void *list, const char *path)
 {
     wb_watchlist *files = list;
-    uint64_t stamp = stamp_of(path);
+    uint64_t stamp = wb_file_stamp(path);
 
     if (stamp && cmb_index_add(&files->paths, path, strlen(path)) == files->stamps.count)
         CMB_PUSH(files->stamps, stamp);
@@ -35,7 +34,7 @@ bool wb_watchlist_poll(wb_watchlist *list)
     list->polled_at = cmb_seconds();
     list->changing = false;
     for (size_t i = 0; i < list->stamps.count; i++) {
-        uint64_t stamp = stamp_of(list->paths.keys.items[i].bytes);
+        uint64_t stamp = wb_file_stamp(list->paths.keys.items[i].bytes);
 
         list->changing |= stamp != list->stamps.items[i];
         list->stamps.items[i] = stamp;

@@ -14,6 +14,8 @@ typedef struct wb_watchlist {
     bool changing;
 } wb_watchlist;
 
+/* Changes when the file is saved. 0 unless it is a regular file. */
+uint64_t wb_file_stamp(const char *path);
 /* Takes the list as context, to suit cmb_source_observe(). All but regular files are ignored. */
 void wb_watchlist_add(void *list, const char *path);
 /* True once a file has changed and then stayed as it is, so that half a save is not read. */

@@ -4,7 +4,7 @@
 #include "run/history.h"
 
 /* More ticks are kept than shown, so that stepping back seldom needs a replay. */
-enum { SHOWN_TICKS = 64, KEPT_TICKS = 256, MOST_WIRES = 24, MOST_SIGNALS = 6 };
+enum { KEPT_TICKS = 2 * WB_WIDEST_WAVES, MOST_WIRES = 24, MOST_SIGNALS = 6 };
 
 typedef struct wb_wave {
     cmb_probe probe;
@@ -102,6 +102,12 @@ void wb_waves_remove(wb_waves *waves, size_t number)
         waves->list.items[number] = waves->list.items[number + 1];
 }
 
+void wb_waves_clear(wb_waves *waves)
+{
+    while (waves->list.count)
+        wb_waves_remove(waves, 0);
+}
+
 static bool sample_since(wb_waves *waves, int64_t first, cmb_diags *diags)
 {
     int64_t present = waves->sim->tick;
@@ -172,9 +178,9 @@ static json_t *wave_json(const wb_waves *waves, const wb_wave *wave, int64_t fir
     return json_pack("{sosiso}", "name", cmb_json_text(wave->name), "hidden", hidden, "signals", curves);
 }
 
-json_t *wb_waves_json(wb_waves *waves, cmb_diags *diags)
+json_t *wb_waves_json(wb_waves *waves, int64_t span, cmb_diags *diags)
 {
-    int64_t first = CMB_MAX(waves->sim->tick + 1 - SHOWN_TICKS, cmb_sim_earliest_tick(waves->sim));
+    int64_t first = CMB_MAX(waves->sim->tick + 1 - span, cmb_sim_earliest_tick(waves->sim));
 
     if (waves->list.count && !sample_since(waves, first, diags))
         return NULL;
@@ -182,14 +188,13 @@ json_t *wb_waves_json(wb_waves *waves, cmb_diags *diags)
 
     CMB_EACH (wb_wave *, wave, waves->list)
         json_array_append_new(wires, wave_json(waves, *wave, first));
-    return json_pack("{sIsiso}", "first", (json_int_t)first, "span", SHOWN_TICKS, "wires", wires);
+    return json_pack("{sIsiso}", "first", (json_int_t)first, "span", (int)span, "wires", wires);
 }
 
 void wb_waves_free(wb_waves *waves)
 {
     if (waves->sim)
         cmb_sim_remove_hooks(waves->sim, waves);
-    while (waves->list.count)
-        wb_waves_remove(waves, 0);
+    wb_waves_clear(waves);
     free(waves->list.items);
 }

@@ -7,6 +7,8 @@
 #include "debug/probe.h"
 #include "run/sim.h"
 
+enum { WB_WIDEST_WAVES = 1024 };
+
 /* All zeros is empty. It must not move once it is attached. */
 typedef struct wb_waves {
     cmb_sim *sim;
@@ -18,8 +20,9 @@ typedef struct wb_waves {
 void wb_waves_attach(wb_waves *waves, cmb_sim *sim);
 bool wb_waves_add(wb_waves *waves, cmb_probe probe, cmb_diags *diags);
 void wb_waves_remove(wb_waves *waves, size_t number);
+void wb_waves_clear(wb_waves *waves);
 /* {"first": TICK, "span": TICKS, "wires": [{"name", "hidden", "signals": [{"name", "values"}]}]}, or NULL. */
-json_t *wb_waves_json(wb_waves *waves, cmb_diags *diags);
+json_t *wb_waves_json(wb_waves *waves, int64_t span, cmb_diags *diags);
 void wb_waves_free(wb_waves *waves);
 
 #endif

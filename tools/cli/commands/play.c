@@ -6,7 +6,7 @@
 #include "base/source.h"
 #include "cli/cli.h"
 #include "cli/terminal.h"
-#include "puzzle/game.h"
+#include "puzzle/progress.h"
 #include "puzzle/search.h"
 
 enum { BOARD_ROW = 3, BOARD_COLUMN = 2, DYING = 0xA8884A };
@@ -165,32 +165,11 @@ static cli_status play_on_screen(player *p)
     while (ok && !p->quit) {
         draw(p);
         ok = obey(p, cli_terminal_key(-1));
+        puzzle_note_level(p->game, NULL);
     }
     bool interrupted = cli_terminal_close();
 
     return !ok ? CLI_BAD_INPUT : interrupted ? CLI_INTERRUPTED : CLI_DONE;
-}
-
-/* moves = { X,Y | "/" } */
-static bool make_moves(puzzle_game *game, const char *moves, cmb_diags *diags)
-{
-    bool ok = true;
-
-    while (ok && *(moves += strspn(moves, " \t\n"))) {
-        size_t length = CMB_MAX(strcspn(moves, " \t\n/"), 1);
-        char *word = cmb_strndup(moves, length);
-        int64_t at[2];
-
-        if (*word == '/')
-            ok = puzzle_end_turn(game, diags);
-        else
-            ok = cmb_parse_integer_pair("--moves", word, 0, INT32_MAX, at, diags) &&
-                 (puzzle_toggle(game, at[0], at[1]) ||
-                  cmb_fail(diags, "--moves: cannot play %s. %s", word, cmb_text_string(&game->remark)));
-        free(word);
-        moves += length;
-    }
-    return ok;
 }
 
 static cli_status print_result(puzzle_game *game)
@@ -217,13 +196,14 @@ static cli_status print_result(puzzle_game *game)
 static cli_status play(cli_args *args)
 {
     const char *moves = cli_value(args, "moves");
-    player p = {.game = open_level(args->operands.count ? args->operands.items[0] : "1", &args->diags),
+    player p = {.game = args->operands.count ? open_level(args->operands.items[0], &args->diags)
+                                             : open_number(moves ? 1 : puzzle_reached_level(), &args->diags),
                 .diags = &args->diags};
     cli_status status = CLI_BAD_INPUT;
 
     if (p.game && !moves)
         status = play_on_screen(&p);
-    else if (p.game && make_moves(p.game, moves, &args->diags))
+    else if (p.game && puzzle_make_moves(p.game, moves, &args->diags))
         status = print_result(p.game);
     puzzle_game_free(p.game);
     return status;
@@ -241,7 +221,8 @@ const cli_command cli_command_play = {
     .summary = "play the puzzle on a board of combinators",
     .details =
         "Each turn you bring a few cells to life, and then a generation runs. Keep the target alive for "
-        "three turns to win. LEVEL is a built-in level's number, or a Lua file. The arrows move, space marks "
+        "three turns to win. LEVEL is a built-in level's number, or a Lua file; without it, the game goes on "
+        "from the level that you had reached. The arrows move, space marks "
         "a cell, Enter ends the turn, u undoes, r restarts, h gives a hint, n and p change the level, q "
         "quits. "
         "`combsim view` has the same game in the browser.",

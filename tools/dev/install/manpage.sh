@@ -47,6 +47,9 @@ The C compiler that builds native kernels, if not cc. Without one, kernels are i
 .TP
 .B XDG_CACHE_HOME
 Kernels are cached in combsim/ below this, or below ~/.cache.
+.TP
+.B XDG_STATE_HOME
+The workbench's work and the puzzle's progress are kept in combsim/ below this, or below ~/.local/state.
 .SH SEE ALSO
 The manual, in share/doc/combsim of the installation.
 ROFF

@@ -18,8 +18,8 @@ export default [
             }))],
         },
     },
-    { files: ["tools/workbench/page/*.js"], languageOptions: { globals: globals.browser } },
+    { files: ["tools/workbench/page/*.js"], languageOptions: { globals: { ...globals.browser, CodeMirror: "readonly" } } },
     { files: ["sim/view/player/*.js"], languageOptions: { globals: globals.browser, sourceType: "script" } },
     // Tests run under Node, and send some of their functions to the page.
-    { files: ["tests/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+    { files: ["tests/**/*.mjs", "tools/dev/**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

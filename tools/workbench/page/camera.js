@@ -2,8 +2,21 @@
 
 /** @import {Point, Rect} from "./types.js" */
 
-const CLICK_SLACK = 4;
+/**
+ * A drag that is not the camera's. A second finger cancels it.
+ * @typedef {{move: (event: PointerEvent) => void, end: (event: PointerEvent) => void, cancel: () => void}} Drag
+ */
+
+const CLICK_SLACK = { mouse: 4, finger: 10 };
 const FARTHEST = 2 ** 48;
+
+/**
+ * @param {MouseEvent} a
+ * @param {MouseEvent} b
+ */
+function apart(a, b) {
+    return Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
+}
 
 export class Camera {
     /** The point in the middle. */
@@ -33,7 +46,7 @@ export class Camera {
     }
 
     /**
-     * @param {MouseEvent} event
+     * @param {{clientX: number, clientY: number}} event
      * @returns {Point}
      */
     pointOf(event) {
@@ -71,6 +84,23 @@ export class Camera {
         this.changed();
     }
 
+    /** @param {Point} point */
+    sees(point) {
+        const { x, y, width, height } = this.visible();
+        return point.x >= x - 1 && point.x <= x + width && point.y >= y - 1 && point.y <= y + height;
+    }
+
+    /**
+     * Pans no further than it must to show the area.
+     * @param {Rect} area
+     */
+    include(area) {
+        const view = this.visible();
+        const right = Math.min(area.x - view.x, 0) || Math.max(area.x + area.width - view.x - view.width, 0);
+        const down = Math.min(area.y - view.y, 0) || Math.max(area.y + area.height - view.y - view.height, 0);
+        if (right || down) this.pan(right * this.scale, down * this.scale);
+    }
+
     /**
      * @param {number} factor
      * @param {Point} [fixed]
@@ -83,42 +113,63 @@ export class Camera {
     }
 
     /**
-     * @param {(event: PointerEvent) => boolean} pans whether a drag that starts so is the camera's
-     * @param {(event: PointerEvent) => void} clicked gets the press, if the pointer then stayed
+     * @param {PointerEvent} from where one finger was
+     * @param {PointerEvent} to
+     * @param {PointerEvent} other
      */
-    takeGestures(pans, clicked) {
-        /** @type {Map<number, {start: PointerEvent, last: PointerEvent, dragged: boolean}>} */
+    pinch(from, to, other) {
+        const middle = {
+            clientX: (to.clientX + other.clientX) / 2,
+            clientY: (to.clientY + other.clientY) / 2,
+        };
+        this.pan((from.clientX - to.clientX) / 2, (from.clientY - to.clientY) / 2);
+        this.zoom((apart(to, other) || 1) / (apart(from, other) || 1), this.pointOf(middle));
+    }
+
+    /**
+     * @param {(event: PointerEvent) => Drag | undefined} dragOf may take a press for a drag of its own
+     * @param {(event: PointerEvent) => void} clicked gets any other press, if the pointer then stayed
+     */
+    takeGestures(dragOf, clicked) {
+        /** @type {Map<number, {start: PointerEvent, last: PointerEvent, dragged: boolean, drag?: Drag}>} */
         const pointers = new Map();
-        const apart = (/** @type {MouseEvent} */ a, /** @type {MouseEvent} */ b) =>
-            Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
 
         this.element.addEventListener("contextmenu", (event) => event.preventDefault());
         this.element.addEventListener("pointerdown", (event) => {
-            if (!pans(event)) return;
-            pointers.set(event.pointerId, { start: event, last: event, dragged: false });
+            pointers.delete(event.pointerId);
+            const isAlone = pointers.size === 0;
+            for (const other of pointers.values()) {
+                other.drag?.cancel();
+                Object.assign(other, { drag: undefined, dragged: true });
+            }
+            pointers.set(event.pointerId, {
+                start: event,
+                last: event,
+                dragged: !isAlone,
+                drag: isAlone ? dragOf(event) : undefined,
+            });
             this.element.setPointerCapture(event.pointerId);
         });
         this.element.addEventListener("pointermove", (event) => {
             const pointer = pointers.get(event.pointerId);
-            if (!pointer || !(pointer.dragged ||= apart(event, pointer.start) > CLICK_SLACK)) return;
+            const slack = event.pointerType === "touch" ? CLICK_SLACK.finger : CLICK_SLACK.mouse;
+            if (!pointer || !(pointer.dragged ||= apart(event, pointer.start) > slack)) return;
             const other = [...pointers.values()].find((each) => each !== pointer);
-            if (other) {
-                other.dragged = true;
-                this.zoom(
-                    apart(event, other.last) / (apart(pointer.last, other.last) || 1),
-                    this.pointOf(other.last),
-                );
-            } else {
-                this.pan(pointer.last.clientX - event.clientX, pointer.last.clientY - event.clientY);
-            }
+            if (pointer.drag) pointer.drag.move(event);
+            else if (other) this.pinch(pointer.last, event, other.last);
+            else this.pan(pointer.last.clientX - event.clientX, pointer.last.clientY - event.clientY);
             pointer.last = event;
         });
         this.element.addEventListener("pointerup", (event) => {
             const pointer = pointers.get(event.pointerId);
             pointers.delete(event.pointerId);
-            if (pointer && !pointer.dragged && event.button === 0) clicked(pointer.start);
+            if (pointer?.drag) pointer.drag.end(event);
+            else if (pointer && !pointer.dragged && event.button === 0) clicked(pointer.start);
         });
-        this.element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
+        this.element.addEventListener("pointercancel", (event) => {
+            pointers.get(event.pointerId)?.drag?.cancel();
+            pointers.delete(event.pointerId);
+        });
         this.element.addEventListener(
             "wheel",
             (event) => {

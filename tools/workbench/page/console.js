@@ -1,8 +1,8 @@
 // The game's console, and the log of what the program has to say.
 
-import { byId, make, onClick, setPressed, typed } from "./dom.js";
-import { act, listen } from "./run.js";
-import { expand } from "./stage.js";
+import { byId, make, onSubmit, showError, typed } from "./dom.js";
+import { chooseTab, isInSight, onSight } from "./layout.js";
+import { act, listen, run } from "./run.js";
 
 const KEPT_ENTRIES = 500;
 
@@ -18,8 +18,19 @@ function append(entries) {
     if (entries.length === 0) return;
     log.append(...entries.map(({ kind, text }) => make("pre", kind, text)));
     while (log.childElementCount > KEPT_ENTRIES) log.firstElementChild?.remove();
-    if (entries.some(({ kind }) => kind === "error" || kind === "warning")) setExplaining(false);
     log.scrollTop = log.scrollHeight;
+    const alarms = entries.filter(({ kind }) => kind === "error" || kind === "warning");
+    if (alarms.length === 0 || isInSight("log")) return;
+    // What was said before this page opened is no news.
+    if (run.status) showError(alarms.map(({ text }) => text).join("\n"));
+    else chooseTab("console-pane");
+}
+
+function runCommand() {
+    if (!command.value.trim()) return;
+    act("console", { text: command.value });
+    recalled = earlier.push(command.value);
+    command.value = "";
 }
 
 /** @param {KeyboardEvent} event */
@@ -28,10 +39,7 @@ function onKey(event) {
 
     if (event.key === "Enter" && !event.shiftKey) {
         event.preventDefault();
-        if (!command.value.trim()) return;
-        act("console", { text: command.value });
-        recalled = earlier.push(command.value);
-        command.value = "";
+        runCommand();
     } else if (step && (command.value === earlier[recalled] || !command.value.includes("\n"))) {
         event.preventDefault();
         recalled = Math.max(Math.min(recalled + step, earlier.length), 0);
@@ -39,27 +47,9 @@ function onKey(event) {
     }
 }
 
-/** The console shares its panel with the answers of `why`. */
-export function isExplaining() {
-    return byId("console-panel").classList.contains("explaining");
-}
-
-/** @param {boolean} explaining */
-export function setExplaining(explaining) {
-    byId("console-panel").classList.toggle("explaining", explaining);
-    setPressed("show-why", explaining);
-    setPressed("show-console", !explaining);
-    log.scrollTop = log.scrollHeight;
-}
-
-export function focusConsole() {
-    expand(false);
-    setExplaining(false);
-    command.focus();
-}
-
 export function startConsole() {
-    onClick("show-console", focusConsole);
+    onSubmit("command-form", runCommand);
     command.addEventListener("keydown", onKey);
-    listen({ log: append });
+    onSight("log", () => (log.scrollTop = log.scrollHeight));
+    listen({ frame: ({ log: entries }) => append(entries) });
 }

@@ -38,11 +38,69 @@ export function setText(id, text) {
 }
 
 /**
- * @param {string} id
+ * Runs what the user asked for, and shows a failure.
  * @param {() => unknown} action
  */
-export function onClick(id, action) {
-    byId(id).addEventListener("click", () => action());
+export async function attempt(action) {
+    try {
+        await action();
+    } catch (error) {
+        showError(error);
+    }
+}
+
+/**
+ * @param {string | Element} target an element or its id
+ * @param {() => unknown} action
+ */
+export function onClick(target, action) {
+    (target instanceof Element ? target : byId(target)).addEventListener("click", () => attempt(action));
+}
+
+/**
+ * @param {string} id of a form
+ * @param {() => unknown} action
+ */
+export function onSubmit(id, action) {
+    byId(id).addEventListener("submit", (event) => {
+        event.preventDefault();
+        attempt(action);
+    });
+}
+
+/**
+ * @param {string} title
+ * @param {string} detail
+ * @param {() => unknown} action
+ */
+export function listItem(title, detail, action) {
+    const button = make("button");
+    button.append(make("b", "", title), make("span", "faint", detail));
+    onClick(button, action);
+    return button;
+}
+
+/**
+ * @param {KeyboardEvent} event
+ * @returns {import("./types.js").Point | undefined}
+ */
+export function arrowOf({ key }) {
+    return {
+        ArrowLeft: { x: -1, y: 0 },
+        ArrowRight: { x: 1, y: 0 },
+        ArrowUp: { x: 0, y: -1 },
+        ArrowDown: { x: 0, y: 1 },
+    }[key];
+}
+
+/**
+ * @param {string} name
+ * @param {BlobPart} content
+ */
+export function download(name, content) {
+    const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+    Object.assign(make("a"), { href, download: name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
 /**
@@ -80,9 +138,16 @@ export function messageOf(error) {
 const TOAST_MS = 8000;
 let toastTimer = 0;
 
+/** An open dialog hides and disables all that is outside it. */
+export function raiseNotices() {
+    const top = document.querySelector("dialog[open]") ?? document.body;
+    if (byId("notices").parentElement !== top) top.append(byId("notices"));
+}
+
 /** @param {unknown} error */
 export function showError(error) {
     const toast = byId("toast");
+    raiseNotices();
     toast.textContent = messageOf(error);
     toast.hidden = false;
     clearTimeout(toastTimer);
@@ -113,7 +178,8 @@ export function coalesced(job) {
 /**
  * @param {number} count
  * @param {string} noun in the singular
+ * @param {string} [plural]
  */
-export function counted(count, noun) {
-    return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count, noun, plural = `${noun}s`) {
+    return `${grouped(count)} ${count === 1 ? noun : plural}`;
 }

@@ -1,127 +1,104 @@
-// The chosen cell or entity: its schematic with live values, its settings, and the chosen wire.
+// What is chosen, and the schematic that shows it. A small circuit is drawn whole, with its values. A large one
+// is drawn as blocks until a unit is chosen, and then as what feeds that unit or what it drives.
 
 import { ask } from "./api.js";
-import { isExplaining, setExplaining } from "./console.js";
-import { byId, coalesced, make, messageOf, onClick, setText, typed } from "./dom.js";
-import { act, listen, run } from "./run.js";
+import { byId, coalesced, messageOf, onClick, setText, showError, typed } from "./dom.js";
+import { isInSight, onSight } from "./layout.js";
+import { listen, run } from "./run.js";
 import { highlight, showDiagram, showNote, startSchematic } from "./schematic.js";
-import { expand, redraw, stage } from "./stage.js";
+import { redraw, stage } from "./stage.js";
+import { showUnit } from "./unit.js";
+import { showWire } from "./wire.js";
+import { connectPart, isConnecting } from "./wiring.js";
 
 /** @import {Part} from "./schematic.js" */
-/** @import {Inspection, Site, Status, Unit} from "./types.js" */
+/** @import {Circuit, Site, Status, Unit} from "./types.js" */
 
+const WHOLE_CIRCUIT = 16; // combinators
 const REST = 5; // times as long as a diagram took, so that a run keeps its pace
 const SHORTEST_REST_MS = 120;
 const DEEPEST = 40;
-const NO_WIRE = "Click a wire in the schematic to ask why it has its value.";
 
-const formula = typed("formula", HTMLInputElement);
 const depth = typed("depth", HTMLInputElement);
+const direction = typed("direction", HTMLSelectElement);
 
-/** @type {?Site} */
-let site = null;
-/** @type {?Unit} */
-let unit = null;
-/** @type {?Part} */
-let wire = null;
-/** Units that `why` goes back through: 0 is its default. */
-let whyDepth = 0;
+/** @type {{site: Site, unit: ?Unit, wire: ?(Part & {kind: "wire" | "unit"})}} */
+export const chosen = { site: { x: 0, y: 0 }, unit: null, wire: null };
+
+/** The blocks that have been opened, in that order. @type {string[]} */
+let opened = [];
 let drawnSubject = "";
+let drawnBlocks = "";
 let drawnMoment = "";
 let endRest = () => {};
 
-function wireRequest() {
-    return site && wire && { wire: wire.number, x: site.x + wire.dx, y: site.y + wire.dy };
+function isLarge() {
+    return (run.circuit?.combinators ?? 0) > WHOLE_CIRCUIT;
 }
 
 export function markChosen() {
-    stage.chosen = stage.plan
-        ? (unit?.footprint ?? null)
-        : site && { x: site.x, y: site.y, width: 1, height: 1 };
+    const { site, unit } = chosen;
+    const own = run.circuit?.cells === 1 ? { x: site.x, y: site.y, width: 1, height: 1 } : null;
+    stage.chosen = (stage.plan ? unit?.footprint : (unit?.cell ?? own)) ?? null;
     redraw("cursor");
 }
 
-/** @param {Unit["wires"][number]} port */
-function wireButton(port) {
-    const button = Object.assign(make("button", "", port.name), { type: "button" });
-    button.addEventListener("click", () => choosePart({ kind: "wire", ...port }));
-    return button;
+function markParts() {
+    const { id } = chosen.site;
+    highlight([chosen.wire, id ? { kind: "unit", number: id, dx: 0, dy: 0 } : null]);
 }
 
-/** @param {?Unit} fresh */
-function showUnit(fresh) {
-    const same = unit && fresh && unit.name === fresh.name && unit.formula === fresh.formula;
-    unit = fresh;
-    byId("unit").hidden = !unit;
+async function refreshCards() {
+    const { site } = chosen;
+    // The unit may be gone from a new version of the circuit.
+    const unit = site.id ? await ask("unit", site).catch(() => null) : null;
+    if (site !== chosen.site) return;
+    if (!unit) delete site.id;
+    chosen.unit = unit;
+    showUnit();
     markChosen();
-    if (!unit) return;
-    setText("unit-name", unit.name);
-    setText("unit-note", [unit.prototype, unit.note].filter(Boolean).join(" · "));
-    setText("switch", unit.on ? "Switch off" : "Switch on");
-    byId("switch").hidden = unit.on === undefined;
-    byId("press").hidden = !unit.pressable || unit.on === true;
-    formula.hidden = byId("apply").hidden = !unit.editable;
-    if (same) return;
-    formula.value = unit.formula;
-    byId("unit-wires").replaceChildren(...unit.wires.map(wireButton));
+    await showWire();
 }
 
-async function showWire() {
-    const request = wireRequest();
-    let why = request ? "Pause, and this says why the wire has its value." : NO_WIRE;
-    if (request) {
-        const { name, signals } = await ask("wire", request);
-        setText("wire-name", name);
-        setText("wire-signals", signals || "no signal");
-    }
-    if (request && isExplaining() && !run.status?.playing) {
-        why = (await ask("why", { ...request, depth: whyDepth })).text || "Nothing drives this wire.";
-    }
-    byId("wire").hidden = !request;
-    setText("why", why);
+function view() {
+    const { x, y, id } = chosen.site;
+    if (!isLarge())
+        return { heading: run.circuit?.isCell ? `Cell ${x}, ${y}` : "Schematic", request: { x, y } };
+    if (!id) return { heading: "Blocks", request: { open: opened } };
+    const wanted = Math.min(Math.max(Math.round(depth.valueAsNumber) || 1, 1), DEEPEST);
+    return {
+        heading: chosen.unit?.name ?? "",
+        request: { x, y, id, depth: wanted, drives: direction.value === "drives" },
+    };
 }
 
-/**
- * @param {Site} shown
- * @param {Inspection} answer
- * @param {number} wantedDepth
- */
-function headingOf(shown, answer, wantedDepth) {
-    if (answer.depth === 0) return run.circuit?.isCell ? `Cell ${shown.x}, ${shown.y}` : "Schematic";
-    const cut = answer.depth < wantedDepth ? `, cut to ${answer.depth} back` : "";
-    return `What feeds ${answer.unit?.name}${cut}`;
-}
+async function refreshDiagram() {
+    const { heading, request } = view();
+    const subject = JSON.stringify({ ...request, x: 0, y: 0 });
+    const blocks = request.open ? `${run.status?.loads} ${subject}` : "";
 
-/** @param {Site} shown */
-async function showSite(shown) {
-    const wantedDepth = Math.min(Math.max(Math.round(depth.valueAsNumber) || 1, 1), DEEPEST);
-    const answer = await ask("inspect", { ...shown, depth: wantedDepth });
-    const subject = answer.depth ? `${shown.id} ${answer.depth}` : "whole";
-    /** @type {?Part} */
-    const chosenUnit = shown.id ? { kind: "unit", number: shown.id, dx: 0, dy: 0 } : null;
-
-    if (site !== shown) return;
-    if (answer.svg) showDiagram(answer.svg, subject !== drawnSubject);
-    else
-        showNote(
-            `${answer.refusal}. Choose ${answer.depth ? "one of its wires below" : "one unit on the floor plan"}.`,
-        );
-    drawnSubject = subject;
-    setText("subject", headingOf(shown, answer, wantedDepth));
-    byId("depth-label").hidden = answer.depth === 0;
-    showUnit(answer.unit ?? null);
-    highlight([wire, chosenUnit].filter((part) => part !== null));
-}
-
-const refresh = coalesced(async () => {
-    const start = performance.now();
-    if (!site) return;
+    setText("subject", heading);
+    setText("overview", request.open ? "Fold again" : "Blocks");
+    byId("overview").hidden = !request.id && !request.open?.length;
+    byId("reach").hidden = !request.id;
+    if (!isInSight("schematic") || (blocks && blocks === drawnBlocks)) return;
+    if (blocks && subject !== drawnSubject) showNote("Drawing…");
     try {
-        await showSite(site);
-        await showWire();
+        const answer = await ask("diagram", request);
+        showDiagram(answer.svg, subject !== drawnSubject);
+        if (request.depth && answer.depth < request.depth)
+            setText("subject", `${heading}, cut to ${answer.depth}`);
+        if (!run.circuit?.units) showNote("Nothing here yet. Choose Add, or type in the netlist.");
     } catch (error) {
-        clear(messageOf(error));
+        showNote(messageOf(error));
     }
+    [drawnSubject, drawnBlocks] = [subject, blocks];
+    markParts();
+}
+
+const redrawDiagram = coalesced(async () => {
+    const start = performance.now();
+    await refreshDiagram();
     if (!run.status?.playing) return;
     await new Promise((resolve) => {
         endRest = () => resolve(undefined);
@@ -129,51 +106,48 @@ const refresh = coalesced(async () => {
     });
 });
 
-function refreshNow() {
+const refresh = coalesced(async () => {
+    if (!run.circuit) return;
+    await refreshCards();
+    redrawDiagram();
+    if (run.status?.playing) await new Promise((resolve) => setTimeout(resolve, SHORTEST_REST_MS));
+});
+
+export function refreshNow() {
     endRest();
-    refresh();
+    markParts();
+    return refresh();
 }
 
-/** @param {string} note */
-function clear(note) {
-    site = wire = null;
-    drawnSubject = "";
-    showNote(note);
-    showUnit(null);
-    setText("subject", "Schematic");
-    setText("why", NO_WIRE);
-    byId("wire").hidden = byId("depth-label").hidden = true;
-}
-
-/** @param {Site} chosen */
-export function inspect(chosen) {
-    if (chosen.id !== undefined) wire = null;
-    site = chosen;
-    expand(false);
-    markChosen();
-    refreshNow();
-}
-
-export function addWave() {
-    const request = wireRequest();
-    if (request) act("add-wave", request);
-}
-
-/** @param {boolean} deeper */
-export function askWhy(deeper) {
-    setExplaining(true);
-    if (!wire) return;
-    whyDepth = deeper ? Math.min((whyDepth || (run.circuit?.isCell ? 2 : 6)) + 2, DEEPEST) : 0;
-    if (run.status?.playing) act("play", { playing: false });
-    refreshNow();
+/** @param {Site} site */
+export function inspect(site) {
+    if (site.id !== undefined) chosen.wire = null;
+    chosen.site = site;
+    return refreshNow();
 }
 
 /** @param {Part} part */
-function choosePart(part) {
-    if (!site) return;
-    if (part.kind === "unit") return inspect({ x: site.x, y: site.y, id: part.number });
-    wire = part;
-    refreshNow();
+export function choosePart(part) {
+    const { x, y } = chosen.site;
+    if (part.kind === "box") opened = [...opened, part.name];
+    else if (part.kind === "unit") return inspect({ x, y, id: part.number });
+    else chosen.wire = part;
+    return refreshNow();
+}
+
+/**
+ * @param {Circuit} circuit
+ * @param {boolean} isNew
+ */
+async function meet(circuit, isNew) {
+    chosen.wire = null;
+    if (!isNew) return;
+    const { x, y, width, height } = circuit.isCell
+        ? (await ask("extent")).extent
+        : { x: 0, y: 0, width: 0, height: 0 };
+    const middle = await ask("pick", { x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) });
+    chosen.site = { x: middle.x ?? 0, y: middle.y ?? 0, id: middle.id };
+    [opened, drawnSubject] = [[], ""];
 }
 
 /** @param {Status} status */
@@ -186,27 +160,21 @@ function followStatus(status) {
 }
 
 export function startInspector() {
-    startSchematic(choosePart);
-    onClick("add-wave", addWave);
-    onClick("ask-why", () => askWhy(false));
-    onClick("show-why", () => askWhy(false));
-    onClick("deeper", () => askWhy(true));
-    onClick("switch", () => act("operate", { ...site }));
-    onClick("press", () => act("operate", { ...site, press: true }));
-    depth.addEventListener("input", refreshNow);
-    byId("unit").addEventListener("submit", (event) => {
-        event.preventDefault();
-        act("formula", { ...site, formula: formula.value });
+    let wasInSight = true;
+
+    startSchematic(
+        (part) => (isConnecting() ? connectPart(part) : choosePart(part)).catch(showError),
+        isConnecting,
+    );
+    for (const field of [depth, direction]) field.addEventListener("input", refreshNow);
+    onClick("overview", () => {
+        if (!chosen.site.id) opened = opened.slice(0, -1);
+        return inspect({ x: chosen.site.x, y: chosen.site.y });
     });
-    listen({
-        circuit(circuit, isNew) {
-            wire = null;
-            showUnit(null);
-            if (isNew)
-                clear(
-                    `Click ${circuit.isCell ? "a cell" : "an entity"} to see its schematic, with the values on its wires.`,
-                );
-        },
-        status: followStatus,
-    });
+    new ResizeObserver(() => {
+        if (!wasInSight) refreshNow();
+        wasInSight = isInSight("schematic");
+    }).observe(byId("schematic-panel"));
+    onSight("why", refreshNow);
+    listen({ circuit: meet, status: followStatus });
 }

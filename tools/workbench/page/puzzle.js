@@ -1,14 +1,17 @@
-// The puzzle. The program keeps the game and its rules; this only shows it.
+// The puzzle. This tab keeps its own game as a level and moves, and the program knows the rules.
 
-import { askInTurn } from "./api.js";
+import { ask } from "./api.js";
 import { byId, make, onClick, setText, showError, typed } from "./dom.js";
 
-/** @import {Game, GameRequest} from "./types.js" */
+/** @import {Game} from "./types.js" */
 
 const field = byId("field");
 
 /** @type {?Game} */
 let game = null;
+/** @type {{number: number} | {text: string}} */
+let level = { number: 1 };
+let lastRequest = Promise.resolve();
 /** @type {HTMLButtonElement[]} */
 let levels = [];
 /** @type {HTMLButtonElement[]} */
@@ -21,9 +24,7 @@ function buildField({ width, alive }) {
     cells = Array.from({ length: width * alive.length }, (_, i) => {
         const cell = make("button");
         cell.tabIndex = i === 0 ? 0 : -1;
-        cell.addEventListener("click", () =>
-            send("puzzle/toggle", { x: i % width, y: Math.floor(i / width) }),
-        );
+        cell.addEventListener("click", () => play("toggle", { x: i % width, y: Math.floor(i / width) }));
         return cell;
     });
     field.replaceChildren(...cells);
@@ -67,23 +68,45 @@ function show(shown) {
         ...Array.from({ length: shown.goal }, (_, i) => make("i", i < shown.streak ? "lit" : "")),
     );
     byId("next-level").hidden = !hasNext;
-    Object.assign(byId("end-turn"), { hidden: hasNext, disabled: shown.verdict !== "playing" });
+    typed("end-turn", HTMLButtonElement).disabled = shown.verdict !== "playing";
     levels.forEach((button, i) => button.setAttribute("aria-pressed", String(i + 1 === shown.number)));
     if (shown.verdict === "won") levels[shown.number - 1]?.classList.add("won");
 }
 
 /**
- * @param {GameRequest} name
- * @param {object} [request]
+ * Each request is made from the answer to the one before.
+ * @param {() => Promise<void>} job
  */
-function send(name, request) {
-    return askInTurn(name, request).then(show, showError);
+function inOrder(job) {
+    return (lastRequest = lastRequest.then(job).catch(showError));
+}
+
+/**
+ * @param {"toggle" | "end-turn" | "undo" | "restart" | "hint"} action
+ * @param {object} [place]
+ */
+function play(action, place) {
+    return inOrder(async () => {
+        if (!game) return;
+        const { moves, plan, hinted } = game;
+        const next = await ask("puzzle/play", { ...level, ...place, action, moves, plan });
+        show(action === "toggle" ? { ...next, hinted } : next);
+    });
+}
+
+/** @param {typeof level} wanted */
+function start(wanted) {
+    return inOrder(async () => {
+        show(await ask("puzzle/play", wanted));
+        level = wanted;
+        levels[(game?.number ?? 0) - 1]?.scrollIntoView({ block: "nearest", inline: "center" });
+    });
 }
 
 /** @param {number} step */
 function changeLevel(step) {
     const number = (game?.number ?? 0) + step;
-    if (number >= 1 && number <= levels.length) send("puzzle/start", { number });
+    if (number >= 1 && number <= levels.length) start({ number });
 }
 
 /**
@@ -97,10 +120,10 @@ function moveFocus(right, down) {
 
 /** @type {Record<string, () => unknown>} */
 export const puzzleKeys = {
-    Enter: () => send("puzzle/end-turn"),
-    u: () => send("puzzle/undo"),
-    r: () => send("puzzle/restart"),
-    h: () => send("puzzle/hint"),
+    Enter: () => play("end-turn"),
+    u: () => play("undo"),
+    r: () => play("restart"),
+    h: () => play("hint"),
     n: () => changeLevel(1),
     p: () => changeLevel(-1),
     ArrowLeft: () => moveFocus(-1, 0),
@@ -109,34 +132,39 @@ export const puzzleKeys = {
     ArrowDown: () => moveFocus(0, 1),
 };
 
-/** Starts the first level, unless a game is going. */
+/** Goes on from the level that was reached, unless a game is going. */
 export async function enterPuzzle() {
     if (levels.length) return;
-    const { names } = await askInTurn("puzzle/levels");
-    levels = names.map((name) => make("button", "", name));
+    const { levels: known, reached } = await ask("puzzle/levels");
+    levels = known.map(({ name, won }) => {
+        const button = make("button", won ? "won" : "");
+        button.append(make("span", "", name));
+        button.setAttribute("aria-label", name);
+        return button;
+    });
     byId("levels").replaceChildren(
         ...levels.map((button, i) => {
             const item = make("li");
-            button.addEventListener("click", () => send("puzzle/start", { number: i + 1 }));
+            button.addEventListener("click", () => start({ number: i + 1 }));
             item.append(button);
             return item;
         }),
     );
-    await send("puzzle/start", { number: 1 });
+    await start({ number: reached });
 }
 
 export function startPuzzle() {
     const file = typed("level-file", HTMLInputElement);
 
     onClick("end-turn", puzzleKeys.Enter);
-    onClick("undo", puzzleKeys.u);
+    onClick("undo-move", puzzleKeys.u);
     onClick("restart", puzzleKeys.r);
     onClick("hint", puzzleKeys.h);
-    onClick("next-level", puzzleKeys.n);
+    onClick("next-level", () => game?.verdict === "won" && changeLevel(1));
     file.addEventListener("change", async () => {
         const text = await file.files?.[0]?.text();
         file.value = "";
         file.blur();
-        if (text !== undefined) send("puzzle/start", { text });
+        if (text !== undefined) start({ text });
     });
 }

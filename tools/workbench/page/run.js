@@ -1,19 +1,20 @@
 // Follows the run: fetches frames, one at a time, and tells the panels.
 
 import { ask, askInTurn, Gone } from "./api.js";
-import { messageOf, showError } from "./dom.js";
+import { attempt, messageOf, showError } from "./dom.js";
 
-/** @import {Answers, Circuit, Frame, LogEntry, Status, Window} from "./types.js" */
+/** @import {Answers, Circuit, Frame, Status, Window} from "./types.js" */
 
 const IDLE_MS = 250;
+const RETRY_MS = 1500;
 
 /**
  * @typedef {object} Listener
- * @property {(circuit: Circuit, isNew: boolean) => unknown} [circuit] not new if the same file was reloaded
+ * @property {(circuit: Circuit, isNew: boolean) => unknown} [circuit] not new if it is a version of the last, on the same board
  * @property {(status: Status) => void} [status]
  * @property {(frame: Frame, window: Window) => void} [picture]
- * @property {(entries: LogEntry[]) => void} [log]
- * @property {(message: string) => void} [ended]
+ * @property {(frame: Frame) => void} [frame] gets even those that bring nothing new of the run
+ * @property {(message: string) => void} [unreachable]
  */
 
 /** @type {Listener[]} */
@@ -26,6 +27,9 @@ let version = -1;
 let logged = 0;
 let hurried = false;
 let wake = () => {};
+let lastWindow = "";
+/** @type {((status: Status) => void)[]} */
+const awaitingStatus = [];
 
 /** @param {Listener} listener */
 export function listen(listener) {
@@ -39,13 +43,29 @@ export function hurry() {
 }
 
 /**
+ * Once the panels show all that has been changed so far.
+ * @returns {Promise<Status>}
+ */
+export function nextStatus() {
+    hurry();
+    return new Promise((resolve) => awaitingStatus.push(resolve));
+}
+
+/** @param {string} extension */
+export function fileName(extension) {
+    const name = run.circuit?.name ?? run.circuit?.title.replace(/\.\w+$/, "") ?? "";
+    return `${name.replace(/[^\p{L}\p{N}_-]+/gu, "-").slice(0, 60) || "circuit"}.${extension}`;
+}
+
+/**
  * Changes the run, and shows the result.
  * @template {keyof Answers} Name
  * @param {Name} name
  * @param {object} [request]
+ * @param {import("./api.js").Extras} [extras]
  */
-export function change(name, request) {
-    return askInTurn(name, request).finally(hurry);
+export function change(name, request, extras) {
+    return askInTurn(name, request, extras).finally(hurry);
 }
 
 /**
@@ -59,31 +79,36 @@ export function act(name, request) {
 
 /** @param {Circuit} circuit */
 function identity(circuit) {
-    return JSON.stringify([circuit.title, circuit.isCell, circuit.grid]);
+    return JSON.stringify([circuit.subject, circuit.isCell, circuit.cells, circuit.grid]);
 }
 
 async function meetCircuit() {
     const circuit = await ask("describe");
-    const isNew = !run.circuit || identity(circuit) !== identity(run.circuit) || circuit.pasted;
+    const isNew = !run.circuit || identity(circuit) !== identity(run.circuit);
     run.circuit = circuit;
-    for (const listener of listeners) await listener.circuit?.(circuit, isNew);
+    for (const listener of listeners) await attempt(() => listener.circuit?.(circuit, isNew));
 }
 
-/**
- * @param {Window} window
- * @param {boolean} moved
- */
-async function fetchFrame(window, moved) {
-    const frame = await ask("frame", { ...window, version: moved ? -1 : version, logged });
+/** @param {Window} window */
+async function fetchFrame(window) {
+    const key = JSON.stringify([window, window.outlines && run.status?.revision]);
+    const moved = key !== lastWindow;
+    const frame = await ask("frame", {
+        ...window,
+        outlines: moved && window.outlines,
+        version: moved ? -1 : version,
+        logged,
+    });
     const { status } = frame;
     ({ version, logged } = frame);
-    for (const listener of listeners) listener.log?.(frame.log);
+    lastWindow = key;
+    for (const listener of listeners) listener.frame?.(frame);
     if (!status) return;
     if (status.loads === run.status?.loads) {
         for (const listener of listeners) listener.picture?.(frame, window);
     } else {
         await meetCircuit();
-        version = -1;
+        lastWindow = "";
         hurry();
     }
     run.status = status;
@@ -91,26 +116,29 @@ async function fetchFrame(window, moved) {
 }
 
 /**
- * Goes on until the program ends.
- * @param {() => {window: Window, moved: boolean}} look what to fetch next
+ * Goes on for good, whatever fails.
+ * @param {() => Window} look what to fetch next
  */
 export async function follow(look) {
     for (;;) {
-        const { window, moved } = look();
-        let failed = false;
+        const awaiting = awaitingStatus.length;
+        let rest = 0;
         hurried = false;
         try {
-            await fetchFrame(window, moved);
+            await fetchFrame(look());
+            for (const resolve of awaitingStatus.splice(0, awaiting))
+                resolve(/** @type {Status} */ (run.status));
+            rest = hurried || run.status?.playing ? 0 : IDLE_MS;
         } catch (error) {
             if (error instanceof Gone)
-                return listeners.forEach((listener) => listener.ended?.(messageOf(error)));
-            showError(error);
-            failed = true;
+                listeners.forEach((listener) => listener.unreachable?.(messageOf(error)));
+            else showError(error);
+            [rest, lastWindow] = [RETRY_MS, ""];
         }
-        if (failed || (!hurried && !run.status?.playing)) {
+        if (rest) {
             await new Promise((resolve) => {
                 wake = () => resolve(undefined);
-                setTimeout(wake, IDLE_MS);
+                setTimeout(wake, rest);
             });
         }
         await new Promise(requestAnimationFrame);

@@ -7,7 +7,7 @@ import { byId, freshContext, onClick, setPressed, setText, showError, typed } fr
 import { drawGrid, drawOutlines, onScreen, OUTLINE_SCALE } from "./outlines.js";
 import { hurry, listen, run } from "./run.js";
 
-/** @import {Cell, Frame, Outlines, Rect, Window} from "./types.js" */
+/** @import {Cell, Frame, Outlines, Point, Rect, Status, Window} from "./types.js" */
 
 const MARGIN = 0.1; // of the view, fetched on each side
 const LARGEST_SIDE = 4096;
@@ -24,8 +24,8 @@ export const camera = new Camera(canvases.cursor, () => {
     hurry();
 });
 
-/** @type {{plan: boolean, chosen: ?Rect, ghost: Cell[], changedView: () => void}} */
-export const stage = { plan: false, chosen: null, ghost: [], changedView() {} };
+/** @type {{plan: boolean, chosen: ?Rect, cursor: ?Point, ghost: Cell[], stroke: Cell[], changedView: () => void}} */
+export const stage = { plan: false, chosen: null, cursor: null, ghost: [], stroke: [], changedView() {} };
 
 /** @type {?Rect} */
 let imageArea = null;
@@ -33,7 +33,6 @@ let imageArea = null;
 let outlines = null;
 /** @type {?Rect} */
 let extent = null;
-let lastLook = "";
 /** @type {Set<keyof canvases>} */
 const stale = new Set();
 
@@ -54,9 +53,14 @@ const painters = {
         if (!stage.plan) drawGrid(context, view, camera.scale);
     },
     cursor(context, view) {
+        const side = Math.max(1, 1 / camera.scale);
+        const cellAt = (/** @type {Point} */ at) =>
+            onScreen({ ...at, width: side, height: side }, view, camera.scale);
         context.fillStyle = "#6cb8ffaa";
-        for (const [x, y] of stage.ghost)
-            context.fillRect(...onScreen({ x, y, width: 1, height: 1 }, view, camera.scale));
+        for (const [x, y] of [...stage.ghost, ...stage.stroke]) context.fillRect(...cellAt({ x, y }));
+        context.strokeStyle = "#ffffffb0";
+        context.lineWidth = 1;
+        if (stage.cursor) context.strokeRect(...cellAt(stage.cursor));
         if (!stage.chosen) return;
         const [x, y, width, height] = onScreen(stage.chosen, view, camera.scale);
         context.strokeStyle = stage.plan ? "#ffffff" : "#6cb8ff";
@@ -102,21 +106,15 @@ export function look() {
     const grid = stage.plan ? undefined : run.circuit?.grid;
     const [x, width] = cover(view.x, view.width, shrink, grid?.width ?? 0);
     const [y, height] = cover(view.y, view.height, shrink, grid?.height ?? 0);
-    const outlined = stage.plan && camera.scale >= OUTLINE_SCALE;
-    const key = [
+    return {
         x,
         y,
         width,
         height,
         shrink,
-        stage.plan,
-        outlined,
-        run.status?.loads,
-        outlined && run.status?.revision,
-    ];
-    const moved = key.join() !== lastLook;
-    lastLook = key.join();
-    return { window: { x, y, width, height, shrink, plan: stage.plan, outlines: moved && outlined }, moved };
+        plan: stage.plan,
+        outlines: stage.plan && camera.scale >= OUTLINE_SCALE,
+    };
 }
 
 /**
@@ -124,9 +122,9 @@ export function look() {
  * @param {Window} window
  */
 function takePicture(frame, { x, y, width, height, shrink, plan }) {
-    if (!frame.pixels || plan !== stage.plan) return;
+    if (plan !== stage.plan) return;
     if (image.width !== width || image.height !== height) Object.assign(image, { width, height });
-    image.getContext("2d")?.putImageData(new ImageData(frame.pixels, width, height), 0, 0);
+    image.getContext("2d")?.putImageData(new ImageData(frame.bytes, width, height), 0, 0);
     imageArea = { x, y, width: width * shrink, height: height * shrink };
     if (frame.outlines !== undefined) {
         outlines = frame.outlines;
@@ -138,9 +136,10 @@ function takePicture(frame, { x, y, width, height, shrink, plan }) {
 }
 
 function fitExtent() {
-    if (!extent) return;
+    camera.moved = false;
+    if (!extent || !camera.element.clientWidth) return;
     const bounded = stage.plan || !run.circuit?.open;
-    camera.fit(extent, 30, 40);
+    camera.fit(extent, 14, 40);
     camera.smallest = bounded ? Math.min(camera.scale / 8, 1) : 2 ** -36;
 }
 
@@ -154,16 +153,10 @@ export async function fit() {
 export function showPlan(plan) {
     stage.plan = plan || !run.circuit?.isCell;
     imageArea = outlines = stage.chosen = null;
-    setPressed("view-board", !stage.plan);
     setPressed("view-plan", stage.plan);
     byId("legend").hidden = !stage.plan;
     stage.changedView();
     return fit().catch(showError);
-}
-
-/** @param {boolean} [expanded] the opposite of now, if not given */
-export function expand(expanded) {
-    setPressed("expand", byId("bench").classList.toggle("expanded", expanded));
 }
 
 /** @param {?string} problem */
@@ -172,23 +165,26 @@ function showProblem(problem) {
     setText("problem", problem ?? "");
 }
 
+/** @param {Status} status */
+function showStatus({ problem, stale }) {
+    const before = "The circuit from before is still running.";
+    showProblem(problem ? `${problem}${before}` : stale ? `The netlist has errors. ${before}` : null);
+}
+
 export function startStage() {
-    onClick("fit", () => fit().catch(showError));
-    onClick("expand", expand);
-    onClick("view-board", () => showPlan(false));
-    onClick("view-plan", () => showPlan(true));
+    onClick("fit", fit);
+    onClick("view-plan", () => showPlan(!stage.plan));
     new ResizeObserver(([{ contentRect }]) => {
         if (contentRect.width > 0 && !camera.moved) fitExtent();
         camera.changed();
     }).observe(canvases.cursor);
     listen({
         circuit(circuit, isNew) {
-            byId("views").hidden = !circuit.isCell;
+            byId("view-plan").hidden = !circuit.isCell;
             return isNew && showPlan(false);
         },
         picture: takePicture,
-        status: ({ problem }) =>
-            showProblem(problem && `${problem}\nThe circuit from before is still running.`),
-        ended: showProblem,
+        status: showStatus,
+        unreachable: showProblem,
     });
 }

@@ -1,53 +1,51 @@
-// One stroke of the drawing tool. A run pauses while it lasts.
+// One stroke of the drawing tool. It is only shown until it ends, so that it is one step to undo, and so that
+// the first finger of a pinch draws nothing.
 
-import { coalesced } from "./dom.js";
-import { act, change, run } from "./run.js";
+import { showError } from "./dom.js";
+import { act } from "./run.js";
+import { redraw, stage } from "./stage.js";
 
-/** @import {Point} from "./types.js" */
+/** @import {Cell, Point} from "./types.js" */
 
-const LONGEST_LINE = 1 << 14;
-
-/**
- * @param {Point} from is left out
- * @param {Point} to
- */
-function line(from, to) {
-    const length = Math.min(Math.max(Math.abs(to.x - from.x), Math.abs(to.y - from.y)), LONGEST_LINE);
-    return Array.from({ length }, (_, i) => ({
-        x: from.x + Math.round(((to.x - from.x) * (i + 1)) / length),
-        y: from.y + Math.round(((to.y - from.y) * (i + 1)) / length),
-    }));
-}
+const MOST_CELLS = 250000;
 
 /**
- * A stroke that starts on a cell of its own state erases.
  * @param {Point} start
  * @param {number} state
  */
 export function startStroke(start, state) {
-    const resumes = Boolean(run.status?.playing);
-    const unsent = [start];
+    /** @type {Cell[]} */
+    const cells = [[start.x, start.y, state]];
     let last = start;
-    let isFirst = true;
+    let isTooLong = false;
 
-    const send = coalesced(async () => {
-        const request = { cells: unsent.splice(0).map(({ x, y }) => [x, y, state]), toggle: isFirst };
-        isFirst = false;
-        if (request.cells.length && (await change("draw", request)).erased) state = 0;
-    });
+    function cancel() {
+        if (stage.stroke === cells) stage.stroke = [];
+        redraw("cursor");
+    }
 
-    if (resumes) act("play", { playing: false });
-    send();
+    stage.stroke = cells;
+    redraw("cursor");
     return {
+        cancel,
         /** @param {Point} to */
         extend(to) {
-            unsent.push(...line(last, to));
+            const [right, down] = [to.x - last.x, to.y - last.y];
+            const length = Math.max(Math.abs(right), Math.abs(down));
+            isTooLong ||= cells.length + length > MOST_CELLS;
+            for (let i = 1; i <= length && !isTooLong; i++)
+                cells.push([
+                    last.x + Math.round((right * i) / length),
+                    last.y + Math.round((down * i) / length),
+                    state,
+                ]);
             last = to;
-            send();
+            redraw("cursor");
         },
         async end() {
-            await send();
-            if (resumes) act("play", { playing: true });
+            if (isTooLong) showError("That stroke has too many cells. Zoom in to draw.");
+            else await act("draw", { cells, stroke: true });
+            cancel();
         },
     };
 }

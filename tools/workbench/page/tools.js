@@ -1,16 +1,18 @@
-// What the pointer does on the stage: inspect, draw or stamp.
+// What the pointer, a finger or the keyboard's cursor does on the stage: inspect, draw or stamp.
 
 import { ask } from "./api.js";
-import { byId, onClick, setPressed, setText, showError, typed } from "./dom.js";
+import { arrowOf, byId, onClick, setPressed, setText, showError, typed } from "./dom.js";
 import { inspect, markChosen } from "./inspector.js";
 import { act, listen, run } from "./run.js";
 import { camera, redraw, stage } from "./stage.js";
 import { startStroke } from "./stroke.js";
 
-/** @import {Cell, Circuit, Point} from "./types.js" */
+/** @import {Drag} from "./camera.js" */
+/** @import {Cell, Circuit, Point, Site} from "./types.js" */
 /** @typedef {"inspect" | "draw" | "stamp"} Tool */
 
 const TOOLS = /** @type {const} */ (["inspect", "draw", "stamp"]);
+const LEAST_STEP_PIXELS = 3;
 
 const ink = typed("ink", HTMLSelectElement);
 const classic = typed("classic", HTMLSelectElement);
@@ -19,17 +21,21 @@ const classic = typed("classic", HTMLSelectElement);
 let tool = "inspect";
 /** @type {Cell[]} */
 let stamp = [];
-/** @type {?Point} */
-let hovered = null;
+/** Where the keyboard's cursor goes on from. @type {?Point} */
+let lastPlace = null;
 
 function canDraw() {
-    return Boolean(run.circuit?.drawable) && !stage.plan;
+    return Boolean(run.circuit?.isCell) && !stage.plan;
+}
+
+/** @param {Point} point */
+function whole({ x, y }) {
+    return { x: Math.floor(x), y: Math.floor(y) };
 }
 
 /** @param {MouseEvent} event */
 function cellOf(event) {
-    const { x, y } = camera.pointOf(event);
-    return { x: Math.floor(x), y: Math.floor(y) };
+    return whole(camera.pointOf(event));
 }
 
 /**
@@ -40,13 +46,12 @@ function stampAt(at) {
     return stamp.map(([x, y, state]) => [at.x + x, at.y + y, state]);
 }
 
-function showGhost() {
-    stage.ghost =
-        !hovered || tool === "inspect"
-            ? []
-            : tool === "stamp"
-              ? stampAt(hovered)
-              : [[hovered.x, hovered.y, 1]];
+/** @param {?Point} at */
+function hover(at) {
+    stage.cursor = at;
+    lastPlace = at ?? lastPlace;
+    stage.ghost = at && tool === "stamp" ? stampAt(at) : [];
+    setText("pointer", at && !stage.plan ? `${at.x}, ${at.y}` : "");
     redraw("cursor");
 }
 
@@ -54,56 +59,81 @@ function showGhost() {
 export function chooseTool(wanted) {
     tool = canDraw() ? wanted : "inspect";
     for (const each of TOOLS) setPressed(`tool-${each}`, each === tool);
-    byId("tools").hidden = !canDraw();
+    byId("tools").hidden = byId("open-board").hidden = !canDraw();
     ink.hidden = tool !== "draw" || ink.length < 2;
-    classic.hidden = tool !== "stamp";
+    byId("stamp-tools").hidden = tool !== "stamp";
     if (tool === "stamp" && stamp.length === 0) loadStamp(classic.value).catch(showError);
-    showGhost();
+    hover(stage.cursor);
 }
 
 /** @param {string} text a classic's name, or a pattern */
 export async function loadStamp(text) {
-    ({ cells: stamp } = await ask("stamp", { text }));
-    if (stamp.length) chooseTool("stamp");
+    const { cells } = await ask("stamp", { text });
+    if (cells.length === 0) throw new Error("That pattern has no cells.");
+    stamp = cells;
+    chooseTool("stamp");
 }
 
 /** @param {boolean} mirror or else turn it clockwise */
 export function turnStamp(mirror) {
     stamp = stamp.map(([x, y, state]) => (mirror ? [-x, y, state] : [-y, x, state]));
-    showGhost();
+    hover(stage.cursor);
 }
 
 /**
  * @param {Point} at
- * @returns {Promise<import("./types.js").Site | undefined>}
+ * @returns {Promise<Site | undefined>}
  */
-async function siteAt(at) {
-    if (stage.plan) {
-        const { x = 0, y = 0, id } = await ask("pick", at);
-        return id === undefined ? undefined : { x, y, id };
-    }
-    const { width, height } = run.circuit?.grid ?? { width: 0, height: 0 };
-    return run.circuit?.open || (at.x >= 0 && at.y >= 0 && at.x < width && at.y < height) ? at : undefined;
+export async function siteAt(at) {
+    const { x, y = 0, id } = await ask("pick", { ...at, plan: stage.plan });
+    return x === undefined ? undefined : { x, y, id };
 }
 
-/** @param {PointerEvent} event */
-async function click(event) {
-    if (tool === "stamp") return act("draw", { cells: stampAt(cellOf(event)) });
-    const site = await siteAt(cellOf(event));
+/** @param {Point} at */
+async function use(at) {
+    lastPlace = at;
+    if (tool === "stamp") return act("draw", { cells: stampAt(at) });
+    if (tool === "draw") return startStroke(at, Number(ink.value)).end();
+    const site = await siteAt(at);
     return site && inspect(site);
 }
 
-/** @param {MouseEvent} event */
-async function operate(event) {
-    const site = stage.plan && (await siteAt(cellOf(event)));
+/** @param {Point} at */
+async function operate(at) {
+    const site = stage.plan && (await siteAt(at));
     return site && act("operate", site);
+}
+
+/**
+ * @param {PointerEvent} event
+ * @returns {Drag | undefined}
+ */
+function drawing(event) {
+    if (tool !== "draw" || event.button !== 0 || event.shiftKey) return undefined;
+    const stroke = startStroke(cellOf(event), Number(ink.value));
+    return { move: (moved) => stroke.extend(cellOf(moved)), end: stroke.end, cancel: stroke.cancel };
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+    const arrow = event.shiftKey ? undefined : arrowOf(event);
+    const from = lastPlace && camera.sees(lastPlace) ? lastPlace : whole(camera);
+    const stride = Math.ceil(LEAST_STEP_PIXELS / camera.scale);
+    const at = { x: from.x + (arrow?.x ?? 0) * stride, y: from.y + (arrow?.y ?? 0) * stride };
+
+    if (!arrow && event.key !== "Enter") return;
+    event.preventDefault();
+    camera.include({ ...at, width: 1, height: 1 });
+    hover(at);
+    if (!arrow) (event.shiftKey ? operate(at) : use(at)).catch(showError);
 }
 
 /** @param {Circuit} circuit */
 function offerChoices(circuit) {
-    ink.replaceChildren(
-        ...circuit.colors.slice(1).map((_, i) => new Option(`state ${i + 1}`, String(i + 1))),
-    );
+    if (ink.length !== circuit.colors.length - 1)
+        ink.replaceChildren(
+            ...circuit.colors.slice(1).map((_, i) => new Option(`state ${i + 1}`, String(i + 1))),
+        );
     if (classic.length === 0)
         classic.append(...circuit.classics.map((name) => new Option(name, name, false, name === "glider")));
     chooseTool(tool);
@@ -111,45 +141,16 @@ function offerChoices(circuit) {
 
 export function startTools() {
     const surface = camera.element;
-    const draws = (/** @type {PointerEvent} */ event) =>
-        tool === "draw" && event.button === 0 && !event.shiftKey;
 
-    camera.takeGestures(
-        (event) => !draws(event),
-        (event) => click(event).catch(showError),
-    );
-    surface.addEventListener("dblclick", (event) => operate(event).catch(showError));
-    surface.addEventListener("pointerdown", (event) => {
-        if (!draws(event)) return;
-        const gesture = new AbortController();
-        const { signal } = gesture;
-        const stroke = startStroke(cellOf(event), Number(ink.value));
-        surface.setPointerCapture(event.pointerId);
-        surface.addEventListener("pointermove", (moved) => stroke.extend(cellOf(moved)), { signal });
-        surface.addEventListener(
-            "lostpointercapture",
-            () => {
-                gesture.abort();
-                stroke.end();
-            },
-            { signal },
-        );
-    });
-    surface.addEventListener("pointermove", (event) => {
-        hovered = cellOf(event);
-        setText("pointer", stage.plan ? "" : `${hovered.x}, ${hovered.y}`);
-        showGhost();
-    });
-    surface.addEventListener("pointerleave", () => {
-        hovered = null;
-        setText("pointer", "");
-        showGhost();
-    });
+    camera.takeGestures(drawing, (event) => use(cellOf(event)).catch(showError));
+    surface.addEventListener("dblclick", (event) => operate(cellOf(event)).catch(showError));
+    surface.addEventListener("pointermove", (event) => hover(cellOf(event)));
+    for (const leaving of ["pointerleave", "blur"]) surface.addEventListener(leaving, () => hover(null));
+    surface.addEventListener("keydown", onKey);
     for (const each of TOOLS) onClick(`tool-${each}`, () => chooseTool(each));
-    classic.addEventListener("change", () => {
-        classic.blur();
-        loadStamp(classic.value).catch(showError);
-    });
+    onClick("turn", () => turnStamp(false));
+    onClick("mirror", () => turnStamp(true));
+    classic.addEventListener("change", () => loadStamp(classic.value).catch(showError));
     stage.changedView = () => {
         chooseTool(tool);
         markChosen();

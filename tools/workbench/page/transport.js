@@ -1,18 +1,19 @@
 // The controls for time and speed, and the line that says where the run is.
 
-import { byId, counted, coalesced, grouped, onClick, setText, typed } from "./dom.js";
+import { coalesced, grouped, onClick, setText, typed } from "./dom.js";
 import { act, change, listen, run } from "./run.js";
 
-/** @import {Circuit, Status} from "./types.js" */
+/** @import {Status} from "./types.js" */
 
 const SPEEDS = [1, 2, 4, 8, 15, 30, 60, 120, 300, 1000, 3000, 10000, 100000, 2 ** 30];
 
 const time = typed("time", HTMLInputElement);
-const speed = typed("speed", HTMLInputElement);
+const speed = typed("speed", HTMLSelectElement);
 
-/** A slider under the pointer is the user's to move. @type {?HTMLInputElement} */
-let held = null;
+/** The slider is the user's to move while it is under the pointer. */
+let held = false;
 let wantedTick = 0;
+let shownSpeed = 0;
 
 const travel = coalesced(() => change("go-to", { tick: wantedTick }));
 
@@ -44,64 +45,45 @@ export function step(by, tick) {
 
 /** @param {number} notches */
 export function changeSpeed(notches) {
-    speed.valueAsNumber += notches;
-    act("speed", { speed: SPEEDS[speed.valueAsNumber] });
+    speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + notches, 0), SPEEDS.length - 1);
+    shownSpeed = SPEEDS[speed.selectedIndex];
+    act("speed", { speed: shownSpeed });
 }
 
 /** @param {Status} status */
 function showStatus(status) {
-    const { generation, population = 0 } = status;
-    const cells =
-        generation === undefined
-            ? ""
-            : `generation ${grouped(generation)} · population ${grouped(population)} · `;
-    const unit = generation === undefined ? "ticks/s" : "gen/s";
+    const { generation = 0, between, population } = status;
+    const when = between
+        ? `between generations ${grouped(generation)} and ${grouped(generation + 1)}`
+        : `generation ${grouped(generation)}`;
+    const cells = population === undefined ? "" : `${when} · population ${grouped(population)} · `;
 
     setText("moment", `${cells}tick ${grouped(status.tick)}`);
     setText("play", status.playing ? "Pause" : "Play");
-    setText("speed-text", status.speed === SPEEDS.at(-1) ? "full speed" : `${grouped(status.speed)} ${unit}`);
-    if (held !== time) Object.assign(time, { min: status.earliest, max: status.latest, value: status.tick });
-    if (held !== speed) speed.valueAsNumber = SPEEDS.indexOf(status.speed);
-    if (run.circuit) showFacts(run.circuit, status.engine);
-}
-
-/**
- * @param {Circuit} circuit
- * @param {string} engine
- */
-function showFacts(circuit, engine) {
-    const { width, height } = circuit.grid;
-    const facts = [
-        circuit.name && circuit.title !== circuit.name && circuit.title,
-        circuit.rule,
-        circuit.open ? "open board" : width * height > 1 && `${grouped(width)} × ${grouped(height)}`,
-        circuit.open
-            ? `${counted(circuit.combinators, "combinator")} a cell`
-            : counted(circuit.combinators * width * height, "combinator"),
-        `${engine} engine`,
-    ];
-    setText("facts", [...new Set(facts)].filter(Boolean).join(" · "));
+    if (!held) Object.assign(time, { min: status.earliest, max: status.latest, value: status.tick });
+    if (status.speed !== shownSpeed) speed.selectedIndex = SPEEDS.indexOf((shownSpeed = status.speed));
 }
 
 export function startTransport() {
-    speed.max = String(SPEEDS.length - 1);
+    speed.append(...SPEEDS.map(() => new Option()));
     onClick("play", togglePlay);
     onClick("step", () => step(1, false));
     onClick("tick", () => step(1, true));
     onClick("step-back", () => step(-1, false));
     onClick("tick-back", () => step(-1, true));
     time.addEventListener("input", () => goTo(time.valueAsNumber));
-    speed.addEventListener("input", () => changeSpeed(0));
-    for (const slider of [time, speed]) slider.addEventListener("pointerdown", () => (held = slider));
+    speed.addEventListener("change", () => changeSpeed(0));
+    time.addEventListener("pointerdown", () => (held = true));
     addEventListener("pointerup", () => {
-        held?.blur();
-        held = null;
+        if (held) time.blur();
+        held = false;
     });
     listen({
-        circuit(circuit) {
-            setText("title", circuit.name ?? circuit.title);
-            document.title = `${circuit.name ?? circuit.title} · combsim`;
-            byId("step").hidden = byId("step-back").hidden = !circuit.isCell;
+        circuit({ isCell }) {
+            SPEEDS.forEach((each, i) => {
+                speed.options[i].text =
+                    each === SPEEDS.at(-1) ? "full speed" : `${grouped(each)} ${isCell ? "gen" : "ticks"}/s`;
+            });
         },
         status: showStatus,
     });
