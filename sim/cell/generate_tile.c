@@ -75,9 +75,10 @@ static void put_conditions(cmb_text *out, const weighing *w)
         cmb_text_put(out, ranges == 0 ? "" : ranges % RANGES_A_LINE ? " or " : " \\\n          or ");
         if (low == high)
             cmb_text_printf(out, "own == %d", low);
-        else if (end == NEIGHBOURHOODS || low == 0)
-            cmb_text_printf(out, low || end == NEIGHBOURHOODS ? "own >= %d" : "own <= %d",
-                            end == NEIGHBOURHOODS ? low : high);
+        else if (end == NEIGHBOURHOODS)
+            cmb_text_printf(out, "own >= %d", low);
+        else if (low == 0)
+            cmb_text_printf(out, "own <= %d", high);
         else
             cmb_text_printf(out, "own >= %d and own <= %d", low, high);
         ranges++;

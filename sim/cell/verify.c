@@ -8,6 +8,7 @@
 #include "base/limits.h"
 #include "cell/unknown_run.h"
 #include "circuit/game_needs.h"
+#include "circuit/hold.h"
 #include "run/cells.h"
 
 enum { DEEPEST_GENERATION = 4, CONFLICTS_A_QUESTION = 300000, CONFLICTS_ONCE_REFUTED = 3000 };
@@ -218,7 +219,8 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge,
     prover p = {.circuit = circuit, .rule = rule, .proof = proof};
 
     *proof = (cmb_proof){.edge = edge};
-    if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags))
+    if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags) ||
+        !cmb_require_forcible(circuit, diags))
         return false;
     if (circuit->cell.states < rule->states)
         return cmb_fail(diags, "the rule has %d states, but the cell declares only %d", rule->states,

@@ -379,3 +379,54 @@ void cmb_cell_finish(cmb_circuit *circuit)
     cell->hold_derived = true;
     derive(circuit);
 }
+
+static void note_reads(cmb_index *read, const cmb_unit *unit)
+{
+    cmb_reads reads = {0};
+
+    cmb_lowered_reads(&unit->settings->lowered, CMB_SIGNAL_EACH, &reads);
+    CMB_EACH (const cmb_read, one, reads) {
+        for (int side = 0; side < 2; side++)
+            cmb_index_add(read, (uint32_t[]){unit->in[side].wire, one->signal}, 2 * sizeof(uint32_t));
+    }
+    free(reads.items);
+}
+
+static bool is_heard(const cmb_index *read, const cmb_unit *unit, const cmb_settings *form)
+{
+    for (size_t i = 0; i < 2 * form->lowered.named.count; i++) {
+        uint32_t one[] = {unit->out[i % 2].wire, form->lowered.named.items[i / 2]},
+                 all[] = {one[0], CMB_SIGNAL_EACH};
+
+        if (one[0] != CMB_NONE && (cmb_index_find(read, one, sizeof one) != CMB_NONE ||
+                                   cmb_index_find(read, all, sizeof all) != CMB_NONE))
+            return true;
+    }
+    return false;
+}
+
+bool cmb_require_forcible(const cmb_circuit *circuit, cmb_diags *diags)
+{
+    bool has_other_units = false, heard = false;
+    cmb_index read = {0};
+
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (circuit->cell.hold_derived && cmb_kind_is_combinator(unit->settings->kind) &&
+            (unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE)) {
+            note_reads(&read, unit);
+            has_other_units |= !unit->held;
+        }
+    }
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        for (int state = 0; unit->held && !heard && state < circuit->cell.states; state++)
+            heard = is_heard(&read, unit, unit->held[state]);
+    }
+    cmb_index_free(&read);
+    if (heard || !has_other_units)
+        return true;
+    cmb_fail(diags,
+             "no combinator reads the state '%s', so forcing it would not load a pattern into the cell",
+             circuit->cell.fields[0].name);
+    return cmb_hint(diags, "put the 'state' line on the signal that the cell remembers, or add a 'hold' "
+                           "block for the units that keep it");
+}
