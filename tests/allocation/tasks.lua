@@ -118,6 +118,10 @@ task("analyze", { long = true }, function() return glider({ edge = "open" }):ana
 task("verify", { ours = true, long = true }, function()
     return table.concat { glider():verify { rule = "B36/S23" } }
 end)
+task("search", { ours = true, long = true }, function()
+    return table.concat({ combsim.search("B1/S1V", { game = "1.1", threads = 2 }) }, "", 1, 2)
+end)
+task("cost", { ours = true, long = true }, function() return tostring(combsim.cost(glider(), { seconds = 0 }).game) end)
 task("reverse", { ours = true, long = true }, function() return tostring(glider():reverse()) end)
 
 task("a new cell", { ours = true }, function()

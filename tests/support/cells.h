@@ -2,7 +2,7 @@
 #ifndef TESTS_CELLS_H
 #define TESTS_CELLS_H
 
-#include "cell/generate.h"
+#include "cell/design/design.h"
 #include "read/netlist.h"
 #include "support/support.h"
 
@@ -22,6 +22,25 @@ static inline cmb_circuit *generated_cell(const char *text, cmb_era era)
     cmb_circuit *circuit = cmb_generate_circuit(&rule, era, &diags);
 
     expect_ok(circuit != NULL, &diags);
+    return circuit;
+}
+
+/* The best of the family, unproved. */
+static inline cmb_circuit *designed_cell(const char *text, cmb_design_goal goal)
+{
+    cmb_rule rule = rule_named(text);
+    cmb_text netlist = {0};
+    cmb_generator g = {.out = &netlist, .rule = &rule, .era = goal.era};
+    cmb_sum_rule sums;
+    cmb_design design;
+
+    assert_true(cmb_sum_rule_of(&sums, &rule) && cmb_design_find(&sums, &goal, &design) && design.units);
+    cmb_design_write(&g, &sums, &design);
+    cmb_gen_end(&g);
+    cmb_circuit *circuit = parse_netlist(netlist.items);
+
+    assert_int_equal(cmb_circuit_count_combinators(circuit), design.units);
+    cmb_text_free(&netlist);
     return circuit;
 }
 

@@ -2,12 +2,14 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "circuit/game_needs.h"
+#include "export/layout/color.h"
 #include "support/cells.h"
 #include "support/plain_models.h"
 
 enum { ANT_SIDE = 101, SOUP_WIDTH = 9, SOUP_HEIGHT = 7, BLOCK = 4 };
 
-static const cmb_era eras[] = {CMB_ERA_2_0, CMB_ERA_1_1};
+static const cmb_era eras[] = {CMB_ERA_2_0, CMB_ERA_1_1, CMB_ERA_0_12};
 
 /* Takes the circuit. Returns the number of coloured tiles, and sets *steps to those taken. */
 static uint64_t expect_walk(cmb_circuit *circuit, plain_ant ant, cmb_grid grid, int64_t *steps)
@@ -74,7 +76,7 @@ static void random_ants_match_a_plain_model(void **state)
     uint64_t random = 4;
 
     (void)state;
-    for (int round = 0; round < 16; round++) {
+    for (int round = 0; round < 24; round++) {
         char turns[8] = {0}, strides[8] = {0}, leaves[8] = {0};
         uint64_t colors = 1 + draw(&random, 7);
         cmb_text rule = {0};
@@ -86,7 +88,8 @@ static void random_ants_match_a_plain_model(void **state)
             leaves[c] = (char)('0' + (c == 0 ? 1 % colors : draw(&random, colors)));
             cmb_text_printf(&rule, "%s%c%c>%c", c ? "," : "ant:", turns[c], strides[c], leaves[c]);
         }
-        expect_walk(generated_cell(rule.items, eras[round % 2]), (plain_ant){turns, strides, leaves},
+        expect_walk(generated_cell(rule.items, eras[round < 16 ? round % 2 : 2]),
+                    (plain_ant){turns, strides, leaves},
                     (cmb_grid){12, 9, round / 2 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD}, &steps);
         cmb_text_free(&rule);
     }
@@ -132,6 +135,49 @@ static void rules_with_b0_match_a_plain_model(void **state)
         fill_soup(cells, &random);
         expect_life(start_loaded(generated_cell(rule, eras[round % 2]), grid, "auto", cells), birth, survival,
                     shape, cells);
+    }
+}
+
+static void draw_counts(char *counts, char last, uint64_t *random, uint64_t odds)
+{
+    for (char count = '0'; count <= last; count++) {
+        if (draw(random, 8) < odds)
+            *counts++ = count;
+    }
+}
+
+/* Sparse rules, and those that keep what they give birth to, take the designs that dense ones cannot. */
+static void designs_match_a_plain_model(void **state)
+{
+    static const char *const engines[] = {"reference", "event", "lattice"};
+    uint64_t random = 15;
+
+    (void)state;
+    for (int round = 0; round < 144; round++) {
+        int shape = (int)draw(&random, 5) % 3;
+        char birth[10] = "", survival[20] = "", rule[40];
+        cmb_design_goal goal = {eras[round % 3], round / 3 % 6,
+                                .edge = round / 18 % 2 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD};
+        uint8_t cells[SOUP_WIDTH * SOUP_HEIGHT];
+        cmb_findings conflicts = {0};
+        uint64_t odds = draw(&random, 9);
+
+        draw_counts(birth, "846"[shape], &random, odds);
+        draw_counts(survival, "846"[shape], &random, odds);
+        for (const char *count = birth; round / 36 % 2 && *count; count++) {
+            if (!strchr(survival, *count))
+                survival[strlen(survival)] = *count;
+        }
+        snprintf(rule, sizeof rule, "B%s/S%s%c", birth, survival, " VH"[shape]);
+        cmb_circuit *cell = designed_cell(rule, goal);
+
+        assert_true(cmb_require_own_game(cell, NULL) && (!goal.period || cell->cell.period == goal.period));
+        cmb_check_colors(cell, &conflicts);
+        assert_int_equal(conflicts.count, 0);
+        fill_soup(cells, &random);
+        expect_life(start_loaded(cell, (cmb_grid){SOUP_WIDTH, SOUP_HEIGHT, goal.edge},
+                                 engines[draw(&random, 3)], cells),
+                    birth, survival, "MVH"[shape], cells);
     }
 }
 
@@ -253,6 +299,7 @@ int main(void)
         cmocka_unit_test(example_ants_match_a_plain_model),
         cmocka_unit_test(random_ants_match_a_plain_model),
         cmocka_unit_test(rules_with_b0_match_a_plain_model),
+        cmocka_unit_test(designs_match_a_plain_model),
         cmocka_unit_test(the_reset_chest_loads_the_pattern_chests),
         cmocka_unit_test(cells_can_be_built_in_their_game),
     };

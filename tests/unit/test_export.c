@@ -8,6 +8,7 @@
 #include "read/netlist.h"
 #include "support/blueprints.h"
 #include "support/buildable.h"
+#include "support/cells.h"
 #include "support/random_circuit.h"
 #include "workspace/setup.h"
 
@@ -263,6 +264,24 @@ static void the_switch_works_for_generated_cells(void **state)
     expect_switch_works(parse_netlist(cmb_library_find("life-chest")->text), "1.1", "life-chest");
 }
 
+static void the_switch_works_for_searched_cells(void **state)
+{
+    static const struct {
+        const char *rule;
+        cmb_design_goal goal;
+    } rows[] = {
+        {"B3/S23", {CMB_ERA_1_1, .period = 1}},
+        {"B3/S23", {CMB_ERA_0_12, .period = 2}},
+        {"B36/S23", {CMB_ERA_0_12, .period = 2}},
+        {"B03/S0235", {CMB_ERA_1_1, .period = 2}},
+    };
+
+    (void)state;
+    for (size_t i = 0; i < 2 * CMB_COUNT(rows); i++)
+        expect_switch_works(designed_cell(rows[i / 2].rule, rows[i / 2].goal), i % 2 ? "1.1" : "2.0",
+                            rows[i / 2].rule);
+}
+
 static void the_switch_stops_loops_of_sums(void **state)
 {
     (void)state;
@@ -464,6 +483,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_shipped_netlist_exports),
         cmocka_unit_test(the_switch_works_for_generated_cells),
+        cmocka_unit_test(the_switch_works_for_searched_cells),
         cmocka_unit_test(the_switch_stops_loops_of_sums),
         cmocka_unit_test(random_circuits_survive_or_are_refused),
         cmocka_unit_test(eras_are_translated_or_refused),

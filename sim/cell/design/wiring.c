@@ -27,7 +27,7 @@ typedef struct search {
     int period;
     cmb_judge judges[CMB_MOST_JUDGES];
     int judge_count, least_judge;
-    CMB_LIST(cmb_adder) adders;            /* by the first neighbour that they count */
+    CMB_LIST(cmb_adder) adders; /* by the first neighbour that they count */
     size_t first[CMB_SUM_NEIGHBORS + 1];
     size_t lane_count;
     lane *lanes;
@@ -76,7 +76,8 @@ static bool find_counts(cmb_adder *adder, const cmb_sum_rule *sums)
     return adder->counts != 0;
 }
 
-/* An adder beyond a dead edge is missing. That is harmless if it lies between whatever it reads and drives. */
+/* An adder beyond a dead edge is missing. That is harmless if it lies between whatever it reads and drives.
+ */
 static bool lies_between(const cmb_adder *adder)
 {
     for (int i = 0; i < 4; i++) {
@@ -193,7 +194,8 @@ static cmb_offset slope_of(int number)
 /* The cells in the block that repeats. */
 static int block_of(cmb_offset slope)
 {
-    return (STRIPES >> __builtin_ctz((unsigned)slope.dx | STRIPES)) * (STRIPES >> __builtin_ctz((unsigned)slope.dy | STRIPES));
+    return (STRIPES >> __builtin_ctz((unsigned)slope.dx | STRIPES)) *
+           (STRIPES >> __builtin_ctz((unsigned)slope.dy | STRIPES));
 }
 
 /* Chooses the colours for the inputs, the outputs or both. Returns how much fuss they are, or -1. */
@@ -209,7 +211,8 @@ static int colour_ports(cmb_design *design, bool inputs, bool outputs)
         uint64_t in = 0, out = 0;
 
         if ((inputs && !colour(design, slope_of(i), false, &in)) ||
-            (outputs && (!colour(design, slope_of(i), true, &out) || (seconds >= 0 && __builtin_popcountll(out) != seconds))))
+            (outputs && (!colour(design, slope_of(i), true, &out) ||
+                         (seconds >= 0 && __builtin_popcountll(out) != seconds))))
             continue;
         int fuss = FUSS_OF_A_WIRE * ((in != 0) + (out != 0)) + block_of(slope_of(i));
 
@@ -342,9 +345,10 @@ static bool run_lanes(search *s, cmb_design *best)
 
 static bool search_period(const cmb_sum_rule *sums, const cmb_design_goal *goal, int period, cmb_design *best)
 {
-    search s = {sums, goal, period, .least_judge = INT16_MAX, .lane_count = (size_t)CMB_MAX(goal->threads, 1)};
+    search s = {sums, goal, period, .least_judge = INT16_MAX,
+                .lane_count = (size_t)CMB_MAX(goal->threads, 1)};
 
-    /* A pair cannot be stopped by a switch in its own game, so it is not worth a tick to anyone who has not asked. */
+    /* No set-up script can load a pair in its own game, so it is only for those who ask for one tick. */
     s.judge_count = cmb_find_judges(sums, goal->era, period, goal->period == 1, s.judges);
     for (int i = 0; i < s.judge_count; i++)
         s.least_judge = CMB_MIN(s.least_judge, s.judges[i].units);
@@ -379,8 +383,11 @@ void cmb_design_put_family(cmb_text *out, const cmb_design_goal *goal, const cha
         [CMB_ERA_0_12] = "one comparison or a list in constants",
     };
 
-    cmb_text_printf(out, "one cell to a tile; each neighbour is counted once, by %s;\n%sthe total is judged by %s",
-                    goal->period == 1 ? "a copy of the decider" : goal->period ? "an adder" : "an adder or a copy of the decider",
+    cmb_text_printf(out,
+                    "one cell to a tile; each neighbour is counted once, by %s;\n%sthe total is judged by %s",
+                    goal->period == 1 ? "a copy of the decider"
+                    : goal->period    ? "an adder"
+                                      : "an adder or a copy of the decider",
                     indent, judges[goal->era]);
     if (goal->era != CMB_ERA_2_0 && goal->period != 1)
         cmb_text_printf(out, ";\n%smultipliers are small or multiples of 2^22", indent);

@@ -1,6 +1,7 @@
 #include "export/layout/gate.h"
 
 #include "base/limits.h"
+#include "circuit/reach.h"
 #include "export/layout/blame.h"
 
 /* Beyond any value that a cell computes, and still in range when both input wires carry it. */
@@ -245,6 +246,27 @@ static bool gate_by_jamming(gater *g, const cmb_unit *unit, bool left)
     return use_gate(g, (cmb_loop_gate){port, operand->signal, .held = jam});
 }
 
+/* For `anything ==` a constant, every signal that can come in is swamped. No other jam may then be used. */
+static bool gate_by_jamming_all(gater *g, const cmb_unit *unit)
+{
+    cmb_reach reach = {0};
+
+    cmb_reach_allow_world(&reach, g->world);
+    bool gated = (!g->jammed || g->jammed == CMB_SIGNAL_EVERYTHING) && cmb_reach_solve(&reach, g->cell);
+
+    for (int slot = 0; slot < 2 && gated; slot++) {
+        CMB_EACH (const cmb_signal, signal, *cmb_reach_port(&reach, unit->in[slot])) {
+            cmb_port port = choose_port(g, unit, CMB_BOTH_WIRES, *signal);
+
+            gated = gated && port.wire != CMB_NONE &&
+                    use_gate(g, (cmb_loop_gate){port, *signal, .held = HUGE_VALUE});
+            g->jammed = CMB_SIGNAL_EVERYTHING;
+        }
+    }
+    cmb_reach_free(&reach);
+    return gated;
+}
+
 /* Makes a constant operand a signal, which has another value while the cell is held. */
 static bool replace_constant(gater *g, const cmb_unit *unit, cmb_operand *operand, int32_t held)
 {
@@ -283,7 +305,8 @@ static bool gate_old_decider(gater *g, cmb_unit *unit)
     if (decider->conditions.count != 1 || cmb_decider_uses_each(decider))
         return false;
     if (condition->left.signal == CMB_SIGNAL_ANYTHING && condition->comparator == CMB_CMP_EQ)
-        return gate_by_jamming(g, unit, false);
+        return condition->right.signal ? gate_by_jamming(g, unit, false)
+                                       : is_fixed_when(decider, false) && gate_by_jamming_all(g, unit);
     return cmb_signal_is_named(condition->left.signal) &&
            ((g->overflows && gate_by_constant(g, unit)) || gate_by_jamming(g, unit, true) ||
             gate_by_jamming(g, unit, false) || gate_by_constant(g, unit));
