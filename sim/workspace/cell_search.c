@@ -6,6 +6,7 @@
 #include "base/source.h"
 #include "cell/design/design.h"
 #include "cell/design/trim.h"
+#include "cell/generate_tile.h"
 #include "circuit/game_needs.h"
 #include "engine/lattice/crew.h"
 #include "export/layout/color.h"
@@ -14,7 +15,7 @@
 
 enum {
     USUAL_SECONDS = 10,
-    LEAST_PROOF_SECONDS = 5,
+    LEAST_PROOF_SECONDS = 3,
     LONGEST_PERIOD = 32,
     MOST_THREADS = 256,
     REPORTS_A_SECOND = 5
@@ -41,6 +42,7 @@ typedef struct searcher {
     cmb_search_result *result;
     double began, deadline, next_report;
     uint64_t tried;
+    bool gave_up;       /* on a proof */
     cmb_circuit *best;  /* the result's netlist, parsed */
     const char *origin; /* of the best */
     cmb_text heading;   /* the comment that a netlist starts with */
@@ -107,13 +109,16 @@ static const char *find_fault(searcher *s, cmb_circuit *cell)
         return "that game cannot build it";
     if (!has_colors(cell))
         return "its wires cannot be coloured";
+    if (s->gave_up && cmb_seconds() > s->deadline)
+        return "no time was left to prove it";
     report_progress(s, "proving", NULL);
     bool answered = cmb_verify(cell, s->rule, s->goal.edge,
                                CMB_MAX(s->deadline - cmb_seconds(), LEAST_PROOF_SECONDS), &proof, NULL);
 
+    s->gave_up |= answered && proof.verdict == CMB_UNDECIDED;
     cmb_proof_free(&proof);
     return !answered || proof.verdict == CMB_REFUTED ? "it does not play the rule, as verify shows"
-           : proof.verdict == CMB_UNDECIDED          ? "it could not be proved"
+           : proof.verdict == CMB_UNDECIDED          ? "its proof was not settled in the time"
                                                      : NULL;
 }
 
@@ -205,13 +210,15 @@ static void search_designs(searcher *s)
 }
 
 /* The generator knows rules and tiles that the family does not. Returns its cell if that is now the best. */
-static cmb_circuit *try_generator(searcher *s)
+static cmb_circuit *try_generator(searcher *s, bool as_tile)
 {
     cmb_text netlist = {0};
     cmb_circuit *cell = NULL;
 
-    if (cmb_generate_netlist(&netlist, s->rule, s->goal.era)) {
-        cmb_source source = cmb_source_of("the generated cell", netlist.items);
+    if (!is_interrupted(s) && (as_tile ? s->goal.era == CMB_ERA_2_0 && cmb_generate_tile(&netlist, s->rule)
+                                       : cmb_generate_netlist(&netlist, s->rule, s->goal.era))) {
+        cmb_source source =
+            cmb_source_of(as_tile ? "the generated tile" : "the generated cell", netlist.items);
         cmb_circuit *made = cmb_netlist_parse(&source, CMB_INCLUDE_LIBRARY, NULL);
 
         if (made && is_smaller(s, size_of(made), made->cell.period))
@@ -301,7 +308,8 @@ static void search(searcher *s, const cmb_circuit *start)
     cmb_circuit *own = start ? offer_circuit(s, start, "the given cell", true) : NULL;
 
     search_designs(s);
-    cmb_circuit *generated = is_interrupted(s) ? NULL : try_generator(s);
+    cmb_circuit_free(try_generator(s, true));
+    cmb_circuit *generated = try_generator(s, false);
 
     trim(s, own, "the given cell");
     trim(s, generated, "the generated cell");

@@ -390,5 +390,5 @@ void cmb_design_put_family(cmb_text *out, const cmb_design_goal *goal, const cha
                                       : "an adder or a copy of the decider",
                     indent, judges[goal->era]);
     if (goal->era != CMB_ERA_2_0 && goal->period != 1)
-        cmb_text_printf(out, ";\n%smultipliers are small or multiples of 2^22", indent);
+        cmb_text_printf(out, ";\n%smultipliers are 1, 2 or multiples of 2^22", indent);
 }
