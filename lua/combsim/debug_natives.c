@@ -121,9 +121,10 @@ const cmb_probes *cmb_module_probes(cmb_lua_call *call, int index)
 static int native_timing(cmb_lua_call *call)
 {
     int64_t from = tick_argument(call, 3), to = cmb_lua_integer(call, 4, "to", from, CMB_LIMIT_TICK);
+    const char *path = cmb_lua_optional_string(call, 5, "output");
 
     cmb_module_conclude(call, cmb_workspace_timing(cmb_module_workspace(call, 1), cmb_module_probes(call, 2),
-                                                   from, to, &call->text, &call->diags));
+                                                   from, to, &call->text, path, &call->diags));
     return cmb_lua_push_text(call);
 }
 

@@ -1,6 +1,7 @@
 /* What a simulation can be written as: reports, netlists, diagrams and recordings. */
 #include "combsim/natives.h"
 #include "read/netlist.h"
+#include "view/search.h"
 
 static int native_report(cmb_lua_call *call)
 {
@@ -72,6 +73,35 @@ static int native_check(cmb_lua_call *call)
     return 1;
 }
 
+static void release_matches(void *matches)
+{
+    free(((cmb_matches *)matches)->items);
+}
+
+static int native_find(cmb_lua_call *call)
+{
+    const cmb_circuit *circuit = cmb_module_workspace(call, 1)->circuit;
+    cmb_matches *matches = cmb_lua_scratch(call, sizeof *matches, release_matches);
+    lua_State *L = call->L;
+
+    cmb_search(circuit, cmb_lua_string(call, 2, "the text"), matches);
+    lua_newtable(L);
+    CMB_EACH (const cmb_match, match, *matches) {
+        lua_newtable(L);
+        cmb_lua_set_string(L, "reason", match->reason);
+        if (match->unit == CMB_NONE) {
+            cmb_wire_put_name(&call->text, circuit, match->wire);
+        } else {
+            cmb_unit_put_name(&call->text, &circuit->units.items[match->unit]);
+            cmb_lua_set_integer(L, "id", circuit->units.items[match->unit].id);
+        }
+        cmb_lua_push_text(call);
+        lua_setfield(L, -2, match->unit == CMB_NONE ? "wire" : "unit");
+        lua_rawseti(L, -2, match - matches->items + 1);
+    }
+    return 1;
+}
+
 static int native_draw(cmb_lua_call *call)
 {
     cmb_lua_string(call, 2, "the path");
@@ -110,6 +140,7 @@ const cmb_lua_function cmb_module_file_natives[] = {
     {"export", native_export},
     {"save", native_save},
     {"check", native_check},
+    {"find", native_find},
     {"draw", native_draw},
     {"record", native_record},
     {"finish", native_finish},

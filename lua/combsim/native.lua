@@ -153,6 +153,9 @@ function native.save(sim, path) end
 ---@return table[]
 function native.check(sim) end
 
+---@return combsim.Match[]
+function native.find(sim, text) end
+
 function native.draw(sim, path, options, with_values) end
 
 ---@return integer recording
@@ -168,7 +171,7 @@ function native.go_to(sim, tick) end
 function native.why(sim, wire, x, y, signal, options) end
 
 ---@return string
-function native.timing(sim, probes, from, to) end
+function native.timing(sim, probes, from, to, path) end
 
 ---@return combsim.Difference?
 function native.diff(sim, other, ticks, probes, boards) end

@@ -23,10 +23,10 @@ end
 ---@param options combsim.RecordOptions
 ---@return combsim.Recording
 return function(sim, options)
-    if not (options.png or options.gif or options.html or options.vcd) then
-        argument.fail("there is nothing to record: give png, gif, html or vcd")
-    elseif options.wires and not options.vcd then
-        argument.fail("the option wires needs vcd")
+    if not (options.png or options.gif or options.html or options.vcd or options.timing or options.spacetime) then
+        argument.fail("there is nothing to record: give png, gif, html or vcd, or timing or spacetime")
+    elseif options.wires and not (options.vcd or options.timing) then
+        argument.fail("the option wires needs vcd or timing")
     elseif options.scale and options.shrink then
         argument.fail("give scale or shrink, not both")
     end

@@ -6,7 +6,7 @@
 
 enum {
     MOST_POINTS = 150000,
-    FINEST_STEP = 6, /* lengths are in the page's points */
+    FINEST_STEP = 7, /* lengths are in the page's points */
     MARGIN = 3,
     ARROW = 7,
     TURN_COST = 10,
@@ -16,6 +16,8 @@ enum {
 };
 
 enum { ACROSS = 1, DOWN = 2, SOLID = 4, IN_FRAME = 8 }; /* what is at a point */
+
+enum { LEFTWARD = 2 }; /* against the flow, so no line starts or ends that way */
 
 static const int steps_x[] = {1, 0, -1, 0}, steps_y[] = {0, 1, 0, -1};
 
@@ -111,7 +113,7 @@ static uint32_t search(router *r, const cmb_point *from, const cmb_point *to)
     for (int i = 0; i < COSTS; i++)
         r->queues[i].count = 0;
     for (uint32_t state = 0; state < states; state++) {
-        if (faces(r, place_of(r, state), (int)(state + 2) % 4, from, &meeting))
+        if (state % 4 != LEFTWARD && faces(r, place_of(r, state), (int)(state + 2) % 4, from, &meeting))
             offer(r, state, 0, CMB_NONE);
     }
     for (uint32_t cost = 0; r->queued > 0; cost++) {
@@ -119,7 +121,8 @@ static uint32_t search(router *r, const cmb_point *from, const cmb_point *to)
             uint32_t state = r->queues[cost % COSTS].items[--r->queues[cost % COSTS].count];
 
             r->queued--;
-            if (r->costs[state] == cost && faces(r, place_of(r, state), (int)(state % 4), to, &meeting))
+            if (r->costs[state] == cost && state % 4 != LEFTWARD &&
+                faces(r, place_of(r, state), (int)(state % 4), to, &meeting))
                 return state;
             if (r->costs[state] == cost)
                 move_on(r, state);

@@ -2,18 +2,9 @@
 #include <inttypes.h>
 
 #include "read/netlist.h"
-#include "view/waveforms.h"
+#include "view/timing_rows.h"
 
-typedef struct row {
-    int64_t first_tick, last_tick;
-    CMB_LIST(int32_t) values; /* by curve; later curves were 0 */
-} row;
-
-struct cmb_timing_table {
-    cmb_trace trace;    /* first, so that a sample finds the rest */
-    CMB_LIST(row) rows; /* a ring, once it has `most` */
-    size_t most, added;
-};
+typedef cmb_timing_row row;
 
 static row *row_at(const cmb_timing_table *table, size_t number)
 {
@@ -25,6 +16,9 @@ static bool sampled(cmb_trace *trace, cmb_diags *diags)
     cmb_timing_table *table = (cmb_timing_table *)trace;
 
     (void)diags;
+    if (trace->sim->world.held || table->origin != trace->sim->generation_origin)
+        table->steady_from = trace->tick + (trace->sim->world.held != NULL);
+    table->origin = trace->sim->generation_origin;
     if (trace->tick == trace->previous_tick && trace->changed.count > 0) {
         row *amended = row_at(table, table->added - 1);
 
@@ -50,30 +44,38 @@ cmb_timing_table *cmb_timing_table_start(cmb_sim *sim, const cmb_probes *probes,
     cmb_timing_table *table = cmb_alloc(1, sizeof *table);
 
     table->most = CMB_MAX(rows, 1);
+    table->origin = sim->generation_origin;
     cmb_trace_start(&table->trace, sim, probes, sampled, NULL);
     return table;
+}
+
+void cmb_timing_put_name(cmb_text *out, const cmb_timing_table *table, uint32_t curve)
+{
+    const cmb_world *world = &table->trace.sim->world;
+    const cmb_probe *probe = &table->trace.curves.items[curve].probe;
+
+    cmb_probe_put_wire(out, world, probe);
+    cmb_text_putc(out, ':');
+    cmb_netlist_put_signal(out, &world->circuit->signals, probe->signal);
 }
 
 /* Line 0 is the heading, and column 0 the ticks. A dot is an absent signal. */
 static void put_cell(cmb_text *out, const cmb_timing_table *table, const uint32_t *order, size_t line,
                      size_t column)
 {
-    const cmb_world *world = &table->trace.sim->world;
-    const row *shown = line ? row_at(table, table->added - table->rows.count + line - 1) : NULL;
+    const row *shown = line ? cmb_timing_row_at(table, line - 1) : NULL;
     uint32_t curve = column ? order[column - 1] : 0;
 
     cmb_text_clear(out);
     if (!shown && !column) {
         cmb_text_put(out, "tick");
     } else if (!shown) {
-        cmb_probe_put_wire(out, world, &table->trace.curves.items[curve].probe);
-        cmb_text_putc(out, ':');
-        cmb_netlist_put_signal(out, &world->circuit->signals, table->trace.curves.items[curve].probe.signal);
+        cmb_timing_put_name(out, table, curve);
     } else if (!column) {
         cmb_text_printf(out, "%" PRId64, shown->first_tick);
         if (shown->last_tick != shown->first_tick)
             cmb_text_printf(out, "-%" PRId64, shown->last_tick);
-    } else if (curve < shown->values.count && shown->values.items[curve]) {
+    } else if (cmb_timing_value(shown, curve)) {
         cmb_text_printf(out, "%" PRId32, shown->values.items[curve]);
     } else {
         cmb_text_putc(out, '.');

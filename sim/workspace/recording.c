@@ -4,23 +4,35 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "run/snapshot.h"
+#include "view/spacetime.h"
 #include "view/waveforms.h"
+#include "workspace/excursion.h"
 #include "workspace/workspace.h"
 
-enum { TABLE_ROWS = 200, MOST_TIMING_ROWS = 10000, FRAMED_STEPS = 1000, FRAMING_LOOKS = 10 };
+enum {
+    TABLE_ROWS = 200,
+    DIAGRAM_ROWS = 2000,
+    MOST_TIMING_ROWS = 10000,
+    FRAMED_STEPS = 1000,
+    FRAMING_LOOKS = 10
+};
 
 const cmb_option cmb_recording_options[] = {
     CMB_OPTION("vcd", "FILE", "waveforms for GTKWave and its kin", .traits = CMB_OPTION_WRITES),
     CMB_OPTION("table", NULL, "print a timing table of the last ticks"),
-    CMB_OPTION("probe", "WIRE", "what those two follow, as WIRE[@X,Y][:SIGNAL] or @X,Y (all)",
-               .traits = CMB_OPTION_REPEATS, .needs = "vcd table"),
+    CMB_OPTION("timing", "FILE", "draw a timing diagram: .svg, .png or .pdf", .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("probe", "WIRE", "what those three follow, as WIRE[@X,Y][:SIGNAL] or @X,Y (all)",
+               .traits = CMB_OPTION_REPEATS, .needs = "vcd table timing"),
     CMB_OPTION("png", "FILE", "write the last frame", .traits = CMB_OPTION_WRITES),
     CMB_OPTION("gif", "FILE", "write an animation", .traits = CMB_OPTION_WRITES),
     CMB_OPTION("html", "FILE", "write the animation as one page with a player", .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("spacetime", "FILE", "draw one row through the run, with time going down: .png or .svg",
+               .traits = CMB_OPTION_WRITES),
+    CMB_OPTION("row", "Y", "that row (the middle one)", .needs = "spacetime"),
     CMB_OPTION("scale", "N|1/N", "N pixels a cell, or N cells a pixel (to fit a screen)",
-               .needs = "png gif html"),
+               .needs = "png gif html spacetime"),
     CMB_OPTION("every", "N", "a frame every N generations, or ticks if there are none (1)",
-               .needs = "gif html"),
+               .needs = "gif html spacetime"),
     CMB_OPTION("fps", "N", "frames a second, up to 50 (20)", .needs = "gif html"),
     {0},
 };
@@ -37,7 +49,10 @@ static const char *const picture_options[] = {[CMB_PNG] = "png", [CMB_GIF] = "gi
 struct cmb_recording {
     cmb_recorder *pictures[CMB_COUNT(picture_options)];
     cmb_vcd *vcd;
-    cmb_timing_table *table;
+    cmb_timing_table *table, *timing;
+    cmb_spacetime *spacetime;
+    const cmb_workspace *workspace;
+    char *timing_path;
 };
 
 /* Takes "X,Y,WxH" and "X,Y,W,H". */
@@ -114,14 +129,30 @@ static cmb_rect area_ahead(cmb_sim *sim, int64_t ticks)
     return area;
 }
 
+static bool start_spacetime(cmb_recording *recording, cmb_sim *sim, const cmb_options *options,
+                            const cmb_recorder_options *still, const cmb_recorder_options *moving,
+                            cmb_diags *diags)
+{
+    const char *path = cmb_options_get(options, "spacetime");
+    /* On an open board the usual row is the middle of the pattern as it starts, not of where it goes. */
+    bool is_ahead = moving->area.width && !still->area.width;
+    cmb_rect start = path && is_ahead ? cmb_sim_extent(sim) : (cmb_rect){0};
+    int64_t row = start.y + start.height / 2;
+
+    return !path ||
+           (cmb_options_integer(options, "row", -CMB_LIMIT_COORDINATE, CMB_LIMIT_COORDINATE, &row, diags) &&
+            (recording->spacetime = cmb_spacetime_start(
+                 sim, path, moving, is_ahead || cmb_options_get(options, "row") ? &row : NULL, diags)));
+}
+
 static bool start_pictures(cmb_recording *recording, cmb_workspace *workspace, const cmb_options *options,
                            cmb_recorder_options still, cmb_rect ahead, cmb_diags *diags)
 {
     const char *unused = cmb_options_any(options, "show palette");
     cmb_recorder_options moving = still;
 
-    if (unused && !cmb_options_any(options, "png gif html"))
-        return cmb_fail(diags, "--%s needs --png, --gif or --html", unused);
+    if (unused && !cmb_options_any(options, "png gif html spacetime"))
+        return cmb_fail(diags, "--%s needs --png, --gif or --html, or --spacetime", unused);
     if (!still.area.width && still.subject != CMB_SUBJECT_LAMPS)
         moving.area = ahead;
     for (cmb_picture_format format = 0; format < CMB_COUNT(picture_options); format++) {
@@ -131,7 +162,7 @@ static bool start_pictures(cmb_recording *recording, cmb_workspace *workspace, c
                           workspace->sim, format, path, format == CMB_PNG ? &still : &moving, diags)))
             return false;
     }
-    return true;
+    return start_spacetime(recording, workspace->sim, options, &still, &moving, diags);
 }
 
 /* The probes, or if there are none, `all` once it has the wires of the grid or of that part of an open board.
@@ -149,6 +180,53 @@ static const cmb_probes *probes_or_all(cmb_sim *sim, const cmb_probes *probes, c
         cmb_note(diags, "the wires followed are those within %" PRId64 ",%" PRId64 ",%" PRId64 "x%" PRId64,
                  part.x, part.y, part.width, part.height);
     return all;
+}
+
+/* A diagram has room for few wires, so without probes it follows those of the middle tile. NULL on failure.
+ */
+static const cmb_probes *probes_or_middle(cmb_sim *sim, const cmb_probes *probes, cmb_probes *middle,
+                                          cmb_diags *diags)
+{
+    cmb_rect all = probes->count ? (cmb_rect){0} : cmb_sim_extent(sim);
+    cmb_rect cell = {all.x + all.width / 2, all.y + all.height / 2, 1, 1};
+
+    if (probes->count)
+        return probes;
+    return cmb_probes_add_all(middle, &sim->world, cmb_tiles_over(&sim->world.circuit->cell, cell), diags)
+               ? middle
+               : NULL;
+}
+
+static bool start_timing(cmb_recording *recording, cmb_sim *sim, const char *path, const cmb_probes *probes,
+                         cmb_diags *diags)
+{
+    cmb_graph_format format;
+    cmb_probes middle = {0};
+
+    if (path && cmb_graph_format_of(path, &format, diags) &&
+        (probes = probes_or_middle(sim, probes, &middle, diags))) {
+        recording->timing_path = cmb_strdup(path);
+        recording->timing = cmb_timing_table_start(sim, probes, DIAGRAM_ROWS);
+    }
+    free(middle.items);
+    return !path || recording->timing;
+}
+
+static bool draw_timing(const cmb_workspace *workspace, cmb_timing_table *table, const char *path,
+                        cmb_diags *diags)
+{
+    cmb_graph_format format;
+    cmb_graph graph = {0};
+    cmb_text bytes = {0};
+
+    cmb_timing_table_draw(table, &graph, diags);
+    bool drawn = cmb_graph_format_of(path, &format, diags) &&
+                 cmb_graph_render(&graph, format, &bytes, diags) &&
+                 cmb_workspace_write(workspace, path, &bytes, diags);
+
+    cmb_graph_free(&graph);
+    cmb_text_free(&bytes);
+    return drawn;
 }
 
 static bool start_waveforms(cmb_recording *recording, cmb_sim *sim, const cmb_options *options,
@@ -178,14 +256,16 @@ cmb_recording *cmb_recording_start(cmb_workspace *workspace, const cmb_options *
         return NULL;
     int64_t framed = cmb_workspace_period(workspace) * FRAMED_STEPS;
 
-    if ((!view.area.width && cmb_options_any(options, "gif html")) ||
+    if ((!view.area.width && cmb_options_any(options, "gif html spacetime")) ||
         (!probes->count && cmb_options_any(options, "vcd table")))
         ahead = area_ahead(workspace->sim,
                            ticks / framed < CMB_MAX(view.every, 1) ? ticks : framed * CMB_MAX(view.every, 1));
     cmb_recording *recording = cmb_alloc(1, sizeof *recording);
 
     CMB_PUSH(workspace->recordings, recording);
+    recording->workspace = workspace;
     if (start_waveforms(recording, workspace->sim, options, probes, ahead, diags) &&
+        start_timing(recording, workspace->sim, cmb_options_get(options, "timing"), probes, diags) &&
         start_pictures(recording, workspace, options, view, ahead, diags))
         return recording;
     cmb_recording_end(recording, false, NULL, NULL);
@@ -201,6 +281,10 @@ bool cmb_recording_end(cmb_recording *recording, bool keep, cmb_text *table, cmb
         cmb_recorder_free(recording->pictures[i]);
         recording->pictures[i] = NULL;
     }
+    kept &= cmb_spacetime_end(recording->spacetime, keep, diags);
+    recording->spacetime = NULL;
+    if (keep && recording->timing)
+        kept &= draw_timing(recording->workspace, recording->timing, recording->timing_path, diags);
     if (keep && recording->table)
         cmb_timing_table_put(table, recording->table);
     if (keep)
@@ -208,13 +292,17 @@ bool cmb_recording_end(cmb_recording *recording, bool keep, cmb_text *table, cmb
     else
         cmb_vcd_discard(recording->vcd);
     cmb_timing_table_free(recording->table);
+    cmb_timing_table_free(recording->timing);
+    free(recording->timing_path);
     *recording = (cmb_recording){0};
     return kept;
 }
 
-static bool tabulate(cmb_sim *sim, const cmb_probes *probes, int64_t from, int64_t to, cmb_text *text,
-                     cmb_diags *diags)
+/* Appends the table to `text`, or draws it if there is a path. */
+static bool tabulate(cmb_workspace *workspace, const cmb_probes *probes, int64_t from, int64_t to,
+                     cmb_text *text, const char *path, cmb_diags *diags)
 {
+    cmb_sim *sim = workspace->sim;
     cmb_outcome outcome = CMB_RAN;
 
     if (!cmb_sim_go_to(sim, from, diags))
@@ -229,32 +317,27 @@ static bool tabulate(cmb_sim *sim, const cmb_probes *probes, int64_t from, int64
         outcome = cmb_sim_run(sim, to - sim->tick, diags);
         stalls += sim->tick == before;
     }
-    cmb_timing_table_put(text, table);
+    bool made = outcome <= CMB_STOPPED || (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted"));
+
+    if (path)
+        made = made && draw_timing(workspace, table, path, diags);
+    else
+        cmb_timing_table_put(text, table);
     cmb_timing_table_free(table);
-    return outcome <= CMB_STOPPED || (outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted"));
+    return made;
 }
 
 bool cmb_workspace_timing(cmb_workspace *workspace, const cmb_probes *probes, int64_t from, int64_t to,
-                          cmb_text *table, cmb_diags *diags)
+                          cmb_text *table, const char *path, cmb_diags *diags)
 {
     cmb_sim *sim = workspace->sim;
-    int64_t present = sim->tick;
-    CMB_LIST(cmb_hook) observers = {0};
+    cmb_excursion excursion = cmb_excursion_start(sim);
     cmb_probes all = {0};
 
-    CMB_EACH (const cmb_hook, hook, sim->hooks) {
-        if (hook->kind != CMB_HOOK_SCRIPT)
-            CMB_PUSH(observers, *hook);
-    }
-    CMB_EACH (const cmb_hook, hook, observers)
-        cmb_sim_remove_hooks(sim, hook->context);
-    probes = probes_or_all(sim, probes, area_ahead(sim, CMB_MAX(to - present, 0)), &all, diags);
-    bool made = probes && tabulate(sim, probes, from, to, table, diags);
+    probes = path ? probes_or_middle(sim, probes, &all, diags)
+                  : probes_or_all(sim, probes, area_ahead(sim, CMB_MAX(to - sim->tick, 0)), &all, diags);
+    bool made = probes && tabulate(workspace, probes, from, to, table, path, diags);
 
-    made &= cmb_sim_go_to(sim, present, diags);
-    CMB_EACH (const cmb_hook, hook, observers)
-        cmb_sim_add_hook(sim, *hook);
-    free(observers.items);
     free(all.items);
-    return made;
+    return cmb_excursion_end(&excursion, diags) && made;
 }

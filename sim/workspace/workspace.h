@@ -120,7 +120,7 @@ void cmb_workspace_netlist(const cmb_workspace *workspace, cmb_text *out, cmb_di
 cmb_export_options cmb_workspace_export_options(const cmb_workspace *workspace, const cmb_options *options);
 /* The findings of `check`, about the circuit with its edits. */
 void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings);
-/* The values are the simulation's. */
+/* In drawing.c. The values are the simulation's. */
 extern const cmb_option cmb_draw_options[];
 bool cmb_workspace_draw(cmb_workspace *workspace, const cmb_options *options, bool with_values,
                         cmb_diags *diags);
@@ -144,9 +144,10 @@ cmb_recording *cmb_recording_start(cmb_workspace *workspace, const cmb_options *
 /* With `keep`, completes every file that it can, and appends the timing table to `table` if one was asked
  * for. The recording lasts until the workspace is closed, and ending it again does nothing. */
 bool cmb_recording_end(cmb_recording *recording, bool keep, cmb_text *table, cmb_diags *diags);
-/* Appends a timing table of those ticks, and comes back to the present. Recordings do not see it. */
+/* Appends a timing table of those ticks, or unless `path` is NULL draws them there, and comes back to the
+ * present. Recordings do not see it. */
 bool cmb_workspace_timing(cmb_workspace *workspace, const cmb_probes *probes, int64_t from, int64_t to,
-                          cmb_text *table, cmb_diags *diags);
+                          cmb_text *table, const char *path, cmb_diags *diags);
 
 /* Automata (automata.c). */
 

@@ -44,30 +44,51 @@ static void put_panel(const cmb_schematic *schematic, int number, cmb_graph *gra
     cmb_text_put(&graph->dot, "}\n");
 }
 
+/* Graphviz packs the panels in rows, and then turns the page: so they go by columns, each from its foot. */
+static void put_panels(cmb_graph *panels, int count, cmb_text *dot)
+{
+    int columns = count > 3 ? 2 : 1, rows = (count + columns - 1) / columns;
+
+    cmb_text_printf(dot, "pack=16; packmode=array_i%d\n", rows);
+    for (int i = 0; i < rows * columns; i++) {
+        int panel = (rows - 1 - i % rows) * columns + i / rows;
+
+        cmb_text_put(dot, panel < count ? cmb_text_string(&panels[panel].dot) : "gap [style=invis]\n");
+    }
+}
+
+static bool step(cmb_schematic *schematic, cmb_diags *diags)
+{
+    const cmb_diagram_options *options = schematic->options;
+    cmb_outcome outcome = cmb_sim_run(options->sim, 1, diags);
+
+    if (outcome > CMB_STOPPED)
+        return outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted");
+    cmb_schematic_free(schematic);
+    return cmb_schematic_build(schematic, options->sim->world.circuit, options, diags);
+}
+
 /* The last panel is the next generation, which the others lead to. */
 static bool put_sheet(cmb_schematic *schematic, cmb_graph *graph, cmb_diags *diags)
 {
-    const cmb_circuit *circuit = schematic->circuit;
-    const cmb_diagram_options *options = schematic->options;
-    int last = CMB_MAX(circuit->cell.period, 1);
+    int64_t count = (int64_t)CMB_MAX(schematic->circuit->cell.period, 1) + 1;
+    bool ok = true;
 
-    if (schematic->boxes.count * (size_t)(last + 1) > CMB_LIMIT_DIAGRAM_BOXES) {
-        cmb_fail(diags, "the sheet is too large to lay out: it has %d times %zu boxes, and the limit is %d",
-                 last + 1, schematic->boxes.count, CMB_LIMIT_DIAGRAM_BOXES);
+    if ((int64_t)CMB_MAX(schematic->boxes.count, 1) * count > CMB_LIMIT_DIAGRAM_BOXES) {
+        cmb_fail(diags,
+                 "the sheet is too large to lay out: it has %" PRId64 " times %zu boxes, and the limit is %d",
+                 count, schematic->boxes.count, CMB_LIMIT_DIAGRAM_BOXES);
         return cmb_hint(diags, "draw a part with --feeds or --drives, or fold it with --collapse");
     }
-    put_panel(schematic, 0, graph);
-    for (int panel = 1; panel <= last; panel++) {
-        cmb_outcome outcome = cmb_sim_run(options->sim, 1, diags);
+    cmb_graph *panels = cmb_alloc((size_t)count, sizeof *panels);
 
-        if (outcome > CMB_STOPPED)
-            return outcome == CMB_INTERRUPTED && cmb_fail(diags, "interrupted");
-        cmb_schematic_free(schematic);
-        if (!cmb_schematic_build(schematic, circuit, options, diags))
-            return false;
-        put_panel(schematic, panel, graph);
-    }
-    return true;
+    for (int panel = 0; panel < count && (panel == 0 || (ok = step(schematic, diags))); panel++)
+        put_panel(schematic, panel, &panels[panel]);
+    put_panels(panels, (int)count, &graph->dot);
+    for (int panel = 0; panel < count; panel++)
+        cmb_graph_free(&panels[panel]);
+    free(panels);
+    return ok;
 }
 
 bool cmb_diagram_graph(const cmb_circuit *circuit, const cmb_diagram_options *options,

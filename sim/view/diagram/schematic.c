@@ -65,7 +65,7 @@ static void note_peer(builder *b, cmb_port port, bool writes)
 static void add_part(builder *b, uint32_t number, int tile)
 {
     const cmb_unit *unit = &b->circuit->units.items[number];
-    bool is_drawn = cmb_unit_is_drawn(unit);
+    bool is_drawn = b->schematic->structure.blocks.items[number].parent != CMB_NONE;
     part added = {.unit = number, .tile = tile, .chosen = !cmb_diagram_chooses(b->options)};
 
     for (int port = 0; port < 4; port++) {

@@ -99,7 +99,8 @@ static void put_wire_look(cmb_text *out, const cmb_schematic_net *net, const cha
 /* A map of the neighbourhood, with the tiles of the compass filled in. */
 static void put_compass(dot_writer *w, unsigned compass, const char *color)
 {
-    cmb_text_put(w->out, "<table border=\"0\" cellspacing=\"1\" cellpadding=\"0\">");
+    cmb_text_put(w->out, "<table border=\"0\" cellspacing=\"1\" cellpadding=\"0\" fixedsize=\"true\" "
+                         "width=\"26\" height=\"26\">");
     for (int tile = 0; tile < CMB_TILES; tile++) {
         const char *rest = tile == CMB_CENTRE_TILE ? "#ffffff" : "#cbd5e1";
 
@@ -409,9 +410,7 @@ void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
         font);
     if (schematic->options->neighbours)
         cmb_text_put(out, "pack=64; packmode=array_i3\n");
-    else if (schematic->options->sheet)
-        cmb_text_put(out, "pack=16; packmode=array_i3\n");
-    else if (schematic->groups.count == CMB_TILES)
+    else if (schematic->groups.count == CMB_TILES && !schematic->options->sheet)
         cmb_text_put(out, "pack=30; packmode=array\n"); /* unconnected parts would make one tall column */
     if (schematic->structure.found)
         cmb_text_put(out, "nodesep=0.25; ranksep=0.32; mclimit=4\n");

@@ -4,7 +4,9 @@
 #include "view/diagram/builder.h"
 
 enum {
-    MOST_BOXES = 26, /* with more, only the inside of what was opened is drawn */
+    /* With more boxes, only the inside of what was opened is drawn. Modules have fewer wires between them. */
+    MOST_BOXES = 14,
+    MOST_MODULES = 26,
     MOST_LINES = 64, /* with more, wires that run opposite ways share a bundle */
 };
 
@@ -64,10 +66,12 @@ bool cmb_schematic_place_parts(cmb_schematic_builder *b, cmb_diags *diags)
     const cmb_structure *structure = &b->schematic->structure;
     opening *openings = cmb_alloc(structure->blocks.count, sizeof *openings);
     cmb_index boxes = {0};
-    bool ok = true, any_inside = false;
+    bool ok = true, any_inside = false, all_modules = true;
 
     for (size_t i = 0; ok && i < b->options->open.count; i++)
         ok = open_block(structure, b->options->open.items[i], openings, diags);
+    for (size_t i = 0; i < structure->blocks.count; i++)
+        all_modules &= openings[i] == CLOSED || structure->blocks.items[i].kind == CMB_BLOCK_MODULE;
     CMB_EACH (cmb_part, part, b->parts) {
         part->group = (uint32_t)part->tile;
         part->block = CMB_NONE;
@@ -79,7 +83,7 @@ bool cmb_schematic_place_parts(cmb_schematic_builder *b, cmb_diags *diags)
         if (b->options->collapse)
             cmb_index_add(&boxes, part->block == CMB_NONE ? &part->unit : &part->block, sizeof part->unit);
     }
-    b->schematic->inside_only = any_inside && boxes.keys.count > MOST_BOXES;
+    b->schematic->inside_only = any_inside && boxes.keys.count > (all_modules ? MOST_MODULES : MOST_BOXES);
     CMB_EACH (cmb_part, part, b->parts)
         part->outside &= b->schematic->inside_only;
     cmb_index_free(&boxes);

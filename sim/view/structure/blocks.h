@@ -26,6 +26,12 @@ static inline uint32_t cmb_unit_own_wire(const cmb_unit *unit, int port)
     return at->dx || at->dy ? CMB_NONE : at->wire;
 }
 
+static inline bool cmb_unit_is_sign(const cmb_unit *unit)
+{
+    return unit->settings->kind == CMB_PANEL && unit->settings->panel.fixed.text && unit->placed &&
+           !cmb_unit_is_wired(unit);
+}
+
 static inline int cmb_order(uint64_t a, uint64_t b)
 {
     return (a > b) - (a < b);
@@ -42,7 +48,8 @@ void cmb_find_signs(cmb_structure *structure);
 void cmb_fold_repeats(cmb_structure *structure, cmb_blocks *blocks);
 /* Groups them if they do not fit a page. The new groups may not fit one either. */
 void cmb_group_blocks(cmb_structure *structure, cmb_blocks *blocks);
-/* The length of the part of a name or description that says what it is about: 5 for "route_b2". */
+/* The length of the part of a name or description that says what it is about: "route" of "route_b2", and
+ * of "cpu.alu.add", which an export writes, "cpu.alu". */
 size_t cmb_unit_topic(const cmb_unit *unit, const char **topic);
 
 #endif

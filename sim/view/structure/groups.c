@@ -10,6 +10,7 @@ enum {
     FEWEST_GROUPS = 5,
     MOST_LINES = 52, /* between a page's boxes and its bundles of wires */
     WINDOW = 6,      /* of a long tie, each block is compared with so many that follow it */
+    SAME_TOPIC = 6,  /* how much sooner blocks merge that are wholly about one thing */
     CAREFUL = 80,    /* with so few blocks left, one merge at a time */
 };
 
@@ -31,7 +32,8 @@ typedef struct bond {
 typedef struct cluster {
     double mass;
     cmb_point corners[2];
-    size_t round; /* in which it last merged */
+    uint64_t topic; /* if all its units have the same, its hash; otherwise 0 */
+    size_t round;   /* in which it last merged */
 } cluster;
 
 typedef struct grouper {
@@ -42,16 +44,21 @@ typedef struct grouper {
     CMB_LIST(bond) bonds;
 } grouper;
 
-static void add_ties(grouper *g, const cmb_unit *unit, uint32_t member)
+static void add_unit(grouper *g, const cmb_unit *unit, uint32_t member)
 {
-    const char *topic;
-    size_t length = cmb_unit_topic(unit, &topic);
+    cluster *own = &g->clusters[member];
+    bool is_post = cmb_settings_are_post(unit->settings) && cmb_unit_is_wired(unit);
+    const char *words;
+    size_t length = cmb_unit_topic(unit, &words);
+    uint64_t topic = length ? cmb_hash_bytes(words, length) : 0;
 
+    own->topic = own->mass == 0 || own->topic == topic ? topic : 0;
+    own->mass += is_post ? 0.05 : 1;
     for (int port = 0; port < 4; port++) {
         if (cmb_unit_own_wire(unit, port) != CMB_NONE)
             CMB_PUSH(g->ties, (tie){cmb_unit_own_wire(unit, port), BY_WIRE, member});
     }
-    if (cmb_settings_are_post(unit->settings) && cmb_unit_is_wired(unit))
+    if (is_post)
         return;
     /* Each size of square is laid twice, so that no seam parts two neighbours. */
     for (int grid = 0; unit->placed && grid < 4; grid++) {
@@ -62,7 +69,7 @@ static void add_ties(grouper *g, const cmb_unit *unit, uint32_t member)
         CMB_PUSH(g->ties, (tie){cmb_hash_bytes(square, sizeof square), BY_SQUARE, member});
     }
     if (length)
-        CMB_PUSH(g->ties, (tie){cmb_hash_bytes(topic, length), BY_TOPIC, member});
+        CMB_PUSH(g->ties, (tie){topic, BY_TOPIC, member});
 }
 
 static bool is_same_tie(const tie *a, const tie *b)
@@ -180,6 +187,8 @@ static void find_bonds(grouper *g)
 
         each->strength = sqrt(each->strength) / CMB_MIN(a->mass, b->mass) / pow(a->mass + b->mass, 0.25) /
                          (1 + cmb_block_gap(a->corners, b->corners) / 16);
+        if (a->topic && a->topic == b->topic)
+            each->strength *= SAME_TOPIC;
     }
     qsort(bonds, kept, sizeof *bonds, by_falling_strength);
 }
@@ -196,6 +205,7 @@ static void merge_round(grouper *g)
         if (kept->round == g->round || other->round == g->round)
             continue;
         kept->round = other->round = g->round;
+        kept->topic = kept->topic == other->topic ? kept->topic : 0;
         kept->mass += other->mass;
         kept->corners[0].x = fmin(kept->corners[0].x, other->corners[0].x);
         kept->corners[0].y = fmin(kept->corners[0].y, other->corners[0].y);
@@ -206,6 +216,23 @@ static void merge_round(grouper *g)
         wanted--;
     }
     refresh(g);
+}
+
+static bool is_topic_split(const grouper *g, size_t count)
+{
+    cmb_index topics = {0};
+    size_t pure = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        if (g->together[i] == i && g->clusters[i].topic) {
+            cmb_index_add(&topics, &g->clusters[i].topic, sizeof(uint64_t));
+            pure++;
+        }
+    }
+    bool is_split = topics.keys.count > 1 && topics.keys.count < pure;
+
+    cmb_index_free(&topics);
+    return is_split;
 }
 
 /* Each cluster of several blocks becomes a group. */
@@ -245,19 +272,16 @@ void cmb_group_blocks(cmb_structure *structure, cmb_blocks *blocks)
         g.clusters[i] = (cluster){.corners = {block->corners[0], block->corners[1]}};
         units.count = 0;
         cmb_block_list_units(structure, blocks->items[i], &units);
-        CMB_EACH (const uint32_t, unit, units) {
-            bool is_post = cmb_settings_are_post(structure->circuit->units.items[*unit].settings);
-
-            add_ties(&g, &structure->circuit->units.items[*unit], i);
-            g.clusters[i].mass += is_post ? 0.05 : 1;
-            wanted += !is_post;
-        }
+        CMB_EACH (const uint32_t, unit, units)
+            add_unit(&g, &structure->circuit->units.items[*unit], i);
+        wanted += (size_t)fmin(g.clusters[i].mass + 0.5, CMB_PAGE_BOXES);
         CMB_PUSH(g.ties, (tie){0, BY_NOTHING, i});
     }
     /* A group should be worth opening. */
-    wanted = CMB_MIN(CMB_MAX(wanted / 7, FEWEST_GROUPS), MOST_GROUPS);
+    wanted = CMB_MIN(CMB_MAX(wanted / 6, FEWEST_GROUPS), MOST_GROUPS);
     refresh(&g);
-    while (g.count > wanted || (g.count > FEWEST_GROUPS && count_lines(&g) > MOST_LINES))
+    while (g.count > wanted ||
+           (g.count > FEWEST_GROUPS && (count_lines(&g) > MOST_LINES || is_topic_split(&g, blocks->count))))
         merge_round(&g);
     make_groups(structure, &g, blocks);
     free(units.items);

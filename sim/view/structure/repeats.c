@@ -375,6 +375,13 @@ typedef struct gathering {
     cmb_blocks firsts; /* the first piece in each */
 } gathering;
 
+/* A family may have drifted apart through what its members took in. Banks of any size make one memory. */
+static bool are_of_a_size(const cmb_block *a, const cmb_block *b)
+{
+    return (a->kind == CMB_BLOCK_REPEAT && b->kind == CMB_BLOCK_REPEAT && a->most > 1) ||
+           2 * (uint64_t)CMB_MAX(a->units, b->units) <= 3 * (uint64_t)CMB_MIN(a->units, b->units);
+}
+
 static void meet(folder *f, gathering *g, uint32_t number, uint64_t reason)
 {
     uint32_t kin = f->pieces.items[number].family;
@@ -390,7 +397,7 @@ static void meet(folder *f, gathering *g, uint32_t number, uint64_t reason)
 
         if (square == g->firsts.count)
             CMB_PUSH(g->firsts, number);
-        if (square != CMB_NONE)
+        if (square != CMB_NONE && are_of_a_size(block_of(f, g->firsts.items[square]), block_of(f, number)))
             cmb_partition_join(g->together, g->firsts.items[square], number);
     }
 }

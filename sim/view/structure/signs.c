@@ -20,7 +20,9 @@ typedef struct plate {
     char letter;
 } plate;
 
-static void post(cmb_structure *structure, const char *text, const cmb_point corners[2], int size)
+/* A panel beside a pole names a port, and no unit. */
+static void post(cmb_structure *structure, const char *text, const cmb_point corners[2], int size,
+                 bool is_panel)
 {
     const cmb_circuit *circuit = structure->circuit;
     double nearest = FURTHEST * size;
@@ -31,8 +33,8 @@ static void post(cmb_structure *structure, const char *text, const cmb_point cor
         cmb_block *unit = &structure->blocks.items[i];
 
         if (fabs(unit->corners[0].y - corners[0].y) < nearest &&
-            cmb_unit_is_drawn(&circuit->units.items[i]) && cmb_unit_is_wired(&circuit->units.items[i]) &&
-            cmb_block_gap(unit->corners, corners) < nearest) {
+            (is_panel || cmb_unit_is_drawn(&circuit->units.items[i])) &&
+            cmb_unit_is_wired(&circuit->units.items[i]) && cmb_block_gap(unit->corners, corners) < nearest) {
             nearest = cmb_block_gap(unit->corners, corners);
             beside = unit;
         }
@@ -68,12 +70,11 @@ void cmb_find_signs(cmb_structure *structure)
     size_t signs = 0;
 
     CMB_EACH (const cmb_unit, unit, structure->circuit->units) {
-        const char *shown = unit->settings->kind == CMB_PANEL ? unit->settings->panel.fixed.text : NULL;
-
         if (unit->extra && cmb_is_among(unit->prototype, "textplate-*"))
             CMB_PUSH(plates, read_plate(unit));
-        else if (shown && unit->placed && !cmb_unit_is_wired(unit) && signs++ < MOST_SIGNS)
-            post(structure, shown, (cmb_point[]){unit->position, unit->position}, 1);
+        else if (cmb_unit_is_sign(unit) && signs++ < MOST_SIGNS)
+            post(structure, unit->settings->panel.fixed.text, (cmb_point[]){unit->position, unit->position},
+                 1, true);
     }
     if (plates.count)
         qsort(plates.items, plates.count, sizeof *plates.items, in_reading_order);
@@ -89,7 +90,8 @@ void cmb_find_signs(cmb_structure *structure)
                             row[end].letter);
         /* Numbers and single letters mark rows and wires, and name nothing. */
         if (text.count > 1 && text.items[strspn(text.items, " 0123456789")])
-            post(structure, text.items, (cmb_point[]){row[first].at, row[end - 1].at}, row[first].size);
+            post(structure, text.items, (cmb_point[]){row[first].at, row[end - 1].at}, row[first].size,
+                 false);
     }
     cmb_text_free(&text);
     free(plates.items);

@@ -107,24 +107,24 @@ typedef struct scope {
 
 typedef CMB_LIST(scope) scope_list;
 
-static void sort_into_modules(cmb_structure *structure, scope_list *scopes)
+static void sort_into_modules(cmb_structure *structure, bool fold, scope_list *scopes)
 {
     cmb_index paths = {0};
 
     CMB_PUSH(*scopes, (scope){0});
     for (uint32_t number = 0; number < structure->circuit->units.count; number++) {
         const cmb_unit *unit = &structure->circuit->units.items[number];
-        const char *dot = unit->name;
+        const char *path = cmb_unit_path(unit), *dot = path;
         uint32_t at = 0;
 
-        if (!cmb_unit_is_drawn(unit))
+        if (!cmb_unit_is_drawn(unit) || (fold && cmb_unit_is_sign(unit) && structure->circuit->wires.count))
             continue;
-        for (int depth = 0; dot && depth < DEEPEST_MODULE && (dot = strchr(dot, '.')); depth++, dot++) {
-            size_t length = (size_t)(dot - unit->name);
-            uint32_t inner = 1 + cmb_index_add(&paths, unit->name, length);
+        for (int depth = 0; depth < DEEPEST_MODULE && (dot = strchr(dot, '.')); depth++, dot++) {
+            size_t length = (size_t)(dot - path);
+            uint32_t inner = 1 + cmb_index_add(&paths, path, length);
 
             if (inner == scopes->count)
-                CMB_PUSH(*scopes, (scope){cmb_arena_strndup(&structure->arena, unit->name, length), at, {0}});
+                CMB_PUSH(*scopes, (scope){cmb_arena_strndup(&structure->arena, path, length), at, {0}});
             at = inner;
         }
         CMB_PUSH(scopes->items[at].members, number);
@@ -286,7 +286,7 @@ void cmb_structure_find(cmb_structure *structure, const cmb_circuit *circuit, bo
 
     *structure = (cmb_structure){.circuit = circuit};
     add_units(structure, fold);
-    sort_into_modules(structure, &scopes);
+    sort_into_modules(structure, fold, &scopes);
     if (fold) {
         cmb_find_roles(structure, mates);
         cmb_find_signs(structure);

@@ -8,6 +8,7 @@
 enum {
     MOST_TOPICS = 3,
     LINE = 27,
+    FEW_UNITS = 4,
     LONGEST_TOPIC = 48,
     UNITS_A_ROLE = 16, /* a part with more for each memory cell is something else as well */
 };
@@ -17,9 +18,10 @@ size_t cmb_unit_topic(const cmb_unit *unit, const char **topic)
     const char *dot = unit->name ? strrchr(unit->name, '.') : NULL;
 
     *topic = unit->description ? unit->description : dot ? dot + 1 : unit->name ? unit->name : "";
-    size_t line = strcspn(*topic, "\r\n"), word = strcspn(*topic, "\r\n_.0123456789");
+    size_t line = strcspn(*topic, "\r\n"), word = strcspn(*topic, "\r\n_0123456789");
+    const char *last_dot = memrchr(*topic, '.', line);
 
-    return memchr(*topic, ' ', line) ? line : word;
+    return memchr(*topic, ' ', line) ? line : last_dot ? (size_t)(last_dot - *topic) : word;
 }
 
 static const char *noun_of(const cmb_unit *unit)
@@ -93,7 +95,9 @@ static cmb_role main_role(const cmb_block *block)
 static void put_noun(cmb_text *out, const cmb_structure *structure, uint32_t number, bool is_copy)
 {
     const cmb_block *block = &structure->blocks.items[number];
-    cmb_role role = is_copy ? main_role(block) : block->role;
+    cmb_role role = is_copy || (block->kind == CMB_BLOCK_GROUP && block->units <= FEW_UNITS)
+                        ? main_role(block)
+                        : block->role;
 
     if (role)
         cmb_text_put(out, cmb_role_names[role]);
@@ -101,7 +105,7 @@ static void put_noun(cmb_text *out, const cmb_structure *structure, uint32_t num
         cmb_text_put(out, noun_of(&structure->circuit->units.items[number]));
     else if (block->kind == CMB_BLOCK_MODULE)
         cmb_text_put(out, "module");
-    else if (block->units > 4 && 2 * count_kind(structure, number, CMB_LAMP) > block->units)
+    else if (block->units > FEW_UNITS && 2 * count_kind(structure, number, CMB_LAMP) > block->units)
         cmb_text_put(out, "display");
     else if (!is_copy && count_kind(structure, number, CMB_CONSTANT) == block->units)
         cmb_text_put(out, "constants");
@@ -133,7 +137,10 @@ static uint32_t main_repeat(const cmb_structure *structure, uint32_t number)
             ? CMB_NONE
             : largest_repeat(structure, number);
 
-    return repeat != CMB_NONE && 5 * (uint64_t)blocks[repeat].units > 3 * (uint64_t)blocks[number].units
+    /* Lamps and what drives them are a display. */
+    return repeat != CMB_NONE &&
+                   count_kind(structure, repeat, CMB_LAMP) < blocks[repeat].copies * blocks[repeat].most &&
+                   5 * (uint64_t)blocks[repeat].units > 3 * (uint64_t)blocks[number].units
                ? repeat
                : CMB_NONE;
 }
@@ -246,7 +253,7 @@ void cmb_block_put_contents(cmb_text *out, const cmb_structure *structure, uint3
             return;
         }
         put_units(out, structure, number);
-        if (!block->role)
+        if (!block->role && (block->units > FEW_UNITS || !main_role(block)))
             put_roles(out, block);
     }
 }
