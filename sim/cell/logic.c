@@ -4,7 +4,7 @@
 #include "base/limits.h"
 #include "cell/solver.h"
 
-enum { SATISFIABLE = 10, UNSATISFIABLE = 20, WORK_OF_A_VARIABLE = 16 };
+enum { SATISFIABLE = 10, UNSATISFIABLE = 20, WORK_OF_A_VARIABLE = 16, WORK_BETWEEN_LOOKS = 1 << 16 };
 
 static int is_overdue(void *logic)
 {
@@ -36,6 +36,9 @@ void cmb_logic_free(cmb_logic *logic)
 
 bool cmb_logic_spend(cmb_logic *logic, size_t work)
 {
+    /* Building a formula takes time too. */
+    if (logic->work / WORK_BETWEEN_LOOKS != (logic->work + work) / WORK_BETWEEN_LOOKS)
+        logic->exhausted |= is_overdue(logic);
     logic->work += work;
     logic->exhausted |= logic->work > CMB_LIMIT_PROOF_WORK;
     return !logic->exhausted;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* What a remembered choice costs, besides its cases. */
-enum { WORK_OF_A_MOMENT = 8 };
+enum { WORK_OF_A_MOMENT = 8, FEWEST_LISTED_CONDITIONS = 16 };
 
 typedef struct moment_key {
     int64_t subject;
@@ -74,6 +74,32 @@ static uint32_t add_view(cmb_unknown_run *run, cmb_spot reader, cmb_port port, c
     return number;
 }
 
+static bool is_plain_list(const cmb_settings *settings)
+{
+    bool plain = settings->kind == CMB_DECIDER && settings->decider.else_outputs.count == 0;
+
+    for (size_t i = 0; plain && i < settings->decider.conditions.count; i++) {
+        const cmb_condition *condition = &settings->decider.conditions.items[i];
+
+        plain = cmb_signal_is_named(condition->left.signal) &&
+                !cmb_signal_is_wildcard(condition->right.signal) && condition->comparator != CMB_CMP_INVALID;
+    }
+    for (size_t i = 0; plain && i < settings->decider.outputs.count; i++)
+        plain = cmb_signal_is_named(settings->decider.outputs.items[i].signal) &&
+                !settings->decider.outputs.items[i].copy;
+    return plain;
+}
+
+/* A rule table's decider reads so many signals that their combinations are too many to evaluate. */
+static bool is_listed(const cmb_circuit *circuit, const cmb_unit *unit)
+{
+    for (int form = 0; cmb_unit_form(circuit, unit, form); form++) {
+        if (!is_plain_list(cmb_unit_form(circuit, unit, form)))
+            return false;
+    }
+    return unit->settings->decider.conditions.count >= FEWEST_LISTED_CONDITIONS;
+}
+
 static void add_input_view(cmb_unknown_run *run, uint32_t number, int side)
 {
     const cmb_unit *unit = &run->circuit->units.items[number];
@@ -86,7 +112,11 @@ static void add_input_view(cmb_unknown_run *run, uint32_t number, int side)
             cmb_set_add(signals, read->signal, (int32_t)(read->wires >> side & 1));
     }
     free(reads.items);
-    run->input_views[number][side] = add_view(run, unit->cell, unit->in[side], signals);
+    run->is_listed[number] = is_listed(run->circuit, unit);
+    for (size_t i = 0; run->is_listed[number] && i < signals->count; i++)
+        add_view(run, unit->cell, unit->in[side], &(cmb_set){&signals->items[i], 1, 1});
+    run->input_views[number][side] =
+        run->is_listed[number] ? CMB_NONE : add_view(run, unit->cell, unit->in[side], signals);
 }
 
 void cmb_unknown_run_init(cmb_unknown_run *run, const cmb_circuit *circuit, cmb_unknown_board *board)
@@ -104,6 +134,7 @@ void cmb_unknown_run_init(cmb_unknown_run *run, const cmb_circuit *circuit, cmb_
                                        &(cmb_set){&(cmb_entry){field.signal, 1}, 1, 1});
     }
     run->input_views = cmb_alloc(circuit->units.count, sizeof *run->input_views);
+    run->is_listed = cmb_alloc(circuit->units.count, sizeof *run->is_listed);
     for (uint32_t i = 0; i < 2 * circuit->units.count; i++)
         add_input_view(run, i / 2, (int)(i % 2));
 }
@@ -118,6 +149,7 @@ void cmb_unknown_run_free(cmb_unknown_run *run)
     }
     free(run->views.items);
     free(run->input_views);
+    free(run->is_listed);
     free(run->field_views);
     cmb_index_free(&run->view_index);
     cmb_index_free(&run->sets);
@@ -139,26 +171,112 @@ static uint32_t evaluate(void *context, uint32_t first, uint32_t second)
     const unit_in_run *e = context;
     cmb_inputs inputs = {{set_of(e->run, first, 0), set_of(e->run, second, 1)}, .connected = true};
 
+    cmb_logic_spend(e->run->board->logic,
+                    e->settings->kind == CMB_DECIDER ? e->settings->decider.conditions.count / 16 : 0);
     cmb_evaluate(&e->run->evaluator, e->settings, &inputs, &e->run->scratch[2]);
     return number_of(e->run, &e->run->scratch[2]);
 }
 
-static cmb_choice apply(cmb_unknown_run *run, const cmb_settings *settings, const cmb_choice inputs[2])
+static uint32_t value_in_set(void *run, uint32_t signal, uint32_t set)
 {
+    return (uint32_t)cmb_set_get(set_of(run, set, 0), signal);
+}
+
+static uint32_t add_values(void *unused, uint32_t a, uint32_t b)
+{
+    (void)unused;
+    return a + b;
+}
+
+static uint32_t compare_values(void *comparator, uint32_t a, uint32_t b)
+{
+    return cmb_compare(*(cmb_comparator *)comparator, (int32_t)a, (int32_t)b);
+}
+
+static cmb_choice read_view(cmb_unknown_run *run, uint32_t view, cmb_port port, cmb_moment at)
+{
+    if (view == CMB_NONE)
+        return cmb_choice_fixed(run->board->logic, 0);
+    return cmb_unknown_run_wire(run, view,
+                                (cmb_moment){at.loaded, at.tick - 1, at.x + port.dx, at.y + port.dy});
+}
+
+static cmb_choice read_operand(cmb_unknown_run *run, const cmb_unit *unit, cmb_operand operand, cmb_moment at)
+{
+    cmb_logic *logic = run->board->logic;
+    cmb_choice sum = cmb_choice_fixed(logic, operand.signal ? 0 : (uint32_t)operand.constant);
+
+    for (int side = 0; side < 2 && operand.signal; side++) {
+        cmb_signal key[] = {unit->in[side].wire, operand.signal};
+        uint32_t view =
+            operand.wires >> side & 1 ? cmb_index_find(&run->view_index, key, sizeof key) : CMB_NONE;
+        cmb_choice wire = read_view(run, view, unit->in[side], at);
+
+        sum = cmb_choice_combine(logic, add_values, NULL, sum,
+                                 cmb_choice_map(logic, value_in_set, run, operand.signal, wire));
+    }
+    return sum;
+}
+
+static cmb_choice apply_list(cmb_unknown_run *run, const cmb_unit *unit, const cmb_decider *decider,
+                             cmb_moment at)
+{
+    cmb_logic *logic = run->board->logic;
+    cmb_literal any = CMB_FALSE, group = CMB_FALSE;
+    cmb_choice_memo verdicts = {0};
+
+    CMB_EACH (const cmb_condition, condition, decider->conditions) {
+        cmb_operand left = condition->left, right = condition->right;
+        cmb_comparator comparator = condition->comparator;
+        uint32_t key[] = {left.signal,  left.wires,  comparator,
+                          right.signal, right.wires, (uint32_t)right.constant};
+        cmb_choice verdict;
+
+        if (!cmb_choice_recall(&verdicts, key, sizeof key, &verdict)) {
+            cmb_choice first = read_operand(run, unit, left, at);
+
+            verdict = cmb_choice_combine(logic, compare_values, &comparator, first,
+                                         read_operand(run, unit, right, at));
+            cmb_choice_remember(&verdicts, key, sizeof key, verdict);
+        }
+        if (condition == decider->conditions.items || !condition->and_previous) {
+            any = cmb_logic_or(logic, any, group);
+            group = CMB_TRUE;
+        }
+        group = cmb_logic_and(logic, group, cmb_choice_is(verdict, true));
+    }
+    cmb_choice_memo_free(&verdicts);
+    cmb_set *outputs = set_of(run, 0, 0);
+
+    CMB_EACH (const cmb_decider_output, output, decider->outputs)
+        cmb_set_add(outputs, output->signal, output->constant);
+    return cmb_choice_if(logic, cmb_logic_or(logic, any, group),
+                         cmb_choice_fixed(logic, number_of(run, outputs)));
+}
+
+static cmb_choice apply(cmb_unknown_run *run, uint32_t number, const cmb_settings *settings, cmb_moment at)
+{
+    const cmb_unit *unit = &run->circuit->units.items[number];
+    cmb_choice inputs[2];
+
+    if (run->is_listed[number])
+        return apply_list(run, unit, &settings->decider, at);
+    for (int i = 0; i < 2; i++)
+        inputs[i] = read_view(run, run->input_views[number][i], unit->in[i], at);
     return cmb_choice_combine(run->board->logic, evaluate, &(unit_in_run){run, settings}, inputs[0],
                               inputs[1]);
 }
 
-static cmb_choice apply_held(cmb_unknown_run *run, const cmb_unit *unit, const cmb_choice inputs[2],
-                             cmb_choice state)
+static cmb_choice apply_held(cmb_unknown_run *run, uint32_t number, cmb_choice state, cmb_moment at)
 {
+    const cmb_unit *unit = &run->circuit->units.items[number];
     cmb_choice *branches = cmb_alloc(state.count, sizeof *branches);
 
     for (size_t i = 0; i < state.count; i++) {
         const cmb_settings *form = unit->held[state.items[i].value];
 
         branches[i] = i > 0 && form == unit->held[state.items[i - 1].value] ? branches[i - 1]
-                                                                            : apply(run, form, inputs);
+                                                                            : apply(run, number, form, at);
     }
     cmb_choice output = cmb_choice_select(run->board->logic, state, branches);
 
@@ -169,24 +287,14 @@ static cmb_choice apply_held(cmb_unknown_run *run, const cmb_unit *unit, const c
 static cmb_choice work_out_output(cmb_unknown_run *run, uint32_t number, cmb_rect cell, cmb_moment at)
 {
     const cmb_unit *unit = &run->circuit->units.items[number];
-    cmb_choice inputs[2];
 
     if (at.tick == -run->circuit->cell.settle) {
         cmb_initial_output(unit->settings, true, &run->scratch[0]);
         return cmb_choice_fixed(run->board->logic, number_of(run, &run->scratch[0]));
     }
-    for (int i = 0; i < 2; i++) {
-        cmb_port port = unit->in[i];
-        cmb_moment before = {at.loaded, at.tick - 1, at.x + port.dx, at.y + port.dy};
-
-        inputs[i] = run->input_views[number][i] == CMB_NONE
-                        ? cmb_choice_fixed(run->board->logic, 0)
-                        : cmb_unknown_run_wire(run, run->input_views[number][i], before);
-    }
-    return unit->held && at.tick <= 0
-               ? apply_held(run, unit, inputs,
-                            cmb_unknown_board_state(run->board, (int)at.loaded, cell.x, cell.y))
-               : apply(run, unit->settings, inputs);
+    if (!unit->held || at.tick > 0)
+        return apply(run, number, unit->settings, at);
+    return apply_held(run, number, cmb_unknown_board_state(run->board, (int)at.loaded, cell.x, cell.y), at);
 }
 
 static bool is_in_view(const cmb_unknown_run *run, const cmb_wire_view *view, cmb_signal signal)

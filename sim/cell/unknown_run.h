@@ -1,5 +1,6 @@
 /* A grid of cells that was loaded with an unknown board: its wires at any tick, as formulas. The values of
- * the choices number signal sets, with 0 for the empty one. Units are evaluated by the engines' own code. */
+ * the choices number signal sets, with 0 for the empty one. Units are evaluated by the engines' own code,
+ * but for long lists of plain conditions, which become ANDs and ORs of comparisons. */
 #ifndef CMB_CELL_UNKNOWN_RUN_H
 #define CMB_CELL_UNKNOWN_RUN_H
 
@@ -30,6 +31,7 @@ typedef struct cmb_unknown_run {
     CMB_LIST(cmb_wire_view) views;
     cmb_index view_index;
     uint32_t (*input_views)[2]; /* by unit; CMB_NONE where it reads nothing that matters */
+    bool *is_listed;            /* by unit: a decider that is followed condition by condition */
     uint32_t *field_views;      /* numbered as by cmb_cell_nth_field() */
     cmb_index sets;
     cmb_index advanced; /* pairs of a view and a tick; see cmb_unknown_run_learn() */

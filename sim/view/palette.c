@@ -2,7 +2,8 @@
 #include "view/palette.h"
 
 #include <string.h>
-#include <strings.h>
+
+#include "read/rule.h"
 
 typedef struct theme {
     const char *name;
@@ -55,14 +56,14 @@ static void spread(cmb_palette *palette, int first, const uint32_t *colors, int 
     }
 }
 
-static void apply_theme(cmb_palette *palette, const theme *chosen, const char *rule)
+static void apply_theme(cmb_palette *palette, const theme *chosen, cmb_family family)
 {
     palette->floor = chosen->floor;
     palette->ant = chosen->ant;
     memcpy(palette->states, chosen->fading, 2 * sizeof *palette->states);
-    if (strcasecmp(rule, "WireWorld") == 0)
+    if (family == CMB_WIREWORLD)
         spread(palette, 1, chosen->wires + 1, 3);
-    else if (strchr(rule, '/'))
+    else if (family != CMB_ANT && family != CMB_TABLE)
         spread(palette, 2, chosen->fading + 2, 2);
     else
         spread(palette, 1, chosen->distinct + 1, CMB_COUNT(chosen->distinct) - 1);
@@ -99,17 +100,59 @@ static bool apply_list(cmb_palette *palette, const char *text)
     return true;
 }
 
-bool cmb_palette_choose(cmb_palette *palette, const char *choice, const cmb_cell *cell, cmb_diags *diags)
+/* Roughly as the eye weighs red, green and blue. */
+static int distance_to_states(const cmb_palette *palette, uint32_t color)
 {
-    *palette = (cmb_palette){.state_count = cell ? cell->fields[0].states : 2};
+    int least = INT32_MAX;
+
+    for (int state = 0; state < palette->state_count; state++) {
+        int squares = 0;
+
+        for (int part = 0; part < 3; part++) {
+            int gap = (int)(color >> 8 * part & 0xFF) - (int)(palette->states[state] >> 8 * part & 0xFF);
+
+            squares += (const int[]){2, 4, 3}[part] * gap * gap;
+        }
+        least = CMB_MIN(least, squares);
+    }
+    return least;
+}
+
+/* The ant stays red unless a tile is nearly that. It then takes the vivid colour that is least like any. */
+static void set_ant_apart(cmb_palette *palette)
+{
+    enum { PLAINLY_UNLIKE = 40000 };
+    static const uint32_t others[] = {0xFF00FF, 0x00FF00, 0x00FFFF, 0x0000FF, 0xFFFF00, 0xFFFFFE, 0x000001};
+
+    for (size_t i = 0; i < CMB_COUNT(others) && distance_to_states(palette, palette->ant) < PLAINLY_UNLIKE;
+         i++) {
+        if (distance_to_states(palette, others[i]) > distance_to_states(palette, palette->ant))
+            palette->ant = others[i];
+    }
+}
+
+static bool apply_choice(cmb_palette *palette, const char *choice, cmb_family family)
+{
     for (size_t i = 0; i < CMB_COUNT(themes); i++) {
         if (!choice || strcmp(choice, themes[i].name) == 0) {
-            apply_theme(palette, &themes[i], cell && cell->rule ? cell->rule : "");
+            apply_theme(palette, &themes[i], family);
             return true;
         }
     }
-    if (apply_list(palette, choice))
+    return apply_list(palette, choice);
+}
+
+bool cmb_palette_choose(cmb_palette *palette, const char *choice, const cmb_cell *cell, cmb_diags *diags)
+{
+    cmb_rule rule;
+    bool is_known = cell && cell->rule && cmb_rule_parse(&rule, cell->rule, NULL, NULL);
+
+    *palette = (cmb_palette){.state_count = cell ? cell->fields[0].states : 2,
+                             .hexagons = is_known && rule.neighborhood == CMB_HEXAGONAL};
+    if (apply_choice(palette, choice, is_known ? rule.family : CMB_TABLE)) {
+        set_ant_apart(palette);
         return true;
+    }
     cmb_fail(diags, "--palette: cannot read '%s'", choice);
     return cmb_hint(diags, "give dark, light, or two or more colours from state 0 on, such as 000000,ff8800");
 }

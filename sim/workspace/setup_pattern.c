@@ -51,6 +51,35 @@ static bool load_asked_rule(cmb_rule *rule, const cmb_setup *setup, const cmb_pa
     return cmb_rule_load(rule, pattern->rule ? pattern->rule : "B3/S23", pattern->name, &finder, diags);
 }
 
+static size_t count_ants(const cmb_pattern *pattern, const cmb_rule *rule)
+{
+    size_t ants = 0;
+
+    CMB_EACH (const cmb_chunk, chunk, pattern->board.chunks) {
+        for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++)
+            ants += chunk->cells[i] >= rule->colors;
+    }
+    return ants;
+}
+
+/* Our ants may not meet. Golly's files for them say what happens then. */
+static void suit_ants(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern *pattern)
+{
+    cmb_rule_finder finder = cmb_setup_rule_finder(setup);
+    cmb_text name = {0};
+    cmb_rule table;
+
+    if (rule->family != CMB_ANT || count_ants(pattern, rule) < 2)
+        return;
+    cmb_rule_put_golly_name(&name, rule);
+    cmb_text_put(&name, ".rule");
+    if (cmb_rule_load(&table, name.items, pattern->name, &finder, NULL))
+        *rule = table;
+    else
+        cmb_rule_free(&table);
+    cmb_text_free(&name);
+}
+
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
 {
     cmb_circuit *circuit = NULL;
@@ -58,6 +87,7 @@ cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *patte
 
     if (load_asked_rule(&rule, setup, pattern, diags)) {
         suit_edge(&rule, setup, pattern);
+        suit_ants(&rule, setup, pattern);
         circuit = cmb_generate_circuit(&rule, setup->for_game_1_1 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
     }
     cmb_rule_free(&rule);
@@ -290,13 +320,11 @@ static bool find_ant_states(const cmb_circuit *circuit, cmb_rule *rule, uint8_t 
 
 static void renumber_ants(cmb_pattern *pattern, const cmb_rule *rule, const uint8_t *states, cmb_diags *diags)
 {
-    size_t ants = 0;
+    size_t ants = count_ants(pattern, rule);
 
     CMB_EACH (cmb_chunk, chunk, pattern->board.chunks) {
-        for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++) {
+        for (size_t i = 0; i < (size_t)CMB_CHUNK * CMB_CHUNK; i++)
             chunk->cells[i] = states[chunk->cells[i]];
-            ants += chunk->cells[i] >= rule->colors;
-        }
     }
     if (ants > 1)
         cmb_warn(diags, "%s has %zu ants, and the rule does not say what happens if they meet", pattern->name,

@@ -1,10 +1,13 @@
 #include "support/fuzz_targets.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "base/source.h"
 #include "cell/generate.h"
+#include "cell/trial.h"
 #include "check/check.h"
+#include "console/console.h"
 #include "read/blueprint.h"
 #include "read/netlist.h"
 #include "read/pattern.h"
@@ -98,6 +101,42 @@ static void read_rule(const cmb_source *source, cmb_diags *diags)
     cmb_text_free(&name);
 }
 
+/* The cell of a small rule must take a board where the rule does. Frees the rule. */
+static void expect_cell_plays(cmb_rule *rule, bool was_read, size_t variety, cmb_diags *diags)
+{
+    enum { MOST_WORK = 20000, SIDE = 4 };
+
+    if (was_read && rule->tree.work <= MOST_WORK) {
+        cmb_counterexample soup = {.grid = {SIDE, SIDE, variety % 3 ? CMB_EDGE_WRAP : CMB_EDGE_DEAD}};
+
+        strcpy(rule->name, "fuzzed");
+        cmb_circuit *cell = cmb_generate_circuit(rule, variety % 2 ? CMB_ERA_1_1 : CMB_ERA_2_0, diags);
+
+        for (int i = 0; i < SIDE * SIDE; i++)
+            cmb_board_set(&soup.pattern, i % SIDE, i / SIDE,
+                          (uint8_t)(cmb_hash_mix(variety + (size_t)i) % (size_t)rule->states));
+        if (!cell || cmb_trial_fails(cell, rule, 2, &soup))
+            abort();
+        cmb_board_free(&soup.pattern);
+        cmb_circuit_free(cell);
+    }
+    cmb_rule_free(rule);
+}
+
+static void read_rule_file(const cmb_source *source, cmb_diags *diags)
+{
+    cmb_rule rule;
+
+    expect_cell_plays(&rule, cmb_rule_read_golly(&rule, source, diags), source->size, diags);
+}
+
+static void read_lua_rule(const cmb_source *source, cmb_diags *diags)
+{
+    cmb_rule rule;
+
+    expect_cell_plays(&rule, cmb_read_lua_rule(&rule, source, NULL, diags), source->size, diags);
+}
+
 /* The input is tried as a file, and as the body of one whose checksum is right. */
 static void read_snapshot(const cmb_source *source, cmb_diags *diags)
 {
@@ -122,6 +161,8 @@ const fuzz_target fuzz_targets[] = {
     {"blueprint", read_blueprint},
     {"pattern", read_pattern},
     {"rule", read_rule},
+    {"rule-file", read_rule_file},
+    {"lua-rule", read_lua_rule},
     {"snapshot", read_snapshot},
     {0},
 };

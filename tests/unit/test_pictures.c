@@ -6,6 +6,7 @@
 #include "support/support.h"
 #include "view/recorder.h"
 #include "view/recorder/image.h"
+#include "view/recorder/shapes.h"
 #include "workspace/setup.h"
 
 enum { BLACK = 0x000000, WHITE = 0xFFFFFF };
@@ -382,6 +383,44 @@ static void every_state_has_a_color_of_its_own(void **state)
     }
 }
 
+static void a_hexagon_touches_its_six_neighbours(void **state)
+{
+    cmb_frame cells = blank_frame(3, 3), picture = {0};
+    bool touches[10] = {false};
+
+    (void)state;
+    for (uint32_t i = 0; i < 9; i++)
+        cells.pixels.items[i] = i + 1;
+    cmb_draw_hexagons(&picture, &cells, 7, 0);
+    for (int y = 1; y + 1 < picture.height; y++) {
+        for (int x = 1; x + 1 < picture.width; x++) {
+            for (int around = 0; around < 9 && pixel(&picture, x, y) == 5; around++)
+                touches[pixel(&picture, x + around % 3 - 1, y + around / 3 - 1)] = true;
+        }
+    }
+    /* No floor, north-east or south-west. */
+    assert_memory_equal(touches, ((bool[]){0, 1, 1, 0, 1, 1, 1, 0, 1, 1}), sizeof touches);
+    cmb_frame_free(&cells);
+    cmb_frame_free(&picture);
+}
+
+static void the_ant_shows_on_a_red_tile(void **state)
+{
+    cmb_frame cells = blank_frame(2, 1), picture = {0};
+    cmb_palette palette;
+
+    (void)state;
+    assert_true(cmb_palette_choose(&palette, "000,ff2d2d", &(cmb_cell){.fields = {{.states = 2}}}, NULL));
+    assert_true((palette.ant & 0xFF) > 0xC0 || (palette.ant >> 8 & 0xFF) > 0xC0);
+    cells.pixels.items[0] = palette.states[1];
+    cells.pixels.items[1] = palette.ant;
+    cmb_draw_marked_squares(&picture, &cells, 8, palette.ant);
+    assert_memory_equal(&picture.pixels.items[4 * 16 + 7],
+                        ((uint32_t[]){0xFF2D2D, BLACK, WHITE, palette.ant}), 4 * sizeof(uint32_t));
+    cmb_frame_free(&cells);
+    cmb_frame_free(&picture);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -392,6 +431,8 @@ int main(void)
         cmocka_unit_test(the_ant_is_shown_on_its_trail),
         cmocka_unit_test(lamps_have_their_colors_and_places),
         cmocka_unit_test(every_state_has_a_color_of_its_own),
+        cmocka_unit_test(a_hexagon_touches_its_six_neighbours),
+        cmocka_unit_test(the_ant_shows_on_a_red_tile),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,6 +2,7 @@
 # Runs patterns in combsim and in bgolly, and compares the cells. It prints a line for each, then the totals,
 # and fails if any differ. A pattern that combsim refuses is listed with the reason.
 # usage: golly.sh COMBSIM GENERATIONS [PATTERN...]    without patterns, all that Golly ships
+# ENGINE chooses an engine, and for RLE files GAME=1.1 runs the cell for that game.
 set -u
 combsim=$1 generations=$2
 shift 2
@@ -22,9 +23,15 @@ golly_run() {
 # Both boards pass through one writer, so equal cells give equal text. That is bgolly's, unless the pattern is
 # a macrocell file, which may be too large for RLE.
 compare() {
-    local pattern=$1 name=${1#"$golly"/Patterns/} rule algorithm print=rle end=rle
+    local pattern=$1 name=${1#"$golly"/Patterns/} rule algorithm print=rle end=rle cell=()
     [[ $pattern != *.mc && $pattern != *.mc.gz ]] || print=macrocell end=mc
-    "$combsim" run --pattern "$pattern" --gens "$generations" --print $print >"$scratch/printed" 2>"$scratch/said" || {
+    if [ -n "${GAME:-}" ]; then
+        cell=("$scratch/cell.net")
+        "$combsim" cell "$(sed -n 's/:.*//; s/^x = .*rule = //p' "$pattern")" --game "$GAME" \
+            --rules "$(dirname "$pattern")" -o "${cell[0]}" 2>/dev/null || cell=(missing.net)
+    fi
+    "$combsim" run "${cell[@]}" --pattern "$pattern" --gens "$generations" --engine "${ENGINE:-auto}" \
+        --print $print >"$scratch/printed" 2>"$scratch/said" || {
         echo "refused  $name: $(grep -m 1 error "$scratch/said" | sed "s|$pattern: ||")"
         return
     }
@@ -41,6 +48,8 @@ compare() {
         "$combsim" run --pattern "$scratch/theirs.mc" --rules "$rules" --gens 0 --print macrocell >"$scratch/printed"
         mv "$scratch/printed" "$scratch/theirs.mc"
     fi
+    # An ant is given a board with edges.
+    sed -i '/LangtonsAnt\|Langtons-Ant/ s/:P.*//' "$scratch/ours.$end"
     if cmp -s "$scratch/ours.$end" "$scratch/theirs.$end"; then
         echo "agrees   $name"
     else

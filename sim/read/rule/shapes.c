@@ -143,11 +143,14 @@ bool cmb_rule_is_isotropic(const cmb_rule *rule)
     return rule->neighborhood == CMB_MOORE;
 }
 
-/* A MAP string numbers its cases by the cells row by row, the first being the highest bit. */
-static int map_case(const cmb_rule *rule, int state, int shape)
+/* A MAP string numbers its cases by the cells row by row, the first being the highest bit. Golly has the rows
+ * of a hexagon from the bottom up, unless the rule gives its number of states. */
+static int map_case(const cmb_rule *rule, bool gives_states, int state, int shape)
 {
     int number = 0;
 
+    if (rule->neighborhood == CMB_HEXAGONAL && !gives_states)
+        shape = shape >> 4 | (shape & 0xC) | (shape & 3) << 4;
     for (int i = 0; i < rule->neighbor_count; i++) {
         if (i == rule->neighbor_count / 2)
             number = number << 1 | state;
@@ -162,7 +165,7 @@ void cmb_put_map(cmb_text *out, const cmb_rule *rule)
     int cases = 2 << rule->neighbor_count;
 
     for (int i = 0; i < cases; i++) {
-        int number = map_case(rule, i % 2, i / 2);
+        int number = map_case(rule, false, i % 2, i / 2);
 
         bytes[number / 8] |= (uint8_t)(rule->lives[i % 2][i / 2] << (7 - number % 8));
     }
@@ -187,16 +190,18 @@ const char *cmb_read_map(cmb_rule *rule, const char *at)
     const char *rest = at + CMB_MIN(length, available);
 
     rest += strspn(rest, "=");
-    rule->states = cmb_accept(&rest, '/') ? cmb_read_digits(&rest) : 2;
+    bool gives_states = cmb_accept(&rest, '/');
+
+    rule->states = gives_states ? cmb_read_digits(&rest) : 2;
     if (available < length || *rest)
         return "MAP takes 86 characters of base64, or 22 for six neighbours or 6 for four";
     cmb_rule_complete(rule);
     for (int i = 0; i < 2 << rule->neighbor_count; i++) {
-        int number = map_case(rule, i % 2, i / 2);
+        int number = map_case(rule, gives_states, i % 2, i / 2);
 
         rule->lives[i % 2][i / 2] = (strchr(alphabet, at[number / 6]) - alphabet) >> (5 - number % 6) & 1;
     }
-    snprintf(rule->name, sizeof rule->name, rule->states > 2 ? "MAP%.*s/%d" : "MAP%.*s", (int)length, at,
+    snprintf(rule->name, sizeof rule->name, gives_states ? "MAP%.*s/%d" : "MAP%.*s", (int)length, at,
              rule->states);
     return NULL;
 }

@@ -9,24 +9,65 @@
 #include "run/cells.h"
 #include "view/moment.h"
 #include "view/recorder/image.h"
+#include "view/recorder/shapes.h"
 
 enum { USUAL_FPS = 20, USUAL_SIDE = 720, LARGEST_USUAL_SCALE = 24, LARGEST_USUAL_SIDE = 2048 };
+
+/* Shapes are drawn whole in memory, whereas squares are stretched as they are written. */
+enum { LARGEST_SHAPED_SIDE = 4096 };
+
+typedef enum cell_shape { SQUARES, MARKED_SQUARES, HEXAGONS } cell_shape;
 
 typedef struct framing {
     cmb_rect area;
     int scale;
     int64_t shrink;
+    cell_shape shape;
 } framing;
 
 struct cmb_recorder {
     cmb_sampler sampler;
     framing asked, view;
     int64_t first_tick, last_tick, step;
-    cmb_frame frame;
+    cmb_frame frame, picture; /* a pixel a cell, and the shapes if there are any */
     cmb_picture_format format;
     cmb_output file; /* closed once it has failed */
     cmb_gif *gif;
 };
+
+/* The page goes without the ant's marker, since frames of full size would make it many times as large. */
+static cell_shape choose_shape(const cmb_recorder *recorder, int64_t side)
+{
+    const cmb_sampler *sampler = &recorder->sampler;
+    int scale = recorder->view.scale;
+
+    if (sampler->subject != CMB_SUBJECT_BOARD || scale == 1 || side > LARGEST_SHAPED_SIDE / scale)
+        return SQUARES;
+    if (sampler->palette.hexagons)
+        return HEXAGONS;
+    return sampler->sim->world.circuit->cell.start_field > 0 && scale >= CMB_MARKER_SCALE &&
+                   recorder->format != CMB_HTML
+               ? MARKED_SQUARES
+               : SQUARES;
+}
+
+/* What is left for the formats to do. */
+static int stretch(const cmb_recorder *recorder)
+{
+    return recorder->view.shape == SQUARES ? recorder->view.scale : 1;
+}
+
+static const cmb_frame *take_picture(cmb_recorder *recorder)
+{
+    const cmb_palette *palette = &recorder->sampler.palette;
+
+    cmb_sampler_read(&recorder->sampler, recorder->view.area, recorder->view.shrink, &recorder->frame);
+    if (recorder->view.shape == HEXAGONS)
+        cmb_draw_hexagons(&recorder->picture, &recorder->frame, recorder->view.scale, palette->floor);
+    else if (recorder->view.shape == MARKED_SQUARES)
+        cmb_draw_marked_squares(&recorder->picture, &recorder->frame, recorder->view.scale, palette->ant);
+    return recorder->view.shape == SQUARES ? &recorder->frame : &recorder->picture;
+}
 
 /* Fills in what was not asked for. */
 static bool choose_view(cmb_recorder *recorder, cmb_diags *diags)
@@ -36,14 +77,18 @@ static bool choose_view(cmb_recorder *recorder, cmb_diags *diags)
     if (view.area.width <= 0 || view.area.height <= 0)
         view.area = cmb_sampler_extent(&recorder->sampler);
     int64_t side = CMB_MAX(view.area.width, view.area.height);
+    bool hexagons = recorder->sampler.palette.hexagons;
+    int64_t slanted = hexagons ? CMB_MAX(view.area.width + view.area.height / 2, side) : side;
 
     if (!view.scale && !view.shrink) {
-        view.scale = (int)CMB_MIN(USUAL_SIDE / side, LARGEST_USUAL_SCALE);
+        view.scale = (int)CMB_MIN(USUAL_SIDE / slanted, LARGEST_USUAL_SCALE);
+        view.scale = hexagons && slanted <= LARGEST_USUAL_SIDE / 2 ? CMB_MAX(view.scale, 2) : view.scale;
         view.shrink = cmb_divide_up(side, LARGEST_USUAL_SIDE);
     }
     view.scale = CMB_MAX(view.scale, 1);
     view.shrink = CMB_MAX(view.shrink, 1);
     recorder->view = view;
+    recorder->view.shape = choose_shape(recorder, slanted);
     if (cmb_divide_up(side, view.shrink) <= CMB_LIMIT_PICTURE_SIDE / view.scale)
         return true;
     cmb_fail(diags,
@@ -68,11 +113,10 @@ static bool add_frame(cmb_recorder *recorder, cmb_diags *diags)
     FILE *stream = recorder->file.stream;
 
     recorder->last_tick = sim->tick;
-    cmb_sampler_read(&recorder->sampler, recorder->view.area, recorder->view.shrink, &recorder->frame);
-    bool added = recorder->format == CMB_GIF ? cmb_gif_add(recorder->gif, &recorder->frame, diags)
-                 : recorder->format == CMB_HTML
-                     ? cmb_player_add(stream, &recorder->frame, sim->tick, generation, diags)
-                     : cmb_png_write(stream, &recorder->frame, recorder->view.scale, diags);
+    const cmb_frame *frame = take_picture(recorder);
+    bool added = recorder->format == CMB_GIF    ? cmb_gif_add(recorder->gif, frame, diags)
+                 : recorder->format == CMB_HTML ? cmb_player_add(stream, frame, sim->tick, generation, diags)
+                                                : cmb_png_write(stream, frame, stretch(recorder), diags);
 
     if (added && !ferror(stream))
         return true;
@@ -126,10 +170,10 @@ static bool start_animation(cmb_recorder *recorder, const cmb_recorder_options *
     recorder->step = unit * CMB_MIN(CMB_MAX(options->every, 1), CMB_LIMIT_TICK / unit);
     if (recorder->format == CMB_GIF)
         recorder->gif =
-            cmb_gif_begin(recorder->file.stream, &recorder->sampler.palette, recorder->view.scale, fps);
+            cmb_gif_begin(recorder->file.stream, &recorder->sampler.palette, stretch(recorder), fps);
     else
-        cmb_player_begin(recorder->file.stream, circuit->name ? circuit->name : "combsim",
-                         recorder->view.scale, fps);
+        cmb_player_begin(recorder->file.stream, circuit->name ? circuit->name : "combsim", stretch(recorder),
+                         fps);
     cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_OBSERVER, recorder, next_frame, on_tick});
     return add_frame(recorder, diags);
 }
@@ -141,7 +185,7 @@ cmb_recorder *cmb_recorder_start(cmb_sim *sim, cmb_picture_format format, const 
 
     recorder->sampler.sim = sim;
     recorder->format = format;
-    recorder->asked = (framing){options->area, (int)options->scale, options->shrink};
+    recorder->asked = (framing){options->area, (int)options->scale, options->shrink, SQUARES};
     if (cmb_sampler_init(&recorder->sampler, sim, options->subject, options->palette, diags) &&
         choose_view(recorder, diags) && cmb_output_open(&recorder->file, path, diags) &&
         (format == CMB_PNG || start_animation(recorder, options, diags)))
@@ -173,6 +217,7 @@ void cmb_recorder_free(cmb_recorder *recorder)
     end_gif(recorder, NULL);
     cmb_output_discard(&recorder->file);
     cmb_frame_free(&recorder->frame);
+    cmb_frame_free(&recorder->picture);
     cmb_sampler_free(&recorder->sampler);
     free(recorder);
 }

@@ -1,0 +1,8 @@
+# `make check-golly` runs every pattern that Golly ships, here and in bgolly, and compares the cells.
+
+GOLLY_GENERATIONS ?= 32
+
+.PHONY: check-golly
+check-golly: $(BUILD)/combsim
+	@tools/dev/packages.sh build test
+	@tools/dev/golly.sh $(BUILD)/combsim $(GOLLY_GENERATIONS)
