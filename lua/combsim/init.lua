@@ -46,11 +46,32 @@ end
 
 ---@alias combsim.Game "0.12"|"1.1"|"2.0"
 
----As `combsim cell`: the netlist of a cell that plays the rule.
----@param rule string
+---As `combsim cell --from`. The blueprint is a file, `from`, or the string itself, `text`.
+---@class combsim.CellSource
+---@field from? string
+---@field text? string
+---@field pitch? number[]|string
+---@field state? string
+---@field period? integer
+---@field pick? string|integer
+---@field param? string|string[]
+---@field long_wires? "drop"|"keep"
+
+---As `combsim cell`: the netlist of a cell that plays the rule, or of the one that a blueprint repeats.
+---@param rule string|combsim.CellSource
 ---@param options? {game?: combsim.Game}
----@return string
+---@return string netlist
+---@return string? report what was found in a blueprint
 function combsim.cell(rule, options)
+    if type(rule) == "table" then
+        local source = argument.options(rule, "from text pitch state period pick param long_wires")
+        if options or not source.from == not source.text then
+            argument.fail("cell() takes a rule, or one table with either from or text")
+        end
+        return native.generate(nil, source)
+    elseif rule == nil then
+        argument.fail("cell() needs a rule, or a table such as { from = \"blueprint.txt\" }")
+    end
     return native.generate(rule, argument.options(options, "game"))
 end
 

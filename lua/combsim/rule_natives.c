@@ -1,10 +1,12 @@
 /* Automata: making a cell, weighing and proving one, and what becomes of a pattern or came before it. */
 #include "base/limits.h"
+#include "base/source.h"
 #include "bind/values.h"
 #include "combsim/natives.h"
 #include "console/console.h"
 #include "workspace/cell_search.h"
 #include "workspace/cost.h"
+#include "workspace/lift.h"
 #include "workspace/rules.h"
 
 static cmb_host host_of(const cmb_lua_call *call)
@@ -13,10 +15,34 @@ static cmb_host host_of(const cmb_lua_call *call)
                       .interrupt = ((const cmb_module *)call->context)->interrupt};
 }
 
+static void release_text(void *text)
+{
+    cmb_text_free(text);
+}
+
+static int lift(cmb_lua_call *call)
+{
+    cmb_host host = host_of(call);
+    const cmb_options *options = cmb_module_options(call, 2, cmb_lift_options, NULL);
+    cmb_text *report = cmb_lua_scratch(call, sizeof *report, release_text);
+
+    lua_getfield(call->L, 2, "text");
+    const char *text = cmb_lua_optional_string(call, -1, "text");
+    cmb_source source = cmb_source_of("text", text ? text : "");
+
+    cmb_module_conclude(
+        call, cmb_lift_cell(text ? &source : NULL, options, &host, &call->text, report, &call->diags));
+    cmb_lua_push_text(call);
+    lua_pushstring(call->L, report->items);
+    return 2;
+}
+
 static int native_generate(cmb_lua_call *call)
 {
     cmb_host host = host_of(call);
 
+    if (lua_isnil(call->L, 1))
+        return lift(call);
     cmb_module_conclude(call, cmb_generate_cell(cmb_lua_string(call, 1, "the rule"),
                                                 cmb_module_options(call, 2, cmb_generate_options, NULL),
                                                 &host, &call->text, NULL, &call->diags));

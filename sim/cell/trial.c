@@ -70,8 +70,7 @@ static bool drives_a_wire(const cmb_unit *unit)
     return unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;
 }
 
-/* A copy that never stops, without the lamps and poles, which would take most of the time. */
-static cmb_circuit *working_parts(const cmb_circuit *circuit)
+cmb_circuit *cmb_working_parts(const cmb_circuit *circuit)
 {
     cmb_circuit *copy = cmb_circuit_copy(circuit);
     size_t kept = 0;
@@ -88,7 +87,8 @@ static cmb_circuit *working_parts(const cmb_circuit *circuit)
 bool cmb_trial_fails(const cmb_circuit *circuit, const cmb_rule *rule, int64_t generations,
                      cmb_counterexample *example)
 {
-    cmb_sim *sim = cmb_sim_new(working_parts(circuit), example->grid, &cmb_reference_engine, NULL, 0, NULL);
+    cmb_sim *sim =
+        cmb_sim_new(cmb_working_parts(circuit), example->grid, &cmb_reference_engine, NULL, 0, NULL);
     bool fails =
         sim && cmb_sim_load(sim, &example->pattern, NULL) && runs_apart(sim, rule, generations, example);
 

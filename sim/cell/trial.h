@@ -13,6 +13,8 @@ typedef struct cmb_counterexample {
     int32_t found, expected; /* the field's signal on its wire, and what the rule says */
 } cmb_counterexample;
 
+/* A copy that never stops, without the lamps and poles, which would take most of the time. */
+cmb_circuit *cmb_working_parts(const cmb_circuit *circuit);
 /* How many of the cell's fields the rule's states use. Any others are the cell's own business. */
 int cmb_fields_in_use(const cmb_cell *cell, const cmb_rule *rule);
 /* Runs the example's pattern for up to `generations`. If the cell fails, fills in where and returns true. */

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/source.h"
+#include "cell/find_rule.h"
 #include "cell/generate.h"
 #include "read/netlist.h"
 #include "read/pattern.h"
@@ -18,7 +19,7 @@ const cmb_option cmb_generate_options[] = {
 };
 
 const cmb_option cmb_verify_options[] = {
-    CMB_OPTION("rule", "RULE", "the rule (the one that the cell names)"),
+    CMB_OPTION("rule", "RULE", "the rule (the one that the cell names, or else seems to play)"),
     CMB_RULES_OPTION,
     CMB_OPTION("edge", "dead|wrap|open",
                "wrap or open leaves out boards with dead edges (dead, which covers all)"),
@@ -79,6 +80,18 @@ static void mention_other_edges(cmb_text *report, const cmb_circuit *circuit, co
     cmb_proof_free(&proof);
 }
 
+/* The rule that was given or declared, or else the one that the cell comes nearest to playing. */
+static bool choose_rule(const cmb_workspace *workspace, const cmb_circuit *circuit,
+                        const cmb_options *options, cmb_rule *rule, bool *was_found, cmb_diags *diags)
+{
+    cmb_found_rule found;
+
+    *was_found = !cmb_options_get(options, "rule") && !circuit->cell.rule;
+    if (!*was_found)
+        return cmb_workspace_rule(workspace, options, NULL, rule, diags);
+    return cmb_find_rule(circuit, SIZE_MAX, &found, diags) && cmb_rule_parse_bare(rule, found.text, diags);
+}
+
 bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *options,
                           cmb_verification *result, cmb_diags *diags)
 {
@@ -90,14 +103,15 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
 
     if (!cmb_options_choice(options, "edge", cmb_edge_names, &edge, diags) ||
         !cmb_options_integer(options, "seconds", 1, INT32_MAX, &seconds, diags) ||
-        !cmb_require_cell(workspace->circuit, "a proof", diags) ||
-        !cmb_workspace_rule(workspace, options, NULL, &rule, diags)) {
-        cmb_rule_free(&rule);
-        return false;
+        !cmb_require_cell(workspace->circuit, "a proof", diags)) {
+        return workspace->circuit->links.count > 0 && !cmb_circuit_is_cell(workspace->circuit) &&
+               cmb_hint(diags,
+                        "`combsim cell --from BLUEPRINT -o FILE` writes the cell that a blueprint repeats");
     }
     cmb_circuit *circuit =
         workspace->sim ? cmb_edited_circuit(&workspace->sim->world) : cmb_circuit_copy(workspace->circuit);
-    bool answered = cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
+    bool was_found, answered = choose_rule(workspace, circuit, options, &rule, &was_found, diags) &&
+                               cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
 
     result->verdict = proof.verdict;
     result->generation = proof.counterexample.generation;
@@ -105,6 +119,8 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
     result->y = proof.counterexample.y;
     if (answered)
         cmb_proof_describe(&result->report, &proof, circuit, &rule);
+    if (answered && was_found)
+        cmb_text_put(&result->report, "  rule:    the cell names none, and this one fitted best in trials\n");
     if (answered && proof.verdict == CMB_REFUTED && proof.fails_at_edge)
         mention_other_edges(&result->report, circuit, &rule, (double)seconds);
     if (answered && proof.verdict == CMB_REFUTED)

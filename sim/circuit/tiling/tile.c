@@ -37,16 +37,24 @@ bool cmb_circuit_needs_tiling(const cmb_circuit *circuit)
     return placed && !cmb_circuit_is_cell(circuit) && cmb_circuit_largest_offset(circuit) == 0;
 }
 
-static bool find_pitch(const cmb_circuit *circuit, cmb_point *pitch, cmb_diags *diags)
+cmb_point cmb_circuit_snap(const cmb_circuit *circuit)
 {
     json_t *extra = circuit->extra ? json_loads(circuit->extra, 0, NULL) : NULL;
     const json_t *snap = json_object_get(extra, "snap-to-grid");
+    cmb_point size = {json_number_value(json_object_get(snap, "x")),
+                      json_number_value(json_object_get(snap, "y"))};
+
+    json_decref(extra);
+    return CMB_MIN(size.x, size.y) >= 1 && CMB_MAX(size.x, size.y) <= CMB_LIMIT_POSITION ? size
+                                                                                         : (cmb_point){0};
+}
+
+static bool find_pitch(const cmb_circuit *circuit, cmb_point *pitch, cmb_diags *diags)
+{
     cmb_point least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
 
-    *pitch = (cmb_point){json_number_value(json_object_get(snap, "x")),
-                         json_number_value(json_object_get(snap, "y"))};
-    json_decref(extra);
-    if (CMB_MIN(pitch->x, pitch->y) >= 1 && CMB_MAX(pitch->x, pitch->y) <= CMB_LIMIT_POSITION)
+    *pitch = cmb_circuit_snap(circuit);
+    if (pitch->x != 0)
         return true;
     CMB_EACH (const cmb_unit, unit, circuit->units) {
         cmb_entity_facts facts = cmb_unit_facts(circuit, unit);
@@ -315,6 +323,20 @@ static void merge_families(cmb_circuit *circuit, const member *members)
     CMB_EACH (cmb_stop, stop, circuit->stops)
         stop->wire = numbers[members[stop->wire].head];
     free(numbers);
+}
+
+bool cmb_seams_merge(cmb_circuit *circuit, cmb_seams *seams)
+{
+    member *members = cmb_alloc(circuit->wires.count, sizeof *members);
+
+    if (seams->count)
+        qsort(seams->items, seams->count, sizeof *seams->items, compare_seams);
+    bool ok = gather_families(circuit, seams, members);
+
+    if (ok)
+        merge_families(circuit, members);
+    free(members);
+    return ok;
 }
 
 bool cmb_circuit_tile(cmb_circuit *circuit, cmb_point pitch, cmb_grid grid, cmb_diags *diags)

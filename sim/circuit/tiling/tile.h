@@ -10,6 +10,9 @@
  * leaves its tile. */
 bool cmb_circuit_needs_tiling(const cmb_circuit *circuit);
 
+/* The blueprint's snap-to-grid size, or zeros. */
+cmb_point cmb_circuit_snap(const cmb_circuit *circuit);
+
 /* Joins the wires of copies `pitch` apart; zeros take the blueprint's snap-to-grid size. The result is one
  * tile, whose wires reach its neighbours or span a row, a column or the board. Where no tile gives exactly
  * the networks of this grid, it is all the copies laid out flat, and is marked `flat`. A grid

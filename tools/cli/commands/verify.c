@@ -29,7 +29,8 @@ const cli_command cli_command_verify = {
     .summary = "prove that a cell plays a rule",
     .details =
         "Proves it for every pattern, board and generation, or gives the smallest pattern that it can\n"
-        "find on which the cell goes wrong. The exit status is 0 only for a proof.",
+        "find on which the cell goes wrong. With no rule given or declared, it first finds the one that\n"
+        "the cell seems to play. The exit status is 0 only for a proof.",
     .example = "combsim verify life --rule B3/S23",
     .most_operands = 1,
     .options = {cmb_verify_options},
