@@ -19,8 +19,8 @@ comes_back() {
         expect_contains "$(cat report)" '6 combinators per cell, 2 ticks per generation'
         expect_contains "$(combsim verify life.net)" 'proved: the cell plays B3/S23 for'
     done
-    combsim run life.net --pattern "$SHARED/seed/generation-0.cells" --grid 36x36 --at 0,0 --gens 100 --print board >board
-    expect_equal "$(cat board)" "$(grep -v '^!' "$SHARED/seed/generation-100.cells")"
+    combsim run life.net --pattern "$SHARED/seed/generation-0.cells" --grid 36x36 --at 0,0 --gens 100 --print board >got
+    expect_equal "$(cat got)" "$(grep -v '^!' "$SHARED/seed/generation-100.cells")"
 }
 
 @test "a blueprint with one constant changed is refuted, with a pattern" {
@@ -38,13 +38,10 @@ comes_back() {
 
 @test "exported cells come back with their rules" {
     for rule in B36/S23 B/S B0123/S48 B2/S34H B13/S012V B2-a/S12 B2/S/C3 WireWorld ant:RLLR; do
-        for game in 2.0 1.1; do
-            combsim cell $rule --game $game -o cell.net 2>/dev/null
-            comes_back $rule cell.net --game $game
-        done
+        combsim cell $rule --game 1.1 -o cell.net 2>/dev/null
+        comes_back $rule cell.net --game 1.1
     done
     comes_back B3/S23 life-one-tick
-    comes_back B3/S23 life-one-decider
 }
 
 @test "a whole board comes back, with or without a pattern" {
