@@ -126,6 +126,28 @@ static const char *describe_total(cmb_generator *g, const char *rest)
         own_weight(g->rule), rest);
 }
 
+/* However many totals raise the state, a list of them takes three units. */
+static void add_raisers(cmb_generator *g, cmb_number_set totals)
+{
+    enum { BY_LIST = 3 };
+    int deciders = cmb_gen_member_deciders(g, totals, (cmb_generated_unit){"up", "A = 1", "count", "next"});
+    const char *list = "constant";
+    char signal = 'C';
+
+    if (deciders <= BY_LIST || g->era == CMB_ERA_0_12 || totals.members & 1)
+        return;
+    g->units.count -= (size_t)deciders;
+    for (int total = 1; total < totals.highest; total++) {
+        if (totals.members >> total & 1) {
+            list = cmb_gen_string(g, "%s%s %c = %d", list, signal == 'C' ? "" : ",", signal, total);
+            signal++;
+        }
+    }
+    cmb_gen_unit(g, "list", list, NULL, "count");
+    cmb_gen_unit(g, "listed", "anything == B -> A = 1", "count", "next");
+    cmb_gen_unit(g, "dying", cmb_gen_string(g, "B >= %d -> A = 1", totals.highest), "count", "next");
+}
+
 static void old_generations(cmb_generator *g)
 {
     const cmb_rule *rule = g->rule;
@@ -141,8 +163,7 @@ static void old_generations(cmb_generator *g)
     add_tellers(g, "A == 1", "state");
     add_own_state(g);
     cmb_gen_unit(g, "same", cmb_gen_string(g, "B / %d -> A", weight), "count", "next");
-    cmb_gen_member_deciders(g, (cmb_number_set){'B', rule->birth | deaths << weight | dying, 2 * weight},
-                            (cmb_generated_unit){"up", "A = 1", "count", "next"});
+    add_raisers(g, (cmb_number_set){'B', rule->birth | deaths << weight | dying, 2 * weight});
     cmb_gen_unit(g, "wrap",
                  cmb_gen_string(g, "A %c %d -> A", g->era == CMB_ERA_0_12 ? '<' : '%', rule->states), "next",
                  "state");

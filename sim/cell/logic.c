@@ -6,9 +6,11 @@
 
 enum { SATISFIABLE = 10, UNSATISFIABLE = 20, WORK_OF_A_VARIABLE = 16, WORK_BETWEEN_LOOKS = 1 << 16 };
 
-static int is_overdue(void *logic)
+static int is_overdue(void *context)
 {
-    return cmb_seconds() > ((cmb_logic *)logic)->deadline;
+    const cmb_logic *logic = context;
+
+    return cmb_seconds() > logic->deadline || (logic->interrupt && *logic->interrupt);
 }
 
 static void release_solver(void *solver)

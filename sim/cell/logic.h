@@ -4,6 +4,8 @@
 #ifndef CMB_CELL_LOGIC_H
 #define CMB_CELL_LOGIC_H
 
+#include <signal.h>
+
 #include "base/index.h"
 
 /* A variable's number, or its negative for "not". */
@@ -34,6 +36,7 @@ typedef struct cmb_logic {
     bool exhausted;     /* the formula outgrew its limit: choices are now meaningless, and answers unknown */
     int conflict_limit; /* for each question, or 0 */
     double deadline;
+    const volatile sig_atomic_t *interrupt; /* may be NULL. Once it is set, answers are unknown */
 } cmb_logic;
 
 /* Once `seconds` have passed, answers are unknown. The logic must stay where it is. */

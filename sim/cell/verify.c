@@ -213,8 +213,8 @@ static void fall_back_on_soups(prover *p)
     p->soup.pattern = (cmb_board){0};
 }
 
-bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
-                cmb_proof *proof, cmb_diags *diags)
+bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                      const volatile sig_atomic_t *interrupt, cmb_proof *proof, cmb_diags *diags)
 {
     prover p = {.circuit = circuit, .rule = rule, .proof = proof};
 
@@ -226,6 +226,7 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge,
         return cmb_fail(diags, "the rule has %d states, but the cell declares only %d", rule->states,
                         circuit->cell.states);
     cmb_logic_init(&p.logic, seconds);
+    p.logic.interrupt = interrupt;
     p.logic.conflict_limit = CONFLICTS_A_QUESTION;
     cmb_unknown_board_init(&p.board, &p.logic, rule);
     if (edge != CMB_EDGE_DEAD)
@@ -234,7 +235,7 @@ bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge,
     cmb_unknown_run_init(&p.run, circuit, &p.board);
     proof->obstacle = prove(&p);
     proof->window = CMB_MAX(p.board.window.width, p.board.window.height);
-    if (proof->verdict == CMB_UNDECIDED)
+    if (proof->verdict == CMB_UNDECIDED && !(interrupt && *interrupt))
         fall_back_on_soups(&p);
     cmb_board_free(&p.soup.pattern);
     cmb_unknown_run_free(&p.run);

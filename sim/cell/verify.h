@@ -2,6 +2,8 @@
 #ifndef CMB_CELL_VERIFY_H
 #define CMB_CELL_VERIFY_H
 
+#include <signal.h>
+
 #include "cell/trial.h"
 
 typedef enum cmb_verdict { CMB_UNDECIDED, CMB_PROVED, CMB_REFUTED } cmb_verdict;
@@ -22,9 +24,17 @@ typedef struct cmb_proof {
 } cmb_proof;
 
 /* False if the question cannot be put, as to a circuit that is no cell. Free the proof either way.
- * A proof for dead edges covers the other two, and a proof for either of those covers both. */
-bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
-                cmb_proof *proof, cmb_diags *diags);
+ * A proof for dead edges covers the other two, and a proof for either of those covers both. An interrupt
+ * leaves it undecided. */
+bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                      const volatile sig_atomic_t *interrupt, cmb_proof *proof, cmb_diags *diags);
+
+static inline bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                              cmb_proof *proof, cmb_diags *diags)
+{
+    return cmb_verify_until(circuit, rule, edge, seconds, NULL, proof, diags);
+}
+
 /* Some lines that say what was proved and assumed, or where the cell fails. The first word is the verdict. */
 void cmb_proof_describe(cmb_text *out, const cmb_proof *proof, const cmb_circuit *circuit,
                         const cmb_rule *rule);

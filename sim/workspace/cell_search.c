@@ -112,8 +112,11 @@ static const char *find_fault(searcher *s, cmb_circuit *cell)
     if (s->gave_up && cmb_seconds() > s->deadline)
         return "no time was left to prove it";
     report_progress(s, "proving", NULL);
-    bool answered = cmb_verify(cell, s->rule, s->goal.edge,
-                               CMB_MAX(s->deadline - cmb_seconds(), LEAST_PROOF_SECONDS), &proof, NULL);
+    /* The design that was in hand at an interrupt still gets a short proof. */
+    bool late = is_interrupted(s);
+    bool answered = cmb_verify_until(cell, s->rule, s->goal.edge,
+                                     CMB_MAX(late ? 0 : s->deadline - cmb_seconds(), LEAST_PROOF_SECONDS),
+                                     late ? NULL : s->watch.interrupt, &proof, NULL);
 
     s->gave_up |= answered && proof.verdict == CMB_UNDECIDED;
     cmb_proof_free(&proof);

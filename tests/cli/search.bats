@@ -102,6 +102,8 @@ NET
         combsim cell "$rule" --game 0.12 -o old.net
         expect_contains "$(combsim cost old.net --json)" '"game": "0.12", "edges": ["dead", "wrap", "open"]'
     done
+    combsim cell B36/S23 --game 0.12 -o old.net
+    combsim convert old.net --pattern glider --grid 5x5 --game 1.1 -o board.txt --setup-script setup.lua
     combsim cell R3,C3,M1,S8..14,B9..12,NM --game 0.12 -o old.net
     combsim cell R3,C3,M1,S8..14,B9..12,NM -o new.net
     expect_contains "$(combsim diff old.net new.net --boards --soup 0.3 --grid 14x14 --gens 4)" "the same"

@@ -326,4 +326,8 @@ void cmb_design_write(cmb_generator *g, const cmb_sum_rule *sums, const cmb_desi
         add_constants(&w);
     cmb_gen_unit(g, NULL, cmb_gen_string(g, "lamp %c > 0", state), "state", NULL);
     cmb_gen_line(g, "\n  state alive = %c on state", state);
+    /* A derived hold form would name each signal, which takes 2.0. */
+    if (judge->form == CMB_BY_OFFSETS && judge->period > 1)
+        cmb_gen_line(g, "\n  hold\n    if alive\n      lives: A == A -> everything = 1\n    else\n      "
+                        "lives: A < A -> everything = 1\n    end\n  end");
 }
