@@ -6,13 +6,25 @@ local slots = require "console.slots"
 
 local LARGEST_COUNT = 0x7FFFFFFF
 
+---One that sets its requests from the wires is a machine.
+---@param self console.Object
+---@return boolean
+local function is_chest(self)
+    local facts = object.facts(self[1])
+    return facts.kind == "chest" or facts.kind == "machine" and facts.prototype:find("chest") ~= nil
+end
+
 ---@param self console.Object
 ---@param access fun(self: console.Object): console.Draft
 ---@return console.Slots
 local function contents(self, access)
     local facts = object.facts(self[1])
-    if facts.kind ~= "chest" then
+    if not is_chest(self) then
         object.fail("only chests hold items in combsim, and this is a %s", facts.prototype)
+    end
+    if facts.kind == "machine" then -- its reading keeps what it does not emit in the last section
+        local sections = access({ native.source(self[1], self[2], self[3]), self[2], self[3] }).sections
+        return sections[#sections].slots
     end
     return access(self).sections[1].slots
 end
@@ -93,7 +105,7 @@ object.class("LuaInventory", {
 ---@param self console.Object
 ---@return console.Object?
 local function get_inventory(self)
-    return object.facts(self[1]).kind == "chest" and object.new("LuaInventory", self) or nil
+    return is_chest(self) and object.new("LuaInventory", self) or nil
 end
 
 ---@type console.Members

@@ -8,6 +8,8 @@
 #include "console/natives.h"
 #include "read/blueprint/behavior.h"
 #include "read/blueprint/leftovers.h"
+#include "read/blueprint/machine.h"
+#include "run/stimulus.h"
 
 /* About what the circuit and its engine keep for an edited site or a new signal. */
 enum { ENTRY_BYTES = 120 };
@@ -284,7 +286,9 @@ static int native_copy(cmb_lua_call *call)
     lua_rotate(call->L, 1, 3);
     const cmb_settings *settings = cmb_world_unheld_settings(world, cmb_console_site(call));
 
-    if (settings->kind == cmb_world_unheld_settings(world, site)->kind && settings->kind != CMB_CHEST)
+    if (settings->kind == cmb_world_unheld_settings(world, site)->kind && settings->kind != CMB_CHEST &&
+        (settings->kind != CMB_MACHINE ||
+         strcmp(settings->machine.prototype, world->circuit->units.items[site.unit].prototype) == 0))
         store(call, site, settings);
     return 0;
 }
@@ -303,7 +307,19 @@ static int native_read_entity(cmb_lua_call *call)
         &(cmb_behavior_writer){&world->circuit->signals, is_old ? CMB_ERA_1_1 : CMB_ERA_2_0, false}, settings,
         entity);
     cmb_json_restore(entity, cmb_lua_keep_json(call, json_loads(extra ? extra : "{}", 0, NULL)));
+    if (settings->kind == CMB_MACHINE)
+        cmb_machine_to_json(world->circuit, &settings->machine, entity);
     cmb_lua_push_json(call->L, entity);
+    return 1;
+}
+
+static int native_source(cmb_lua_call *call)
+{
+    cmb_site site = cmb_console_site(call);
+
+    cmb_console_need_engine(call, false);
+    cmb_lua_check(call, cmb_sim_find_source(sim_of(call), &site, &call->diags));
+    lua_pushinteger(call->L, site.unit);
     return 1;
 }
 
@@ -330,6 +346,7 @@ const cmb_lua_function cmb_console_entity_natives[] = {
     {"read", native_read},
     {"check", native_check},
     {"write", native_write},
+    {"source", native_source},
     {"shown", native_shown},
     {"copy", native_copy},
     {"read_entity", native_read_entity},

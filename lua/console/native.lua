@@ -97,6 +97,9 @@ function native.copy(unit, x, y, other_unit, other_x, other_y) end
 ---@return table keys its settings as a blueprint has them
 function native.read_entity(unit, x, y) end
 
+---@return integer unit that holds what a machine emits
+function native.source(unit, x, y) end
+
 ---@return integer shown, integer? color that a lamp takes from its wires
 function native.shown(unit, x, y) end
 

@@ -53,6 +53,7 @@ typedef struct cmb_tally {
     const char *prototype;
     cmb_kind kind;
     size_t count;
+    size_t unsimulated; /* of them, those with a wire that we cannot simulate */
 } cmb_tally;
 
 typedef CMB_LIST(cmb_tally) cmb_census;

@@ -1,6 +1,7 @@
 /* Likely mistakes in a circuit's design. All rest on which signals can reach a wire, not on a run. */
 #include "check/finding.h"
 #include "circuit/reach.h"
+#include "circuit/readings.h"
 
 /* Units with the same fault make one finding. */
 typedef struct fault {
@@ -13,7 +14,7 @@ typedef struct fault {
 typedef struct checker {
     const cmb_circuit *circuit;
     cmb_reach reach;
-    bool *open; /* by wire: it may carry anything, from a chest or an entity that is not simulated */
+    bool *open; /* by wire: it may carry anything, from a chest, a machine or a mod's entity */
     cmb_reads uses;
     cmb_index twice_written; /* keys are struct doubling */
     CMB_LIST(uint32_t) twice_writers;
@@ -55,7 +56,12 @@ static void find_open_wires(checker *c)
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
         cmb_kind kind = unit->settings->kind;
+        bool reads_set = false;
+        cmb_inlets inlets;
 
+        cmb_unit_inlets(circuit, unit, unit->settings, &inlets);
+        for (size_t i = 0; kind == CMB_MACHINE && i < inlets.count; i++)
+            reads_set |= inlets.items[i].types != 0;
         for (int pair = 0; pair < 4; pair++) {
             uint32_t from = unit->in[pair / 2].wire, to = unit->out[pair % 2].wire;
 
@@ -63,8 +69,8 @@ static void find_open_wires(checker *c)
                 CMB_PUSH(passages, (passage){to, first[from]});
                 first[from] = (uint32_t)passages.count;
             }
-            if (pair < 2 && (kind == CMB_CHEST || kind == CMB_OTHER))
-                CMB_PUSH(pending, (kind == CMB_CHEST ? unit->out : unit->in)[pair].wire);
+            if (kind == CMB_OTHER || (pair >= 2 && kind == CMB_CHEST) || reads_set)
+                CMB_PUSH(pending, pair < 2 ? unit->in[pair].wire : to);
         }
     }
     while (pending.count) {
@@ -187,7 +193,8 @@ static bool *find_read_wires(const cmb_circuit *circuit)
     for (size_t wire = 0; wire < circuit->wires.count; wire++)
         read[wire] = circuit->links.count == 0;
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (cmb_kind_is_source(unit->settings->kind) && unit->settings->constant.total.count)
+        if (cmb_kind_is_source(unit->settings->kind) &&
+            (unit->settings->constant.total.count || cmb_unit_is_reading(unit)))
             continue;
         for (int i = 0; i < 2; i++) {
             if (cmb_unit_main_port(unit, i)->wire != CMB_NONE)
@@ -254,18 +261,44 @@ static char *describe(const cmb_circuit *circuit, const fault *key, const cmb_fi
     return cmb_text_take(&text);
 }
 
-void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings)
+static void allow_supplied(checker *c, const uint32_t *partners)
 {
+    const cmb_circuit *supplied = c->circuit;
+    cmb_inlets inlets;
+
+    for (uint32_t number = 0; partners && number < supplied->units.count; number++) {
+        const cmb_unit *unit = &supplied->units.items[number];
+
+        cmb_unit_inlets(supplied, unit, unit->settings, &inlets);
+        for (size_t i = 0; partners[number] != CMB_NONE && i < inlets.count; i++) {
+            if (inlets.items[i].signal)
+                cmb_reach_allow_signal(&c->reach, partners[number], inlets.items[i].signal);
+        }
+    }
+    CMB_EACH (const cmb_stimulus, stimulus, supplied->stimuli) {
+        if (!cmb_kind_has_reading(supplied->units.items[stimulus->unit].settings->kind))
+            cmb_reach_allow_signal(&c->reach, stimulus->unit, stimulus->signal);
+    }
+}
+
+void cmb_check_design(const cmb_circuit *original, cmb_findings *findings)
+{
+    /* With readings, what machines emit has a writer. */
+    cmb_circuit *circuit = cmb_circuit_copy(original);
+
+    cmb_circuit_add_readings(circuit, NULL);
+    uint32_t *partners = cmb_reading_partners(circuit);
     checker c = {.circuit = circuit, .open = cmb_alloc(circuit->wires.count, sizeof *c.open)};
 
     for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
         for (int state = 0; circuit->units.items[unit].held && state < circuit->cell.states; state++)
             cmb_reach_allow_settings(&c.reach, unit, circuit->units.items[unit].held[state]);
     }
+    allow_supplied(&c, partners);
     if (cmb_reach_solve(&c.reach, circuit))
         check_inputs(&c);
     check_outputs(&c);
-    cmb_check_overlaps(circuit, findings);
+    cmb_check_overlaps(original, findings);
     for (size_t i = 0; i < c.faults.count; i++) {
         c.found.items[i].message = describe(circuit, &c.faults.items[i], &c.found.items[i]);
         CMB_PUSH(*findings, c.found.items[i]);
@@ -278,4 +311,6 @@ void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings)
     free(c.faults.items);
     free(c.uses.items);
     free(c.open);
+    free(partners);
+    cmb_circuit_free(circuit);
 }

@@ -16,17 +16,27 @@ static int compare_tallies(const void *left, const void *right)
     return a->count != b->count ? (a->count < b->count ? 1 : -1) : strcmp(a->prototype, b->prototype);
 }
 
+/* An entity without a wire changes no result. Radars are joined only where links state the wires. */
+static bool is_unsimulated(const cmb_circuit *circuit, const cmb_unit *unit)
+{
+    return cmb_unit_is_wired(unit) && (unit->settings->kind == CMB_OTHER ||
+                                       (!circuit->links.count && strcmp(unit->prototype, "radar") == 0));
+}
+
 cmb_census cmb_circuit_census(const cmb_circuit *circuit)
 {
     cmb_census census = {0};
     cmb_index prototypes = {0};
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->settings->kind == CMB_READING)
+            continue;
         uint32_t number = cmb_index_add(&prototypes, unit->prototype, strlen(unit->prototype));
 
         if (number >= census.count)
-            CMB_PUSH(census, (cmb_tally){unit->prototype, unit->settings->kind, 0});
+            CMB_PUSH(census, (cmb_tally){unit->prototype, unit->settings->kind, 0, 0});
         census.items[number].count++;
+        census.items[number].unsimulated += is_unsimulated(circuit, unit);
     }
     cmb_index_free(&prototypes);
     if (census.count)
@@ -80,7 +90,6 @@ static void check_wire_lengths(const cmb_circuit *circuit, cmb_findings *finding
     }
 }
 
-/* An entity without a wire changes no result, and a blueprint's radars have been joined. */
 static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
 {
     cmb_finding finding = {.kind = CMB_FINDING_NOT_SIMULATED};
@@ -91,8 +100,7 @@ static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
     for (uint32_t number = 0; number < circuit->units.count; number++) {
         const cmb_unit *unit = &circuit->units.items[number];
 
-        if (unit->settings->kind == CMB_OTHER && cmb_unit_has_input(unit) &&
-            !(circuit->links.count && strcmp(unit->prototype, "radar") == 0)) {
+        if (is_unsimulated(circuit, unit)) {
             CMB_PUSH(wired.units, *unit);
             CMB_PUSH(finding.units, number);
         }
@@ -102,7 +110,7 @@ static void check_entities(const cmb_circuit *circuit, cmb_findings *findings)
     for (size_t i = 0; i < census.count; i++) {
         if (i < PROTOTYPES_NAMED)
             cmb_text_printf(&message, "%s %zu %s",
-                            i ? "," : "not simulated, so they conduct but emit nothing:",
+                            i ? "," : "not simulated, so they conduct, and emit only what --set gives them:",
                             census.items[i].count, census.items[i].prototype);
         else
             others += census.items[i].count;

@@ -19,6 +19,7 @@ void cmb_circuit_free(cmb_circuit *circuit)
     free(circuit->wires.items);
     free(circuit->links.items);
     free(circuit->stops.items);
+    free(circuit->stimuli.items);
     cmb_signals_free(&circuit->signals);
     cmb_settings_pool_free(&circuit->pool);
     cmb_arena_free(&circuit->arena);
@@ -74,6 +75,8 @@ cmb_circuit *cmb_circuit_copy(const cmb_circuit *circuit)
         cmb_circuit_add_wire(copy, wire->name, wire->scope, wire->color);
     CMB_EACH (const cmb_link, link, circuit->links)
         CMB_PUSH(copy->links, *link);
+    CMB_EACH (const cmb_stimulus, stimulus, circuit->stimuli)
+        CMB_PUSH(copy->stimuli, *stimulus);
     CMB_EACH (const cmb_stop, stop, circuit->stops) {
         CMB_PUSH(copy->stops, *stop);
         copy->stops.items[copy->stops.count - 1].message = cmb_circuit_string(copy, stop->message);

@@ -48,7 +48,7 @@ typedef struct cmb_unit {
     bool imagined; /* not in the netlist: it forces a state that none of the cell's units can. See hold.h */
 
     /* The rest is annotation. Strings may be NULL, except `prototype`. */
-    uint32_t id;           /* the entity number: unique, from 1 */
+    uint32_t id;           /* the entity number, from 1: unique, but for a machine's reading */
     const char *name;      /* unique. Inside a module instance it is "instance.name" */
     const char *instance;  /* "cpu.alu.", for a unit without a name inside that module instance */
     const char *prototype; /* "small-lamp" */
@@ -110,11 +110,21 @@ typedef struct cmb_stop {
     const char *message; /* or NULL */
 } cmb_stop;
 
+/* A value that a unit puts on its wires from a tick on, or as a pulse at that tick alone. */
+typedef struct cmb_stimulus {
+    uint32_t unit;
+    cmb_signal signal;
+    int32_t value;
+    bool is_pulse;
+    int64_t tick;
+} cmb_stimulus;
+
 typedef struct cmb_circuit {
     CMB_LIST(cmb_unit) units;
     CMB_LIST(cmb_wire) wires;
     CMB_LIST(cmb_link) links;
     CMB_LIST(cmb_stop) stops;
+    CMB_LIST(cmb_stimulus) stimuli; /* a netlist's own, which a set-up schedules in the first tile */
     cmb_cell cell;
     cmb_signals signals;
 

@@ -89,6 +89,8 @@ void cmb_entities_free(cmb_entities *entities)
 
 bool cmb_entities_exists(const cmb_entities *entities, cmb_site site)
 {
+    if (entities->world->circuit->units.items[site.unit].settings->kind == CMB_READING)
+        return false;
     const cmb_unit *unit = &entities->world->circuit->units.items[site.unit];
 
     if (!cmb_world_has(entities->world, site) || unit->imagined || cmb_unit_is_destroyed(unit))

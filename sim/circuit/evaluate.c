@@ -237,6 +237,11 @@ static bool enable_condition_holds(evaluation *e, const cmb_condition *condition
            condition_holds(e, condition, NULL);
 }
 
+bool cmb_enables(cmb_evaluator *evaluator, const cmb_condition *condition, const cmb_inputs *inputs)
+{
+    return enable_condition_holds(&(evaluation){evaluator, inputs, false}, condition);
+}
+
 static int32_t message_shown(evaluation *e, const cmb_panel *panel)
 {
     CMB_EACH (const cmb_message, message, panel->messages) {
@@ -261,7 +266,9 @@ void cmb_evaluate(cmb_evaluator *evaluator, const cmb_settings *settings, const 
         cmb_evaluate_selector(evaluator->signals, &settings->selector, &evaluator->part, inputs, out);
         break;
     case CMB_CONSTANT:
+    case CMB_READING:
     case CMB_CHEST: cmb_initial_output(settings, inputs->connected, out); break;
+    case CMB_MACHINE: cmb_evaluate_machine(evaluator, &settings->machine, inputs, out); break;
     case CMB_LAMP:
         cmb_set_add(out, CMB_SIGNAL_SHOWN,
                     !inputs->connected || !settings->lamp.conditional ||
@@ -279,6 +286,8 @@ void cmb_initial_output(const cmb_settings *settings, bool connected, cmb_set *o
     out->count = 0;
     if (cmb_kind_is_source(settings->kind) && settings->constant.on)
         cmb_set_copy(out, &settings->constant.total);
+    else if (settings->kind == CMB_MACHINE)
+        cmb_machine_initial_state(&settings->machine, connected, out);
     else if (settings->kind == CMB_LAMP)
         cmb_set_add(out, CMB_SIGNAL_SHOWN, !connected || !settings->lamp.conditional);
 }

@@ -33,6 +33,13 @@ void cmb_initial_output(const cmb_settings *settings, bool connected, cmb_set *o
 void cmb_evaluate_selector(const cmb_signals *signals, const cmb_selector *selector, cmb_set *input,
                            const cmb_inputs *inputs, cmb_set *out);
 
+/* The machines' parts of cmb_evaluate() and cmb_initial_output(), which add to `out`. */
+void cmb_evaluate_machine(cmb_evaluator *evaluator, const cmb_machine *machine, const cmb_inputs *inputs,
+                          cmb_set *out);
+void cmb_machine_initial_state(const cmb_machine *machine, bool connected, cmb_set *out);
+/* Whether the condition of a lamp, a panel or a machine is met. */
+bool cmb_enables(cmb_evaluator *evaluator, const cmb_condition *condition, const cmb_inputs *inputs);
+
 /* The colour that a lamp's wires give it as 0xRRGGBB, or CMB_NONE. It follows them without a tick's lag. */
 uint32_t cmb_lamp_color(const cmb_circuit *circuit, const cmb_lamp *lamp, const cmb_inputs *inputs);
 

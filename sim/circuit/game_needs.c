@@ -120,6 +120,9 @@ static void note_form(survey *s, const cmb_settings *settings)
         note_sections(s, &settings->constant);
     } else if (settings->kind == CMB_LAMP) {
         note_lamp(s, &settings->lamp);
+    } else if (settings->kind == CMB_MACHINE) {
+        note(s, (settings->machine.reads & settings->machine.emits) != CMB_BOTH_WIRES, CMB_GAME(2, 1, 7),
+             "a machine's choice of wires or of a channel");
     } else if (settings->kind == CMB_PANEL) {
         note(s, true, CMB_GAME_2, "display panels");
         CMB_EACH (const cmb_message, message, settings->panel.messages)
@@ -269,7 +272,7 @@ static bool needs_0_12(const cmb_settings *settings)
 
 bool cmb_unit_put_lack(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit)
 {
-    if (!circuit->game)
+    if (!circuit->game || unit->settings->kind == CMB_READING)
         return false;
     survey s = {&circuit->signals, cmb_entity_need(circuit, unit)};
     bool modded = !cmb_entity_facts_of(unit->prototype, 0).known, too_old = needs_0_12(unit->settings);

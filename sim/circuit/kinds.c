@@ -57,6 +57,16 @@ static const cmb_member message[] = {
 static const cmb_member panel[] = {
     LIST(cmb_settings, panel.messages, message), PART(cmb_settings, panel.fixed, message), {0}};
 
+static const cmb_member duty[] = {
+    MEMBER(DATA, cmb_duty, id), MEMBER(DATA, cmb_duty, types), MEMBER(DATA, cmb_duty, slots),
+    MEMBER(SIGNAL, cmb_duty, signal), PART(cmb_duty, condition, condition), MEMBER(TEXT, cmb_duty, text), {0}};
+
+static const cmb_member entry[] = {MEMBER(SIGNAL, cmb_entry, signal), MEMBER(DATA, cmb_entry, value), {0}};
+
+static const cmb_member machine[] = {
+    SETTING(TEXT, machine.prototype), LIST(cmb_settings, machine.duties, duty), SETTING(WIRES, machine.reads),
+    SETTING(WIRES, machine.emits), SETTING(DATA, machine.ignores_own), LIST(cmb_settings, machine.own, entry), {0}};
+
 const cmb_kind_row cmb_kinds[CMB_KIND_COUNT] = {
     [CMB_ARITHMETIC] = {
         "arithmetic", NULL, "arithmetic-combinator", "arithmetic_conditions",
@@ -86,6 +96,12 @@ const cmb_kind_row cmb_kinds[CMB_KIND_COUNT] = {
     [CMB_PANEL] = {
         "panel", "panel", "display-panel", NULL, CMB_SHOWS, panel,
         NULL, "", "#a18a00", "#fef9c3", "#d5efe6", 0x6FDCC8},
+    [CMB_MACHINE] = {
+        "machine", "machine", "inserter", NULL, CMB_SHOWS, machine,
+        "obeys its settings a tick later, and emits what it is given to read", "", "#3f7d4e", "#dcfce7", "#d7ecd9", 0x7BC98C},
+    [CMB_READING] = {
+        "reading", "reading", "reading", NULL, CMB_STORES, source,
+        "what the machine of that number was given to emit", "", "#3f7d4e", "#ffffff", "#d7ecd9", 0x7BC98C},
     [CMB_POLE] = {
         "pole", "pole", "medium-electric-pole", NULL, 0, NULL,
         NULL, "·", "#9ca3af", "#ffffff", "#b9b9b9", 0xB8BEC9},

@@ -7,7 +7,7 @@
 typedef enum cmb_trait {
     CMB_COMPUTES = 1 << 0,  /* a combinator, with separate input and output connectors */
     CMB_STORES = 1 << 1,    /* a source: it emits its `constant`, and reads nothing */
-    CMB_SHOWS = 1 << 2,     /* a display: its output is CMB_SIGNAL_SHOWN, which is on no wire */
+    CMB_SHOWS = 1 << 2,     /* a display: its output is its state, which is on no wire */
     CMB_MOMENTARY = 1 << 3, /* a source that is on only for the tick of a press */
     CMB_COUNTED = 1 << 4,   /* the game calls it a combinator */
 

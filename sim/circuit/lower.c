@@ -1,5 +1,6 @@
 /* Settings to their lowered form. The game's rules for each kind are here a second time, after evaluate.c,
  * and tests/unit/test_lowered.c holds the two together. */
+#include "circuit/duties.h"
 #include "circuit/evaluate.h"
 
 static cmb_value add(cmb_steps *steps, cmb_value guard, cmb_step step)
@@ -91,7 +92,7 @@ static void emit(cmb_steps *steps, cmb_value guard, cmb_signal signal, cmb_value
 {
     bool visits = a.per_signal || guard.per_signal;
 
-    if (signal == CMB_SIGNAL_EACH ? visits : signal == CMB_SIGNAL_SHOWN || cmb_signal_is_named(signal))
+    if (signal == CMB_SIGNAL_EACH ? visits : signal >= CMB_SIGNAL_SHOWN)
         add(steps, guard, (cmb_step){CMB_STEP_EMIT, .signal = signal, .a = a});
 }
 
@@ -335,6 +336,82 @@ static void lower_panel(cmb_steps *steps, const cmb_panel *unit)
     }
 }
 
+static cmb_value of_types(cmb_steps *steps, cmb_value among, unsigned types)
+{
+    return calculate(steps, among, fact(CMB_FACT_TYPE_BIT), CMB_OP_AND, cmb_fixed_value((int32_t)types));
+}
+
+/* The first signal of the strongest type that is present. */
+static void emit_recipe(cmb_steps *steps, cmb_value among)
+{
+    for (size_t i = 0; i < CMB_COUNT(cmb_recipe_types); i++) {
+        cmb_value first = add(steps, of_types(steps, among, 1u << cmb_recipe_types[i]),
+                              (cmb_step){.primitive = CMB_STEP_FIRST});
+
+        emit(steps, first, CMB_SIGNAL_EACH, cmb_fixed_value(1));
+        among = but_not(steps, among, count(steps, first));
+    }
+}
+
+static void lower_set_duty(cmb_steps *steps, const cmb_machine *unit, const cmb_duty *duty)
+{
+    cmb_value all = each(unit->reads), among = CMB_ALWAYS;
+
+    if (duty->id != CMB_DUTY_SENDS)
+        among = of_types(steps, compare(steps, CMB_ALWAYS, all, CMB_CMP_GT, CMB_ZERO), duty->types);
+    CMB_EACH (const cmb_entry, own, unit->own)
+        among = but_not(steps, among,
+                        compare(steps, having(steps, among, CMB_FACT_SIGNAL, CMB_CMP_EQ, own->signal), all,
+                                CMB_CMP_LE, setting(own->value)));
+    if (duty->id == CMB_DUTY_RECIPE) {
+        emit_recipe(steps, among);
+        return;
+    }
+    if (duty->slots)
+        among = compare(steps, among, rank(steps, among, CMB_ZERO, true), CMB_CMP_LT,
+                        cmb_fixed_value((int32_t)duty->slots));
+    emit(steps, among, CMB_SIGNAL_EACH, duty->id == CMB_DUTY_FILTERS ? cmb_fixed_value(1) : all);
+}
+
+static void emit_within_range(cmb_steps *steps, const cmb_duty_facts *facts, cmb_value value)
+{
+    cmb_value least = cmb_fixed_value(facts->least), most = cmb_fixed_value(facts->most);
+    cmb_value low = compare(steps, CMB_ALWAYS, value, CMB_CMP_LT, least);
+    cmb_value high = compare(steps, CMB_ALWAYS, value, CMB_CMP_GT, most);
+
+    emit(steps, low, facts->state, least);
+    emit(steps, high, facts->state, most);
+    emit(steps, but_not(steps, CMB_ALWAYS, either(steps, low, high)), facts->state, value);
+}
+
+static void lower_machine(cmb_steps *steps, const cmb_machine *unit)
+{
+    cmb_value none_yet = CMB_ALWAYS;
+    int32_t listed = 0;
+
+    if (!cmb_machine_duty(unit, CMB_DUTY_IF))
+        emit(steps, CMB_ALWAYS, CMB_SIGNAL_ENABLED, cmb_fixed_value(1));
+    CMB_EACH (const cmb_duty, duty, unit->duties) {
+        const cmb_duty_facts *facts = &cmb_duties[duty->id];
+        cmb_condition tested = cmb_duty_condition(unit, duty);
+
+        if (facts->role == CMB_ROLE_TESTS) {
+            emit(steps, enabled(steps, CMB_ALWAYS, &tested), facts->state, cmb_fixed_value(facts->least));
+        } else if (facts->role == CMB_ROLE_PICKS) {
+            cmb_value met = enabled(steps, none_yet, &tested);
+
+            emit(steps, met, facts->state, cmb_fixed_value(++listed));
+            none_yet = but_not(steps, none_yet, met);
+        } else if (facts->role == CMB_ROLE_COPIES) {
+            emit_within_range(steps, facts,
+                              cmb_signal_is_named(duty->signal) ? input(duty->signal, unit->reads)
+                                                                : CMB_ZERO);
+        } else if (duty == cmb_machine_set_duty(unit)) {
+            lower_set_duty(steps, unit, duty);
+        }
+    }
+}
+
 static void summarise(cmb_lowered *form, const cmb_set *stored, cmb_arena *arena)
 {
     cmb_signal *named = cmb_arena_alloc(arena, form->steps.count + stored->count, sizeof *named);
@@ -364,6 +441,7 @@ cmb_lowered cmb_lower(const cmb_settings *settings, cmb_steps *steps, cmb_arena 
     case CMB_SELECTOR: lower_selector(steps, &settings->selector); break;
     case CMB_LAMP: lower_lamp(steps, &settings->lamp); break;
     case CMB_PANEL: lower_panel(steps, &settings->panel); break;
+    case CMB_MACHINE: lower_machine(steps, &settings->machine); break;
     default: break;
     }
     cmb_lowered form = {

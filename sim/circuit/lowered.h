@@ -36,6 +36,7 @@ typedef enum cmb_fact {
     CMB_FACT_SIGNAL,    /* the cmb_signal itself */
     CMB_FACT_PROTOTYPE, /* the same in normal quality */
     CMB_FACT_QUALITY,
+    CMB_FACT_TYPE_BIT, /* 1 << its cmb_signal_type */
     CMB_FACT_STACK_SIZE,
     CMB_FACT_ROCKET_CAPACITY,
 } cmb_fact;

@@ -52,15 +52,16 @@ const char *cmb_unsimulated_setting(const cmb_unit *unit)
 {
     cmb_kind kind = unit->settings->kind;
 
-    if (kind != CMB_LAMP && (kind != CMB_CHEST || !cmb_unit_is_wired(unit)))
+    if (!unit->extra ||
+        (kind != CMB_LAMP && ((kind != CMB_CHEST && kind != CMB_MACHINE) || !cmb_unit_is_wired(unit))))
         return NULL;
     json_t *behavior = extra_member(unit, "control_behavior"),
            *supply = extra_member(unit, "infinity_settings");
     const char *effect = NULL;
 
-    if (kind == CMB_LAMP && json_is_true(json_object_get(behavior, "connect_to_logistic_network")))
+    if (json_is_true(json_object_get(behavior, "connect_to_logistic_network")))
         effect = "takes its logistic condition to be met";
-    else if (json_is_true(json_object_get(behavior, "read_empty_slots")))
+    else if (kind == CMB_CHEST && json_is_true(json_object_get(behavior, "read_empty_slots")))
         effect = "does not emit its count of empty slots";
     else if (json_array_size(json_object_get(supply, "filters")))
         effect = "does not fill itself";

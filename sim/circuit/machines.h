@@ -1,4 +1,5 @@
-/* What chests and radars are set to do. Their settings stay in a unit's `extra`, in any era's spelling. */
+/* What plain chests and radars are set to do. Their settings stay in a unit's `extra`, in any era's spelling.
+ */
 #ifndef CMB_CIRCUIT_MACHINES_H
 #define CMB_CIRCUIT_MACHINES_H
 
@@ -6,7 +7,7 @@
 
 /* The colours on which a chest emits its contents. */
 cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest);
-/* How a chest or lamp differs here from the game, worded to follow its name, or NULL. */
+/* How a chest, lamp or machine differs here from the game, worded to follow its name, or NULL. */
 const char *cmb_unsimulated_setting(const cmb_unit *unit);
 
 /* Whether it is a radar that shares its networks with the others on its channel. */

@@ -133,19 +133,40 @@ void cmb_unit_destroy(cmb_circuit *circuit, cmb_unit *unit)
                        .prototype = CMB_DESTROYED};
 }
 
-void cmb_circuit_drop_destroyed(cmb_circuit *circuit)
+uint32_t *cmb_circuit_drop_units(cmb_circuit *circuit, bool (*goes)(const cmb_circuit *, const cmb_unit *))
 {
-    uint32_t *places = cmb_alloc(circuit->units.count, sizeof *places), kept = 0;
+    uint32_t *numbers = cmb_alloc(circuit->units.count, sizeof *numbers), kept = 0;
+    size_t links = 0, stimuli = 0;
 
     for (size_t i = 0; i < circuit->units.count; i++) {
-        places[i] = kept;
-        if (!cmb_unit_is_destroyed(&circuit->units.items[i]))
-            circuit->units.items[kept++] = circuit->units.items[i];
+        numbers[i] = goes(circuit, &circuit->units.items[i]) ? CMB_NONE : kept++;
+        if (numbers[i] != CMB_NONE)
+            circuit->units.items[numbers[i]] = circuit->units.items[i];
+    }
+    CMB_EACH (cmb_link, link, circuit->links) {
+        link->unit[0] = numbers[link->unit[0]];
+        link->unit[1] = numbers[link->unit[1]];
+        if (link->unit[0] != CMB_NONE && link->unit[1] != CMB_NONE)
+            circuit->links.items[links++] = *link;
+    }
+    CMB_EACH (cmb_stimulus, stimulus, circuit->stimuli) {
+        stimulus->unit = numbers[stimulus->unit];
+        if (stimulus->unit != CMB_NONE)
+            circuit->stimuli.items[stimuli++] = *stimulus;
     }
     circuit->units.count = kept;
-    CMB_EACH (cmb_link, link, circuit->links) {
-        link->unit[0] = places[link->unit[0]];
-        link->unit[1] = places[link->unit[1]];
-    }
-    free(places);
+    circuit->links.count = links;
+    circuit->stimuli.count = stimuli;
+    return numbers;
+}
+
+static bool is_destroyed(const cmb_circuit *circuit, const cmb_unit *unit)
+{
+    (void)circuit;
+    return cmb_unit_is_destroyed(unit);
+}
+
+void cmb_circuit_drop_destroyed(cmb_circuit *circuit)
+{
+    free(cmb_circuit_drop_units(circuit, is_destroyed));
 }

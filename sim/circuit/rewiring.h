@@ -17,6 +17,9 @@ void cmb_circuit_relay_links(cmb_circuit *circuit, const bool *cut);
 /* The port at one of the game's connectors, or NULL if the unit has none there. */
 const cmb_port *cmb_unit_connector(const cmb_unit *unit, int connector);
 
+/* Removes units with their links and stimulus. Returns each unit's new number, or CMB_NONE; free() releases
+ * that. */
+uint32_t *cmb_circuit_drop_units(cmb_circuit *circuit, bool (*goes)(const cmb_circuit *, const cmb_unit *));
 /* Leaves an empty unit in its place, so that the others keep their numbers while they run. Its links stay. */
 void cmb_unit_destroy(cmb_circuit *circuit, cmb_unit *unit);
 /* Closes those places, in a copy that is to be written out. */

@@ -110,6 +110,18 @@ static const char *panel_problem(const cmb_panel *unit)
     return problem;
 }
 
+static const char *machine_problem(const cmb_machine *unit)
+{
+    const char *problem = NULL;
+
+    CMB_EACH (const cmb_duty, duty, unit->duties) {
+        if (cmb_signal_is_wildcard(duty->signal))
+            return "this setting of a machine needs a plain signal, not a wildcard";
+        problem = problem ? problem : condition_problem(&duty->condition, false);
+    }
+    return problem;
+}
+
 const char *cmb_settings_problem(const cmb_settings *settings)
 {
     switch (settings->kind) {
@@ -118,9 +130,11 @@ const char *cmb_settings_problem(const cmb_settings *settings)
     case CMB_SELECTOR: return selector_problem(&settings->selector);
     case CMB_CONSTANT:
     case CMB_BUTTON:
+    case CMB_READING:
     case CMB_CHEST: return constant_problem(&settings->constant);
     case CMB_LAMP: return condition_problem(&settings->lamp.condition, false);
     case CMB_PANEL: return panel_problem(&settings->panel);
+    case CMB_MACHINE: return machine_problem(&settings->machine);
     default: return NULL;
     }
 }

@@ -15,8 +15,10 @@ typedef enum cmb_kind {
     CMB_CHEST,  /* a constant that scripts fill */
     CMB_LAMP,
     CMB_PANEL,
+    CMB_MACHINE,
+    CMB_READING, /* what a machine emits; see readings.h */
     CMB_POLE,
-    CMB_OTHER, /* not simulated: it conducts and emits nothing */
+    CMB_OTHER, /* not simulated: it conducts, and emits only what it is supplied */
     CMB_KIND_COUNT
 } cmb_kind;
 
@@ -139,6 +141,23 @@ typedef struct cmb_panel {
     cmb_message fixed; /* shown when unwired or without messages; its condition is unused */
 } cmb_panel;
 
+/* One thing that a machine is set to do or to report; see duties.h. */
+typedef struct cmb_duty {
+    uint32_t id;           /* a cmb_duty_id */
+    uint32_t types, slots; /* of its set of signals, as in its cmb_duty_row */
+    cmb_signal signal;
+    cmb_condition condition;
+    const char *text; /* the technology that a lab researches, or NULL */
+} cmb_duty;
+
+typedef struct cmb_machine {
+    const char *prototype;
+    CMB_SPAN(cmb_duty) duties; /* in the order of their ids */
+    cmb_wire_mask reads, emits;
+    bool ignores_own;
+    CMB_SPAN(cmb_entry) own; /* if so, how much of what it reads is its own reading */
+} cmb_machine;
+
 typedef struct cmb_settings {
     cmb_kind kind;
     union {
@@ -148,6 +167,7 @@ typedef struct cmb_settings {
         cmb_constant constant;
         cmb_lamp lamp;
         cmb_panel panel;
+        cmb_machine machine;
     };
     cmb_lowered lowered; /* interning works it out */
 } cmb_settings;

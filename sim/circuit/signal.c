@@ -73,6 +73,9 @@ void cmb_signals_init(cmb_signals *signals)
     cmb_signal_intern(signals, CMB_TYPE_VIRTUAL, "signal-anything", 0);
     cmb_signal_intern(signals, CMB_TYPE_VIRTUAL, "signal-everything", 0);
     cmb_signal_intern(signals, CMB_TYPE_COUNT, "shown", 0);
+#define X(id, name) cmb_signal_intern(signals, CMB_TYPE_COUNT, name, 0);
+    CMB_STATE_SIGNALS(X)
+#undef X
     CMB_EACH (cmb_prototype, reserved, signals->prototypes)
         reserved->type = CMB_TYPE_VIRTUAL;
 }

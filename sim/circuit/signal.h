@@ -9,6 +9,21 @@
  * quality needs no look-up. The numeric order means nothing; see cmb_signal_precedes(). */
 typedef uint32_t cmb_signal;
 
+/* What a machine works out from its wires. Its output holds these, and they are on no wire. */
+/* clang-format off */
+#define CMB_STATE_SIGNALS(X) \
+    X(ENABLED, "enabled") X(STACK_SIZE, "stack_size") X(LIMIT, "limit") X(PRIORITY, "priority") X(NOTE, "note") \
+    X(VOLUME, "volume") X(INPUT_SIDE, "input_side") X(OUTPUT_SIDE, "output_side") X(HARVESTS, "harvests") \
+    X(PLANTS, "plants") X(IGNORES_UNLISTED, "ignores_unlisted") X(RESEARCH, "research")
+/* clang-format on */
+
+enum {
+#define X(id, name) CMB_STATE_NUMBER_##id,
+    CMB_STATE_SIGNALS(X)
+#undef X
+        CMB_STATE_COUNT
+};
+
 enum {
     CMB_QUALITY_BITS = 8,
     CMB_SIGNAL_NONE = 0,
@@ -17,7 +32,10 @@ enum {
     CMB_SIGNAL_EVERYTHING = 3 << CMB_QUALITY_BITS,
     /* The "output" of a lamp (1 when lit) or a display panel (its message, from 1). On no wire. */
     CMB_SIGNAL_SHOWN = 4 << CMB_QUALITY_BITS,
-    CMB_SIGNAL_FIRST_NAMED = 5 << CMB_QUALITY_BITS,
+    CMB_SIGNAL_FIRST_NAMED = (5 + CMB_STATE_COUNT) << CMB_QUALITY_BITS,
+#define X(id, name) CMB_SIGNAL_##id = (5 + CMB_STATE_NUMBER_##id) << CMB_QUALITY_BITS,
+    CMB_STATE_SIGNALS(X)
+#undef X
 };
 
 /* Qualities from mods follow these. A higher number is a higher level. */

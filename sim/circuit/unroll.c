@@ -75,6 +75,7 @@ static int32_t fact_of(const unroller *u, cmb_fact fact, cmb_signal signal)
     case CMB_FACT_SIGNAL: break;
     case CMB_FACT_PROTOTYPE: return (int32_t)cmb_signal_with_quality(signal, CMB_NORMAL);
     case CMB_FACT_QUALITY: return (int32_t)cmb_signal_quality(signal);
+    case CMB_FACT_TYPE_BIT: return 1 << cmb_signal_prototype(u->signals, signal)->type;
     case CMB_FACT_STACK_SIZE: return cmb_signal_prototype(u->signals, signal)->stack_size;
     case CMB_FACT_ROCKET_CAPACITY: return cmb_signal_prototype(u->signals, signal)->rocket_amount;
     }

@@ -25,11 +25,13 @@ static void join(joiner *j, size_t a, size_t b)
     cmb_partition_join(j->networks, a, b);
 }
 
-/* NULL for the second connector of a mod's entity, which only joins the wires on it. */
+/* NULL for the second connector of a mod's lamp or constant, which only joins the wires on it. */
 static cmb_port *port_at(cmb_unit *unit, int connector)
 {
     if (connector > 2)
-        return cmb_kind_is_combinator(unit->settings->kind) ? &unit->out[connector - 3] : NULL;
+        return cmb_kind_is_combinator(unit->settings->kind) || unit->settings->kind == CMB_OTHER
+                   ? &unit->out[connector - 3]
+                   : NULL;
     return (cmb_port *)cmb_unit_main_port(unit, connector - 1);
 }
 

@@ -12,6 +12,7 @@
 #include "export/layout/arrange.h"
 #include "export/layout/floor.h"
 #include "export/layout/switch.h"
+#include "read/blueprint/machine.h"
 #include "run/cells.h"
 
 static bool choose_game(cmb_exporter *e, const char *name)
@@ -68,26 +69,9 @@ static bool is_bench_driver(const cmb_circuit *circuit, const cmb_unit *unit)
     return is_driver;
 }
 
-/* Gives the new number of each unit, or CMB_NONE. */
-static uint32_t *drop_bench_drivers(cmb_circuit *circuit)
+static bool is_stimulus(const cmb_circuit *circuit, const cmb_unit *unit)
 {
-    uint32_t *numbers = cmb_alloc(circuit->units.count, sizeof *numbers), kept = 0;
-    size_t links = 0;
-
-    for (size_t i = 0; i < circuit->units.count; i++) {
-        numbers[i] = is_bench_driver(circuit, &circuit->units.items[i]) ? CMB_NONE : kept++;
-        if (numbers[i] != CMB_NONE)
-            circuit->units.items[numbers[i]] = circuit->units.items[i];
-    }
-    CMB_EACH (cmb_link, link, circuit->links) {
-        link->unit[0] = numbers[link->unit[0]];
-        link->unit[1] = numbers[link->unit[1]];
-        if (link->unit[0] != CMB_NONE && link->unit[1] != CMB_NONE)
-            circuit->links.items[links++] = *link;
-    }
-    circuit->units.count = kept;
-    circuit->links.count = links;
-    return numbers;
+    return unit->settings->kind == CMB_READING || is_bench_driver(circuit, unit);
 }
 
 /* A world of one tile takes its edits as its own settings. */
@@ -95,7 +79,7 @@ static void copy_world(cmb_exporter *e, const cmb_world *world)
 {
     e->world = (cmb_world){cmb_circuit_copy(world->circuit), e->is_block ? (cmb_grid){0} : world->grid,
                            world->origin, .seed = world->seed};
-    uint32_t *numbers = drop_bench_drivers(e->world.circuit);
+    uint32_t *numbers = cmb_circuit_drop_units(e->world.circuit, is_stimulus);
 
     if (!e->is_block)
         cmb_world_set_board(&e->world, cmb_world_board(world));
@@ -183,6 +167,17 @@ static void light_lamps_by_day(cmb_circuit *whole)
     }
 }
 
+/* From here on machines are their blueprints' keys. A mod's entity keeps the output wires that it came with.
+ */
+static void spell_out_machines(cmb_exporter *e)
+{
+    CMB_EACH (cmb_unit, unit, e->whole->units) {
+        if (unit->settings->kind == CMB_OTHER && e->built)
+            unit->out[0] = unit->out[1] = CMB_NO_PORT;
+        cmb_unit_from_machine(e->whole, unit);
+    }
+}
+
 static bool make_layout(cmb_exporter *e, bool with_switch)
 {
     cmb_circuit *tile = e->world.circuit;
@@ -201,6 +196,7 @@ static bool make_layout(cmb_exporter *e, bool with_switch)
     if (!repeat(e, last_id))
         return false;
     cmb_circuit_lay_dropped_links(e->whole);
+    spell_out_machines(e);
     if (with_switch)
         add_switch(e, bus);
     if ((edited && !cmb_translate_units(e->whole, e->game, e->diags)) || !cmb_rename_signals(e) ||

@@ -5,6 +5,7 @@
 #include "export/verilog.h"
 #include "read/netlist.h"
 #include "run/cells.h"
+#include "run/stimulus.h"
 
 bool cmb_form_of(const char *path, cmb_form *form, cmb_diags *diags)
 {
@@ -61,8 +62,12 @@ static const char *what_is_lost(cmb_sim *sim, bool is_netlist, bool has_board)
     if (is_netlist && cmb_circuit_is_cell(world->circuit) &&
         (has_board || !world->circuit->cell.hold_derived) && has_live_cells(sim))
         return "a board's cells";
-    if (sim->presses.count > 0)
-        return "a press that is still to come";
+    CMB_EACH (const cmb_press, press, sim->presses) {
+        if (press->kind == CMB_PRESS)
+            return "a press that is still to come";
+        if (press->kind != CMB_PULSE_END && !is_netlist && !world->circuit->stimuli.count)
+            return "stimulus that is still to come";
+    }
     if (is_netlist && is_repeated && has_edits(world))
         return "edits to single copies of a tile";
     if (is_netlist && is_repeated && has_board)
@@ -74,6 +79,7 @@ static bool put_netlist(cmb_sim *sim, cmb_text *out)
 {
     cmb_circuit *circuit = cmb_edited_circuit(&sim->world);
 
+    cmb_sim_copy_stimuli(sim, circuit);
     cmb_netlist_write(out, circuit);
     cmb_circuit_free(circuit);
     return true;
@@ -106,6 +112,8 @@ bool cmb_convert(cmb_sim *sim, cmb_form form, cmb_export_options options, cmb_te
     }
     if (is_netlist)
         return put_netlist(sim, out);
+    if (sim->partners || sim->world.circuit->stimuli.count)
+        cmb_note(diags, "a blueprint holds no readings, so the stimulus is left out");
     options.json = form == CMB_FORM_JSON;
     return cmb_export_blueprint(sim, &options, out, script, diags);
 }

@@ -70,8 +70,10 @@ bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_
     CMB_EACH (const cmb_edit, edit, checkpoint->edits)
         cmb_world_edit(&sim->world, edit->site, edit->settings);
     sim->presses.count = 0;
-    CMB_EACH (const cmb_press, press, checkpoint->presses)
+    CMB_EACH (const cmb_press, press, checkpoint->presses) {
         cmb_presses_add(&sim->presses, *press);
+        sim->last_order = CMB_MAX(sim->last_order, press->order);
+    }
     cmb_board_copy(&sim->held, &checkpoint->held);
     sim->world.held = checkpoint->is_held ? &sim->held : NULL;
     sim->held_generation = checkpoint->held_generation;

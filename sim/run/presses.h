@@ -1,12 +1,17 @@
-/* The presses that are still to come, in a heap by tick. */
+/* The presses and the stimulus that are still to come, in a heap by tick. */
 #ifndef CMB_RUN_PRESSES_H
 #define CMB_RUN_PRESSES_H
 
 #include "circuit/world.h"
 
+typedef enum cmb_press_kind { CMB_PRESS, CMB_LEVEL, CMB_PULSE, CMB_PULSE_END } cmb_press_kind;
+
 typedef struct cmb_press {
-    cmb_site site;
+    cmb_site site; /* of a source */
     int64_t tick;
+    cmb_press_kind kind;
+    cmb_entry entry; /* of a stimulus */
+    uint64_t order;  /* among those of one tick */
 } cmb_press;
 
 /* The first item is the earliest. */

@@ -10,6 +10,7 @@
 #include "engine/open_flat.h"
 #include "run/checkpoint.h"
 #include "run/history.h"
+#include "run/stimulus.h"
 
 static bool check_torus(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
 {
@@ -77,6 +78,7 @@ cmb_sim *cmb_sim_new(cmb_circuit *circuit, cmb_grid grid, const cmb_engine_type 
         sim->options.tuning = options->tuning ? cmb_strdup(options->tuning) : NULL;
     }
     cmb_drivers_init(&sim->drivers, circuit);
+    sim->partners = cmb_reading_partners(circuit);
     if (check_grid(&circuit->cell, grid, diags)) {
         cmb_world_set_board(&sim->world, grid);
         sim->engine = cmb_sim_create_engine(sim, engine, NULL, diags);
@@ -99,6 +101,7 @@ void cmb_sim_free(cmb_sim *sim)
     cmb_drivers_free(&sim->drivers);
     cmb_board_free(&sim->held);
     free((char *)sim->options.tuning);
+    free(sim->partners);
     free(sim->presses.items);
     free(sim->hooks.items);
     free(sim);
@@ -136,6 +139,10 @@ bool cmb_sim_rebuild(cmb_sim *sim, const cmb_state *state, cmb_diags *diags)
     cmb_sim_replace_engine(sim, engine);
     cmb_drivers_free(&sim->drivers);
     cmb_drivers_init(&sim->drivers, sim->world.circuit);
+    uint32_t *partners = cmb_reading_partners(sim->world.circuit);
+
+    free(sim->partners);
+    sim->partners = partners;
     sim->stopped = NULL;
     sim->world.outputs_inherited = true;
     return cmb_state_restore(state, engine, cmb_engine_memory(&sim->options), diags);
@@ -150,6 +157,7 @@ bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *co
 
     cmb_state_capture(&state, sim->engine);
     change(circuit, context);
+    cmb_circuit_wire_readings(circuit);
     /* A destroyed unit has become another kind, and keeps no edit. */
     CMB_EACH (cmb_edit, edit, sim->world.edits) {
         if (edit->site.unit < circuit->units.count &&
@@ -190,7 +198,7 @@ int32_t cmb_sim_shown(cmb_sim *sim, cmb_site site)
     cmb_set output = {0};
 
     cmb_sim_output(sim, site, &output);
-    int32_t shown = cmb_set_get(&output, CMB_SIGNAL_SHOWN);
+    int32_t shown = cmb_set_get(&output, CMB_SIGNAL_SHOWN) + cmb_set_get(&output, CMB_SIGNAL_ENABLED);
 
     cmb_set_free(&output);
     return shown;
@@ -224,6 +232,16 @@ void cmb_sim_edit(cmb_sim *sim, cmb_site site, const cmb_settings *settings)
     if (settings == cmb_world_unheld_settings(&sim->world, site))
         return;
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_EDIT, .site = site, .settings = settings});
+    cmb_sim_put_settings(sim, site, settings);
+    if (settings->kind == CMB_MACHINE || settings->kind == CMB_READING)
+        cmb_stimulus_refit(sim, site);
+}
+
+void cmb_sim_put_settings(cmb_sim *sim, cmb_site site, const cmb_settings *settings)
+{
+    settings = cmb_circuit_settings(sim->world.circuit, settings);
+    if (settings == cmb_world_unheld_settings(&sim->world, site))
+        return;
     cmb_world_edit(&sim->world, site, settings);
     sim->engine->type->edited(sim->engine, site);
     sim->revision++;

@@ -39,9 +39,11 @@ struct cmb_sim {
     int64_t slice; /* ticks that the engine gets at a time, so that it comes back a few times a second */
     cmb_race race;
     cmb_drivers drivers;
+    uint32_t *partners;      /* see cmb_reading_partners() */
     cmb_board held;          /* while the cells are stopped */
     int64_t held_generation; /* and the generation at which they were */
     cmb_presses presses;
+    uint64_t last_order; /* of a press */
     CMB_LIST(cmb_hook) hooks;
     bool outlives_observers;     /* one that fails leaves its error, and the run goes on for the others */
     bool lost_observer;          /* one has failed */
@@ -81,7 +83,8 @@ void cmb_sim_output(cmb_sim *sim, cmb_site site, cmb_set *out);
 void cmb_sim_wire(cmb_sim *sim, uint32_t wire, int64_t x, int64_t y, cmb_set *out);
 /* The wire on a port of a unit in tile (x, y); empty if the port is unconnected. */
 void cmb_sim_port(cmb_sim *sim, cmb_port port, int64_t x, int64_t y, cmb_set *out);
-/* For a lamp, 1 if it is lit. For a display panel, the number of its message from 1, or 0. */
+/* For a lamp or a machine, 1 if it is lit or enabled. For a display panel, the number of its message from 1,
+ * or 0. */
 int32_t cmb_sim_shown(cmb_sim *sim, cmb_site site);
 uint32_t cmb_sim_lamp_color(cmb_sim *sim, cmb_site site);
 
@@ -90,6 +93,10 @@ uint32_t cmb_sim_lamp_color(cmb_sim *sim, cmb_site site);
 void cmb_sim_edit(cmb_sim *sim, cmb_site site, const cmb_settings *settings);
 /* `tick` is the present one or later, and the unit a source. */
 void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick);
+/* Any kind of press, unchecked; stimulus.h is the way to supply values. */
+void cmb_sim_schedule(cmb_sim *sim, cmb_press press);
+/* An edit that history does not record, for one that follows from another change. */
+void cmb_sim_put_settings(cmb_sim *sim, cmb_site site, const cmb_settings *settings);
 /* Lets `change` alter the circuit itself: append units and wires, reconnect ports, or give a unit other
  * settings in every tile. Units keep their outputs, and new ones start with their initial output. */
 bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *context), void *context,

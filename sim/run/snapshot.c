@@ -8,6 +8,7 @@
  *   a count of edits, each a unit, x, y, and a formula, which if empty is that of the edit before
  *   a count of presses, each a unit, x, y and a tick
  *   0, or if the cells are held 1 + their background; then a count of chunks, each x, y and its cells
+ *   only if some presses are stimulus: for each press its kind and order, and for those a signal and a value
  */
 #include "run/snapshot.h"
 
@@ -65,7 +66,10 @@ static void put_setting(cmb_text *out, const cmb_sim *sim, const char *note)
 
     if (note)
         cmb_text_printf(&netlist, NOTE_MARK "%s\n", note);
-    cmb_netlist_write(&netlist, world->circuit);
+    cmb_circuit view = *world->circuit;
+
+    view.stimuli.count = 0; /* what is left of it is among the presses */
+    cmb_netlist_write(&netlist, &view);
     put_string(out, netlist.items);
     cmb_text_free(&netlist);
     cmb_put_signed(out, cmb_world_board(world).width);
@@ -79,6 +83,33 @@ static void put_setting(cmb_text *out, const cmb_sim *sim, const char *note)
     cmb_put_signed(out, sim->held_generation);
 }
 
+/* Those of a lamp's or machine's state have no type. */
+static void put_signal(cmb_text *out, const cmb_signals *signals, cmb_signal signal)
+{
+    const cmb_prototype *prototype = cmb_signal_prototype(signals, signal);
+
+    put_string(out, cmb_signal_is_named(signal) ? cmb_signal_type_name(prototype->type) : "");
+    put_string(out, prototype->name);
+    put_string(out, cmb_quality_name(signals, cmb_signal_quality(signal)));
+}
+
+static void put_stimulus(cmb_text *out, const cmb_sim *sim)
+{
+    bool any = false;
+
+    CMB_EACH (const cmb_press, press, sim->presses)
+        any |= press->kind != CMB_PRESS;
+    for (const cmb_press *press = sim->presses.items; any && press < sim->presses.items + sim->presses.count;
+         press++) {
+        cmb_put_unsigned(out, press->kind);
+        cmb_put_unsigned(out, press->order);
+        if (press->kind != CMB_PRESS) {
+            put_signal(out, &sim->world.circuit->signals, press->entry.signal);
+            cmb_put_signed(out, press->entry.value);
+        }
+    }
+}
+
 static void put_state(cmb_text *out, cmb_sim *sim)
 {
     const cmb_signals *signals = &sim->world.circuit->signals;
@@ -86,13 +117,8 @@ static void put_state(cmb_text *out, cmb_sim *sim)
 
     cmb_state_capture(&state, sim->engine);
     cmb_put_unsigned(out, state.signals.count);
-    CMB_EACH (const cmb_signal, signal, state.signals) {
-        const cmb_prototype *prototype = cmb_signal_prototype(signals, *signal);
-
-        put_string(out, *signal == CMB_SIGNAL_SHOWN ? "" : cmb_signal_type_name(prototype->type));
-        put_string(out, prototype->name);
-        put_string(out, cmb_quality_name(signals, cmb_signal_quality(*signal)));
-    }
+    CMB_EACH (const cmb_signal, signal, state.signals)
+        put_signal(out, signals, *signal);
     cmb_put_unsigned(out, state.unit_count);
     put_bytes(out, state.bytes.items, state.bytes.count);
     cmb_state_free(&state);
@@ -161,6 +187,7 @@ bool cmb_snapshot_write_noted(cmb_text *out, cmb_sim *sim, const char *note, cmb
     put_setting(&body, sim, note);
     put_state(&body, sim);
     put_changes(&body, sim);
+    put_stimulus(&body, sim);
     bool fits = compressBound(body.count) < CMB_LIMIT_UNPACKED_BYTES;
 
     if (fits)
@@ -264,21 +291,45 @@ static bool has_next(opening *o, uint64_t *left)
     return !o->reader.failed && (*left)-- > 0;
 }
 
-static void read_state(opening *o)
+static cmb_signal read_signal(opening *o)
 {
     cmb_signals *signals = &o->circuit->signals;
+    cmb_signal_type type;
+    bool named = cmb_signal_type_parse(read_string(o), &type);
+    const char *name = read_string(o);
+    cmb_signal signal = named ? cmb_signal_intern(signals, type, name, CMB_NORMAL)
+                              : cmb_signal_find(signals, CMB_TYPE_COUNT, name);
+    unsigned quality = cmb_quality_intern(signals, read_string(o));
+
+    o->reader.failed |= named != cmb_signal_is_named(signal) || signal < CMB_SIGNAL_SHOWN;
+    return cmb_signal_with_quality(signal, named ? quality : CMB_NORMAL);
+}
+
+static void read_stimulus(opening *o)
+{
+    bool any = o->reader.at != o->reader.end;
+
+    for (size_t i = 0; any && i < o->saved.presses.count; i++) {
+        cmb_press *press = &o->saved.presses.items[i];
+
+        press->kind = (cmb_press_kind)cmb_read_unsigned(&o->reader, CMB_PULSE_END);
+        press->order = cmb_read_unsigned(&o->reader, INT64_MAX);
+        if (press->kind != CMB_PRESS) {
+            press->entry.signal = read_signal(o);
+            press->entry.value = (int32_t)cmb_read_signed(&o->reader, INT32_MIN, INT32_MAX);
+            o->reader.failed |= !cmb_signal_is_named(press->entry.signal);
+        }
+    }
+}
+
+static void read_state(opening *o)
+{
     cmb_index seen = {0};
 
     for (uint64_t left = cmb_read_unsigned(&o->reader, UINT64_MAX); has_next(o, &left);) {
-        cmb_signal_type type;
-        bool named = cmb_signal_type_parse(read_string(o), &type);
-        const char *name = read_string(o);
-        cmb_signal signal = named ? cmb_signal_intern(signals, type, name, CMB_NORMAL) : CMB_SIGNAL_SHOWN;
-        unsigned quality = cmb_quality_intern(signals, read_string(o));
+        cmb_signal signal = read_signal(o);
 
-        signal = cmb_signal_with_quality(signal, named ? quality : CMB_NORMAL);
-        o->reader.failed |= named != cmb_signal_is_named(signal) ||
-                            cmb_index_add(&seen, &signal, sizeof signal) != o->saved.state.signals.count;
+        o->reader.failed |= cmb_index_add(&seen, &signal, sizeof signal) != o->saved.state.signals.count;
         CMB_PUSH(o->saved.state.signals, signal);
     }
     cmb_index_free(&seen);
@@ -289,7 +340,7 @@ static void read_state(opening *o)
 static void read_changes(opening *o)
 {
     cmb_edit edit = {0};
-    cmb_press press;
+    cmb_press press = {0};
 
     for (uint64_t left = cmb_read_unsigned(&o->reader, UINT64_MAX); has_next(o, &left);) {
         const cmb_settings *own = read_site(o, &edit.site);
@@ -352,6 +403,7 @@ static cmb_sim *resume(opening *o, const cmb_engine_type *engine, const cmb_engi
         cmb_read_signed(&o->reader, 0, CMB_LIMIT_TICK / CMB_MAX(o->circuit->cell.period, 1));
     read_state(o);
     read_changes(o);
+    read_stimulus(o);
     if (o->reader.failed || o->reader.at != o->reader.end) {
         cmb_fail(diags, "%s: the snapshot's contents are damaged", o->name);
         cmb_circuit_free(o->circuit);

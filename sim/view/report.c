@@ -206,7 +206,7 @@ static const cmb_report reports[] = {
     {"board", true, write_board},     {"population", true, write_population},
     {"rle", true, write_rle},         {"macrocell", true, write_macrocell},
     {"lamps", false, write_lamps},    {"wires", false, write_wires},
-    {"json", false, cmb_report_json},
+    {"json", false, cmb_report_json}, {"summary", false, cmb_report_summary},
 };
 
 const cmb_report *cmb_report_find(const char *name, const cmb_circuit *circuit, cmb_diags *diags)

@@ -23,6 +23,7 @@ bool cmb_report_area(cmb_sim *sim, cmb_rect *area, cmb_diags *diags);
 /* Appends "A = 1, iron-plate = 5" in the game's order, or "nothing". */
 void cmb_set_put_text(cmb_text *out, const cmb_signals *signals, const cmb_set *set);
 
+bool cmb_report_summary(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags);
 bool cmb_report_json(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 #include "circuit/entities.h"
-#include "circuit/machines.h"
+#include "view/machines.h"
 #include "view/report.h"
 
 /* A wire's copy as last written. Thousands of lamps may share one with thousands of signals. */
@@ -62,15 +62,16 @@ static const char *wire_json(json_report *report, cmb_port port, cmb_site site)
     return written->json.items;
 }
 
-static void put_panel_text(json_report *report, cmb_site site, const cmb_unit *unit, const cmb_panel *panel)
+static void put_machine_state(json_report *report, cmb_site site)
 {
-    size_t shown = (size_t)cmb_sim_shown(report->sim, site);
-    const char *text = !cmb_unit_has_input(unit) || panel->messages.count == 0 ? panel->fixed.text
-                       : shown > 0 && shown <= panel->messages.count ? panel->messages.items[shown - 1].text
-                                                                     : NULL;
+    json_t *state = cmb_machine_state_json(report->sim, site), *value;
+    const char *key;
 
-    cmb_text_put(&report->text, ", \"text\": ");
-    cmb_json_put_text(&report->text, text ? text : "");
+    json_object_foreach (state, key, value) {
+        cmb_text_printf(&report->text, ", \"%s\": ", key);
+        cmb_json_put(&report->text, json_incref(value), JSON_ENCODE_ANY);
+    }
+    json_decref(state);
 }
 
 static void write_entity(json_report *report, cmb_site site, uint64_t id)
@@ -87,10 +88,7 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
         cmb_text_put(text, side ? ", \"green\": " : ", \"red\": ");
         cmb_text_put(text, wire_json(report, *cmb_unit_main_port(unit, side), site));
     }
-    report->value.count = 0;
-    if (cmb_kind_has(settings->kind, CMB_DRIVES) &&
-        (settings->kind != CMB_CHEST || cmb_chest_wires(world->circuit, unit)))
-        cmb_sim_output(report->sim, site, &report->value);
+    cmb_sim_emitted(report->sim, site, &report->value);
     cmb_text_put(text, ", \"out\": ");
     put_set(text, &world->circuit->signals, &report->value);
     if (settings->kind == CMB_LAMP)
@@ -99,8 +97,14 @@ static void write_entity(json_report *report, cmb_site site, uint64_t id)
 
     if (color != CMB_NONE)
         cmb_text_printf(text, ", \"color\": \"#%06" PRIx32 "\"", color);
-    if (settings->kind == CMB_PANEL)
-        put_panel_text(report, site, unit, &settings->panel);
+    if (settings->kind == CMB_PANEL) {
+        const cmb_message *message = cmb_panel_message(report->sim, site);
+
+        cmb_text_put(text, ", \"text\": ");
+        cmb_json_put_text(text, message && message->text ? message->text : "");
+    }
+    if (settings->kind == CMB_MACHINE)
+        put_machine_state(report, site);
     cmb_text_putc(text, '}');
     fwrite(text->items, 1, text->count, report->out);
 }

@@ -71,8 +71,9 @@ void cmb_block_put_topics(cmb_text *out, const cmb_structure *structure, uint32_
 /* A pole only conducts, and scenery is on no wire. */
 static inline bool cmb_unit_is_drawn(const cmb_unit *unit)
 {
-    return !unit->imagined && unit->settings->kind != CMB_POLE &&
-           (unit->settings->kind != CMB_OTHER || cmb_unit_is_wired(unit));
+    return !unit->imagined && unit->settings->kind != CMB_POLE && unit->settings->kind != CMB_READING &&
+           ((unit->settings->kind != CMB_OTHER && unit->settings->kind != CMB_MACHINE) ||
+            cmb_unit_is_wired(unit));
 }
 
 /* Builders hang wires on empty constants as they do on poles. */

@@ -63,6 +63,10 @@ bool cmb_workspace_edit(cmb_workspace *workspace, cmb_site site, const char *for
             diags,
             "an edit cannot turn this %s into another kind of unit, and the formula is of the kind '%s'",
             cmb_kind_name(unit->settings->kind), cmb_kind_name(settings->kind));
+    if (settings->kind == CMB_MACHINE && strcmp(settings->machine.prototype, unit->prototype) != 0)
+        return cmb_fail(diags, "an edit cannot turn this %s into another machine", unit->prototype);
+    if (settings->kind == CMB_MACHINE && settings->machine.emits != unit->settings->machine.emits)
+        return cmb_fail(diags, "an edit cannot change the wires on which a machine emits");
     cmb_sim_edit(workspace->sim, site, settings);
     return true;
 }

@@ -6,6 +6,7 @@
 #include "base/output.h"
 #include "base/source.h"
 #include "read/blueprint.h"
+#include "read/blueprint/machine.h"
 #include "read/pattern.h"
 
 static void suggest_library_name(const char *name, cmb_diags *diags)
@@ -54,7 +55,14 @@ static cmb_circuit *parse(const cmb_source *source, cmb_includes includes, const
         cmb_fail(diags, "--pick chooses from a blueprint book, and %s is a netlist", source->name);
         return NULL;
     }
-    return cmb_netlist_parse_with(source, includes, parameters, diags);
+    cmb_behavior_reader reader = {.circuit = cmb_netlist_parse_with(source, includes, parameters, diags)};
+
+    /* Not in the parser, since a snapshot's netlist must keep the kinds for which its state was saved. */
+    for (size_t i = 0; reader.circuit && !reader.circuit->stimuli.count && i < reader.circuit->units.count;
+         i++)
+        cmb_unit_to_machine(&reader, &reader.circuit->units.items[i]);
+    cmb_behavior_reader_free(&reader);
+    return reader.circuit;
 }
 
 cmb_circuit *cmb_circuit_parse(const cmb_source *source, cmb_includes includes, const char *pick,

@@ -6,6 +6,7 @@
 #include "export/layout/color.h"
 #include "read/netlist.h"
 #include "run/snapshot.h"
+#include "run/stimulus.h"
 #include "view/report.h"
 #include "view/why.h"
 #include "workspace/drawing.h"
@@ -117,6 +118,7 @@ void cmb_workspace_netlist(const cmb_workspace *workspace, cmb_text *out, cmb_di
     if (world->edits.count && world->grid.width * world->grid.height != 1)
         cmb_warn(diags,
                  "a netlist is one tile, so the edits to single copies are not in it; a snapshot keeps them");
+    cmb_sim_copy_stimuli(workspace->sim, circuit);
     cmb_netlist_write(out, circuit);
     cmb_circuit_free(circuit);
 }

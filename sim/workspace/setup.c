@@ -16,6 +16,7 @@
 #include "run/snapshot.h"
 #include "workspace/load.h"
 #include "workspace/setup_pattern.h"
+#include "workspace/setup_stimulus.h"
 
 enum { OPEN_SOUP_SIDE = 64 };
 
@@ -210,80 +211,6 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
     return loaded;
 }
 
-/* Every unit by its entity number and by its name, so that thousands of presses need no search each. */
-typedef struct directory {
-    cmb_index ids, names;
-    CMB_LIST(uint32_t) named; /* the unit of each name */
-} directory;
-
-static void fill_directory(directory *units, const cmb_circuit *circuit)
-{
-    for (uint32_t i = 0; i < circuit->units.count; i++) {
-        const cmb_unit *unit = &circuit->units.items[i];
-
-        /* Entity numbers are unique, so each gets its unit's place. */
-        cmb_index_add(&units->ids, &unit->id, sizeof unit->id);
-        if (unit->name && cmb_index_add(&units->names, unit->name, strlen(unit->name)) == units->named.count)
-            CMB_PUSH(units->named, i);
-    }
-}
-
-static cmb_site find_entity(const cmb_world *world, const directory *units, const char *name)
-{
-    int64_t number, last_id = world->circuit->last_id, width = CMB_MAX(world->grid.width, 1);
-
-    if (last_id > 0 && cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &number, NULL)) {
-        int64_t copy = (number - 1) / last_id;
-        uint32_t id = (uint32_t)(number - copy * last_id), unit = cmb_index_find(&units->ids, &id, sizeof id);
-
-        if (unit != CMB_NONE && copy < width * CMB_MAX(world->grid.height, 1))
-            return (cmb_site){unit, copy % width, copy / width};
-    }
-    uint32_t named = cmb_index_find(&units->names, name, strlen(name));
-
-    return (cmb_site){named == CMB_NONE ? CMB_NONE : units->named.items[named], 0, 0};
-}
-
-/* One that was saved switched on would be on the wire at every other tick too. */
-static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site, cmb_diags *diags)
-{
-    if (site.unit == CMB_NONE)
-        return cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
-    cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
-
-    if (!cmb_kind_is_source(off.kind))
-        return cmb_fail(diags, "--press: entity %s (%s) is not a constant combinator or pushbutton",
-                        press->unit, sim->world.circuit->units.items[site.unit].prototype);
-    if (press->tick < sim->tick)
-        return cmb_fail(diags, "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
-                        sim->tick, press->tick);
-    if (off.constant.on) {
-        off.constant.on = false;
-        cmb_sim_edit(sim, site, &off);
-    }
-    sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
-    return true;
-}
-
-static bool schedule_presses(cmb_sim *sim, const cmb_setup *setup, cmb_diags *diags)
-{
-    directory units = {0};
-    bool valid = true;
-
-    if (setup->presses.count > 0)
-        fill_directory(&units, sim->world.circuit);
-    CMB_EACH (const cmb_setup_press, press, setup->presses)
-        valid = valid && switch_off(sim, press, find_entity(&sim->world, &units, press->unit), diags);
-    CMB_EACH (const cmb_setup_press, press, setup->presses) {
-        if (valid)
-            cmb_sim_press(sim, find_entity(&sim->world, &units, press->unit), press->tick);
-    }
-    cmb_index_free(&units.ids);
-    cmb_index_free(&units.names);
-    free(units.named.items);
-    return valid;
-}
-
 static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_pattern *pattern,
                           cmb_diags *diags)
 {
@@ -302,7 +229,7 @@ static cmb_sim *open_with(const cmb_setup *setup, cmb_circuit *circuit, cmb_patt
     sim->world.origin = setup->origin;
     if (setup->facts)
         setup->facts->plane_by_default = grid.edge == CMB_EDGE_OPEN && !setup->has_edge;
-    if (load_cells(sim, setup, pattern, diags) && schedule_presses(sim, setup, diags))
+    if (load_cells(sim, setup, pattern, diags) && cmb_setup_stimulate(sim, setup, false, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;
@@ -381,7 +308,7 @@ static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_d
     if (overruled)
         cmb_fail(diags, "%s is a snapshot, which has its own board and state, so --%s cannot be changed",
                  snapshot->name, overruled);
-    else if (sim && schedule_presses(sim, setup, diags))
+    else if (sim && cmb_setup_stimulate(sim, setup, true, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;

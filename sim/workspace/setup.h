@@ -66,6 +66,7 @@ typedef struct cmb_setup {
     const cmb_engine_type *engine;
     cmb_engine_options engine_options;
     CMB_LIST(cmb_setup_press) presses;
+    CMB_LIST(cmb_given) stimuli; /* each "set", "pulse" and "stimulus" */
     CMB_LIST(const char *) scripts, arguments;
     const char *game_data, *selected, *script_folder;
     int64_t settle, script_seconds;

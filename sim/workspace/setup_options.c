@@ -34,6 +34,12 @@ const cmb_option cmb_setup_options[] = {
     CMB_OPTION("seed", "N", "for the soup and for random selectors"),
     CMB_OPTION("press", "ID@TICK", "that constant or button is on its wires at that one tick",
                .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("set", "ID:SIGNAL=VALUE@TICK",
+               "that machine, chest or constant emits the value from that tick (0) on",
+               .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("pulse", "ID:SIGNAL=VALUE@TICK", "the same for that one tick", .traits = CMB_OPTION_REPEATS),
+    CMB_OPTION("stimulus", "FILE", "the same as --set from a CSV table, with the headings tick,ID:SIGNAL,...",
+               .traits = CMB_OPTION_REPEATS),
     CMB_OPTION("script", "FILE", "a game console command; all share one Lua state",
                .traits = CMB_OPTION_REPEATS),
     CMB_OPTION("settle", "N", "ticks between two scripts (60)", .needs = "script"),
@@ -172,6 +178,8 @@ static bool set_known(cmb_setup *setup, const cmb_given *given, cmb_diags *diags
         setup->rules = text;
     } else if (cmb_given_is(given, "pattern")) {
         setup->pattern = text;
+    } else if (cmb_is_among(given->option->name, "set pulse stimulus")) {
+        CMB_PUSH(setup->stimuli, *given);
     } else if (cmb_given_is(given, "script")) {
         CMB_PUSH(setup->scripts, text);
     } else if (cmb_given_is(given, "param")) {
@@ -252,6 +260,7 @@ bool cmb_setup_read(cmb_setup *setup, const cmb_options *options, cmb_diags *dia
 void cmb_setup_free(cmb_setup *setup)
 {
     free(setup->presses.items);
+    free(setup->stimuli.items);
     free(setup->scripts.items);
     free(setup->arguments.items);
     cmb_arena_free(&setup->arena);

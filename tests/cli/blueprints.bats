@@ -67,7 +67,7 @@ arithmetic() {
     local report
     cat >faulty.json <<JSON
 {"blueprint": {"entities": [$(arithmetic 0 A B), $(arithmetic 1 B C), $(arithmetic 30 C each),
-    {"name": "inserter"}, $(arithmetic 2 Z Y)],
+    {"name": "a-mods-sensor"}, $(arithmetic 2 Z Y)],
   "wires": [[1, 3, 2, 1], [1, 4, 2, 2], [2, 3, 3, 1], [4, 1, 5, 1], [5, 3, 4, 1]]}}
 JSON
     report=$(combsim check faulty.json --json | grep -o '"kind".*"signal": [^,]*' | sort)

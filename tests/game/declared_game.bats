@@ -126,6 +126,6 @@ EOF
 @test "machines without a wire change no result, and give no warning" {
     printf '%s\n' "wire w" "constant A = 4 out w" "lamp A > 0 in w" 'entity "transport-belt"' >loose.net
     expect_contains "$(combsim check loose.net --strict)" "no warnings"
-    echo 'entity "stone-wall" in w' >>loose.net
-    expect_failure 1 "emit nothing: 1 stone-wall" combsim check loose.net --strict
+    echo 'entity "a-mods-wall" in w' >>loose.net
+    expect_failure 1 "gives them: 1 a-mods-wall" combsim check loose.net --strict
 }

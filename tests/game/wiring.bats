@@ -141,7 +141,7 @@ EOF
 
 @test "the settings of chests and lamps that are not simulated are reported" {
     blueprint $V_2_1 '[[1, 1, 2, 1]]' "$(entity iron-chest 0.5 '{"read_empty_slots": true}')" "$(entity small-lamp 2.5)"
-    expect_failure 1 "empty slots" combsim check it.json --strict
+    expect_contains "$(combsim run it.json --set 1:E=4)" 'E = 4'
     blueprint $V_2_0 '[]' "$(entity small-lamp 2.5 '{"connect_to_logistic_network": true}')"
     expect_failure 1 "logistic condition" combsim check it.json --strict
 }

@@ -28,6 +28,11 @@ const cmb_settings *cmb_settings_from_json(cmb_behavior_reader *reader, cmb_kind
 
 /* A combinator's parameters, or a source's whole behaviour. The result is not interned. */
 cmb_settings cmb_parameters_from_json(cmb_behavior_reader *reader, cmb_kind kind, json_t *parameters);
+cmb_condition cmb_take_enable_condition(cmb_behavior_reader *reader, json_t *object, const char *key);
+/* {type, name, quality}. Without a name it is CMB_SIGNAL_NONE. This one deletes nothing. */
+cmb_signal cmb_signal_from_json(cmb_behavior_reader *reader, const json_t *signal);
+/* Sets `problem`, unless there is one. */
+void cmb_behavior_complain(cmb_behavior_reader *reader, const char *key, const char *wanted);
 /* {r, g, b} or a list of three, from 0 to 1, or to 255 if one is above 1. This one deletes nothing. */
 uint32_t cmb_color_from_json(const json_t *color);
 
@@ -41,6 +46,10 @@ typedef struct cmb_behavior_writer {
 
 /* Adds `control_behavior`, if there is anything to put in it, and a lamp's or panel's own keys. */
 void cmb_settings_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings, json_t *entity);
+
+/* NULL for CMB_SIGNAL_NONE. */
+json_t *cmb_signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal);
+json_t *cmb_enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition);
 
 /* A combinator's parameters, or a source's whole behaviour: `is_on`, and `filters` or `sections`. */
 json_t *cmb_parameters_to_json(const cmb_behavior_writer *writer, const cmb_settings *settings);

@@ -10,7 +10,7 @@ void cmb_behavior_reader_free(cmb_behavior_reader *reader)
     *reader = (cmb_behavior_reader){.circuit = reader->circuit};
 }
 
-static void complain(cmb_behavior_reader *reader, const char *key, const char *wanted)
+void cmb_behavior_complain(cmb_behavior_reader *reader, const char *key, const char *wanted)
 {
     if (!reader->problem[0])
         snprintf(reader->problem, sizeof reader->problem, "'%s' must be %s", key, wanted);
@@ -39,7 +39,10 @@ static json_t *get_typed(cmb_behavior_reader *reader, json_t *object, const char
     if (json_is_null(value) || is_empty(value))
         json_object_del(object, key);
     else
-        complain(reader, key, type == JSON_ARRAY ? "a list" : type == JSON_OBJECT ? "a table" : "a string");
+        cmb_behavior_complain(reader, key,
+                              type == JSON_ARRAY    ? "a list"
+                              : type == JSON_OBJECT ? "a table"
+                                                    : "a string");
     return NULL;
 }
 
@@ -58,7 +61,7 @@ static int32_t take_integer(cmb_behavior_reader *reader, json_t *object, const c
 
     json_decref(value);
     if (!fits) {
-        complain(reader, key, "a number");
+        cmb_behavior_complain(reader, key, "a number");
         return fallback;
     }
     json_object_del(object, key);
@@ -76,7 +79,7 @@ static bool take_flag(cmb_behavior_reader *reader, json_t *object, const char *k
         return set;
     }
     if (value)
-        complain(reader, key, "true or false");
+        cmb_behavior_complain(reader, key, "true or false");
     return fallback;
 }
 
@@ -115,8 +118,7 @@ static const char *quality_name(const json_t *quality)
     return json_string_value(json_is_object(quality) ? json_object_get(quality, "name") : quality);
 }
 
-/* {type, name, quality}. Without a name it is CMB_SIGNAL_NONE. This one deletes nothing. */
-static cmb_signal signal_from_json(cmb_behavior_reader *reader, const json_t *signal)
+cmb_signal cmb_signal_from_json(cmb_behavior_reader *reader, const json_t *signal)
 {
     const char *name = json_string_value(json_object_get(signal, "name"));
     const char *type_name = json_string_value(json_object_get(signal, "type"));
@@ -125,11 +127,11 @@ static cmb_signal signal_from_json(cmb_behavior_reader *reader, const json_t *si
 
     if (!name || !name[0]) {
         if (!name && get(signal, "name"))
-            complain(reader, "name", "a string");
+            cmb_behavior_complain(reader, "name", "a string");
         return CMB_SIGNAL_NONE;
     }
     if (type_name && !cmb_signal_type_parse(type_name, &type))
-        complain(reader, "type", "a type of signal, such as item, fluid or virtual");
+        cmb_behavior_complain(reader, "type", "a type of signal, such as item, fluid or virtual");
     return cmb_signal_intern(signals, type, name,
                              cmb_quality_intern(signals, quality_name(json_object_get(signal, "quality"))));
 }
@@ -140,7 +142,7 @@ static cmb_signal take_signal(cmb_behavior_reader *reader, json_t *object, const
 
     if (!value)
         return CMB_SIGNAL_NONE;
-    cmb_signal signal = signal_from_json(reader, value);
+    cmb_signal signal = cmb_signal_from_json(reader, value);
 
     json_object_del(object, key);
     return signal;
@@ -214,7 +216,7 @@ static cmb_condition condition_from_json(cmb_behavior_reader *reader, json_t *co
     cmb_condition result = {.and_previous = strcmp(link, "and") == 0};
 
     if (!result.and_previous && strcmp(link, "or") != 0)
-        complain(reader, "compare_type", "\"and\" or \"or\"");
+        cmb_behavior_complain(reader, "compare_type", "\"and\" or \"or\"");
     json_object_del(condition, "compare_type");
     result.left = take_operand(reader, condition, "first_signal", "first_signal_networks", NULL);
     result.right = take_operand(reader, condition, "second_signal", "second_signal_networks", "constant");
@@ -362,7 +364,7 @@ static cmb_slot slot_from_json(cmb_behavior_reader *reader, json_t *filter, int3
         slot.signal = take_signal(reader, filter, "signal");
         return slot;
     }
-    slot.signal = signal_from_json(reader, filter);
+    slot.signal = cmb_signal_from_json(reader, filter);
     json_object_del(filter, "name");
     json_object_del(filter, "type");
     json_object_del(filter, "quality");
@@ -394,7 +396,7 @@ static cmb_section section_from_json(cmb_behavior_reader *reader, json_t *sectio
         result.multiplier = json_number_value(multiplier);
         json_object_del(section, "multiplier");
     } else if (multiplier) {
-        complain(reader, "multiplier", "a number");
+        cmb_behavior_complain(reader, "multiplier", "a number");
     }
     result.active = take_flag(reader, section, "active", true);
     result.group = take_string(reader, section, "group");
@@ -461,7 +463,7 @@ static uint32_t take_color(json_t *entity)
     return packed;
 }
 
-static cmb_condition take_enable_condition(cmb_behavior_reader *reader, json_t *object, const char *key)
+cmb_condition cmb_take_enable_condition(cmb_behavior_reader *reader, json_t *object, const char *key)
 {
     cmb_condition condition = condition_from_json(reader, get_typed(reader, object, key, JSON_OBJECT));
 
@@ -474,7 +476,7 @@ static void read_lamp_colors(cmb_behavior_reader *reader, json_t *behavior, cmb_
     int32_t mode = take_integer(reader, behavior, "color_mode", 0);
 
     if (mode < 0 || mode > 2)
-        complain(reader, "color_mode", "0, 1 or 2");
+        cmb_behavior_complain(reader, "color_mode", "0, 1 or 2");
     lamp->color_mode = mode == 1 ? CMB_COLORS_COMPONENTS : mode == 2 ? CMB_COLORS_PACKED : CMB_COLORS_MAPPED;
     if (lamp->color_mode == CMB_COLORS_COMPONENTS) {
         lamp->color_signals[0] = take_signal_or(reader, behavior, "red_signal", "signal-red");
@@ -488,7 +490,7 @@ static void read_lamp_colors(cmb_behavior_reader *reader, json_t *behavior, cmb_
 static cmb_lamp read_lamp(cmb_behavior_reader *reader, json_t *entity, json_t *behavior)
 {
     bool always_obeys = cmb_circuit_era(reader->circuit) != CMB_ERA_2_0;
-    cmb_lamp lamp = {.condition = take_enable_condition(reader, behavior, "circuit_condition")};
+    cmb_lamp lamp = {.condition = cmb_take_enable_condition(reader, behavior, "circuit_condition")};
 
     lamp.condition.left.wires = lamp.condition.right.wires = take_wires(reader, behavior, "input_networks");
     lamp.conditional = take_flag(reader, behavior, "circuit_enable_disable", always_obeys);
@@ -503,7 +505,7 @@ static cmb_lamp read_lamp(cmb_behavior_reader *reader, json_t *entity, json_t *b
 /* One of a display panel's `parameters`. */
 static cmb_message message_from_json(cmb_behavior_reader *reader, json_t *message)
 {
-    cmb_message result = {.condition = take_enable_condition(reader, message, "condition")};
+    cmb_message result = {.condition = cmb_take_enable_condition(reader, message, "condition")};
 
     result.icon = take_signal(reader, message, "icon");
     result.text = take_string(reader, message, "text");

@@ -23,8 +23,7 @@ static void put_flag(const cmb_behavior_writer *writer, json_t *object, const ch
         json_object_set_new(object, key, json_boolean(value));
 }
 
-/* NULL for CMB_SIGNAL_NONE. */
-static json_t *signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal)
+json_t *cmb_signal_to_json(const cmb_behavior_writer *writer, cmb_signal signal)
 {
     if (signal == CMB_SIGNAL_NONE)
         return NULL;
@@ -41,14 +40,14 @@ static json_t *signal_to_json(const cmb_behavior_writer *writer, cmb_signal sign
 
 static void put_signal(const cmb_behavior_writer *writer, json_t *object, const char *key, cmb_signal signal)
 {
-    json_object_set_new(object, key, signal_to_json(writer, signal));
+    json_object_set_new(object, key, cmb_signal_to_json(writer, signal));
 }
 
 /* For a key that has a default signal, which leaving it out would select. */
 static void put_signal_or_null(const cmb_behavior_writer *writer, json_t *object, const char *key,
                                cmb_signal signal)
 {
-    json_object_set_new(object, key, signal ? signal_to_json(writer, signal) : json_null());
+    json_object_set_new(object, key, signal ? cmb_signal_to_json(writer, signal) : json_null());
 }
 
 static void put_wires(const cmb_behavior_writer *writer, json_t *object, const char *key, cmb_wire_mask wires)
@@ -89,7 +88,7 @@ static json_t *plain_form_to_json(const cmb_behavior_writer *writer, const cmb_s
 }
 
 /* A lamp's or panel's condition, which has no wires or `compare_type`. */
-static json_t *enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
+json_t *cmb_enable_condition_to_json(const cmb_behavior_writer *writer, const cmb_condition *condition)
 {
     json_t *object = json_object();
 
@@ -215,7 +214,7 @@ static json_t *slot_to_json(const cmb_behavior_writer *writer, const cmb_slot *s
     if (!is_new(writer)) {
         put_signal(writer, object, "signal", slot->signal);
     } else if (slot->signal != CMB_SIGNAL_NONE) {
-        json_object_update_new(object, signal_to_json(writer, slot->signal));
+        json_object_update_new(object, cmb_signal_to_json(writer, slot->signal));
         put_string(object, "quality", cmb_quality_name(writer->signals, cmb_signal_quality(slot->signal)));
         put_string(object, "comparator", "=");
     }
@@ -276,7 +275,7 @@ static json_t *lamp_to_json(const cmb_behavior_writer *writer, const cmb_lamp *l
     json_t *behavior = json_object();
 
     if (lamp->conditional || condition->left.signal || condition->right.signal || condition->right.constant)
-        json_object_set_new(behavior, "circuit_condition", enable_condition_to_json(writer, condition));
+        json_object_set_new(behavior, "circuit_condition", cmb_enable_condition_to_json(writer, condition));
     put_flag(writer, behavior, "use_colors", lamp->color_mode != CMB_COLORS_OFF, false);
     if (!is_new(writer))
         return behavior;
@@ -302,7 +301,7 @@ static json_t *message_to_json(const cmb_behavior_writer *writer, const cmb_mess
 {
     json_t *object = json_object();
 
-    json_object_set_new(object, "condition", enable_condition_to_json(writer, &message->condition));
+    json_object_set_new(object, "condition", cmb_enable_condition_to_json(writer, &message->condition));
     put_signal(writer, object, "icon", message->icon);
     put_string(object, "text", message->text);
     return object;

@@ -10,6 +10,7 @@
 #include "read/blueprint/cursor.h"
 #include "read/blueprint/importer.h"
 #include "read/blueprint/leftovers.h"
+#include "read/blueprint/machine.h"
 
 enum { WARNINGS_SHOWN = 20 };
 
@@ -124,15 +125,16 @@ static void add_entity(cmb_importer *importer, cmb_cursor *cursor, json_t *entit
     cmb_unit *unit = cmb_circuit_add_unit(circuit, settings, (uint32_t)id);
 
     unit->prototype = prototype;
-    if (reader.problem[0])
-        cmb_importer_warn(importer, "entity #%" PRId64 " (%s) has an invalid setting: %s", id, prototype,
-                          reader.problem);
-    cmb_behavior_reader_free(&reader);
     if (!take_position(entity, unit))
         cmb_cursor_fail(cursor, "the position of entity #%" PRId64 " must have an x and a y within %.0f of 0",
                         id, CMB_LIMIT_POSITION);
     cmb_importer_take_connections(importer, entity, id);
     take_annotations(circuit, entity, unit);
+    cmb_unit_to_machine(&reader, unit);
+    if (reader.problem[0])
+        cmb_importer_warn(importer, "entity #%" PRId64 " (%s) has an invalid setting: %s", id, prototype,
+                          reader.problem);
+    cmb_behavior_reader_free(&reader);
 }
 
 static void read_entities(cmb_importer *importer, cmb_cursor *cursor)

@@ -57,6 +57,11 @@ static cmb_condition condition(draft *d)
     return result;
 }
 
+cmb_condition cmb_nl_condition(cmb_nl_parser *p, const cmb_unit *unit)
+{
+    return condition(&(draft){.p = p, .unit = unit});
+}
+
 /* outputs: 'nothing' | output (',' output)*      output: signal selection? ('=' atom)? */
 static size_t outputs(draft *d)
 {
@@ -272,6 +277,8 @@ static cmb_kind take_kind(draft *d)
     const cmb_token *start = p->at.token;
     bool names_signal = cmb_nl_sees(p, "entity") && start[1].kind == CMB_TOKEN_MARK; /* as in entity/pipe */
 
+    names_signal |= cmb_is_among(start->text, "machine reading") && cmb_nl_find_binding(p, start->text);
+
     for (cmb_kind kind = 0; kind < CMB_KIND_COUNT && !names_signal; kind++) {
         if (cmb_kinds[kind].keyword && cmb_nl_accept(p, cmb_kinds[kind].keyword))
             return kind;
@@ -295,11 +302,16 @@ cmb_nl_formula cmb_nl_formula_of(cmb_nl_parser *p, const cmb_unit *unit)
     case CMB_SELECTOR: d.settings.selector = cmb_nl_selector(p); break;
     case CMB_LAMP: lamp(&d); break;
     case CMB_PANEL: panel(&d); break;
+    case CMB_MACHINE: formula.settings = cmb_nl_machine(p, unit); break;
     case CMB_OTHER: formula.prototype = cmb_nl_string(p); break;
     default: (cmb_kind_is_source(d.settings.kind) ? source : plain_form)(&d); break;
     }
     formula.marked_invalid = cmb_nl_accept(p, "invalid");
-    formula.settings = p->failed ? NULL : cmb_circuit_settings(p->circuit, &d.settings);
+    if (formula.settings)
+        formula.prototype = formula.settings->machine.prototype;
+    formula.settings =
+        p->failed ? NULL
+                  : cmb_circuit_settings(p->circuit, formula.settings ? formula.settings : &d.settings);
     free(d.conditions.items);
     free(d.outputs.items);
     free(d.sections.items);

@@ -147,6 +147,14 @@ cmb_nl_formula cmb_nl_formula_of(cmb_nl_parser *p, const cmb_unit *unit);
 /* Refuses illegal settings that are not marked. */
 void cmb_nl_check_formula(cmb_nl_parser *p, const cmb_token *start, const cmb_nl_formula *formula);
 cmb_comparator cmb_nl_comparator(cmb_nl_parser *p);
+cmb_condition cmb_nl_condition(cmb_nl_parser *p, const cmb_unit *unit);
+/* machine.c */
+const cmb_settings *cmb_nl_machine(cmb_nl_parser *p, const cmb_unit *unit);
+/* Makes a machine of an `entity` that the game has, and takes a machine's `out` for `in`. */
+void cmb_nl_finish_machine(cmb_nl_parser *p, const cmb_token *start, cmb_unit *unit);
+/* Gives mods' entities the output wires that only their links state. */
+void cmb_nl_wire_mod_outputs(cmb_circuit *circuit);
+void cmb_nl_supply_statement(cmb_nl_parser *p);
 /* selector.c */
 cmb_selector cmb_nl_selector(cmb_nl_parser *p);
 

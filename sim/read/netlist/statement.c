@@ -156,6 +156,7 @@ static const struct statement {
     {"state", cmb_nl_state_statement, false},
     {"start", cmb_nl_start_statement, false},
     {"hold", cmb_nl_hold_statement, false},
+    {"supply", cmb_nl_supply_statement, false},
     {"stop", cmb_nl_stop_statement, false},
 };
 

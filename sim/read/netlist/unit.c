@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "circuit/readings.h"
 #include "circuit/wiring.h"
 #include "read/netlist/parser.h"
 
@@ -118,7 +119,11 @@ static void check_connectors(cmb_nl_parser *p, const unit_line *line, cmb_kind k
     bool source = cmb_kind_is_source(kind);
     const cmb_token *wrong = line->given[source ? ATTRIBUTE_in : ATTRIBUTE_out];
 
-    if (wrong && !cmb_kind_is_combinator(kind) &&
+    if (kind == CMB_MACHINE && wrong && line->given[ATTRIBUTE_in] &&
+        cmb_nl_error(p, wrong, "a machine has one connector"))
+        cmb_hint(p->diags,
+                 "list both wires after 'in'; from 2.1, 'reads [WIRE]' and 'emits [WIRE]' choose among them");
+    if (wrong && !cmb_kind_is_combinator(kind) && !cmb_kind_has_reading(kind) &&
         cmb_nl_error(p, wrong, "this %s %s nothing", cmb_kind_name(kind), source ? "reads" : "emits"))
         cmb_hint(p->diags, "connect it with '%s'", source ? "out" : "in");
     if (line->given[ATTRIBUTE_block] && line->given[ATTRIBUTE_id])
@@ -139,12 +144,17 @@ static void add_unit(cmb_nl_parser *p, const cmb_token *start, cmb_unit unit, co
 {
     cmb_circuit *circuit = p->circuit;
     size_t ids_before = p->ids.keys.count;
+    bool is_reading = cmb_unit_is_reading(&unit);
 
     if (circuit->units.count >= CMB_LIMIT_ENTITIES)
         cmb_nl_error(p, start, "the circuit is past the limit of %d entities", CMB_LIMIT_ENTITIES);
-    if (unit.id && cmb_index_add(&p->ids, &unit.id, sizeof unit.id) != ids_before)
+    if (is_reading && cmb_index_find(&p->ids, &unit.id, sizeof unit.id) == CMB_NONE)
+        cmb_nl_error(p, start,
+                     "a reading needs the id of an earlier machine; 'supply' gives a machine its values");
+    if (unit.id && !is_reading && cmb_index_add(&p->ids, &unit.id, sizeof unit.id) != ids_before)
         cmb_nl_error(p, start, "another unit already has the id %" PRIu32, unit.id);
-    if (p->failed || (name && !cmb_nl_name_unit(p, start, name, (uint32_t)circuit->units.count)))
+    if (p->failed ||
+        (name && !is_reading && !cmb_nl_name_unit(p, start, name, (uint32_t)circuit->units.count)))
         return;
     unit.name = cmb_circuit_string(circuit, name);
     circuit->last_id = CMB_MAX(circuit->last_id, unit.id);
@@ -208,6 +218,7 @@ void cmb_nl_unit_statement(cmb_nl_parser *p)
     size_t first_unit = p->circuit->units.count;
     const cmb_token *in = line.given[ATTRIBUTE_in], *out = line.given[ATTRIBUTE_out];
 
+    cmb_nl_finish_machine(p, start, &line.unit);
     if (line.given[ATTRIBUTE_block])
         add_block(p, label, &line, name);
     else
@@ -245,6 +256,8 @@ void cmb_nl_finish_units(cmb_nl_parser *p)
     for (uint32_t i = 0; i < circuit->units.count; i++) {
         cmb_unit *unit = &circuit->units.items[i];
 
+        if (cmb_unit_is_reading(unit))
+            continue;
         if (unit->id)
             unit_with_id[cmb_index_find(&p->ids, &unit->id, sizeof unit->id)] = i;
         else
@@ -261,5 +274,6 @@ void cmb_nl_finish_units(cmb_nl_parser *p)
                                                 {link->connector[0], link->connector[1]},
                                                 link->dropped});
     }
+    cmb_nl_wire_mod_outputs(circuit);
     free(unit_with_id);
 }

@@ -136,7 +136,7 @@ static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
     cmb_nl_put_formula(w, unit, unit->settings);
     put_connector(w, cmb_kind_is_source(kind) ? " out " : " in ",
                   (cmb_port[]){*cmb_unit_main_port(unit, 0), *cmb_unit_main_port(unit, 1)});
-    if (cmb_kind_is_combinator(kind))
+    if (!cmb_kind_is_source(kind))
         put_connector(w, " out ", unit->out);
     if (with_id || unit->placed)
         pad_to(w, PLACE_COLUMN);
@@ -144,7 +144,7 @@ static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
         cmb_text_printf(w->out, " id %" PRIu32, unit->id);
     put_place(w, unit);
     put_spot(w, unit->cell);
-    if (kind != CMB_OTHER && strcmp(unit->prototype, cmb_kind_prototype(kind)) != 0)
+    if (kind != CMB_OTHER && kind != CMB_MACHINE && strcmp(unit->prototype, cmb_kind_prototype(kind)) != 0)
         put_string_attribute(w, " as ", unit->prototype, "");
     if (unit->quality != CMB_NORMAL) {
         cmb_text_put(w->out, " quality ");
@@ -162,7 +162,8 @@ static bool needs_ids(const cmb_circuit *circuit)
         if (circuit->units.items[i].id != i + 1)
             return true;
     }
-    return circuit->links.count > 0 || (circuit->game != 0 && !cmb_circuit_is_cell(circuit));
+    return circuit->links.count > 0 || circuit->stimuli.count > 0 ||
+           (circuit->game != 0 && !cmb_circuit_is_cell(circuit));
 }
 
 static void put_hold_form(cmb_nl_writer *w)
@@ -293,6 +294,7 @@ void cmb_netlist_write(cmb_text *out, const cmb_circuit *circuit)
         put_cell(&w);
     CMB_EACH (const cmb_stop, stop, circuit->stops)
         put_stop(&w, stop);
+    cmb_nl_put_stimuli(&w);
     put_links(&w);
     put_string_attribute(&w, "  extra ", circuit->extra, "\n");
     cmb_text_put(out, "end\n");

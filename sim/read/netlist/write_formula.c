@@ -124,7 +124,7 @@ static void put_signal(cmb_nl_writer *w, const char *before, cmb_signal signal)
     cmb_netlist_put_signal(w->out, &w->circuit->signals, signal);
 }
 
-static void put_selection(cmb_nl_writer *w, const cmb_unit *unit, cmb_wire_mask wires)
+void cmb_nl_put_selection(cmb_nl_writer *w, const cmb_unit *unit, cmb_wire_mask wires)
 {
     int side = wires == CMB_SECOND_WIRE;
     const char *color = side ? "green" : "red";
@@ -146,14 +146,14 @@ static void put_operand(cmb_nl_writer *w, const cmb_unit *unit, const cmb_operan
         cmb_text_printf(w->out, "%" PRId32, operand->constant);
     } else {
         put_signal(w, "", operand->signal);
-        put_selection(w, unit, operand->wires);
+        cmb_nl_put_selection(w, unit, operand->wires);
     }
 }
 
-static void put_condition(cmb_nl_writer *w, const cmb_unit *unit, const cmb_condition *condition)
+void cmb_nl_put_condition(cmb_nl_writer *w, const cmb_unit *unit, const cmb_condition *condition)
 {
     put_signal(w, "", condition->left.signal);
-    put_selection(w, unit, condition->left.wires);
+    cmb_nl_put_selection(w, unit, condition->left.wires);
     cmb_text_printf(w->out, " %s ", cmb_comparator_name(condition->comparator));
     put_operand(w, unit, &condition->right);
 }
@@ -166,7 +166,7 @@ static void put_outputs(cmb_nl_writer *w, const cmb_unit *unit, const cmb_decide
         if (output != outputs->items)
             cmb_nl_put_comma(w);
         put_signal(w, "", output->signal);
-        put_selection(w, unit, output->wires);
+        cmb_nl_put_selection(w, unit, output->wires);
         if (!output->copy)
             cmb_text_printf(w->out, " = %" PRId32, output->constant);
     }
@@ -181,7 +181,7 @@ static void put_decider(cmb_nl_writer *w, const cmb_unit *unit, const cmb_decide
     CMB_EACH (const cmb_condition, condition, decider->conditions) {
         if (condition != decider->conditions.items)
             put_joint(w, condition->and_previous ? "and " : "or ");
-        put_condition(w, unit, condition);
+        cmb_nl_put_condition(w, unit, condition);
     }
     put_joint(w, "-> ");
     put_outputs(w, unit, &decider->outputs);
@@ -282,7 +282,7 @@ static void put_lamp(cmb_nl_writer *w, const cmb_unit *unit, const cmb_lamp *lam
     if (lamp->conditional || condition->left.signal || condition->right.signal || condition->right.constant ||
         condition->comparator != CMB_CMP_LT || condition->left.wires != CMB_BOTH_WIRES) {
         cmb_text_putc(w->out, ' ');
-        put_condition(w, unit, condition);
+        cmb_nl_put_condition(w, unit, condition);
         cmb_text_put(w->out, lamp->conditional ? "" : " ignored");
     }
     if (lamp->always_on)
@@ -312,7 +312,7 @@ static void put_panel(cmb_nl_writer *w, const cmb_unit *unit, const cmb_panel *p
     put_message(w, &panel->fixed);
     CMB_EACH (const cmb_message, message, panel->messages) {
         put_joint(w, "when ");
-        put_condition(w, unit, &message->condition);
+        cmb_nl_put_condition(w, unit, &message->condition);
         put_message(w, message);
     }
 }
@@ -338,13 +338,14 @@ static void put_plain_form(cmb_nl_writer *w, const cmb_unit *unit, const cmb_set
 
 void cmb_nl_put_formula(cmb_nl_writer *w, const cmb_unit *unit, const cmb_settings *settings)
 {
-    if (cmb_kinds[settings->kind].keyword)
+    if (cmb_kinds[settings->kind].keyword && settings->kind != CMB_MACHINE)
         cmb_text_put(w->out, cmb_kinds[settings->kind].keyword);
     switch (settings->kind) {
     case CMB_DECIDER: put_decider(w, unit, &settings->decider); break;
     case CMB_SELECTOR: put_selector(w, &settings->selector); break;
     case CMB_LAMP: put_lamp(w, unit, &settings->lamp); break;
     case CMB_PANEL: put_panel(w, unit, &settings->panel); break;
+    case CMB_MACHINE: cmb_nl_put_machine(w, unit, &settings->machine); break;
     case CMB_OTHER:
         cmb_text_putc(w->out, ' ');
         cmb_nl_put_string(w->out, unit ? unit->prototype : cmb_kind_prototype(CMB_OTHER));

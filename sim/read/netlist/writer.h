@@ -19,5 +19,9 @@ void cmb_nl_put_quality(cmb_text *out, const cmb_signals *signals, unsigned qual
 bool cmb_nl_is_color_name(const cmb_wire *wire);
 void cmb_nl_put_comma(cmb_nl_writer *w);
 void cmb_nl_put_formula(cmb_nl_writer *w, const cmb_unit *unit, const cmb_settings *settings);
+void cmb_nl_put_selection(cmb_nl_writer *w, const cmb_unit *unit, cmb_wire_mask wires);
+void cmb_nl_put_condition(cmb_nl_writer *w, const cmb_unit *unit, const cmb_condition *condition);
+void cmb_nl_put_machine(cmb_nl_writer *w, const cmb_unit *unit, const cmb_machine *machine);
+void cmb_nl_put_stimuli(cmb_nl_writer *w);
 
 #endif

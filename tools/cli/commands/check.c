@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
+#include "check/ports.h"
 #include "cli/cli.h"
 #include "read/blueprint.h"
 #include "workspace/load.h"
@@ -59,16 +60,19 @@ static void put_summary(report *r, bool all)
         put_line(&r->out, "rule:     ", circuit->cell.rule);
     cmb_text_printf(&r->out, "networks: %zu\nentities: %zu\n", circuit->wires.count, circuit->units.count);
     CMB_EACH (const cmb_tally, tally, r->census) {
-        if (!all && tally->kind == CMB_OTHER && tally - r->census.items >= PROTOTYPES_SHOWN) {
+        if (!all && cmb_kind_has_reading(tally->kind) && !tally->unsimulated &&
+            tally - r->census.items >= PROTOTYPES_SHOWN) {
             unlisted += tally->count;
             continue;
         }
         cmb_text_printf(&r->out, "%8zu  ", tally->count);
         cmb_text_put_printable(&r->out, tally->prototype, strlen(tally->prototype));
-        cmb_text_put(&r->out, tally->kind == CMB_OTHER ? " (not simulated)\n" : "\n");
+        cmb_text_put(&r->out, tally->unsimulated ? " (not simulated)\n" : "\n");
     }
     if (unlisted)
-        cmb_text_printf(&r->out, "%8zu  others (not simulated)\n", unlisted);
+        cmb_text_printf(&r->out, "%8zu  others\n", unlisted);
+    if (!cmb_circuit_is_cell(circuit))
+        cmb_ports_put_text(&r->out, circuit, all);
 }
 
 static void put_findings(report *r, bool all)
@@ -124,8 +128,10 @@ static json_t *counts_json(const report *r, bool only_unsimulated)
     CMB_EACH (const cmb_tally, tally, r->census) {
         json_t *name = cmb_json_text(tally->prototype);
 
-        if (!only_unsimulated || tally->kind == CMB_OTHER)
-            json_object_set_new(counts, json_string_value(name), json_integer((json_int_t)tally->count));
+        size_t count = only_unsimulated ? tally->unsimulated : tally->count;
+
+        if (count)
+            json_object_set_new(counts, json_string_value(name), json_integer((json_int_t)count));
         json_decref(name);
     }
     return counts;
@@ -164,6 +170,7 @@ static json_t *circuit_json(const report *r)
                   counts_json(r, true), "warnings", warnings);
 
     json_object_set_new(object, "parameters", cmb_parameters_json(&r->workspace->parameters));
+    json_object_update_new(object, cmb_ports_json(r->circuit));
     cmb_text_free(&version);
     return object;
 }
@@ -259,7 +266,8 @@ const cli_command cli_command_check = {
     .name = "check",
     .operands = "CIRCUIT",
     .summary = "say what is in a circuit, and what looks wrong",
-    .details = "Counts the entities, lists a book's entries, and warns of invalid settings, wires too long "
+    .details = "Counts the entities, lists the inputs and outputs and a book's entries, and warns of invalid "
+               "settings, wires too long "
                "to build, "
                "wires that cannot be coloured, what is not simulated, values doubled by red plus green, "
                "signals read but never written, and "

@@ -10,7 +10,8 @@
 enum { WIDEST_UNASKED_BOARD = 400, WIDEST_UNASKED_OPEN_BOARD = 4096 };
 
 static const cmb_option options[] = {
-    CMB_OPTION("print", "WHAT", "only the final board, population, rle, macrocell, lamps, wires or json"),
+    CMB_OPTION("print", "WHAT",
+               "only the final board, population, rle, macrocell, lamps, wires, json or summary"),
     CMB_OPTION("until", "stable", "stop once the pattern repeats; --gens is then the limit (100000)"),
     CMB_OPTION("save", "FILE", "a snapshot of the final state, which any command takes as its CIRCUIT",
                .traits = CMB_OPTION_WRITES),
@@ -23,17 +24,6 @@ typedef struct run_plan {
     int64_t ticks;
     bool seeks_fate;
 } run_plan;
-
-static const char *default_report(const cmb_circuit *circuit)
-{
-    if (cmb_circuit_is_cell(circuit))
-        return "board";
-    CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (unit->settings->kind == CMB_LAMP)
-            return "lamps";
-    }
-    return "wires";
-}
 
 static bool choose_report(run_plan *p, const cmb_circuit *circuit, cli_args *args)
 {
@@ -50,7 +40,10 @@ static bool choose_report(run_plan *p, const cmb_circuit *circuit, cli_args *arg
     }
     if (taker && !print)
         return true;
-    p->report = cmb_report_find(print ? print : default_report(circuit), circuit, &args->diags);
+    p->report = cmb_report_find(print                          ? print
+                                : cmb_circuit_is_cell(circuit) ? "board"
+                                                               : "summary",
+                                circuit, &args->diags);
     return p->report != NULL;
 }
 
@@ -84,7 +77,15 @@ static bool make_plan(run_plan *p, const cmb_workspace *workspace, cli_args *arg
     if (!cmb_options_choice(&args->options, "until", conditions, &until, &args->diags))
         return false;
     *p = (run_plan){.seeks_fate = until == 0};
-    p->ticks = (p->seeks_fate ? CMB_WATCHED_GENERATIONS : CMB_USUAL_STEPS) * cmb_workspace_period(workspace);
+    int64_t usual =
+        (p->seeks_fate ? CMB_WATCHED_GENERATIONS : CMB_USUAL_STEPS) * cmb_workspace_period(workspace);
+
+    /* A run of the usual length would miss later stimulus. */
+    p->ticks = usual;
+    CMB_EACH (const cmb_press, press, workspace->sim->presses) {
+        if (press->kind != CMB_PRESS && press->tick - workspace->sim->tick >= usual)
+            p->ticks = CMB_MAX(p->ticks, press->tick - workspace->sim->tick + usual);
+    }
     return (!p->seeks_fate || cmb_require_cell(workspace->circuit, "--until stable", &args->diags)) &&
            choose_report(p, workspace->circuit, args) && choose_area(p, workspace->sim, args) &&
            cmb_workspace_duration(workspace, &args->options, &p->ticks, &args->diags);
@@ -234,8 +235,8 @@ const cli_command cli_command_run = {
     .name = "run",
     .operands = "[CIRCUIT] [OPTION...]",
     .summary = "simulate a circuit",
-    .details =
-        "Runs a circuit, by default for 100 generations or 100 ticks, and shows its board, lamps or wires.",
+    .details = "Runs a circuit, by default for 100 generations or 100 ticks, and shows its board, or its "
+               "lamps, panels, machines and first wires.",
     .example = "combsim run life --pattern glider --gens 8",
     .most_operands = 1,
     .options = {options, cmb_recording_options, cmb_view_options, cmb_duration_options, CLI_SETUP},

@@ -1,0 +1,363 @@
+#include "workspace/setup_stimulus.h"
+
+#include <inttypes.h>
+#include <strings.h>
+
+#include "base/limits.h"
+#include "base/number.h"
+#include "base/source.h"
+#include "check/ports.h"
+#include "circuit/signal_lookup.h"
+#include "read/spreadsheet.h"
+#include "run/stimulus.h"
+
+enum { MOST_INPUTS_LISTED = 24 };
+
+/* Every unit by its entity number and by its name, so that thousands of values need no search each. */
+typedef struct directory {
+    cmb_index ids, names;
+    CMB_LIST(uint32_t) numbered, named; /* the unit of each */
+} directory;
+
+static void fill_directory(directory *units, const cmb_circuit *circuit)
+{
+    for (uint32_t i = 0; i < circuit->units.count; i++) {
+        const cmb_unit *unit = &circuit->units.items[i];
+
+        /* A reading comes after its machine, whose number and name it shares. */
+        if (cmb_index_add(&units->ids, &unit->id, sizeof unit->id) == units->numbered.count)
+            CMB_PUSH(units->numbered, i);
+        if (unit->name && cmb_index_add(&units->names, unit->name, strlen(unit->name)) == units->named.count)
+            CMB_PUSH(units->named, i);
+    }
+}
+
+static cmb_site find_entity(const cmb_world *world, const directory *units, const char *name)
+{
+    int64_t number, last_id = world->circuit->last_id, width = CMB_MAX(world->grid.width, 1);
+
+    if (last_id > 0 && cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &number, NULL)) {
+        int64_t copy = (number - 1) / last_id;
+        uint32_t id = (uint32_t)(number - copy * last_id), unit = cmb_index_find(&units->ids, &id, sizeof id);
+
+        if (unit < units->numbered.count && copy < width * CMB_MAX(world->grid.height, 1))
+            return (cmb_site){units->numbered.items[unit], copy % width, copy / width};
+    }
+    uint32_t named = cmb_index_find(&units->names, name, strlen(name));
+
+    return (cmb_site){named == CMB_NONE ? CMB_NONE : units->named.items[named], 0, 0};
+}
+
+/* One that was saved switched on would be on the wire at every other tick too. */
+static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site, cmb_diags *diags)
+{
+    if (site.unit == CMB_NONE)
+        return cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
+    cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
+
+    if (!cmb_kind_is_source(off.kind))
+        return cmb_fail(diags, "--press: entity %s (%s) is not a constant combinator or pushbutton",
+                        press->unit, sim->world.circuit->units.items[site.unit].prototype);
+    if (press->tick < sim->tick)
+        return cmb_fail(diags, "--press: the snapshot is at tick %" PRId64 ", so tick %" PRId64 " has passed",
+                        sim->tick, press->tick);
+    if (off.constant.on) {
+        off.constant.on = false;
+        cmb_sim_edit(sim, site, &off);
+    }
+    sim->engine->type->set_output(sim->engine, site, &(cmb_set){0});
+    return true;
+}
+
+typedef struct supplier {
+    cmb_sim *sim;
+    directory units;
+    cmb_diags *diags;
+    cmb_diags said; /* an error that still lacks its place */
+    cmb_arena arena;
+} supplier;
+
+/* A signal of one entity. */
+typedef struct target {
+    cmb_site site;
+    cmb_signal signal;
+} target;
+
+static bool refuse_entity(supplier *s, const char *name)
+{
+    const cmb_circuit *circuit = s->sim->world.circuit;
+    cmb_inputs_list inputs = cmb_circuit_inputs(circuit);
+    cmb_text list = {0};
+    size_t count = 0;
+
+    CMB_EACH (const cmb_input, input, inputs) {
+        const cmb_unit *unit = &circuit->units.items[input->unit];
+
+        if ((input != inputs.items && input[-1].unit == input->unit) || count++ >= MOST_INPUTS_LISTED)
+            continue;
+        cmb_text_printf(&list, "%s%" PRIu32 " (%s%s%s)", count > 1 ? ", " : "", unit->id, unit->prototype,
+                        unit->name ? " " : "", unit->name ? unit->name : "");
+    }
+    if (name)
+        cmb_fail(&s->said, "there is no entity '%s'", name);
+    cmb_hint(&s->said, "the circuit's inputs are %s%s",
+             count ? list.items : "none: nothing with a wire emits a value",
+             count > MOST_INPUTS_LISTED ? ", and more that `combsim check` lists" : "");
+    cmb_text_free(&list);
+    free(inputs.items);
+    return false;
+}
+
+static const char *trimmed(supplier *s, const char *start, const char *end)
+{
+    while (start < end && *start == ' ')
+        start++;
+    while (end > start && end[-1] == ' ')
+        end--;
+    return cmb_arena_strndup(&s->arena, start, (size_t)(end - start));
+}
+
+static bool find_target(supplier *s, const char *entity, const char *signal, target *found)
+{
+    cmb_circuit *circuit = s->sim->world.circuit;
+    cmb_text taken = {0};
+    cmb_inlets inlets;
+
+    found->site = find_entity(&s->sim->world, &s->units, entity);
+    if (found->site.unit == CMB_NONE)
+        return refuse_entity(s, entity);
+    found->signal = cmb_signal_lookup(&circuit->signals, signal, &s->said);
+    if (found->signal)
+        return true;
+    cmb_unit_inlets(circuit, &circuit->units.items[found->site.unit],
+                    cmb_world_unheld_settings(&s->sim->world, found->site), &inlets);
+    cmb_inlets_put(&taken, &circuit->signals, &inlets);
+    const char *hint = s->said.list.items->hint;
+
+    if (taken.count)
+        cmb_hint(&s->said, "entity %s emits %s%s%s", entity, taken.items, hint ? "; " : "", hint ? hint : "");
+    cmb_text_free(&taken);
+    return false;
+}
+
+/* ENTITY:SIGNAL. A name may hold colons, and a signal holds none. */
+static bool parse_target(supplier *s, const char *text, target *found)
+{
+    const char *colon = strrchr(text, ':');
+
+    if (colon)
+        return find_target(s, trimmed(s, text, colon), trimmed(s, colon + 1, strchr(colon, '\0')), found);
+    cmb_fail(&s->said, "'%s' must be an entity and a signal, as 12:A or tank:water", text);
+    return refuse_entity(s, NULL);
+}
+
+static bool supply(supplier *s, target to, int64_t value, int64_t tick, bool is_pulse)
+{
+    cmb_stimulus stimulus = {to.site.unit, to.signal, (int32_t)value, is_pulse, tick};
+
+    if (s->sim->presses.count >= CMB_LIMIT_STIMULI)
+        return cmb_fail(&s->said, "this is past the limit of %d supplied values", CMB_LIMIT_STIMULI);
+    return cmb_sim_supply(s->sim, stimulus, to.site.x, to.site.y, &s->said) ||
+           (!s->said.list.items->hint && tick >= s->sim->tick && refuse_entity(s, NULL));
+}
+
+/* Reports what was said, at a place in a file or else after `prefix`. */
+static bool pass_on(supplier *s, const char *prefix, const cmb_source *source, size_t offset)
+{
+    CMB_EACH (const cmb_diag, diag, s->said.list) {
+        if (source)
+            cmb_fail_at(s->diags, source, offset, "%s", diag->message);
+        else
+            cmb_fail(s->diags, "%s: %s", prefix, diag->message);
+        if (diag->hint)
+            cmb_hint(s->diags, "%s", diag->hint);
+    }
+    cmb_diags_free(&s->said);
+    return false;
+}
+
+/* ENTITY:SIGNAL=VALUE[@TICK] */
+static bool supply_option(supplier *s, const cmb_given *given)
+{
+    const char *text = given->value, *equals = strrchr(text, '='),
+               *at = equals ? strchrnul(equals, '@') : NULL;
+    int64_t value = 0, tick = s->sim->tick;
+    target to = {0};
+
+    if (!equals)
+        cmb_fail(&s->said, "it takes an entity, a signal, a value and perhaps a tick, as 12:A=50@60");
+    else if (parse_target(s, trimmed(s, text, equals), &to) &&
+             cmb_parse_integer("the value", trimmed(s, equals + 1, at), INT32_MIN, INT32_MAX, &value,
+                               &s->said) &&
+             (!*at || cmb_parse_integer("the tick", trimmed(s, at + 1, strchr(at, '\0')), s->sim->tick,
+                                        CMB_LIMIT_TICK, &tick, &s->said)) &&
+             supply(s, to, value, tick, cmb_given_is(given, "pulse")))
+        return true;
+    char *prefix = cmb_format("--%s %s", given->option->name, text);
+
+    pass_on(s, prefix, NULL, 0);
+    free(prefix);
+    return false;
+}
+
+/* The columns of a table that has a row for each value. One with a column for each signal has only the first.
+ */
+enum { TICK, ENTITY, SIGNAL, VALUE, NAMED_COLUMNS };
+
+typedef struct table {
+    cmb_sheet sheet;
+    size_t named[NAMED_COLUMNS]; /* SIZE_MAX if absent */
+    CMB_LIST(target) targets;    /* by column; those that are passed over have no signal */
+    CMB_LIST(bool) has_heading;
+} table;
+
+static bool is_word_among(const char *text, const char *words)
+{
+    char lower[16] = {0};
+
+    for (size_t i = 0; text[i] && i < sizeof lower - 1; i++)
+        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
+    return cmb_is_among(lower, words);
+}
+
+static bool is_tick_heading(const char *text)
+{
+    return is_word_among(text, "tick ticks");
+}
+
+static bool read_headings(supplier *s, table *t)
+{
+    static const char *const words[] = {"tick ticks", "entity id unit", "signal", "value count"};
+    const cmb_source *source = t->sheet.source;
+
+    if (!cmb_sheet_find_headings(&t->sheet, is_tick_heading)) {
+        cmb_fail_at(s->diags, source, SIZE_MAX, "no row has the heading 'tick' and another beside it");
+        return cmb_hint(s->diags,
+                        "start the table with a row such as tick,12:A,tank:water, and save it as CSV");
+    }
+    for (size_t i = 0; i < t->sheet.row.count; i++) {
+        cmb_sheet_cell cell = t->sheet.row.items[i];
+        size_t named = 0;
+        target to = {0};
+
+        while (named < NAMED_COLUMNS && !is_word_among(cell.text, words[named]))
+            named++;
+        if (named < NAMED_COLUMNS && t->named[named] != SIZE_MAX)
+            return cmb_fail_at(s->diags, source, cell.offset, "the heading '%s' is there twice", cell.text);
+        if (named < NAMED_COLUMNS)
+            t->named[named] = i;
+        else if (cell.text[0] && !is_word_among(cell.text, "note notes comment comments") &&
+                 !parse_target(s, cell.text, &to))
+            return pass_on(s, NULL, source, cell.offset);
+        CMB_EACH (const target, other, t->targets) {
+            if (to.signal && other->signal == to.signal && other->site.unit == to.site.unit &&
+                other->site.x == to.site.x && other->site.y == to.site.y)
+                return cmb_fail_at(s->diags, source, cell.offset, "an earlier column is for '%s' too",
+                                   cell.text);
+        }
+        CMB_PUSH(t->targets, to);
+        CMB_PUSH(t->has_heading, cell.text[0] != '\0');
+    }
+    int row_wise =
+        (t->named[ENTITY] != SIZE_MAX) + (t->named[SIGNAL] != SIZE_MAX) + (t->named[VALUE] != SIZE_MAX);
+
+    return row_wise % 3 == 0 ||
+           cmb_fail_at(
+               s->diags, source, t->sheet.row.items->offset,
+               "a table with a row for each value needs all of the headings tick, entity, signal and value");
+}
+
+static bool supply_cell(supplier *s, const table *t, target to, cmb_sheet_cell cell, int64_t tick)
+{
+    int64_t value;
+
+    return cmb_sheet_integer(&t->sheet, cell, "a value", INT32_MIN, INT32_MAX, &value, s->diags) &&
+           (supply(s, to, value, tick, false) || pass_on(s, NULL, t->sheet.source, cell.offset));
+}
+
+static bool supply_row(supplier *s, const table *t)
+{
+    const cmb_sheet *sheet = &t->sheet;
+    target to = {0};
+    int64_t tick;
+
+    if (!cmb_sheet_integer(sheet, cmb_sheet_cell_at(sheet, t->named[TICK]), "a tick", s->sim->tick,
+                           CMB_LIMIT_TICK, &tick, s->diags))
+        return false;
+    for (size_t i = 0; i < sheet->row.count; i++) {
+        cmb_sheet_cell cell = sheet->row.items[i];
+
+        /* Tools number their rows in a first column without a heading. */
+        if (i > t->named[TICK] && cell.text[0] && (i >= t->targets.count || !t->has_heading.items[i]))
+            return cmb_fail_at(s->diags, sheet->source, cell.offset,
+                               "'%.60s' is in a column that has no heading", cell.text);
+        if (cell.text[0] && i < t->targets.count && t->targets.items[i].signal &&
+            !supply_cell(s, t, t->targets.items[i], cell, tick))
+            return false;
+    }
+    if (t->named[VALUE] == SIZE_MAX)
+        return true;
+    cmb_sheet_cell entity = cmb_sheet_cell_at(sheet, t->named[ENTITY]);
+
+    if (!find_target(s, entity.text, cmb_sheet_cell_at(sheet, t->named[SIGNAL]).text, &to))
+        return pass_on(s, NULL, sheet->source, entity.offset);
+    return supply_cell(s, t, to, cmb_sheet_cell_at(sheet, t->named[VALUE]), tick);
+}
+
+static bool supply_table(supplier *s, const char *path)
+{
+    cmb_source source;
+
+    if (!cmb_source_read(&source, path, s->diags))
+        return false;
+    table t = {.sheet.source = &source, .named = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX}};
+    bool ok = strlen(source.text) == source.size
+                  ? read_headings(s, &t)
+                  : cmb_fail_at(s->diags, &source, SIZE_MAX, "this is not text; save the table as CSV");
+
+    while (ok && cmb_sheet_next_row(&t.sheet))
+        ok = supply_row(s, &t);
+    if (ok && t.sheet.has_open_quote)
+        ok = cmb_fail_at(s->diags, &source, SIZE_MAX, "a quote is never closed");
+    cmb_sheet_free(&t.sheet);
+    free(t.targets.items);
+    free(t.has_heading.items);
+    cmb_source_free(&source);
+    return ok;
+}
+
+static bool supply_own(supplier *s)
+{
+    const cmb_circuit *circuit = s->sim->world.circuit;
+
+    CMB_EACH (const cmb_stimulus, stimulus, circuit->stimuli) {
+        if (!cmb_sim_supply(s->sim, *stimulus, 0, 0, s->diags))
+            return false;
+    }
+    return true;
+}
+
+bool cmb_setup_stimulate(cmb_sim *sim, const cmb_setup *setup, bool resumed, cmb_diags *diags)
+{
+    supplier s = {sim, .diags = diags};
+    bool valid = true;
+
+    if (setup->presses.count > 0 || setup->stimuli.count > 0)
+        fill_directory(&s.units, sim->world.circuit);
+    CMB_EACH (const cmb_setup_press, press, setup->presses)
+        valid = valid && switch_off(sim, press, find_entity(&sim->world, &s.units, press->unit), diags);
+    CMB_EACH (const cmb_setup_press, press, setup->presses) {
+        if (valid)
+            cmb_sim_press(sim, find_entity(&sim->world, &s.units, press->unit), press->tick);
+    }
+    valid = valid && (resumed || supply_own(&s));
+    CMB_EACH (const cmb_given, given, setup->stimuli)
+        valid = valid &&
+                (cmb_given_is(given, "stimulus") ? supply_table(&s, given->value) : supply_option(&s, given));
+    cmb_index_free(&s.units.ids);
+    cmb_index_free(&s.units.names);
+    free(s.units.numbered.items);
+    free(s.units.named.items);
+    cmb_arena_free(&s.arena);
+    return valid;
+}
