@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "engine/hashlife/hashlife.h"
 #include "run/history.h"
+#include "run/stimulus.h"
 
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
 #define FIRST_SLICE_UPDATES 2e8
@@ -70,22 +71,35 @@ static cmb_outcome call_hooks(cmb_sim *sim, cmb_hook_kind kind, cmb_diags *diags
     return outcome;
 }
 
-static void apply_presses(cmb_sim *sim)
+/* Returns whether any was due. */
+static bool apply_presses(cmb_sim *sim)
 {
-    while (sim->presses.count > 0 && sim->presses.items[0].tick <= sim->tick) {
-        cmb_site site = cmb_presses_take(&sim->presses).site;
+    bool any = false;
 
-        sim->engine->type->set_output(sim->engine, site,
-                                      &cmb_world_settings(&sim->world, site)->constant.total);
+    for (; sim->presses.count > 0 && sim->presses.items[0].tick <= sim->tick; any = true) {
+        cmb_press press = cmb_presses_take(&sim->presses);
+
+        if (press.kind == CMB_PRESS)
+            sim->engine->type->set_output(sim->engine, press.site,
+                                          &cmb_world_settings(&sim->world, press.site)->constant.total);
+        else
+            cmb_stimulus_apply(sim, &press);
     }
+    return any;
+}
+
+void cmb_sim_schedule(cmb_sim *sim, cmb_press press)
+{
+    press.order = ++sim->last_order;
+    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_PRESS, .press = press});
+    cmb_presses_add(&sim->presses, press);
+    apply_presses(sim);
+    sim->revision++;
 }
 
 void cmb_sim_press(cmb_sim *sim, cmb_site site, int64_t tick)
 {
-    cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_PRESS, .site = site, .press_tick = tick});
-    cmb_presses_add(&sim->presses, (cmb_press){site, tick});
-    apply_presses(sim);
-    sim->revision++;
+    cmb_sim_schedule(sim, (cmb_press){.site = site, .tick = tick});
 }
 
 static int64_t next_event(const cmb_sim *sim, int64_t until)
@@ -218,15 +232,13 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
                    .most_work = SLICE_WORK,
                    .ignore_stops = sim->travelling};
     double start = sim->history ? cmb_seconds() : 0;
-    size_t presses = sim->presses.count;
 
     outcome = run_slice(sim, &run, diags);
     if (run.tick == sim->tick)
         return outcome;
     sim->tick = run.tick;
     sim->stopped = outcome == CMB_STOPPED ? &sim->world.circuit->stops.items[run.stop] : NULL;
-    apply_presses(sim);
-    if (presses != sim->presses.count && outcome <= CMB_STOPPED && !sim->travelling) {
+    if (apply_presses(sim) && outcome <= CMB_STOPPED && !sim->travelling) {
         sim->stopped = find_stop(sim);
         outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
     }

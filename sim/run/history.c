@@ -231,7 +231,7 @@ static bool replay(cmb_sim *sim, const cmb_change *change, cmb_diags *diags)
 {
     switch (change->kind) {
     case CMB_CHANGE_EDIT: cmb_sim_edit(sim, change->site, change->settings); return true;
-    case CMB_CHANGE_PRESS: cmb_sim_press(sim, change->site, change->press_tick); return true;
+    case CMB_CHANGE_PRESS: cmb_sim_schedule(sim, change->press); return true;
     case CMB_CHANGE_CELLS: return cmb_sim_set_cells(sim, change->area, change->states, diags);
     case CMB_CHANGE_LOAD: return cmb_sim_load(sim, change->board, diags);
     case CMB_CHANGE_STOP: return cmb_sim_stop_cells(sim, diags);

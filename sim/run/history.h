@@ -47,8 +47,8 @@ typedef struct cmb_change {
         struct {
             cmb_site site;
             const cmb_settings *settings;
-            int64_t press_tick;
         };
+        cmb_press press;
         struct {
             cmb_rect area;
             const uint8_t *states;

@@ -17,11 +17,6 @@ static cmb_site source_of(const cmb_sim *sim, cmb_site site)
     return site;
 }
 
-void cmb_sim_schedule(cmb_sim *sim, cmb_press press)
-{
-    cmb_stimulus_apply(sim, &press);
-}
-
 bool cmb_sim_find_source(cmb_sim *sim, cmb_site *site, cmb_diags *diags)
 {
     if (source_of(sim, *site).unit == CMB_NONE &&
@@ -35,8 +30,6 @@ bool cmb_sim_supply(cmb_sim *sim, cmb_stimulus stimulus, int64_t x, int64_t y, c
 {
     cmb_site site = {stimulus.unit, x, y};
 
-    if (stimulus.tick > sim->tick || stimulus.is_pulse)
-        return cmb_fail(diags, "only a level at the present tick can be supplied");
     if (stimulus.tick < sim->tick)
         return cmb_fail(diags, "tick %" PRId64 " has passed: give one from %" PRId64 " on", stimulus.tick,
                         sim->tick);
