@@ -72,7 +72,7 @@ function combsim.cell(rule, options)
     elseif rule == nil then
         argument.fail("cell() needs a rule, or a table such as { from = \"blueprint.txt\" }")
     end
-    return native.generate(rule, argument.options(options, "game"))
+    return native.generate(rule, argument.options(options, "game single"))
 end
 
 ---@param circuit string|combsim.Sim

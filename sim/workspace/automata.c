@@ -5,6 +5,7 @@
 #include "base/source.h"
 #include "cell/find_rule.h"
 #include "cell/generate.h"
+#include "cell/generate_tile.h"
 #include "read/netlist.h"
 #include "read/pattern.h"
 #include "workspace/rules.h"
@@ -14,6 +15,7 @@ enum { USUAL_SECONDS = 60, MOST_GENERATIONS_BACK = 16 };
 const cmb_option cmb_generate_options[] = {
     CMB_OPTION("output", "FILE", "where to write the netlist (standard output)", .traits = CMB_OPTION_WRITES),
     CMB_OPTION("game", "0.12|1.1|2.0", "the version of Factorio whose combinators to use (2.0)"),
+    CMB_OPTION("single", NULL, "one cell a tile, which fits any torus, though it may be larger"),
     CMB_RULES_OPTION,
     {0},
 };
@@ -45,10 +47,12 @@ bool cmb_generate_cell(const char *rule_text, const cmb_options *options, const 
     cmb_rule_finder finder = cmb_host_rule_finder(host, options);
     cmb_rule rule = {0};
     int game = CMB_ERA_2_0;
-    bool generated = cmb_options_choice(options, "game", cmb_era_names, &game, diags) &&
-                     cmb_load_given_rule(&rule, rule_text, &finder, options, diags) &&
-                     (cmb_generate_netlist(netlist, &rule, (cmb_era)game) ||
-                      cmb_fail_no_cell(&rule, (cmb_era)game, diags));
+    bool generated =
+        cmb_options_choice(options, "game", cmb_era_names, &game, diags) &&
+        cmb_load_given_rule(&rule, rule_text, &finder, options, diags) &&
+        ((game == CMB_ERA_2_0 && !cmb_options_get(options, "single") && cmb_generate_tile(netlist, &rule)) ||
+         cmb_generate_netlist(netlist, &rule, (cmb_era)game) ||
+         cmb_fail_no_cell(&rule, (cmb_era)game, diags));
 
     cmb_rule_free(&rule);
     if (!generated)
@@ -57,7 +61,7 @@ bool cmb_generate_cell(const char *rule_text, const cmb_options *options, const 
     cmb_circuit *circuit = cmb_netlist_parse(&source, CMB_INCLUDE_LIBRARY, diags);
 
     if (circuit && cost) {
-        int64_t count = (int64_t)cmb_circuit_count_combinators(circuit);
+        int64_t count = (int64_t)cmb_circuit_count_combinators(circuit) / cmb_cell_count(&circuit->cell);
 
         cmb_text_printf(cost,
                         "%s in Factorio %s: %" PRId64 " combinator%s per cell, %d tick%s per generation\n",

@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "base/source.h"
+#include "circuit/hold.h"
 #include "read/netlist.h"
 #include "workspace/workspace.h"
 
@@ -191,7 +192,8 @@ bool cmb_workspace_load(cmb_workspace *workspace, const cmb_board *cells, cmb_di
     cmb_board wrapped = {.background = cells->background};
     piece pieces[4] = {0};
 
-    if (!cut_up(workspace, cmb_board_bounds(cells), pieces, diags))
+    if (!cmb_require_forcible(workspace->circuit, diags) ||
+        !cut_up(workspace, cmb_board_bounds(cells), pieces, diags))
         return false;
     if (workspace->sim->world.grid.edge != CMB_EDGE_WRAP)
         return cmb_sim_load(workspace->sim, cells, diags);
@@ -233,7 +235,8 @@ bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_d
         return cmb_fail(diags, "the pattern covers more than the limit of %" PRId64 " cells",
                         CMB_LIMIT_GRID_TILES);
     bool set = cmb_require_hold_form(workspace->circuit, cmb_board_highest_state(cells), diags) &&
-               cut_up(workspace, area, pieces, diags) && cmb_sim_finish_generation(workspace->sim, diags);
+               cmb_require_forcible(workspace->circuit, diags) && cut_up(workspace, area, pieces, diags) &&
+               cmb_sim_finish_generation(workspace->sim, diags);
 
     for (const piece *p = pieces; set && p < pieces + 4; p++)
         set = p->area.width == 0 || stamp_piece(workspace->sim, cells, *p, diags);

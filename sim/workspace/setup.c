@@ -8,6 +8,7 @@
 #include "base/output.h"
 #include "base/source.h"
 #include "check/check.h"
+#include "circuit/hold.h"
 #include "circuit/tiling/tile.h"
 #include "circuit/wiring.h"
 #include "export/convert.h"
@@ -185,6 +186,8 @@ static bool load_cells(cmb_sim *sim, const cmb_setup *setup, cmb_pattern *patter
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_board board = {0};
 
+    if ((pattern->name || setup->has_soup) && !cmb_require_forcible(circuit, diags))
+        return false;
     if (keeps_folded(sim, setup, pattern))
         return load_folded(sim, setup, pattern, diags);
     if (setup->has_soup) {
