@@ -195,3 +195,49 @@ END
     expect_contains "$(cat plan.svg)" "184 entities on 22 x 22 tiles"
     expect_contains "$(combsim draw life --layout -o -)" 'pos="-126.0,324.0" width=0.45 height=0.95'
 }
+
+@test "two unplaced displays are two readable digits" {
+    printf 'include "parts/seven-segment.net"\nwire a, b\nconstant N = 4 out a\nconstant N = 7 out b\n' >two.net
+    printf 'left: seven-segment() in a\nright: seven-segment() in b\n' >>two.net
+    combsim convert two.net -o two.json
+    expect_output ' ..      OO 
+O  O    .  O
+O  O    .  O
+ OO      .. 
+.  O    .  O
+.  O    .  O
+ ..      .. ' combsim run two.json --ticks 6 --print lamps
+    expect_output 0 jq '[.blueprint.entities[] | select(.name != "small-lamp") | .position |
+        select(.y > 0 and .y < 7 and (.x > 0 and .x < 4 or .x > 8 and .x < 12))] | length' two.json
+}
+
+@test "instances of a module are laid out alike, and apart" {
+    printf 'include "parts/counter.net"\ninclude "parts/clock.net"\nmodule meter() out total\nwire p\nclock(5) out p\n' >m.net
+    printf 'counter() in p out total\nend\nfor i in 1 .. 5\nwire t{i}\nm{i}: meter() out t{i}\nend\n' >>m.net
+    combsim convert m.net -o m.json
+    jq -c '[.blueprint.entities[] | select(.player_description)] | group_by(.player_description[:2]) |
+        map(map(.position))' m.json >places
+    expect_output 1 jq 'map(.[0] as $o | map([.x - $o.x, .y - $o.y])) | unique | length' places
+    expect_output 5 jq 'map([(map(.x) | min, max), (map(.y) | min, max)]) as $boxes | [$boxes[] as $a | $boxes[] |
+        select(.[0] <= $a[1] and $a[0] <= .[1] and .[2] <= $a[3] and $a[2] <= .[3])] | length' places
+}
+
+@test "ports end at labelled poles on the left, and wires keep their names" {
+    cat >bench.lua <<'LUA'
+local sim = require("combsim").open "counter"
+sim:wire("input"):drive { C = 3 }
+sim:export "counter.json"
+LUA
+    combsim script bench.lua
+    expect_output '["input","total"]' jq -c '.blueprint.entities | (map(.position.x) | min) as $left |
+        map(select(.position.x == $left) | .text)' counter.json
+    expect_output 0 jq '[.blueprint.entities[] | select(.name == "constant-combinator")] | length' counter.json
+    for game in 1.1 2.0; do
+        combsim convert counter --game $game -o counter.txt
+        combsim convert counter.txt -o $game.net
+        expect_equal "$(grep -c '^  pole  *in \(input\|total\) ' $game.net)" "$(grep -c '^  pole  *in' $game.net)"
+        expect_output 'no difference on 3 wires in 9 ticks' combsim diff counter counter.txt --ticks 9
+    done
+    expect_contains "$(cat 2.0.net)" 'count.sum'
+    expect_contains "$(cat 1.1.net)" 'from the top: input, total'
+}

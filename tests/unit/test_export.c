@@ -391,6 +391,41 @@ static void a_large_tangle_is_laid_out(void **state)
     cmb_text_free(&text);
 }
 
+/* Modules within modules, some with positions of their own, wired at random. */
+static void random_nests_of_modules_are_laid_out(void **state)
+{
+    enum { MODULES = 4 };
+
+    (void)state;
+    for (uint64_t seed = 0; seed < 30; seed++) {
+        rng random = {seed};
+        cmb_text text = {0};
+        cmb_diags diags = {0};
+
+        for (uint32_t module = 0; module < MODULES; module++) {
+            uint32_t steps = 1 + rng_below(&random, 5);
+
+            cmb_text_printf(&text, "module m%u() in w0 out w%u\n", module, steps);
+            for (uint32_t i = 1; i <= steps; i++) {
+                if (i < steps)
+                    cmb_text_printf(&text, "wire w%u\n", i);
+                if (module && rng_chance(&random, 60))
+                    cmb_text_printf(&text, "i%u: m%u()", i, rng_below(&random, module));
+                else
+                    cmb_text_printf(&text, "A + %u -> A", i);
+                cmb_text_printf(&text, " in w%u out w%u\n", rng_below(&random, i), i);
+            }
+            if (rng_chance(&random, 40))
+                cmb_text_printf(&text, "lamp A > 3 in w0%s\n",
+                                rng_chance(&random, 70) ? " at 0.5, 0.5 block 2 x 3" : "");
+            cmb_text_put(&text, "end\n");
+        }
+        cmb_text_put(&text, "wire a, b, c\nx: m3() in a out b\ny: m3() in b out c\n");
+        expect_ok(survives(parse_netlist(text.items), ONE_TILE, games[seed % 3], text.items, &diags), &diags);
+        cmb_text_free(&text);
+    }
+}
+
 static void stale_links_give_way_to_ports(void **state)
 {
     cmb_diags diags = {0};
@@ -488,6 +523,7 @@ int main(void)
         cmocka_unit_test(random_circuits_survive_or_are_refused),
         cmocka_unit_test(eras_are_translated_or_refused),
         cmocka_unit_test(a_large_tangle_is_laid_out),
+        cmocka_unit_test(random_nests_of_modules_are_laid_out),
         cmocka_unit_test(stale_links_give_way_to_ports),
         cmocka_unit_test(every_corpus_blueprint_survives),
         cmocka_unit_test(the_2015_string_becomes_buildable),

@@ -158,6 +158,7 @@ static void instantiate(cmb_nl_parser *p, cmb_nl_call *call, cmb_nl_place module
 {
     cmb_nl_scope outer = p->scope;
     size_t bindings = p->bindings.count, shared = p->shared_bindings;
+    size_t first_unit = p->circuit->units.count, first_instance = p->unplaced_instances.count;
     char *prefix = cmb_format("%s.", name);
 
     if (!outer.prefix[0])
@@ -167,6 +168,15 @@ static void instantiate(cmb_nl_parser *p, cmb_nl_call *call, cmb_nl_place module
         cmb_nl_build_blueprint(p, call, module.file->blueprint);
     else
         expand(p, call, module);
+    const char *path = NULL;
+
+    for (size_t i = first_unit; i < p->circuit->units.count; i++) {
+        cmb_unit *unit = &p->circuit->units.items[i];
+
+        if (!unit->name && !unit->instance)
+            unit->instance = path = path ? path : cmb_circuit_string(p->circuit, prefix);
+    }
+    cmb_nl_spread_instances(p, first_unit, first_instance);
     p->scope = outer;
     cmb_nl_unbind(p, bindings);
     p->shared_bindings = shared;
@@ -179,6 +189,8 @@ bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
     cmb_nl_call call = {.module = p->at.token->text, .place = p->at};
     uint32_t module = cmb_index_find(&p->module_names, call.module, strlen(call.module));
     cmb_nl_scope inner = p->scope;
+    size_t first_unit = p->circuit->units.count;
+    bool is_placed = false;
 
     if (p->at.token->kind != CMB_TOKEN_WORD || module == CMB_NONE)
         return false;
@@ -188,6 +200,7 @@ bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
         cmb_nl_expect(p, ")");
     }
     while (!p->failed && p->at.token->kind < CMB_TOKEN_LINE_END) {
+        is_placed |= cmb_nl_sees(p, "at");
         if (cmb_nl_accept(p, "in"))
             read_arguments(p, &call.inputs, true);
         else if (cmb_nl_accept(p, "out"))
@@ -202,6 +215,8 @@ bool cmb_nl_instance(cmb_nl_parser *p, const cmb_token *label, const char *name)
     name = name ? name : cmb_nl_in_scope(p, call.module);
     if (cmb_nl_name_unit(p, label, name, CMB_NONE))
         instantiate(p, &call, p->modules.items[module], name, inner);
+    if (!is_placed)
+        CMB_PUSH(p->unplaced_instances, (cmb_nl_units){first_unit, p->circuit->units.count});
     free(call.parameters.items);
     free(call.inputs.items);
     free(call.outputs.items);

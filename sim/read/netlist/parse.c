@@ -29,6 +29,7 @@ static void free_parser(cmb_nl_parser *p)
     free(p->units.items);
     free(p->modules.items);
     free(p->links.items);
+    free(p->unplaced_instances.items);
     free(p->files.items);
     cmb_arena_free(&p->arena);
 }
@@ -65,6 +66,7 @@ cmb_circuit *cmb_nl_parse(const cmb_source *source, cmb_includes includes, cmb_p
     if (p.error_count == 0)
         cmb_nl_check_states(&p, source->name);
     if (p.error_count == 0) {
+        cmb_nl_spread_instances(&p, 0, 0);
         cmb_nl_finish_units(&p);
         cmb_cell_finish(circuit);
     } else {

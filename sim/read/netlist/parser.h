@@ -53,6 +53,11 @@ typedef struct cmb_nl_unit_line {
 
 typedef CMB_LIST(cmb_nl_unit_line) cmb_nl_unit_lines;
 
+/* A run of the circuit's units. */
+typedef struct cmb_nl_units {
+    size_t first, end;
+} cmb_nl_units;
+
 typedef struct cmb_nl_parser {
     cmb_circuit *circuit;
     cmb_diags *diags;
@@ -69,11 +74,12 @@ typedef struct cmb_nl_parser {
     bool has_main_block;
 
     cmb_index built_names, wire_names, unit_names, module_names, binding_names, ids;
-    CMB_LIST(uint32_t) latest_bindings; /* by name */
-    CMB_LIST(cmb_port) wires;           /* by name: a module's port is another name for a wire */
-    CMB_LIST(uint32_t) units;           /* by name; CMB_NONE for a module instance */
-    CMB_LIST(cmb_nl_place) modules;     /* by name */
-    CMB_LIST(cmb_link) links;           /* with entity numbers, until all units are known */
+    CMB_LIST(uint32_t) latest_bindings;        /* by name */
+    CMB_LIST(cmb_port) wires;                  /* by name: a module's port is another name for a wire */
+    CMB_LIST(uint32_t) units;                  /* by name; CMB_NONE for a module instance */
+    CMB_LIST(cmb_nl_place) modules;            /* by name */
+    CMB_LIST(cmb_link) links;                  /* with entity numbers, until all units are known */
+    CMB_LIST(cmb_nl_units) unplaced_instances; /* those without `at`, until what holds them is complete */
     CMB_LIST(cmb_nl_file *) files;
     cmb_nl_unit_lines *unit_lines; /* or NULL */
     cmb_arena arena;
@@ -166,6 +172,10 @@ cmb_point cmb_nl_position(cmb_nl_parser *p);
 void cmb_nl_link_statement(cmb_nl_parser *p);
 /* Numbers the units that have no id, and resolves the links. */
 void cmb_nl_finish_units(cmb_nl_parser *p);
+
+/* spread.c */
+/* Moves aside those unplaced instances, from that one on, that land on units from `first_unit` on. */
+void cmb_nl_spread_instances(cmb_nl_parser *p, size_t first_unit, size_t first_instance);
 
 /* module.c */
 void cmb_nl_module_statement(cmb_nl_parser *p);

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "circuit/board.h"
 #include "read/netlist/writer.h"
 
 /* Where a unit's parts start, if what is before them is short enough. */
@@ -128,7 +129,30 @@ static void put_label(cmb_nl_writer *w, const char *indent, const cmb_unit *unit
     }
 }
 
-static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
+/* Whether `other` is the unit again, so many tiles away, and neither has anything of its own to say. */
+static bool is_repeat(const cmb_unit *unit, const cmb_unit *other, size_t column, size_t row)
+{
+    return unit->settings->kind == CMB_LAMP && other->settings == unit->settings && unit->placed &&
+           other->placed && other->position.x == unit->position.x + (double)column &&
+           other->position.y == unit->position.y + (double)row && cmb_port_equal(unit->in[0], other->in[0]) &&
+           cmb_port_equal(unit->in[1], other->in[1]) && cmb_spot_equal(unit->cell, other->cell) &&
+           strcmp(unit->prototype, other->prototype) == 0 && unit->quality == other->quality &&
+           unit->direction == other->direction && !other->name && !other->description && !other->extra;
+}
+
+/* The columns and rows of the block of lamps that starts with this unit, of the `count` that are left. */
+static cmb_rect find_block(const cmb_unit *unit, size_t count)
+{
+    size_t columns = 0, end = 0;
+
+    while (columns < count && is_repeat(unit, unit + columns, columns, 0))
+        columns++;
+    while (columns && end < count && is_repeat(unit, unit + end, end % columns, end / columns))
+        end++;
+    return columns ? (cmb_rect){0, 0, (int64_t)columns, (int64_t)(end / columns)} : (cmb_rect){0, 0, 1, 1};
+}
+
+static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, cmb_rect block, bool with_id)
 {
     cmb_kind kind = unit->settings->kind;
 
@@ -143,6 +167,8 @@ static void put_unit(cmb_nl_writer *w, const cmb_unit *unit, bool with_id)
     if (with_id)
         cmb_text_printf(w->out, " id %" PRIu32, unit->id);
     put_place(w, unit);
+    if (block.width * block.height > 1)
+        cmb_text_printf(w->out, " block %" PRId64 " x %" PRId64, block.width, block.height);
     put_spot(w, unit->cell);
     if (kind != CMB_OTHER && kind != CMB_MACHINE && strcmp(unit->prototype, cmb_kind_prototype(kind)) != 0)
         put_string_attribute(w, " as ", unit->prototype, "");
@@ -288,8 +314,12 @@ void cmb_netlist_write(cmb_text *out, const cmb_circuit *circuit)
      */
     while (view.units.count && view.units.items[view.units.count - 1].imagined)
         view.units.count--;
-    CMB_EACH (const cmb_unit, unit, view.units)
-        put_unit(&w, unit, with_ids);
+    for (size_t i = 0; i < view.units.count;) {
+        cmb_rect block = find_block(&view.units.items[i], with_ids ? 0 : view.units.count - i);
+
+        put_unit(&w, &view.units.items[i], block, with_ids);
+        i += (size_t)(block.width * block.height);
+    }
     if (cmb_circuit_is_cell(circuit))
         put_cell(&w);
     CMB_EACH (const cmb_stop, stop, circuit->stops)
