@@ -4,8 +4,6 @@
 
 #include "base/limits.h"
 
-enum { CHUNK_LEVEL = 6 };
-
 static int64_t half_side(uint32_t level)
 {
     return (int64_t)1 << (level - 1);
@@ -50,10 +48,21 @@ static size_t corner_offset(uint32_t level, size_t corner, size_t stride)
     return (corner / 2 * stride + corner % 2) * (size_t)half_side(level);
 }
 
+static bool is_empty_four(const uint8_t *cells, size_t stride)
+{
+    uint32_t rows[4];
+
+    for (size_t row = 0; row < 4; row++)
+        memcpy(&rows[row], cells + row * stride, sizeof *rows);
+    return !(rows[0] | rows[1] | rows[2] | rows[3]);
+}
+
 uint32_t cmb_quadtree_square(cmb_quadtree *tree, uint32_t level, const uint8_t *cells, size_t stride)
 {
     uint32_t parts[4];
 
+    if (level == 2 && is_empty_four(cells, stride))
+        return 0;
     for (size_t corner = 0; corner < 4; corner++) {
         const uint8_t *first = cells + corner_offset(level, corner, stride);
 
@@ -78,19 +87,13 @@ void cmb_quadtree_paint(const cmb_quadtree *tree, uint32_t node, uint8_t *cells,
     }
 }
 
-/* The node of a chunk, and its place from the corner of the root. */
-typedef struct placed_node {
-    int64_t x, y;
-    uint32_t node;
-} placed_node;
-
 /* Moves the nodes whose coordinate lacks the bit to the front, and counts them. */
-static size_t partition(placed_node *nodes, size_t count, bool by_row, int64_t bit)
+static size_t partition(cmb_chunk_node *nodes, size_t count, bool by_row, int64_t bit)
 {
     size_t front = 0;
 
     for (size_t i = 0; i < count; i++) {
-        placed_node node = nodes[i];
+        cmb_chunk_node node = nodes[i];
 
         if (!((by_row ? node.y : node.x) & bit)) {
             nodes[i] = nodes[front];
@@ -100,9 +103,9 @@ static size_t partition(placed_node *nodes, size_t count, bool by_row, int64_t b
     return front;
 }
 
-static uint32_t join_chunks(cmb_quadtree *tree, uint32_t level, placed_node *nodes, size_t count)
+static uint32_t join_chunks(cmb_quadtree *tree, uint32_t level, cmb_chunk_node *nodes, size_t count)
 {
-    if (count == 0 || level == CHUNK_LEVEL)
+    if (count == 0 || level == CMB_CHUNK_LEVEL)
         return count ? nodes->node : 0;
     int64_t half = half_side(level);
     size_t north = partition(nodes, count, true, half);
@@ -115,30 +118,35 @@ static uint32_t join_chunks(cmb_quadtree *tree, uint32_t level, placed_node *nod
     return cmb_quadtree_join(tree, level, parts);
 }
 
+void cmb_quadtree_gather(cmb_quadtree *tree, cmb_chunk_node *chunks, size_t count)
+{
+    uint32_t level = CMB_CHUNK_LEVEL + 1;
+
+    for (size_t i = 0; i < count; i++) {
+        while (CMB_MIN(chunks[i].x, chunks[i].y) < -half_side(level) ||
+               CMB_MAX(chunks[i].x, chunks[i].y) >= half_side(level))
+            level++;
+    }
+    tree->x = tree->y = -half_side(level);
+    for (size_t i = 0; i < count; i++)
+        chunks[i] = (cmb_chunk_node){chunks[i].x - tree->x, chunks[i].y - tree->y, chunks[i].node};
+    tree->root = join_chunks(tree, level, chunks, count);
+}
+
 void cmb_quadtree_from_board(cmb_quadtree *tree, const cmb_board *board, int64_t x, int64_t y)
 {
     cmb_board centered = {0};
-    uint32_t level = CHUNK_LEVEL + 1;
+    CMB_LIST(cmb_chunk_node) chunks = {0};
 
     cmb_board_paste(&centered, board, -x, -y);
-    CMB_EACH (const cmb_chunk, chunk, centered.chunks) {
-        while (CMB_MIN(chunk->x, chunk->y) < -half_side(level) ||
-               CMB_MAX(chunk->x, chunk->y) >= half_side(level))
-            level++;
-    }
-    placed_node *nodes = cmb_alloc(centered.chunks.count, sizeof *nodes);
-    int64_t half = half_side(level);
-
-    for (size_t i = 0; i < centered.chunks.count; i++) {
-        const cmb_chunk *chunk = &centered.chunks.items[i];
-
-        nodes[i] = (placed_node){chunk->x + half, chunk->y + half,
-                                 cmb_quadtree_square(tree, CHUNK_LEVEL, chunk->cells, CMB_CHUNK)};
-    }
-    tree->root = join_chunks(tree, level, nodes, centered.chunks.count);
-    tree->x = x - half;
-    tree->y = y - half;
-    free(nodes);
+    CMB_EACH (const cmb_chunk, chunk, centered.chunks)
+        CMB_PUSH(chunks,
+                 (cmb_chunk_node){chunk->x, chunk->y,
+                                  cmb_quadtree_square(tree, CMB_CHUNK_LEVEL, chunk->cells, CMB_CHUNK)});
+    cmb_quadtree_gather(tree, chunks.items, chunks.count);
+    tree->x += x;
+    tree->y += y;
+    free(chunks.items);
     cmb_board_free(&centered);
 }
 
@@ -150,8 +158,8 @@ double cmb_quadtree_count_chunks(const cmb_quadtree *tree)
     for (uint32_t node = 1; node <= tree->root; node++) {
         const cmb_quad *quad = cmb_quadtree_node(tree, node);
 
-        chunks[node] = quad->level <= CHUNK_LEVEL;
-        for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
+        chunks[node] = quad->level <= CMB_CHUNK_LEVEL;
+        for (int corner = 0; corner < 4 && quad->level > CMB_CHUNK_LEVEL; corner++)
             chunks[node] += chunks[quad->parts[corner]];
     }
     double count = chunks[tree->root];
@@ -168,9 +176,9 @@ static void list_chunks(const cmb_quadtree *tree, uint32_t node, int64_t x, int6
     cmb_rect used = {x + quad->bounds.x, y + quad->bounds.y, quad->bounds.width, quad->bounds.height};
     int64_t half = half_side(quad->level);
 
-    for (int corner = 0; corner < 4 && quad->level > CHUNK_LEVEL; corner++)
+    for (int corner = 0; corner < 4 && quad->level > CMB_CHUNK_LEVEL; corner++)
         list_chunks(tree, quad->parts[corner], x + corner % 2 * half, y + corner / 2 * half, chunks);
-    for (cmb_rect part = {0}; quad->level <= CHUNK_LEVEL && cmb_rect_next_part(used, &part);)
+    for (cmb_rect part = {0}; quad->level <= CMB_CHUNK_LEVEL && cmb_rect_next_part(used, &part);)
         CMB_PUSH(*chunks, part);
 }
 
@@ -218,7 +226,7 @@ static void expand(const cmb_quadtree *tree, uint32_t node, int64_t x, int64_t y
     const cmb_quad *quad = cmb_quadtree_node(tree, node);
     int64_t half = half_side(quad->level);
 
-    if (quad->level > CHUNK_LEVEL) {
+    if (quad->level > CMB_CHUNK_LEVEL) {
         for (int corner = 0; corner < 4; corner++)
             expand(tree, quad->parts[corner], x + corner % 2 * half, y + corner / 2 * half, board);
         return;

@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "circuit/board.h"
 
-enum { CMB_QUADTREE_MAX_LEVEL = 60 };
+enum { CMB_QUADTREE_MAX_LEVEL = 60, CMB_CHUNK_LEVEL = 6 };
 
 /* A square of side 2^level. */
 typedef struct cmb_quad {
@@ -32,6 +32,14 @@ uint32_t cmb_quadtree_square(cmb_quadtree *tree, uint32_t level, const uint8_t *
 /* Writes a node's cells that are not 0. */
 void cmb_quadtree_paint(const cmb_quadtree *tree, uint32_t node, uint8_t *cells, size_t stride);
 
+/* The node of a chunk, and that chunk's top-left cell. */
+typedef struct cmb_chunk_node {
+    int64_t x, y;
+    uint32_t node;
+} cmb_chunk_node;
+
+/* Gives the tree a root that is centred on (0, 0) and has those chunks, which it uses up. */
+void cmb_quadtree_gather(cmb_quadtree *tree, cmb_chunk_node *chunks, size_t count);
 /* Fills an empty tree, whose root gets (x, y) as the top-left cell of its south-east quarter. */
 void cmb_quadtree_from_board(cmb_quadtree *tree, const cmb_board *board, int64_t x, int64_t y);
 /* Fills an empty board. False if that would take more than CMB_LIMIT_PATTERN_CHUNKS. */

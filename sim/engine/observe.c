@@ -68,6 +68,13 @@ int32_t *cmb_planes_find(const cmb_planes *planes, cmb_signal signal, size_t siz
     return NULL;
 }
 
+int32_t *cmb_planes_entry(cmb_planes *planes, cmb_signal signal, size_t size)
+{
+    int32_t *plane = cmb_planes_find(planes, signal, size);
+
+    return plane ? plane : cmb_planes_add(planes, signal, size);
+}
+
 void cmb_planes_get(const cmb_planes *planes, size_t size, size_t tile, cmb_set *out)
 {
     out->count = 0;

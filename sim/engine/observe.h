@@ -41,6 +41,8 @@ void cmb_observe_regions(cmb_engine *engine, cmb_rects *regions);
 int32_t *cmb_planes_add(cmb_planes *planes, cmb_signal signal, size_t size);
 /* NULL if the signal has no plane. */
 int32_t *cmb_planes_find(const cmb_planes *planes, cmb_signal signal, size_t size);
+/* Finds it, or else adds it. */
+int32_t *cmb_planes_entry(cmb_planes *planes, cmb_signal signal, size_t size);
 /* Replaces `out` with what the planes give one tile. */
 void cmb_planes_get(const cmb_planes *planes, size_t size, size_t tile, cmb_set *out);
 void cmb_planes_free(cmb_planes *planes);

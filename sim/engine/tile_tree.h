@@ -13,6 +13,10 @@ struct cmb_tile_tree {
 /* Leaves it without kinds. */
 void cmb_tile_tree_init(cmb_tile_tree *tiles, size_t unit_count);
 void cmb_tile_tree_free(cmb_tile_tree *tiles);
+/* The state of any engine's open board. `twins` says of each unit whether its output is sure to be that of
+ * the one before. An interruption leaves it unfinished. */
+void cmb_engine_read_tree(cmb_engine *engine, const bool *twins, cmb_tile_tree *tiles,
+                          const cmb_engine_options *options);
 /* Gives a new engine that state. One that keeps no tree gets it chunk by chunk, unless that would take
  * more than the options' memory, in which case the result is false. An interruption leaves it unfinished. */
 bool cmb_engine_write_tree(cmb_engine *engine, const cmb_tile_tree *tiles, const cmb_engine_options *options);

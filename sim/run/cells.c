@@ -111,13 +111,7 @@ bool cmb_sim_load(cmb_sim *sim, const cmb_board *board, cmb_diags *diags)
     cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_LOAD, .board = board});
     count_from(sim, board->background);
     sim->stopped = NULL;
-    bool is_new = sim->tick == 0 && sim->revision == 0;
-
-    if (!cmb_sim_reload(sim, board, diags))
-        return false;
-    if (is_new)
-        cmb_race_keep_cells(sim, board);
-    return true;
+    return cmb_sim_reload(sim, board, diags);
 }
 
 /* A tree that shares few of its squares is loaded sooner as chunks. */

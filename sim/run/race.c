@@ -7,13 +7,13 @@
 #include "run/sim.h"
 
 /* Measured amounts of work. */
-#define LEAST_STAKE 2e6         /* about what the lattice engine spends on making its kernel quick */
-#define LOADING_A_CHUNK 6e4     /* into hashlife */
-#define LOADING_A_LIVE_CELL 1e3 /* likewise */
-#define HEAD_START 1e8          /* added to the work done, so that a far run has a fair stake at once */
-#define USUAL_CHUNK_TICK 4e2    /* until the lattice engine has run */
+#define LEAST_STAKE 2e6      /* about what the lattice engine spends on making its kernel quick */
+#define HEAD_START 1e8       /* added to the work done, so that a far run has a fair stake at once */
+#define USUAL_CHUNK_TICK 5e1 /* until the lattice engine has run */
 
 enum {
+    /* Copying a tile into hashlife is so many times quicker than copying it out. */
+    INTO_HASHLIFE = 4,
     /* A trial is due again once the lattice engine's work, or the stake, has grown so many times. */
     GROWTH_BETWEEN_TRIALS = 2,
     /* A first run of this many ticks gets a trial, however small its board is. */
@@ -25,25 +25,11 @@ static bool is_racing(const cmb_sim *sim)
     return !sim->required_engine && sim->world.grid.edge == CMB_EDGE_OPEN;
 }
 
-void cmb_race_keep_cells(cmb_sim *sim, const cmb_board *cells)
-{
-    if (!is_racing(sim))
-        return;
-    cmb_board_copy(&sim->race.first_cells, cells);
-    sim->race.revision = sim->revision;
-}
-
-static void drop_hashlife(cmb_race *race)
+void cmb_race_free(cmb_race *race)
 {
     if (race->hashlife)
         race->hashlife->type->destroy(race->hashlife);
     race->hashlife = NULL;
-}
-
-void cmb_race_free(cmb_race *race)
-{
-    drop_hashlife(race);
-    cmb_board_free(&race->first_cells);
 }
 
 static double copying_work(cmb_sim *sim)
@@ -55,50 +41,25 @@ static double copying_work(cmb_sim *sim)
     CMB_EACH (const cmb_rect, region, regions)
         tiles += (double)(region->width * region->height);
     free(regions.items);
-    return cmb_copying_work(&sim->world, tiles);
+    return cmb_copying_work(&sim->world, tiles) / INTO_HASHLIFE;
 }
 
-static double loading_work(const cmb_board *cells)
-{
-    return (double)cells->chunks.count * LOADING_A_CHUNK +
-           (double)cmb_board_population(cells) * LOADING_A_LIVE_CELL;
-}
-
-static bool load_first_cells(cmb_sim *sim, cmb_engine *hashlife)
-{
-    cmb_run run = {.until = sim->world.circuit->cell.settle, .ignore_stops = true};
-
-    sim->world.held = &sim->race.first_cells;
-    hashlife->type->held_changed(hashlife);
-    bool settled = hashlife->type->run(hashlife, &run, NULL) == CMB_RAN;
-
-    sim->world.held = NULL;
-    hashlife->type->held_changed(hashlife);
-    return settled;
-}
-
-/* Gives hashlife a state for at most half of the stake, and takes that from it. The present state is best,
- * since it spares hashlife whatever chaos has passed. */
+/* Gives hashlife the present state for at most half of the stake, and takes that from it. If it would cost
+ * more, hashlife goes on from its last trial. */
 static bool enter(cmb_sim *sim, int64_t tick, double *stake)
 {
     cmb_race *race = &sim->race;
-    bool has_cells = race->first_cells.chunks.count > 0;
-    double work = has_cells && tick == 0 ? INFINITY : copying_work(sim);
-    bool copies = work <= *stake / 2;
+    double work = copying_work(sim);
 
-    if (!copies && race->hashlife)
-        return true;
-    work = copies || !has_cells ? work : loading_work(&race->first_cells);
     if (work > *stake / 2)
-        return false;
+        return race->hashlife != NULL;
     *stake -= work;
     race->staked += work;
-    race->hashlife_tick = copies ? tick : 0;
+    race->hashlife_tick = tick;
     if (!race->hashlife)
         race->hashlife = cmb_hashlife_engine.create(&sim->world, &sim->options, NULL);
-    if (race->hashlife && !(copies ? cmb_state_copy(race->hashlife, sim->engine, &sim->options, NULL)
-                                   : load_first_cells(sim, race->hashlife)))
-        drop_hashlife(race);
+    if (race->hashlife && !cmb_state_copy(race->hashlife, sim->engine, &sim->options, NULL))
+        cmb_race_free(race);
     return race->hashlife != NULL;
 }
 
@@ -164,7 +125,7 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     race->work += run->work;
     race->tick_work = run->work / (double)CMB_MAX(run->tick - start, 1);
     if (outcome != CMB_RAN || run->tick == run->until)
-        drop_hashlife(race);
+        cmb_race_free(race);
     return outcome;
 }
 

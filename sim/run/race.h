@@ -19,14 +19,9 @@ typedef struct cmb_race {
     /* Between the trials of one run, hashlife keeps what it has learnt, and the state of an earlier tick. */
     cmb_engine *hashlife;
     int64_t hashlife_tick;
-    /* The cells with which the simulation began, until anything is edited. Loading them again is far
-     * quicker than copying every output. */
-    cmb_board first_cells;
-    uint64_t revision; /* the simulation's, to which both belong */
+    uint64_t revision; /* the simulation's, to which that belongs */
 } cmb_race;
 
-/* Call this once a new simulation has been loaded with these cells. */
-void cmb_race_keep_cells(struct cmb_sim *sim, const cmb_board *cells);
 void cmb_race_free(cmb_race *race);
 /* Does what the engine's run() does, except that it may end early, and on another engine. */
 cmb_outcome cmb_race_run(struct cmb_sim *sim, cmb_run *run, cmb_diags *diags);

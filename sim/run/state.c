@@ -328,6 +328,16 @@ bool cmb_state_is_tree(const cmb_state *state)
            memcmp(state->bytes.items, tree_mark, sizeof tree_mark) == 0;
 }
 
+static bool check_arrival(const cmb_engine *engine, bool fits, const cmb_engine_options *options,
+                          cmb_diags *diags)
+{
+    if (cmb_engine_interrupted(options))
+        return cmb_fail(diags, "interrupted while the board moved to the %s engine", engine->type->name);
+    return (fits && !cmb_engine_is_overfull(engine)) ||
+           cmb_fail(diags, "this board is too large for the %s engine, which keeps every tile in use",
+                    engine->type->name);
+}
+
 static bool restore_state(const cmb_state *state, cmb_engine *engine, const cmb_engine_options *options,
                           cmb_diags *diags)
 {
@@ -349,11 +359,8 @@ static bool restore_state(const cmb_state *state, cmb_engine *engine, const cmb_
         restore_areas(&reader, state, engine, options, last_use);
     }
     free(last_use);
-    if (cmb_engine_interrupted(options))
-        return cmb_fail(diags, "interrupted while the board moved to the %s engine", engine->type->name);
-    if (!fits || cmb_engine_is_overfull(engine))
-        return cmb_fail(diags, "this board is too large for the %s engine, which keeps every tile in use",
-                        engine->type->name);
+    if (!check_arrival(engine, fits, options, diags))
+        return false;
     return !reader.failed || cmb_fail(diags, "the saved state does not fit the circuit");
 }
 
@@ -362,10 +369,25 @@ bool cmb_state_restore(const cmb_state *state, cmb_engine *engine, size_t memory
     return restore_state(state, engine, &(cmb_engine_options){.memory = memory}, diags);
 }
 
+static bool copy_tree(cmb_engine *to, cmb_engine *from, const cmb_engine_options *options, cmb_diags *diags)
+{
+    bool *twins = find_twins(from->world);
+    cmb_tile_tree tiles;
+
+    cmb_engine_read_tree(from, twins, &tiles, options);
+    bool fits = cmb_engine_interrupted(options) || cmb_engine_write_tree(to, &tiles, options);
+
+    cmb_tile_tree_free(&tiles);
+    free(twins);
+    return check_arrival(to, fits, options, diags);
+}
+
 bool cmb_state_copy(cmb_engine *to, cmb_engine *from, const cmb_engine_options *options, cmb_diags *diags)
 {
     cmb_state state;
 
+    if (from->world->grid.edge == CMB_EDGE_OPEN && (to->type->write_tree || from->type->read_tree))
+        return copy_tree(to, from, options, diags);
     capture_state(&state, from, options);
     bool copied = restore_state(&state, to, options, diags);
 

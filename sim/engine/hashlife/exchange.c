@@ -58,6 +58,9 @@ typedef struct export
     uint32_t *copies; /* by node: 1 + its number in the tree */
     cmb_tile background;
     uint32_t shift; /* a tile is a node of this level in the tree, or at 0 a leaf */
+    const cmb_packs *packs;
+    uint8_t states[CMB_TILE_CODES]; /* against the background */
+    cmb_tuples exported;            /* packs, with 1 + their numbers in the tree attached */
     cmb_index kinds;
     CMB_LIST(cmb_tile) examples; /* a tile of each kind */
 }
@@ -92,7 +95,9 @@ static uint32_t leaf_differs(export *e, cmb_tile tile)
 
 static const uint8_t *states_of(const cmb_tiles *tiles, cmb_tile answer)
 {
-    return (const uint8_t *)tiles->states.keys.items[cmb_tile_get(tiles, answer, CMB_TILE_NOTE)].bytes;
+    return (const uint8_t *)tiles->states.keys
+        .items[cmb_tile_get(tiles, answer, CMB_TILE_NOTE) - CMB_FIRST_STATES]
+        .bytes;
 }
 
 static uint32_t leaf_state(export *e, cmb_tile tile)
@@ -106,6 +111,83 @@ static uint32_t leaf_state(export *e, cmb_tile tile)
     for (int i = 0; i < 1 << 2 * e->shift; i++)
         cells[i] = cmb_state_against(states[i], usual[i]);
     return cmb_quadtree_square(e->tree, e->shift, cells, (size_t)1 << e->shift);
+}
+
+static uint32_t leaf_pack(export *e, cmb_tile pack)
+{
+    uint32_t *known = cmb_tuple_attached(&e->exported, cmb_tuples_add(&e->exported, &pack, 1));
+    uint8_t cells[CMB_PACK_TILES];
+
+    if (!*known) {
+        cmb_pack_read(e->packs, pack, cells);
+        for (size_t i = 0; i < CMB_PACK_TILES; i++)
+            cells[i] = e->states[cells[i]];
+        *known = 1 + cmb_quadtree_square(e->tree, CMB_PACK_LEVEL, cells, CMB_PACK_SIDE);
+    }
+    return *known - 1;
+}
+
+static uint8_t state_of_code(const cmb_packs *packs, cmb_tile_code code, int fields)
+{
+    const cmb_cell *cell = &packs->tiles->world->circuit->cell;
+    int state = 0;
+
+    for (int i = 0; i < fields; i++) {
+        cmb_field field = cell->fields[i];
+        const cmb_channel *channel =
+            cmb_layout_find(&packs->layout, (cmb_channel_key){CMB_CHANNEL_WIRE, field.wire, field.signal});
+
+        state +=
+            channel ? CMB_MIN(cmb_code_value(channel, code), field.states - 1) * cmb_cell_weight(cell, i) : 0;
+    }
+    return (uint8_t)state;
+}
+
+static void export_packs(cmb_hashlife *hashlife, int fields, cmb_quadtree *cells)
+{
+    export e = {.nodes = &hashlife->nodes,
+                .tree = cells,
+                .leaf = leaf_pack,
+                .shift = CMB_PACK_LEVEL,
+                .packs = &hashlife->mover.packs};
+    cmb_tile_code usual[CMB_PACK_TILES];
+
+    cmb_pack_read(e.packs, hashlife->plane.background, usual);
+    for (int code = 0; code < CMB_TILE_CODES; code++)
+        e.states[code] = cmb_state_against(state_of_code(e.packs, (cmb_tile_code)code, fields),
+                                           state_of_code(e.packs, *usual, fields));
+    export_plane(&e, hashlife->plane);
+    cmb_tuples_free(&e.exported);
+}
+
+/* A packed plane has the fields at hand. */
+bool cmb_hashlife_read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
+                                  int32_t *values)
+{
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    const cmb_packs *packs = &hashlife->mover.packs;
+    const cmb_channel *channel =
+        cmb_layout_find(&packs->layout, (cmb_channel_key){CMB_CHANNEL_WIRE, wire, signal});
+    cmb_tile_code codes[CMB_PACK_TILES];
+    cmb_tile pack;
+
+    if (!hashlife->before.root || !channel)
+        return false;
+    for (int64_t top = area.y & -CMB_PACK_SIDE; top < area.y + area.height; top += CMB_PACK_SIDE) {
+        for (int64_t west = area.x & -CMB_PACK_SIDE; west < area.x + area.width; west += CMB_PACK_SIDE) {
+            cmb_rect part = cmb_rect_intersect(area, (cmb_rect){west, top, CMB_PACK_SIDE, CMB_PACK_SIDE});
+
+            cmb_plane_read(&hashlife->nodes, hashlife->plane,
+                           (cmb_rect){west / CMB_PACK_SIDE, top / CMB_PACK_SIDE, 1, 1}, &pack);
+            cmb_pack_read(packs, pack, codes);
+            for (int64_t y = part.y; y < part.y + part.height; y++) {
+                for (int64_t x = part.x; x < part.x + part.width; x++)
+                    values[(y - area.y) * area.width + x - area.x] =
+                        cmb_code_value(channel, codes[(y - top) * CMB_PACK_SIDE + x - west]);
+            }
+        }
+    }
+    return true;
 }
 
 static uint32_t leaf_kind(export *e, cmb_tile tile)
@@ -123,6 +205,7 @@ void cmb_hashlife_regions(cmb_engine *engine, cmb_rects *chunks)
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     cmb_quadtree tree = {0};
 
+    cmb_hashlife_unpack(hashlife);
     export_plane(&(export){.nodes = &hashlife->nodes, .tree = &tree, .leaf = leaf_differs}, hashlife->plane);
     cmb_quadtree_list_chunks(&tree, chunks);
     cmb_quadtree_free(&tree);
@@ -133,6 +216,7 @@ void cmb_hashlife_read_tree(cmb_engine *engine, cmb_tile_tree *tiles)
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     export e = {.nodes = &hashlife->nodes, .tree = &tiles->tree, .leaf = leaf_kind};
 
+    cmb_hashlife_unpack(hashlife);
     cmb_tile_tree_init(tiles, hashlife->nodes.tiles.unit_count);
     leaf_kind(&e, hashlife->plane.background);
     export_plane(&e, hashlife->plane);
@@ -147,14 +231,15 @@ void cmb_hashlife_read_cells(cmb_engine *engine, bool shown_only, cmb_quadtree *
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
 
+    if (hashlife->before.root) {
+        export_packs(hashlife, shown_only ? 1 : engine->world->circuit->cell.field_count, cells);
+        return;
+    }
     if (cmb_nodes_bytes(&hashlife->nodes) > CMB_MAX(hashlife->budget / 2, 2 * hashlife->kept))
         cmb_hashlife_collect(hashlife, NULL);
     cmb_plane plane = hashlife->plane;
 
-    hashlife->mover.budget = SIZE_MAX;
-    hashlife->mover.most_work = UINT64_MAX;
-    hashlife->mover.interrupt = NULL;
-    cmb_move(&hashlife->mover, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
+    cmb_hashlife_move(hashlife, &plane, shown_only ? CMB_QUERY_SHOWN : CMB_QUERY_STATE);
     export_plane(&(export){.nodes = &hashlife->nodes,
                            .tree = cells,
                            .leaf = leaf_state,
@@ -196,6 +281,9 @@ void cmb_hashlife_write_tree(cmb_engine *engine, const cmb_tile_tree *from)
     uint32_t *sets = cmb_alloc(from->kind_count * units, sizeof *sets);
     cmb_tile *kinds = cmb_alloc(from->kind_count, sizeof *kinds);
 
+    if (hashlife->before.root)
+        hashlife->before = cmb_plane_uniform(&hashlife->nodes, hashlife->before.background);
+    cmb_hashlife_unpack(hashlife);
     for (uint32_t unit = 0; unit < from->unit_count; unit++)
         cmb_hashlife_add_sets(hashlife, &from->outputs[unit], from->kind_count, sets + unit, units);
     for (size_t kind = 0; kind < from->kind_count; kind++) {

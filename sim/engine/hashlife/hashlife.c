@@ -10,6 +10,7 @@
 
 static const cmb_tile *read_area(cmb_hashlife *hashlife, cmb_rect area)
 {
+    cmb_hashlife_unpack(hashlife);
     if (memcmp(&hashlife->seen_plane, &hashlife->plane, sizeof hashlife->plane) != 0 ||
         memcmp(&hashlife->seen_area, &area, sizeof area) != 0) {
         CMB_RESERVE(hashlife->seen, (size_t)(area.width * area.height));
@@ -109,6 +110,8 @@ static cmb_tile replace_output(cmb_tiles *tiles, cmb_tile tile, void *context)
 static void set_background(cmb_engine *engine, uint32_t unit, const cmb_set *value)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+
+    cmb_hashlife_unpack(hashlife);
     replacement r = {unit, cmb_tile_output(&hashlife->nodes.tiles, hashlife->plane.background, unit),
                      cmb_tiles_add_set(&hashlife->nodes.tiles, value)};
 
@@ -192,6 +195,7 @@ void cmb_hashlife_refresh_settings(cmb_engine *engine)
     cmb_grid grid = engine->world->grid;
     uint32_t plain = cmb_tiles_plain_variant(&hashlife->nodes.tiles, held ? held->background : 0);
 
+    cmb_hashlife_unpack(hashlife);
     hashlife->plane = cmb_plane_map(&hashlife->nodes, hashlife->plane, give_variant, &plain);
     if (held)
         hold_board(hashlife, held);
@@ -209,6 +213,22 @@ static cmb_tile start_afresh(cmb_tiles *tiles, cmb_tile tile, void *context)
     return cmb_tile_initial(tiles, cmb_tile_get(tiles, tile, CMB_TILE_VARIANT));
 }
 
+static void destroy(cmb_engine *engine)
+{
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+
+    cmb_mover_free(&hashlife->mover);
+    cmb_nodes_free(&hashlife->nodes);
+    free(hashlife->seen.items);
+    free(hashlife);
+}
+
+/* It may have a loaded kernel, and a compiler at work. */
+static void release(void *engine)
+{
+    destroy(engine);
+}
+
 static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
 {
     if (!cmb_engine_check_uniform(world, diags))
@@ -222,7 +242,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
     /* The rest is for tables in the act of growing, and for reading the result. */
     hashlife->budget = (size_t)CMB_MIN(hashlife->memory / 4 * 3, MOST_BUDGET);
     cmb_nodes_init(nodes, world);
-    cmb_mover_init(&hashlife->mover, nodes);
+    cmb_mover_init(&hashlife->mover, nodes, options);
     hashlife->plane =
         cmb_plane_uniform(nodes, cmb_tile_initial(&nodes->tiles, cmb_tiles_plain_variant(&nodes->tiles, 0)));
     if (world->grid.edge != CMB_EDGE_OPEN)
@@ -230,17 +250,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
             cmb_plane_crop(nodes, hashlife->plane, world->grid, cmb_tile_initial(&nodes->tiles, CMB_WALL));
     cmb_hashlife_refresh_settings(&hashlife->base);
     hashlife->plane = cmb_plane_map(nodes, hashlife->plane, start_afresh, NULL);
-    return &hashlife->base;
-}
-
-static void destroy(cmb_engine *engine)
-{
-    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
-
-    cmb_mover_free(&hashlife->mover);
-    cmb_nodes_free(&hashlife->nodes);
-    free(hashlife->seen.items);
-    free(hashlife);
+    return cmb_hold(&hashlife->base, release);
 }
 
 const cmb_engine_type cmb_hashlife_engine = {
@@ -255,6 +265,7 @@ const cmb_engine_type cmb_hashlife_engine = {
     .held_changed = cmb_hashlife_refresh_settings,
     .read_planes = read_planes,
     .write_planes = write_planes,
+    .read_wire_plane = cmb_hashlife_read_wire_plane,
     .regions = cmb_hashlife_regions,
     .set_background = set_background,
     .read_tree = cmb_hashlife_read_tree,

@@ -4,18 +4,24 @@
 
 /* Looking up this many tiles takes about as long as making a node. */
 enum { TILES_A_NODE = 4 };
+/* So does this many of a kernel's instructions, each on a sheet of packs. */
+enum { INSTRUCTIONS_A_NODE = 250 };
 
-void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes)
+enum { PACK_SHEET_LEVEL = 2 };
+
+void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes, const cmb_engine_options *options)
 {
     size_t reach = (size_t)nodes->tiles.cone.reach;
 
-    *mover = (cmb_mover){.nodes = nodes, .base_level = 2 + __builtin_ctzl(reach), .pitch = 6 * reach};
+    *mover = (cmb_mover){.nodes = nodes, .tile_level = 2 + __builtin_ctzl(reach), .pitch = 6 * reach};
+    cmb_packs_init(&mover->packs, &nodes->tiles, options);
     for (int i = 0; i < 2; i++)
         mover->sheets[i] = cmb_alloc(mover->pitch * mover->pitch, sizeof(cmb_tile));
 }
 
 void cmb_mover_free(cmb_mover *mover)
 {
+    cmb_packs_free(&mover->packs);
     free(mover->sheets[0]);
     free(mover->sheets[1]);
 }
@@ -70,8 +76,35 @@ static void stride_sheet(cmb_mover *mover, bool core_only)
     }
 }
 
+/* The sixteen squares two levels down, row by row. */
+static void split(const cmb_nodes *nodes, uint32_t node, uint32_t grid[16])
+{
+    for (size_t corner = 0; corner < 4; corner++) {
+        const uint32_t *parts = cmb_node_at(nodes, cmb_node_at(nodes, node)->parts[corner])->parts;
+        uint32_t *first = grid + corner / 2 * 8 + corner % 2 * 2;
+
+        memcpy(first, parts, 2 * sizeof *parts);
+        memcpy(first + 4, parts + 2, 2 * sizeof *parts);
+    }
+}
+
+static uint32_t move_packs(cmb_mover *mover, uint32_t node, int move)
+{
+    int passes = 1 << (move - CMB_MOVE_STRIDES + mover->packs.power);
+    cmb_tile sheet[16], centre[4];
+
+    split(mover->nodes, node, sheet);
+    if (!cmb_packs_move(&mover->packs, sheet, passes, centre))
+        longjmp(mover->escape, CMB_MOVE_UNSETTLED);
+    mover->nodes->work +=
+        2 + (size_t)passes * mover->packs.plan.program.instructions.count / INSTRUCTIONS_A_NODE;
+    return cmb_nodes_join_parts(mover->nodes, PACK_SHEET_LEVEL - 1, centre);
+}
+
 static uint32_t move_base(cmb_mover *mover, uint32_t node, int move)
 {
+    if (mover->packed)
+        return move_packs(mover, node, move);
     const cmb_tiles *tiles = &mover->nodes->tiles;
     size_t corner = (size_t)tiles->cone.reach * (mover->pitch + 1);
 
@@ -100,18 +133,6 @@ static void check_limits(cmb_mover *mover)
         longjmp(mover->escape, CMB_MOVE_OVERDUE);
     if (mover->interrupt && *mover->interrupt)
         longjmp(mover->escape, CMB_MOVE_INTERRUPTED);
-}
-
-/* The sixteen squares two levels down, row by row. */
-static void split(const cmb_nodes *nodes, uint32_t node, uint32_t grid[16])
-{
-    for (size_t corner = 0; corner < 4; corner++) {
-        const uint32_t *parts = cmb_node_at(nodes, cmb_node_at(nodes, node)->parts[corner])->parts;
-        uint32_t *first = grid + corner / 2 * 8 + corner % 2 * 2;
-
-        memcpy(first, parts, 2 * sizeof *parts);
-        memcpy(first + 4, parts + 2, 2 * sizeof *parts);
-    }
 }
 
 /* The square of four that starts at `first`, in rows of `pitch`. */
@@ -227,7 +248,7 @@ static cmb_plane move_plane(cmb_mover *mover, cmb_plane plane, int move)
     int own = cmb_plane_level(nodes, plane);
 
     /* Tile numbers change with a collection, so the margins cannot be filled once and for all. */
-    for (size_t at = 0; at < mover->pitch * mover->pitch; at++)
+    for (size_t at = 0; !mover->packed && at < mover->pitch * mover->pitch; at++)
         mover->sheets[0][at] = mover->sheets[1][at] = plane.background;
     if (grid.edge == CMB_EDGE_WRAP) {
         uint32_t copies = cmb_plane_repeat(nodes, plane, grid, CMB_MAX(own + 1, level_for(mover, move)));
@@ -242,6 +263,74 @@ static cmb_plane move_plane(cmb_mover *mover, cmb_plane plane, int move)
     return cmb_plane_trim(nodes, plane);
 }
 
+static uint32_t pack_square(cmb_mover *mover, uint32_t node)
+{
+    cmb_tile tiles[CMB_PACK_TILES];
+
+    cmb_square_read(mover->nodes, node, tiles, CMB_PACK_SIDE);
+    cmb_tile pack = cmb_pack_of(&mover->packs, tiles);
+
+    if (!pack)
+        longjmp(mover->escape, CMB_MOVE_UNSETTLED);
+    mover->nodes->work += CMB_PACK_SIDE;
+    return pack;
+}
+
+static uint32_t unpack_square(cmb_mover *mover, cmb_tile pack)
+{
+    cmb_tile_code codes[CMB_PACK_TILES];
+    cmb_tile tiles[CMB_PACK_TILES];
+
+    cmb_pack_read(&mover->packs, pack, codes);
+    for (size_t i = 0; i < CMB_PACK_TILES; i++) {
+        if (!mover->unpacked[codes[i]])
+            mover->unpacked[codes[i]] = cmb_packs_tile(&mover->packs, codes[i]);
+        tiles[i] = mover->unpacked[codes[i]];
+    }
+    return cmb_square_make(mover->nodes, CMB_PACK_LEVEL, tiles, CMB_PACK_SIDE);
+}
+
+static uint32_t reform_node(cmb_mover *mover, uint32_t node, int move)
+{
+    cmb_node whole = *cmb_node_at(mover->nodes, node);
+    bool packs = move == CMB_MOVE_PACK;
+    uint32_t result;
+
+    if (whole.recent && whole.recent_move == move)
+        return whole.recent;
+    check_limits(mover);
+    if (packs && whole.level == CMB_PACK_LEVEL) {
+        result = pack_square(mover, node);
+    } else {
+        for (uint32_t *part = whole.parts; part < whole.parts + 4; part++)
+            *part =
+                !packs && whole.level == 1 ? unpack_square(mover, *part) : reform_node(mover, *part, move);
+        result = cmb_nodes_join_parts(mover->nodes, whole.level + (packs ? -CMB_PACK_LEVEL : CMB_PACK_LEVEL),
+                                      whole.parts);
+    }
+    cmb_node_at(mover->nodes, node)->recent_move = (uint8_t)move;
+    return cmb_node_at(mover->nodes, node)->recent = result;
+}
+
+static cmb_plane reform_plane(cmb_mover *mover, cmb_plane plane, int move)
+{
+    cmb_nodes *nodes = mover->nodes;
+    uint32_t uniform[CMB_LEVELS];
+    cmb_tile_code codes[CMB_PACK_TILES];
+
+    if (move == CMB_MOVE_PACK) {
+        plane = cmb_plane_pad(nodes, plane, CMB_PACK_LEVEL + CMB_LOWEST_ROOT);
+        cmb_nodes_uniform(nodes, plane.background, CMB_PACK_LEVEL, uniform);
+        plane.background = pack_square(mover, uniform[CMB_PACK_LEVEL]);
+    } else {
+        memset(mover->unpacked, 0, sizeof mover->unpacked);
+        cmb_pack_read(&mover->packs, plane.background, codes);
+        plane.background = cmb_packs_tile(&mover->packs, codes[0]);
+    }
+    plane.root = reform_node(mover, plane.root, move);
+    return cmb_plane_trim(nodes, plane);
+}
+
 cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move)
 {
     switch (setjmp(mover->escape)) {
@@ -251,12 +340,14 @@ cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move)
     case CMB_MOVE_OVERDUE: return CMB_MOVE_OVERDUE;
     default: break;
     }
-    cmb_plane moved = move_plane(mover, *plane, move);
+    mover->packed = cmb_tile_is_pack(&mover->nodes->tiles, plane->background);
+    mover->base_level = mover->packed ? PACK_SHEET_LEVEL : mover->tile_level;
+    cmb_plane moved = (move >= CMB_MOVE_PACK ? reform_plane : move_plane)(mover, *plane, move);
 
-    if (cmb_plane_level(mover->nodes, moved) > CMB_HIGHEST_ROOT) {
+    if (cmb_plane_level(mover->nodes, moved) + cmb_plane_scale(mover->nodes, moved) > CMB_HIGHEST_ROOT) {
         const uint32_t *parts = cmb_node_at(mover->nodes, moved.root)->parts;
 
-        if (move != CMB_QUERY_STATE && move != CMB_QUERY_SHOWN)
+        if (mover->packed || (move != CMB_QUERY_STATE && move != CMB_QUERY_SHOWN))
             return CMB_MOVE_TOO_FAR;
         /* Wires driven past the last coordinates belong to no cell. */
         moved.root = cmb_nodes_middle(mover->nodes, CMB_HIGHEST_ROOT, parts[0], parts[1], parts[2], parts[3]);

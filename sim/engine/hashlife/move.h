@@ -8,8 +8,9 @@
 
 #include "engine/hashlife/plane.h"
 
-/* A move is a query (cone.h) put to every tile, or CMB_MOVE_STRIDES + n for 2^n strides. */
-enum { CMB_MOVE_STRIDES = CMB_QUERY_COUNT };
+/* A move is a query (cone.h) put to every tile, or what cmb_mover_jump() gives, or a change of form. Packing
+ * needs a plane whose other wires follow from its core, and unpacking gives the core alone. */
+enum { CMB_MOVE_STRIDES = CMB_QUERY_COUNT, CMB_MOVE_PACK = UINT8_MAX - 1, CMB_MOVE_UNPACK };
 
 typedef enum cmb_move_result {
     CMB_MOVED,
@@ -17,12 +18,16 @@ typedef enum cmb_move_result {
     CMB_MOVE_INTERRUPTED,
     CMB_MOVE_TOO_FAR,
     CMB_MOVE_OVERDUE,
-    CMB_MOVE_UNSETTLED, /* the tiles keep only their cores, and somewhere that is not enough */
+    CMB_MOVE_UNSETTLED, /* the tiles keep only their cores or are packed, and somewhere that is not enough */
 } cmb_move_result;
 
 typedef struct cmb_mover {
     cmb_nodes *nodes;
-    int base_level; /* of the squares that decide one stride, and are computed tile by tile */
+    cmb_packs packs;
+    int tile_level; /* of the squares that decide one stride, and are computed tile by tile */
+    bool packed;    /* the plane that is being moved */
+    int base_level; /* where its recursion ends */
+    cmb_tile unpacked[CMB_TILE_CODES]; /* or 0 */
     size_t pitch;
     cmb_tile *sheets[2]; /* such a square before and after a tick, with a margin */
 
@@ -34,15 +39,22 @@ typedef struct cmb_mover {
     jmp_buf escape;
 } cmb_mover;
 
-void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes);
+void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes, const cmb_engine_options *options);
 void cmb_mover_free(cmb_mover *mover);
 /* Changes the plane only if it gives CMB_MOVED. */
 cmb_move_result cmb_move(cmb_mover *mover, cmb_plane *plane, int move);
 
+/* The move of 2^power strides, or for a packed plane of as many passes. Those that are shorter than a sheet
+ * of packs allows have the numbers of the queries. */
+static inline int cmb_mover_jump(const cmb_mover *mover, bool packed, int power)
+{
+    return CMB_MOVE_STRIDES + power - (packed ? mover->packs.power : 0);
+}
+
 /* The greatest n for which a move of 2^n strides is allowed. */
 static inline int cmb_mover_longest(const cmb_mover *mover)
 {
-    return CMB_HIGHEST_ROOT - 1 - mover->base_level;
+    return CMB_HIGHEST_ROOT - 1 - mover->tile_level;
 }
 
 #endif

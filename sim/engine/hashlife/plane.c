@@ -285,9 +285,9 @@ uint32_t cmb_plane_repeat(cmb_nodes *nodes, cmb_plane plane, cmb_grid grid, int 
     return root;
 }
 
-static uint32_t count_changes(const cmb_nodes *nodes, cmb_tuples *counts, uint32_t a, uint32_t b)
+static uint32_t count_changes(const cmb_nodes *nodes, cmb_tuples *counts, int scale, uint32_t a, uint32_t b)
 {
-    if (a == b || (uint64_t)1 << cmb_node_at(nodes, a)->level <= CMB_CHUNK)
+    if (a == b || (uint64_t)1 << (cmb_node_at(nodes, a)->level + scale) <= CMB_CHUNK)
         return a != b;
     uint32_t pair = cmb_tuples_add(counts, (uint32_t[]){a, b}, 2);
     uint64_t count = *cmb_tuple_attached(counts, pair);
@@ -295,8 +295,8 @@ static uint32_t count_changes(const cmb_nodes *nodes, cmb_tuples *counts, uint32
     if (count)
         return (uint32_t)count;
     for (int i = 0; i < 4; i++)
-        count +=
-            count_changes(nodes, counts, cmb_node_at(nodes, a)->parts[i], cmb_node_at(nodes, b)->parts[i]);
+        count += count_changes(nodes, counts, scale, cmb_node_at(nodes, a)->parts[i],
+                               cmb_node_at(nodes, b)->parts[i]);
     return *cmb_tuple_attached(counts, pair) = (uint32_t)CMB_MIN(count, UINT32_MAX);
 }
 
@@ -307,7 +307,7 @@ uint32_t cmb_plane_count_changes(cmb_nodes *nodes, cmb_plane a, cmb_plane b)
 
     a = cmb_plane_pad(nodes, a, level);
     b = cmb_plane_pad(nodes, b, level);
-    uint32_t count = count_changes(nodes, &counts, a.root, b.root);
+    uint32_t count = count_changes(nodes, &counts, cmb_plane_scale(nodes, a), a.root, b.root);
 
     cmb_tuples_free(&counts);
     return count;

@@ -3,6 +3,7 @@
 #define CMB_HASHLIFE_PLANE_H
 
 #include "engine/hashlife/nodes.h"
+#include "engine/hashlife/packs.h"
 
 typedef cmb_tile cmb_tile_change(cmb_tiles *tiles, cmb_tile tile, void *context);
 
@@ -31,6 +32,12 @@ uint32_t cmb_plane_count_changes(cmb_nodes *nodes, cmb_plane a, cmb_plane b);
 static inline int cmb_plane_level(const cmb_nodes *nodes, cmb_plane plane)
 {
     return cmb_node_at(nodes, plane.root)->level;
+}
+
+/* The level of the squares that its tiles stand for. */
+static inline int cmb_plane_scale(const cmb_nodes *nodes, cmb_plane plane)
+{
+    return cmb_tile_is_pack(&nodes->tiles, plane.background) ? CMB_PACK_LEVEL : 0;
 }
 
 #endif

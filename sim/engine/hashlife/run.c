@@ -1,5 +1,6 @@
 /* A run as a series of moves. All ticks but the last keep only the outlets, and go in powers of two of
- * strides; the last works out every unit's output. Where it can, a long run keeps only the core (cone.h). */
+ * strides; the last works out every unit's output. Where it can, a long run keeps only the core (cone.h), or
+ * packs (packs.h), in which form it may also end. */
 #include <inttypes.h>
 #include <math.h>
 
@@ -13,11 +14,11 @@ enum {
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
     /* The work (see cmb_rival) of a node. */
-    NODE_WORK = 350,
+    NODE_WORK = 150,
     /* The first comparison with the rival comes after this much work at most. */
     LATEST_REVIEW = 100000000,
     /* After an interruption, the most nodes that reaching a whole state may take. */
-    GRACE_NODES = 1 << 20,
+    GRACE_NODES = 1 << 18,
 };
 
 typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
@@ -28,7 +29,8 @@ typedef struct journey {
     cmb_plane plane;
     int64_t ticks; /* that the plane is ahead of the engine's */
     int longest;   /* the next move is of 2^longest strides at most, or one tick if this is negative */
-    bool watches, core_only;
+    bool watches, core_only, packed;
+    bool stranded; /* in a form that it cannot end in */
     uint32_t stop;
 
     /* In nodes: the work at the start, at which to compare with the rival, and unless 0, at which to give up.
@@ -41,9 +43,50 @@ typedef struct journey {
 
 void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other)
 {
-    cmb_nodes_collect(&hashlife->nodes, (cmb_plane *const[]){&hashlife->plane, other}, other ? 2 : 1);
+    cmb_plane *planes[3] = {&hashlife->plane};
+    size_t count = 1;
+
+    if (hashlife->before.root)
+        planes[count++] = &hashlife->before;
+    if (other)
+        planes[count++] = other;
+    cmb_nodes_collect(&hashlife->nodes, planes, count);
     hashlife->kept = cmb_nodes_bytes(&hashlife->nodes);
     hashlife->seen_plane.root = 0;
+}
+
+void cmb_hashlife_move(cmb_hashlife *hashlife, cmb_plane *plane, int move)
+{
+    hashlife->mover.budget = SIZE_MAX;
+    hashlife->mover.most_work = UINT64_MAX;
+    hashlife->mover.interrupt = NULL;
+    cmb_move(&hashlife->mover, plane, move);
+}
+
+void cmb_hashlife_unpack(cmb_hashlife *hashlife)
+{
+    cmb_plane plane = hashlife->before;
+
+    if (!plane.root)
+        return;
+    cmb_hashlife_move(hashlife, &plane, CMB_MOVE_UNPACK);
+    for (int i = 0; i < hashlife->nodes.tiles.cone.depth; i++)
+        cmb_hashlife_move(hashlife, &plane, CMB_QUERY_DERIVED);
+    for (int left = hashlife->mover.packs.ticks; left-- > 0;)
+        cmb_hashlife_move(hashlife, &plane, left > 0 ? CMB_QUERY_OUTLETS : CMB_QUERY_OUTPUTS);
+    hashlife->plane = plane;
+    hashlife->before.root = 0;
+}
+
+static int jump(const journey *j, int power)
+{
+    return cmb_mover_jump(&j->hashlife->mover, j->packed, power);
+}
+
+/* The ticks of jump(j, 0). */
+static int64_t stride_of(const journey *j)
+{
+    return j->packed ? j->hashlife->mover.packs.ticks : j->hashlife->nodes.tiles.cone.stride;
 }
 
 /* The rival computes the chunks that change. */
@@ -52,7 +95,7 @@ static double rival_tick_work(journey *j)
     cmb_plane later = j->plane;
 
     j->hashlife->mover.most_work = UINT64_MAX;
-    if (cmb_move(&j->hashlife->mover, &later, CMB_MOVE_STRIDES + 1) != CMB_MOVED)
+    if (cmb_move(&j->hashlife->mover, &later, jump(j, 1)) != CMB_MOVED)
         return INFINITY;
     return (1.0 + cmb_plane_count_changes(&j->hashlife->nodes, j->plane, later)) * j->run->rival->chunk_tick;
 }
@@ -89,19 +132,20 @@ static bool is_outpaced(journey *j)
     return done > allowed;
 }
 
-/* Tries again after a collection, unless the move had most of the room already. */
-static ending try_move(journey *j, int move, cmb_plane *moved)
+/* Tries again after a collection, unless the move had most of the room already. A move that `finishes` the
+ * journey is made in spite of the rival, and for a while in spite of the user. */
+static ending try_move(journey *j, int move, bool finishes, cmb_plane *moved)
 {
     static const ending endings[] = {
         [CMB_MOVED] = GOING,          [CMB_MOVE_FULL] = FULL,        [CMB_MOVE_INTERRUPTED] = INTERRUPTED,
         [CMB_MOVE_TOO_FAR] = TOO_FAR, [CMB_MOVE_OVERDUE] = OUTPACED, [CMB_MOVE_UNSETTLED] = UNSETTLED};
     cmb_hashlife *hashlife = j->hashlife;
-    bool finishes = move == CMB_QUERY_OUTPUTS || move == CMB_QUERY_DERIVED;
+    bool is_long = move > jump(j, 0) && move < CMB_MOVE_PACK;
 
     hashlife->mover.budget = hashlife->budget;
     while (!j->abandoned) {
         size_t before = cmb_nodes_bytes(&hashlife->nodes);
-        bool had_room = before <= hashlife->kept + (move > CMB_MOVE_STRIDES ? hashlife->budget / 2 : 0);
+        bool had_room = before <= hashlife->kept + (is_long ? hashlife->budget / 2 : 0);
 
         *moved = j->plane;
         hashlife->mover.interrupt = j->deadline ? NULL : hashlife->interrupt;
@@ -156,13 +200,13 @@ static bool met_stop(journey *j, cmb_plane moved)
 /* Short moves go first, while a growing pattern is still small. */
 static ending travel(journey *j, int64_t ticks)
 {
-    int64_t stride = j->hashlife->nodes.tiles.cone.stride;
+    int64_t stride = stride_of(j);
 
     while (j->ticks < ticks) {
         int64_t strides = (ticks - j->ticks) / stride;
         int power = strides ? CMB_MIN(__builtin_ctzll((uint64_t)strides), j->longest) : -1;
         cmb_plane moved;
-        ending end = try_move(j, power < 0 ? CMB_QUERY_OUTLETS : CMB_MOVE_STRIDES + power, &moved);
+        ending end = try_move(j, power < 0 ? CMB_QUERY_OUTLETS : jump(j, power), false, &moved);
 
         if (end == GOING && met_stop(j, moved))
             end = AT_STOP;
@@ -170,7 +214,7 @@ static ending travel(journey *j, int64_t ticks)
             j->plane = moved;
             j->ticks += power < 0 ? 1 : stride << power;
         } else if (power < 0 || end == INTERRUPTED || end == UNSETTLED || end == OUTPACED ||
-                   (power == 0 && j->core_only) ||
+                   (power == 0 && (j->core_only || j->packed)) ||
                    (end == FULL && j->hashlife->kept > j->hashlife->budget / CROWDED_SHARE)) {
             return end;
         } else {
@@ -209,7 +253,7 @@ static ending leave_core(journey *j)
 {
     for (int i = 0; i < j->hashlife->nodes.tiles.cone.depth; i++) {
         cmb_plane derived;
-        ending end = try_move(j, CMB_QUERY_DERIVED, &derived);
+        ending end = try_move(j, CMB_QUERY_DERIVED, true, &derived);
 
         if (end != GOING)
             return end;
@@ -220,22 +264,63 @@ static ending leave_core(journey *j)
 }
 
 /* The core is enough at one tick of each stride, if at all, so each is tried in turn. */
-static ending travel_light(journey *j, int64_t ticks)
+static ending lighten(journey *j)
 {
     const cmb_cone *cone = &j->hashlife->nodes.tiles.cone;
     ending end = GOING;
+    cmb_plane packed;
 
-    if (cone->depth == 0 || ticks / cone->stride < FEWEST_CORE_STRIDES)
-        return travel(j, ticks);
-    while (end == GOING && j->ticks < 2 * (int64_t)cone->stride && !try_core(j))
+    while (cone->depth > 0 && end == GOING && j->ticks < 2 * (int64_t)cone->stride && !try_core(j))
         end = travel(j, j->ticks + 1);
+    if (end != GOING || (cone->depth > 0 && !j->core_only) || !cmb_packs_prepare(&j->hashlife->mover.packs))
+        return end;
+    if (try_move(j, CMB_MOVE_PACK, false, &packed) == GOING) {
+        j->plane = packed;
+        j->packed = true;
+        j->core_only = false;
+    }
+    return GOING;
+}
+
+/* Stops one pass short of the end. If no pass leads there, it unpacks. */
+static ending travel_packed(journey *j, int64_t ticks)
+{
+    int64_t rest = (ticks - j->ticks) % stride_of(j);
+    ending end = travel(j, ticks - (rest ? rest : stride_of(j)));
+    cmb_plane moved;
+
+    if (end != UNSETTLED && (end != GOING || !rest) && try_move(j, jump(j, 0), true, &moved) != UNSETTLED)
+        return end;
+    ending unpacked = try_move(j, CMB_MOVE_UNPACK, true, &moved);
+
+    if (unpacked != GOING) {
+        j->stranded = true;
+        return unpacked;
+    }
+    j->plane = moved;
+    j->packed = false;
+    j->core_only = j->hashlife->nodes.tiles.cone.depth > 0;
+    return end == UNSETTLED ? GOING : end;
+}
+
+/* Stops one tick short of the end, or if the journey is still packed, one pass. */
+static ending travel_light(journey *j, int64_t ticks)
+{
+    int64_t stride = j->hashlife->nodes.tiles.cone.stride;
+    ending end = j->packed || ticks / stride <= FEWEST_CORE_STRIDES ? GOING : lighten(j);
+
+    if (j->packed)
+        end = travel_packed(j, ticks);
+    if (j->packed)
+        return end;
     if (j->core_only) {
-        end = travel(j, ticks - (ticks - j->ticks) % cone->stride);
+        end = end == GOING ? travel(j, ticks - 1 - (ticks - 1 - j->ticks) % stride) : end;
         ending left = leave_core(j);
 
+        j->stranded = left != GOING;
         end = left != GOING ? left : j->deadline ? INTERRUPTED : end;
     }
-    return end == GOING || end == UNSETTLED ? travel(j, ticks) : end;
+    return end == GOING || end == UNSETTLED ? travel(j, ticks - 1) : end;
 }
 
 static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
@@ -243,6 +328,7 @@ static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
     return (journey){.hashlife = hashlife,
                      .run = run,
                      .plane = hashlife->plane,
+                     .packed = hashlife->before.root != 0,
                      .stop = CMB_NONE,
                      .work_before = hashlife->nodes.work,
                      .ticks_reviewed = run->rival ? CMB_MAX(run->rival->tick - run->tick, 0) : 0,
@@ -265,6 +351,7 @@ static bool has_stops(const cmb_world *world)
  * from, so the watch starts one tick in and ends one tick after the run. */
 static ending scout(cmb_hashlife *hashlife, cmb_run *run, int64_t *ticks)
 {
+    cmb_hashlife_unpack(hashlife);
     journey j = set_out(hashlife, run);
     ending end = travel(&j, 1);
 
@@ -282,9 +369,9 @@ static ending scout(cmb_hashlife *hashlife, cmb_run *run, int64_t *ticks)
 static ending advance(cmb_hashlife *hashlife, cmb_run *run, int64_t ticks)
 {
     journey j = set_out(hashlife, run);
-    ending end = travel_light(&j, ticks - 1);
+    ending end = travel_light(&j, ticks);
     cmb_plane whole = {0};
-    ending last = j.core_only ? end : try_move(&j, CMB_QUERY_OUTPUTS, &whole);
+    ending last = j.stranded ? end : try_move(&j, j.packed ? jump(&j, 0) : CMB_QUERY_OUTPUTS, true, &whole);
 
     if (last != GOING) {
         /* There is no room for that tick here, so make for a nearer one, where the board was smaller. */
@@ -293,8 +380,10 @@ static ending advance(cmb_hashlife *hashlife, cmb_run *run, int64_t ticks)
         return last;
     }
     hashlife->plane = whole;
-    run->tick += j.ticks + 1;
-    return j.ticks + 1 == ticks ? GOING : end;
+    hashlife->before = j.packed ? j.plane : (cmb_plane){0};
+    j.ticks += j.packed ? stride_of(&j) : 1;
+    run->tick += j.ticks;
+    return j.ticks == ticks ? GOING : end;
 }
 
 static cmb_outcome report(const cmb_hashlife *hashlife, const cmb_run *run, ending end, cmb_diags *diags)

@@ -10,7 +10,9 @@ typedef struct cmb_hashlife {
     cmb_engine base;
     cmb_nodes nodes;
     cmb_mover mover;
-    cmb_plane plane; /* its tiles have their outputs */
+    /* Its tiles have their outputs, unless it is packed. Then they follow from `before`, which is one pass
+     * earlier, and are worked out only if someone asks. Otherwise that has a root of 0. */
+    cmb_plane plane, before;
     const volatile sig_atomic_t *interrupt;
     size_t memory, budget; /* what the user allows, and what the nodes may take of that */
     size_t kept;           /* bytes in use after the last collection */
@@ -23,8 +25,12 @@ typedef struct cmb_hashlife {
 } cmb_hashlife;
 
 /* run.c */
+/* For a move that must not fail. */
+void cmb_hashlife_move(cmb_hashlife *hashlife, cmb_plane *plane, int move);
 cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags);
-/* Keeps the engine's plane, and `other` unless that is NULL. */
+/* Unpacks the engine's plane, if need be. */
+void cmb_hashlife_unpack(cmb_hashlife *hashlife);
+/* Keeps the engine's planes, and `other` unless that is NULL. */
 void cmb_hashlife_collect(cmb_hashlife *hashlife, cmb_plane *other);
 
 /* hashlife.c: gives every tile the settings that the world has for it. */
@@ -37,6 +43,8 @@ void cmb_hashlife_read_outputs(cmb_hashlife *hashlife, uint32_t unit, const cmb_
 /* The reverse: numbers the set that the planes give each tile, and stores those `pitch` apart. */
 void cmb_hashlife_add_sets(cmb_hashlife *hashlife, const cmb_planes *planes, size_t count, uint32_t *sets,
                            size_t pitch);
+bool cmb_hashlife_read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
+                                  int32_t *values);
 void cmb_hashlife_regions(cmb_engine *engine, cmb_rects *chunks);
 void cmb_hashlife_read_tree(cmb_engine *engine, cmb_tile_tree *tiles);
 void cmb_hashlife_write_tree(cmb_engine *engine, const cmb_tile_tree *from);

@@ -83,6 +83,9 @@ cmb_tile cmb_tiles_adopt(cmb_tiles *tiles, cmb_tile_tables *old, cmb_tile tile)
 
     if (*adopted)
         return *adopted;
+    if (cmb_tuple_words(&old->tiles, tile)[CMB_TILE_NOTE] == CMB_PACK)
+        return *adopted = cmb_tuples_add(&tiles->tables.tiles, cmb_tuple_words(&old->tiles, tile),
+                                         cmb_tuple_length(&old->tiles, tile));
     memcpy(words, cmb_tuple_words(&old->tiles, tile), tiles->length * sizeof *words);
     for (size_t i = CMB_TILE_OUTLETS; i < tiles->length; i++)
         words[i] = adopt_set(tiles, &old->sets, words[i]);
@@ -157,6 +160,11 @@ static cmb_tile finish_tile(cmb_tiles *tiles, uint32_t variant, uint32_t note, c
         tiles->outlets[i].count = 0;
     }
     return cmb_tuples_add(&tiles->tables.tiles, tiles->words, tiles->length);
+}
+
+cmb_tile cmb_tile_of_outlets(cmb_tiles *tiles, uint32_t variant, uint32_t note)
+{
+    return finish_tile(tiles, variant, note, NULL);
 }
 
 cmb_tile cmb_tile_initial(cmb_tiles *tiles, uint32_t variant)
@@ -311,8 +319,9 @@ static cmb_tile compute_state(surroundings around, int field_count)
                 (uint8_t)(CMB_MIN(value, (uint32_t)field.states - 1) * (uint32_t)cmb_cell_weight(cell, i));
         }
     }
-    return finish_tile(around.tiles, CMB_WALL,
-                       cmb_index_add(&around.tiles->states, states, (size_t)cmb_cell_count(cell)), NULL);
+    return finish_tile(
+        around.tiles, CMB_WALL,
+        CMB_FIRST_STATES + cmb_index_add(&around.tiles->states, states, (size_t)cmb_cell_count(cell)), NULL);
 }
 
 cmb_tile cmb_tile_answer(cmb_tiles *tiles, cmb_query query, const cmb_tile *tile, ptrdiff_t pitch)

@@ -20,8 +20,16 @@ typedef enum cmb_tile_word {
 } cmb_tile_word;
 
 enum { CMB_WALL = 0 };
-/* A watching tile tests the stop conditions at each tick, and once one holds, keeps its number for good. */
-enum { CMB_UNWATCHED, CMB_CORE_ONLY, CMB_WATCHING, CMB_FIRST_STOP };
+/* A watching tile tests the stop conditions at each tick, and once one holds, keeps its number for good.
+ * A pack has other words after this one; see packs.h. */
+enum {
+    CMB_UNWATCHED,
+    CMB_CORE_ONLY,
+    CMB_PACK,
+    CMB_WATCHING,
+    CMB_FIRST_STOP,
+    CMB_FIRST_STATES = CMB_FIRST_STOP
+};
 
 /* What a collection starts afresh. Set 0 is the empty one. */
 typedef struct cmb_tile_tables {
@@ -65,6 +73,8 @@ uint32_t cmb_tiles_held_variant(cmb_tiles *tiles, const uint8_t *cells, size_t p
 
 /* A tile before any tick has run. */
 cmb_tile cmb_tile_initial(cmb_tiles *tiles, uint32_t variant);
+/* Takes the sets in `outlets`, and leaves them empty. */
+cmb_tile cmb_tile_of_outlets(cmb_tiles *tiles, uint32_t variant, uint32_t note);
 /* For the variant or the note. */
 cmb_tile cmb_tile_with(cmb_tiles *tiles, cmb_tile tile, cmb_tile_word word, uint32_t value);
 /* Without its outputs, and if `core_only`, without the outlets outside the core. */

@@ -8,7 +8,6 @@
 #include "engine/lattice/state.h"
 
 enum {
-    LONGEST_PERIOD = 16,
     /* Entering and leaving cost about this many ticks of every block. */
     ENTRY_TICKS = 24,
     /* So little of a run's future counts towards making a routine, since its board may fall quiet. */
@@ -16,69 +15,10 @@ enum {
     FIRST_PATIENCE = 64,
 };
 
-static bool is_known(const int *depths, cmb_port port)
-{
-    return port.wire == CMB_NONE || depths[port.wire] >= 0;
-}
-
-/* Gives that depth to the wires whose drivers read only shallower ones. Returns whether there were any. */
-static bool deepen(const cmb_circuit *circuit, int *depths, int depth)
-{
-    bool *blocked = cmb_alloc(circuit->wires.count, sizeof *blocked), found = false;
-
-    CMB_EACH (const cmb_unit, unit, circuit->units) {
-        for (int side = 0; side < 2; side++) {
-            if (unit->out[side].wire != CMB_NONE)
-                blocked[unit->out[side].wire] |=
-                    !is_known(depths, unit->in[0]) || !is_known(depths, unit->in[1]);
-        }
-    }
-    for (size_t wire = 0; wire < circuit->wires.count; wire++) {
-        if (depths[wire] < 0 && !blocked[wire]) {
-            depths[wire] = depth;
-            found = true;
-        }
-    }
-    free(blocked);
-    return found;
-}
-
-static void mark_sources(cmb_wire_role *roles, const cmb_unit *unit)
-{
-    for (int i = 0; i < 4; i++) {
-        uint32_t read = unit->in[i % 2].wire, driven = unit->out[i / 2].wire;
-
-        if (read != CMB_NONE && driven != CMB_NONE && roles[driven] == CMB_WIRE_DERIVED &&
-            roles[read] == CMB_WIRE_CARRIED)
-            roles[read] = CMB_WIRE_SOURCE;
-    }
-}
-
 void cmb_core_init(cmb_core *core, const cmb_circuit *circuit)
 {
-    const cmb_cell *cell = &circuit->cell;
-
     *core = (cmb_core){.patience = FIRST_PATIENCE};
-    if (!cmb_circuit_is_cell(circuit) || cell->period > LONGEST_PERIOD)
-        return;
-    int *depths = cmb_alloc(circuit->wires.count, sizeof *depths);
-
-    for (size_t wire = 0; wire < circuit->wires.count; wire++)
-        depths[wire] = -1;
-    for (cmb_spot spot = {0}; spot.y <= cell->last.y; spot.y++) {
-        for (spot.x = 0; spot.x <= cell->last.x; spot.x++) {
-            for (int field = 0; field < cell->field_count; field++)
-                depths[cmb_cell_field(cell, spot, field).wire] = 0;
-        }
-    }
-    while (core->roles.depth + 1 < cell->period && deepen(circuit, depths, core->roles.depth + 1))
-        core->roles.depth++;
-    core->roles.items = cmb_alloc(circuit->wires.count, sizeof *core->roles.items);
-    for (size_t wire = 0; wire < circuit->wires.count; wire++)
-        core->roles.items[wire] = depths[wire] > 0 ? CMB_WIRE_DERIVED : CMB_WIRE_CARRIED;
-    CMB_EACH (const cmb_unit, unit, circuit->units)
-        mark_sources(core->roles.items, unit);
-    free(depths);
+    cmb_wire_roles_init(&core->roles, circuit);
 }
 
 static bool would_pay(const cmb_lattice *lattice, int64_t ticks)

@@ -21,13 +21,6 @@ typedef struct cmb_patch {
         (unit), cmb_chunk_start((part).x), cmb_chunk_start((part).y) \
     }
 
-int32_t *cmb_planes_entry(cmb_planes *planes, cmb_signal signal, size_t size)
-{
-    int32_t *plane = cmb_planes_find(planes, signal, size);
-
-    return plane ? plane : cmb_planes_add(planes, signal, size);
-}
-
 static layer *layer_of(cmb_patches *patches, cmb_patch *patch, cmb_signal signal)
 {
     layer **link = &patch->layers;

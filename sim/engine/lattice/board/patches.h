@@ -23,7 +23,4 @@ cmb_rect cmb_patch_bounds(const cmb_patches *patches, size_t number);
 /* Leaves them empty and usable. */
 void cmb_patches_clear(cmb_patches *patches);
 
-/* The signal's plane of `size` values, added if need be. It lasts until the next one is added. */
-int32_t *cmb_planes_entry(cmb_planes *planes, cmb_signal signal, size_t size);
-
 #endif

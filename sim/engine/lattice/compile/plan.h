@@ -21,6 +21,9 @@ typedef struct cmb_wire_roles {
     int depth;            /* the ticks that the sources must stand still for that */
 } cmb_wire_roles;
 
+/* With a depth of 0, none is derived. In roles.c. */
+void cmb_wire_roles_init(cmb_wire_roles *roles, const cmb_circuit *circuit);
+
 typedef struct cmb_tile_plan_request {
     const cmb_circuit *circuit;
     cmb_grid grid;

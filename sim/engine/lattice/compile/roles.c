@@ -1,0 +1,65 @@
+/* Which of a cell's wires follow from its state wires, within a generation. */
+#include "engine/lattice/compile/plan.h"
+
+enum { LONGEST_PERIOD = 16 };
+
+static bool is_known(const int *depths, cmb_port port)
+{
+    return port.wire == CMB_NONE || depths[port.wire] >= 0;
+}
+
+/* Gives that depth to the wires whose drivers read only shallower ones. Returns whether there were any. */
+static bool deepen(const cmb_circuit *circuit, int *depths, int depth)
+{
+    bool *blocked = cmb_alloc(circuit->wires.count, sizeof *blocked), found = false;
+
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        for (int side = 0; side < 2; side++) {
+            if (unit->out[side].wire != CMB_NONE)
+                blocked[unit->out[side].wire] |=
+                    !is_known(depths, unit->in[0]) || !is_known(depths, unit->in[1]);
+        }
+    }
+    for (size_t wire = 0; wire < circuit->wires.count; wire++) {
+        if (depths[wire] < 0 && !blocked[wire]) {
+            depths[wire] = depth;
+            found = true;
+        }
+    }
+    free(blocked);
+    return found;
+}
+
+static void mark_sources(cmb_wire_role *roles, const cmb_unit *unit)
+{
+    for (int i = 0; i < 4; i++) {
+        uint32_t read = unit->in[i % 2].wire, driven = unit->out[i / 2].wire;
+
+        if (read != CMB_NONE && driven != CMB_NONE && roles[driven] == CMB_WIRE_DERIVED &&
+            roles[read] == CMB_WIRE_CARRIED)
+            roles[read] = CMB_WIRE_SOURCE;
+    }
+}
+
+void cmb_wire_roles_init(cmb_wire_roles *roles, const cmb_circuit *circuit)
+{
+    const cmb_cell *cell = &circuit->cell;
+
+    *roles = (cmb_wire_roles){0};
+    if (!cmb_circuit_is_cell(circuit) || cell->period > LONGEST_PERIOD)
+        return;
+    int *depths = cmb_alloc(circuit->wires.count, sizeof *depths);
+
+    for (size_t wire = 0; wire < circuit->wires.count; wire++)
+        depths[wire] = -1;
+    for (int i = 0; i < cell->field_count * cmb_cell_count(cell); i++)
+        depths[cmb_cell_nth_field(cell, i).wire] = 0;
+    while (roles->depth + 1 < cell->period && deepen(circuit, depths, roles->depth + 1))
+        roles->depth++;
+    roles->items = cmb_alloc(circuit->wires.count, sizeof *roles->items);
+    for (size_t wire = 0; wire < circuit->wires.count; wire++)
+        roles->items[wire] = depths[wire] > 0 ? CMB_WIRE_DERIVED : CMB_WIRE_CARRIED;
+    CMB_EACH (const cmb_unit, unit, circuit->units)
+        mark_sources(roles->items, unit);
+    free(depths);
+}
