@@ -137,7 +137,7 @@ size_t cmb_engine_memory(const cmb_engine_options *options);
 bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags);
 /* The work that may be risked on hashlife, if the lattice engine has `done` some and has this much `left`. It
  * is at most the latter divided by CMB_STAKE_SHARE. */
-enum { CMB_STAKE_SHARE = 4 };
+enum { CMB_STAKE_SHARE = 8 };
 double cmb_stake(double left, double done);
 /* The work of copying so many tiles from one engine to another. */
 double cmb_copying_work(const cmb_world *world, double tiles);

@@ -8,16 +8,17 @@
 
 /* Measured amounts of work. */
 #define LEAST_STAKE 2e6      /* about what the lattice engine spends on making its kernel quick */
-#define HEAD_START 1e8       /* added to the work done, so that a far run has a fair stake at once */
-#define USUAL_CHUNK_TICK 5e1 /* until the lattice engine has run */
+#define HEAD_START 4e7       /* added to the work done, so that a far run has a fair stake at once */
+#define USUAL_CHUNK_TICK 25  /* until the lattice engine has run */
+#define LEARNING_A_CHUNK 8e4 /* less than hashlife needs before it can be ahead */
 
 enum {
-    /* Copying a tile into hashlife is so many times quicker than copying it out. */
-    INTO_HASHLIFE = 4,
+    /* Together, the trials may lose the lattice engine's work divided by this. */
+    ALL_TRIALS_SHARE = 4,
     /* A trial is due again once the lattice engine's work, or the stake, has grown so many times. */
     GROWTH_BETWEEN_TRIALS = 2,
     /* A first run of this many ticks gets a trial, however small its board is. */
-    FEWEST_TRIAL_TICKS = 256,
+    FEWEST_TRIAL_TICKS = 2048,
 };
 
 static bool is_racing(const cmb_sim *sim)
@@ -41,29 +42,37 @@ static double copying_work(cmb_sim *sim)
     CMB_EACH (const cmb_rect, region, regions)
         tiles += (double)(region->width * region->height);
     free(regions.items);
-    return cmb_copying_work(&sim->world, tiles) / INTO_HASHLIFE;
+    return cmb_copying_work(&sim->world, tiles);
 }
 
-/* Gives hashlife the present state for at most half of the stake, and takes that from it. If it would cost
+/* Gives hashlife the present state. Short of the core, that may take half of the stake. If it would cost
  * more, hashlife goes on from its last trial. */
 static bool enter(cmb_sim *sim, int64_t tick, double *stake)
 {
     cmb_race *race = &sim->race;
-    double work = copying_work(sim);
 
-    if (work > *stake / 2)
-        return race->hashlife != NULL;
-    *stake -= work;
-    race->staked += work;
-    race->hashlife_tick = tick;
-    if (!race->hashlife)
+    if (!race->hashlife) {
         race->hashlife = cmb_hashlife_engine.create(&sim->world, &sim->options, NULL);
-    if (race->hashlife && !cmb_state_copy(race->hashlife, sim->engine, &sim->options, NULL))
-        cmb_race_free(race);
+        race->hashlife_tick = -1;
+    }
+    if (!race->hashlife)
+        return false;
+    if (!cmb_hashlife_take_core(race->hashlife, sim->engine)) {
+        double work = copying_work(sim);
+
+        if (work > *stake / 2)
+            return race->hashlife_tick >= 0;
+        *stake -= work;
+        race->staked += work;
+        if (!cmb_state_copy(race->hashlife, sim->engine, &sim->options, NULL))
+            cmb_race_free(race);
+    }
+    race->hashlife_tick = tick;
     return race->hashlife != NULL;
 }
 
-/* Hashlife takes over if it gets ahead. Otherwise the run stays as it was, and the outcome means nothing. */
+/* If hashlife gets ahead, it takes over or hands its progress back. Unless it has taken over, the outcome
+ * means nothing. */
 static cmb_outcome hold_trial(cmb_sim *sim, double stake, cmb_run *run, cmb_diags *diags)
 {
     cmb_race *race = &sim->race;
@@ -76,7 +85,12 @@ static cmb_outcome hold_trial(cmb_sim *sim, double stake, cmb_run *run, cmb_diag
 
     race->hashlife_tick = trial.tick;
     race->staked += trial.work;
-    if (trial.tick > run->tick) {
+    if (trial.tick > run->tick && outcome == CMB_FAILED &&
+        cmb_hashlife_return_core(race->hashlife, sim->engine, trial.tick - run->tick)) {
+        /* Those ticks would have cost the lattice engine something too. */
+        race->staked -= CMB_MIN(trial.work, race->tick_work * (double)(trial.tick - run->tick));
+        run->tick = trial.tick;
+    } else if (trial.tick > run->tick) {
         run->tick = trial.tick;
         run->stop = trial.stop;
         cmb_sim_replace_engine(sim, race->hashlife);
@@ -87,16 +101,38 @@ static cmb_outcome hold_trial(cmb_sim *sim, double stake, cmb_run *run, cmb_diag
     return outcome;
 }
 
-/* What hashlife may spend now, or 0 if no trial is due. */
-static double stake_for(cmb_race *race, const cmb_run *run)
+/* The lattice engine's work for the rest of the run, if that for a tick goes on growing as it has. */
+static double work_left(const cmb_race *race, const cmb_run *run)
 {
-    double left = race->tick_work * (double)(run->until - run->tick), done = race->work;
+    double now = (double)CMB_MAX(run->tick, 1), power = 1 + race->growth;
+
+    return race->tick_work * now / power * (pow(1 + (double)(run->until - run->tick) / now, power) - 1);
+}
+
+static void note_pace(cmb_race *race, int64_t start, const cmb_run *run)
+{
+    double tick_work = run->work / (double)CMB_MAX(run->tick - start, 1),
+           middle = (double)(start + run->tick) / 2;
+
+    /* No pattern's area grows faster than the square of the time. */
+    if (race->middle > 0 && middle > 1.2 * race->middle && tick_work > 0 && race->tick_work > 0)
+        race->growth = CMB_MAX(0, CMB_MIN(log(tick_work / race->tick_work) / log(middle / race->middle), 2));
+    race->middle = middle;
+    race->tick_work = tick_work;
+    race->work += run->work;
+}
+
+/* What hashlife may spend now, or 0 if no trial is due. */
+static double stake_for(cmb_race *race, const cmb_run *run, double chunks)
+{
+    double left = work_left(race, run), done = race->work;
     double stake =
-        CMB_MIN(cmb_stake(left, done + HEAD_START), (done + left) / CMB_STAKE_SHARE - race->staked);
+        CMB_MIN(cmb_stake(left, done + HEAD_START), (done + left) / ALL_TRIALS_SHARE - race->staked);
 
     if (run->tick == 0 && run->until >= FEWEST_TRIAL_TICKS)
         stake = CMB_MAX(stake, LEAST_STAKE);
-    if (stake < LEAST_STAKE || (done < race->next_trial && stake < GROWTH_BETWEEN_TRIALS * race->last_stake))
+    if (stake < CMB_MAX(LEAST_STAKE, chunks * LEARNING_A_CHUNK) ||
+        (done < race->next_trial && stake < GROWTH_BETWEEN_TRIALS * race->last_stake))
         return 0;
     race->next_trial = GROWTH_BETWEEN_TRIALS * done;
     return race->last_stake = stake;
@@ -108,22 +144,22 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     cmb_lattice_costs costs = cmb_lattice_costs_of(sim->engine);
     int64_t start = run->tick;
 
-    race->chunk_tick = CMB_MAX(race->chunk_tick, costs.block_tick_work);
+    race->chunk_tick = costs.block_tick_work > 0 ? costs.block_tick_work : race->chunk_tick;
     if (start == 0)
         race->tick_work = (double)costs.blocks * race->chunk_tick;
-    double stake = stake_for(race, run);
+    double stake = stake_for(race, run, (double)costs.blocks);
 
     if (stake > 0 && enter(sim, start, &stake)) {
         cmb_outcome outcome = hold_trial(sim, stake, run, diags);
 
-        if (run->tick > start)
+        if (sim->engine->type != &cmb_lattice_engine)
             return outcome;
+        start = run->tick;
     }
     run->most_work = CMB_MIN(run->most_work, CMB_MAX(race->work, LEAST_STAKE));
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
 
-    race->work += run->work;
-    race->tick_work = run->work / (double)CMB_MAX(run->tick - start, 1);
+    note_pace(race, start, run);
     if (outcome != CMB_RAN || run->tick == run->until)
         cmb_race_free(race);
     return outcome;
@@ -138,7 +174,7 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     race->revision = sim->revision;
     if (!is_racing(sim))
         return sim->engine->type->run(sim->engine, run, diags);
-    race->chunk_tick = CMB_MAX(race->chunk_tick, USUAL_CHUNK_TICK);
+    race->chunk_tick = race->chunk_tick > 0 ? race->chunk_tick : USUAL_CHUNK_TICK;
     if (sim->engine->type == &cmb_lattice_engine)
         return run_lattice(sim, run, diags);
     run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE, -1};

@@ -10,16 +10,17 @@ struct cmb_sim;
 
 /* All zeros is a race that has not begun. */
 typedef struct cmb_race {
-    double work;       /* of the lattice engine so far; see cmb_rival */
-    double chunk_tick; /* its work for a tick of one chunk */
-    double tick_work;  /* and of late, for a tick of the whole board */
-    double next_trial; /* the lattice engine's work from which one is due */
+    double work;           /* of the lattice engine so far; see cmb_rival */
+    double chunk_tick;     /* its work for a tick of one chunk */
+    double tick_work;      /* and of late, for a tick of the whole board */
+    double middle, growth; /* the tick around which that was, and the power of the time by which it grows */
+    double next_trial;     /* the lattice engine's work from which one is due */
     double last_stake;
     double staked; /* the work of all trials */
     /* Between the trials of one run, hashlife keeps what it has learnt, and the state of an earlier tick. */
     cmb_engine *hashlife;
-    int64_t hashlife_tick;
-    uint64_t revision; /* the simulation's, to which that belongs */
+    int64_t hashlife_tick; /* or -1 if it has no state yet */
+    uint64_t revision;     /* the simulation's, to which that belongs */
 } cmb_race;
 
 void cmb_race_free(cmb_race *race);

@@ -51,6 +51,15 @@ static inline bool cmb_stop_can_hold(const cmb_world *world, const cmb_stop *sto
     return !stop->outside || world->grid.edge == CMB_EDGE_DEAD;
 }
 
+static inline bool cmb_world_can_stop(const cmb_world *world)
+{
+    CMB_EACH (const cmb_stop, stop, world->circuit->stops) {
+        if (cmb_stop_can_hold(world, stop))
+            return true;
+    }
+    return false;
+}
+
 static inline bool cmb_unit_drives(const cmb_unit *unit)
 {
     return unit->out[0].wire != CMB_NONE || unit->out[1].wire != CMB_NONE;

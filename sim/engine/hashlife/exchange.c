@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "engine/hashlife/hashlife.h"
 #include "engine/hashlife/state.h"
+#include "engine/lattice/lattice.h"
 
 void cmb_hashlife_read_outputs(cmb_hashlife *hashlife, uint32_t unit, const cmb_tile *tiles, size_t count,
                                cmb_planes *planes)
@@ -143,6 +145,7 @@ static uint8_t state_of_code(const cmb_packs *packs, cmb_tile_code code, int fie
     return (uint8_t)state;
 }
 
+/* With 0 `fields`, a leaf is 1 wherever any bit differs from the background. */
 static void export_packs(cmb_hashlife *hashlife, int fields, cmb_quadtree *cells)
 {
     export e = {.nodes = &hashlife->nodes,
@@ -154,8 +157,9 @@ static void export_packs(cmb_hashlife *hashlife, int fields, cmb_quadtree *cells
 
     cmb_pack_read(e.packs, hashlife->plane.background, usual);
     for (int code = 0; code < CMB_TILE_CODES; code++)
-        e.states[code] = cmb_state_against(state_of_code(e.packs, (cmb_tile_code)code, fields),
-                                           state_of_code(e.packs, *usual, fields));
+        e.states[code] = fields == 0 ? code != *usual
+                                     : cmb_state_against(state_of_code(e.packs, (cmb_tile_code)code, fields),
+                                                         state_of_code(e.packs, *usual, fields));
     export_plane(&e, hashlife->plane);
     cmb_tuples_free(&e.exported);
 }
@@ -317,4 +321,67 @@ void cmb_hashlife_hold_cells(cmb_engine *engine, const cmb_quadtree *cells)
     }
     hashlife->plane = import_tree(&hashlife->nodes, cells, held, shift);
     free(held);
+}
+
+static void take_block(void *context, cmb_core_block block)
+{
+    enum { SIDE = CMB_CHUNK / CMB_PACK_SIDE };
+    cmb_hashlife *hashlife = context;
+    cmb_tile packs[SIDE * SIDE];
+
+    for (int i = 0; i < SIDE * SIDE; i++)
+        packs[i] = cmb_pack_of_planes(&hashlife->mover.packs, block.planes, i % SIDE * CMB_PACK_SIDE,
+                                      i / SIDE * CMB_PACK_SIDE);
+    if (block.x == CMB_FAR)
+        hashlife->plane = hashlife->before = cmb_plane_uniform(&hashlife->nodes, packs[0]);
+    else
+        hashlife->plane =
+            cmb_plane_write(&hashlife->nodes, hashlife->plane,
+                            (cmb_rect){block.x / CMB_PACK_SIDE, block.y / CMB_PACK_SIDE, SIDE, SIDE}, packs);
+}
+
+bool cmb_hashlife_take_core(cmb_engine *engine, cmb_engine *lattice)
+{
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+
+    hashlife->has_core_of_lattice =
+        !cmb_world_can_stop(engine->world) && engine->world->edits.count == 0 &&
+        cmb_packs_prepare(&hashlife->mover.packs) &&
+        cmb_lattice_show_core(lattice, &hashlife->mover.packs.layout, take_block, hashlife);
+    return hashlife->has_core_of_lattice;
+}
+
+static bool has_same_background(cmb_hashlife *hashlife, cmb_engine *other)
+{
+    cmb_rect far = {CMB_FAR, CMB_FAR, 1, 1};
+    int32_t own, others;
+
+    CMB_EACH (const cmb_channel, channel, hashlife->mover.packs.layout.channels) {
+        if (!cmb_hashlife_read_wire_plane(&hashlife->base, channel->key.id, channel->key.signal, far, &own) ||
+            !other->type->read_wire_plane(other, channel->key.id, channel->key.signal, far, &others) ||
+            own != others)
+            return false;
+    }
+    return true;
+}
+
+bool cmb_hashlife_return_core(cmb_engine *engine, cmb_engine *lattice, int64_t ticks)
+{
+    cmb_hashlife *hashlife = (cmb_hashlife *)engine;
+    cmb_quadtree tree = {0};
+    cmb_rects areas = {0};
+
+    if (!hashlife->before.root || !hashlife->has_core_of_lattice || !has_same_background(hashlife, lattice))
+        return false;
+    export_packs(hashlife, 0, &tree);
+    bool fits = cmb_quadtree_count_chunks(&tree) * (double)cmb_lattice_costs_of(lattice).block_bytes <
+                (double)hashlife->memory / 2;
+
+    if (fits) {
+        cmb_quadtree_list_chunks(&tree, &areas);
+        cmb_lattice_take_core(lattice, engine, &hashlife->mover.packs.layout, &areas, ticks);
+    }
+    cmb_quadtree_free(&tree);
+    free(areas.items);
+    return fits;
 }

@@ -6,4 +6,11 @@
 
 extern const cmb_engine_type cmb_hashlife_engine;
 
+/* A short cut from the lattice engine, which fails unless its board can be packed. It brings no outputs, so
+ * nothing may be read from hashlife until that has run a tick. */
+bool cmb_hashlife_take_core(cmb_engine *engine, cmb_engine *lattice);
+/* The way back to that engine, so many ticks later, on the same terms. It fails unless the board is still
+ * packed, on the same background. */
+bool cmb_hashlife_return_core(cmb_engine *engine, cmb_engine *lattice, int64_t ticks);
+
 #endif

@@ -237,19 +237,34 @@ CMB_INLINE void fill_window(const cmb_packs *packs, const cmb_tile sheet[16], ui
     memset(window, 0, (packs->plan.planes - packs->layout.wire_planes) * sizeof(uint64_t[PLANE_ROWS]));
 }
 
-/* `window` points at the pack's top row, and `column` is its first. */
+CMB_INLINE void take_plane(const uint64_t *rows, int column, pack_plane *plane)
+{
+    pack_plane bits = {0};
+
+#pragma GCC unroll 4
+    for (int shift = 0; shift < 64; shift += CMB_PACK_SIDE)
+        bits |= (CMB_VECTOR_AT(rows + shift / 4) >> column & PACK_ROW) << shift;
+    *plane = bits;
+}
+
+cmb_tile cmb_pack_of_planes(cmb_packs *packs, const uint64_t *const *planes, int column, int row)
+{
+    uint32_t words[MOST_WORDS] = {0};
+
+    for (uint32_t plane = 0; plane < packs->layout.wire_planes; plane++) {
+        if (planes[plane])
+            take_plane(planes[plane] + row, column, (pack_plane *)(words + HEAD_WORDS) + plane);
+    }
+    return add_pack(packs, words);
+}
+
+/* `window` points at the pack's top row. */
 CMB_INLINE cmb_tile take_pack(cmb_packs *packs, const uint64_t *window, int column)
 {
     uint32_t words[MOST_WORDS];
 
-    for (uint32_t plane = 0; plane < packs->layout.wire_planes; plane++, window += PLANE_ROWS) {
-        pack_plane bits = {0};
-
-#pragma GCC unroll 4
-        for (int shift = 0; shift < 64; shift += CMB_PACK_SIDE)
-            bits |= (CMB_VECTOR_AT(window + shift / 4) >> column & PACK_ROW) << shift;
-        ((pack_plane *)(words + HEAD_WORDS))[plane] = bits;
-    }
+    for (uint32_t plane = 0; plane < packs->layout.wire_planes; plane++, window += PLANE_ROWS)
+        take_plane(window, column, (pack_plane *)(words + HEAD_WORDS) + plane);
     return add_pack(packs, words);
 }
 

@@ -44,6 +44,8 @@ bool cmb_packs_prepare(cmb_packs *packs);
 
 /* Tiles go row by row. The result is 0 if one of them has more than a pack can hold. */
 cmb_tile cmb_pack_of(cmb_packs *packs, const cmb_tile tiles[CMB_PACK_TILES]);
+/* The pack whose top-left tile is bit `column` of word `row` in each plane. NULL is a plane of zeros. */
+cmb_tile cmb_pack_of_planes(cmb_packs *packs, const uint64_t *const *planes, int column, int row);
 void cmb_pack_read(const cmb_packs *packs, cmb_tile pack, cmb_tile_code codes[CMB_PACK_TILES]);
 /* The tile, with its core alone. */
 cmb_tile cmb_packs_tile(cmb_packs *packs, cmb_tile_code code);

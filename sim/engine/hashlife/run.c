@@ -14,7 +14,9 @@ enum {
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
     /* The work (see cmb_rival) of a node. */
-    NODE_WORK = 150,
+    NODE_WORK = 170,
+    /* And of giving the core of one chunk back to the lattice engine. */
+    RETURNING_WORK = 20000,
     /* The first comparison with the rival comes after this much work at most. */
     LATEST_REVIEW = 100000000,
     /* After an interruption, the most nodes that reaching a whole state may take. */
@@ -105,6 +107,8 @@ static double handover_work(journey *j)
     cmb_nodes *nodes = &j->hashlife->nodes;
     double chunks = cmb_plane_count_changes(nodes, j->plane, cmb_plane_uniform(nodes, j->plane.background));
 
+    if (j->packed && j->hashlife->has_core_of_lattice && j->run->rival->tick >= 0)
+        return chunks * RETURNING_WORK;
     return cmb_copying_work(j->hashlife->base.world, chunks * CMB_CHUNK * CMB_CHUNK);
 }
 
@@ -338,15 +342,6 @@ static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
                                     : UINT64_MAX};
 }
 
-static bool has_stops(const cmb_world *world)
-{
-    CMB_EACH (const cmb_stop, stop, world->circuit->stops) {
-        if (cmb_stop_can_hold(world, stop))
-            return true;
-    }
-    return false;
-}
-
 /* Goes ahead with watching tiles to learn how long the run is. A tile tests the wires that it moves on
  * from, so the watch starts one tick in and ends one tick after the run. */
 static ending scout(cmb_hashlife *hashlife, cmb_run *run, int64_t *ticks)
@@ -423,7 +418,8 @@ cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 
     if (!check_edits(hashlife, diags))
         return CMB_FAILED;
-    ending scouted = !run->ignore_stops && has_stops(engine->world) ? scout(hashlife, run, &ticks) : GOING;
+    ending scouted =
+        !run->ignore_stops && cmb_world_can_stop(engine->world) ? scout(hashlife, run, &ticks) : GOING;
     ending end = ticks > 0 ? advance(hashlife, run, ticks) : GOING;
 
     run->work += (double)(hashlife->nodes.work - work_before) * NODE_WORK;

@@ -5,6 +5,7 @@
  * the core through a whole generation, and is far smaller than the ticks that it stands for, since most of
  * those compute what the one before did. It needs no proof beforehand. The engine enters the core only if
  * deriving gives back the present board, and each pass checks that the next derivation will hold too. */
+#include "engine/lattice/lattice.h"
 #include "engine/lattice/state.h"
 
 enum {
@@ -54,11 +55,24 @@ static cmb_step_result derive(cmb_lattice *lattice, bool only_looks)
     return result;
 }
 
+static bool derives_exactly(cmb_lattice *lattice)
+{
+    cmb_step_result result = derive(lattice, true);
+
+    return !result.changes && !result.escaped && !result.too_big;
+}
+
 static void put_off(cmb_lattice *lattice)
 {
     lattice->core.failed_tries = 0;
     lattice->core.next_try = lattice->age + lattice->core.patience;
     lattice->core.patience = CMB_MIN(2 * lattice->core.patience, INT32_MAX);
+}
+
+bool cmb_core_is_in_phase(const cmb_lattice *lattice)
+{
+    return !lattice->core.phase_is_known ||
+           lattice->age % lattice->base.world->circuit->cell.period == lattice->core.phase;
 }
 
 /* The core is enough at one tick of each generation, if at all, so each is tried in turn. */
@@ -73,11 +87,9 @@ bool cmb_core_try(cmb_lattice *lattice, int64_t ticks)
     core->refused = !has_quicker_routine(lattice);
     if (core->refused)
         return false;
-    if (core->failed_tries == 0 && core->phase_is_known && lattice->age % period != core->phase)
+    if (core->failed_tries == 0 && !cmb_core_is_in_phase(lattice))
         return true;
-    cmb_step_result result = derive(lattice, true);
-
-    core->entered = core->phase_is_known = !result.changes && !result.escaped && !result.too_big;
+    core->entered = core->phase_is_known = derives_exactly(lattice);
     core->phase = (int)(lattice->age % period);
     core->failed_tries = core->entered ? 0 : core->failed_tries + 1;
     if (core->failed_tries > period)
@@ -96,4 +108,80 @@ void cmb_core_leave(cmb_lattice *lattice, bool failed)
            !derive(lattice, false).taken)
         cmb_lattice_widen(lattice, CMB_ROUTINE_DERIVE, 0, NULL);
     core->entered = core->stale = false;
+}
+
+static bool core_fits(const cmb_lattice *lattice, const cmb_layout *wanted)
+{
+    const cmb_wire_roles *roles = &lattice->core.roles;
+
+    CMB_EACH (const cmb_channel, own, cmb_lattice_layout(lattice)->channels) {
+        const cmb_channel *other = cmb_layout_find(wanted, own->key);
+        bool derived = own->key.kind == CMB_CHANNEL_WIRE && roles->depth > 0 &&
+                       roles->items[own->key.id] == CMB_WIRE_DERIVED;
+
+        if (!derived && !(other && other->origin == own->origin && other->bits >= own->bits))
+            return false;
+    }
+    return !lattice->held[CMB_NOW];
+}
+
+static const uint64_t *const *find_planes(const cmb_lattice *lattice, const cmb_layout *wanted,
+                                          const uint64_t *block, const uint64_t **planes)
+{
+    CMB_EACH (const cmb_channel, other, wanted->channels) {
+        const cmb_channel *own = cmb_layout_find(cmb_lattice_layout(lattice), other->key);
+
+        for (size_t i = 0; i < other->bits; i++)
+            planes[other->plane + i] = own && i < own->bits ? block + (own->plane + i) * CMB_BLOCK : NULL;
+    }
+    return planes;
+}
+
+bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,
+                           void (*visit)(void *context, cmb_core_block block), void *context)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    const cmb_store *store = &lattice->store;
+
+    if (!core_fits(lattice, wanted) ||
+        (lattice->core.roles.depth > 0 &&
+         !(cmb_lattice_compile(lattice, CMB_ROUTINE_DERIVE, false, NULL) && derives_exactly(lattice))))
+        return false;
+    const uint64_t **planes = cmb_alloc(wanted->wire_planes, sizeof *planes);
+
+    visit(context, (cmb_core_block){CMB_FAR, CMB_FAR,
+                                    find_planes(lattice, wanted, store->backgrounds[CMB_NOW], planes)});
+    CMB_EACH (cmb_block_group *const, group, store->groups) {
+        for (CMB_BITS_OF(block, (*group)->present)) {
+            cmb_rect area = cmb_block_rect(*group, block);
+
+            visit(context, (cmb_core_block){area.x, area.y,
+                                            find_planes(lattice, wanted, (*group)->now[block], planes)});
+        }
+    }
+    free(planes);
+    return true;
+}
+
+void cmb_lattice_take_core(cmb_engine *engine, cmb_engine *from, const cmb_layout *wanted, cmb_rects *areas,
+                           int64_t ticks)
+{
+    cmb_lattice *lattice = (cmb_lattice *)engine;
+    int32_t values[CMB_BLOCK * CMB_BLOCK];
+
+    CMB_EACH (cmb_block_group *const, group, lattice->store.groups) {
+        for (CMB_BITS_OF(block, (*group)->present))
+            CMB_PUSH(*areas, cmb_block_rect(*group, block));
+    }
+    cmb_store_turn_over(&lattice->store, false);
+    CMB_EACH (const cmb_rect, area, *areas) {
+        CMB_EACH (const cmb_channel, channel, wanted->channels) {
+            from->type->read_wire_plane(from, channel->key.id, channel->key.signal, *area, values);
+            cmb_lattice_write(lattice, channel->key, *area, values);
+        }
+    }
+    lattice->age += ticks;
+    lattice->restless = true;
+    lattice->core.stale = lattice->core.roles.depth > 0;
+    cmb_core_leave(lattice, false);
 }

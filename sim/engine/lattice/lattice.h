@@ -4,6 +4,7 @@
 #define CMB_ENGINE_LATTICE_LATTICE_H
 
 #include "engine/engine.h"
+#include "engine/lattice/compile/layout.h"
 
 /* Its tuning: "tier=interpreted" or "tier=native", "vector=portable" or "vector=avx2", "skip=off" and
  * "minimise=always". */
@@ -18,9 +19,24 @@ typedef struct cmb_lattice_costs {
     size_t block_bytes;     /* the most that a block has taken */
     size_t instructions;    /* in the present kernel */
     bool native;            /* whether that is native code */
-    double block_tick_work; /* see cmb_rival; that of the last kernel */
+    double block_tick_work; /* see cmb_rival; of late, for each block that changed */
 } cmb_lattice_costs;
 
 cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine);
+
+/* 64 x 64 tiles, with a word for each row of each plane. A plane that is NULL is all 0. */
+typedef struct cmb_core_block {
+    int64_t x, y;
+    const uint64_t *const *planes;
+} cmb_core_block;
+
+/* If the board's whole future follows from those channels, shows them to `visit`: first the background, and
+ * then each block that differs from it. Otherwise it returns false, having shown nothing. */
+bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,
+                           void (*visit)(void *context, cmb_core_block block), void *context);
+/* The way back, so many ticks later. `from` has the same background, and differs from it only in `areas`,
+ * which this adds to. Nothing may be read from the engine until it has run a tick. */
+void cmb_lattice_take_core(cmb_engine *engine, cmb_engine *from, const cmb_layout *wanted, cmb_rects *areas,
+                           int64_t ticks);
 
 #endif

@@ -139,8 +139,8 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
         return refuse_memory(lattice, diags), CMB_FAILED;
     if (result.escaped)
         return cmb_lattice_widen(lattice, kind, run->tick, diags) ? CMB_RAN : CMB_FAILED;
-    if (routine->stride == 1 || ticks > 1)
-        lattice->block_tick_work = cmb_routine_work(routine, 2 * CMB_STRIP * passes, 2) / ticks;
+    if (passes == routine->stride && routine->minimised && lattice->blocks_changed > 0)
+        lattice->block_tick_work = result.work / ticks / (double)lattice->blocks_changed;
     lattice->core.stale = lattice->core.entered;
     lattice->core_ticks += (uint64_t)(lattice->core.entered * ticks);
     run->work += result.work;
@@ -165,7 +165,7 @@ cmb_outcome cmb_lattice_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 
         if (interrupted || (run->most_work > 0 && run->work >= run->most_work && steps >= FEWEST_STEPS &&
                             run->tick > start)) {
-            if (lattice->store.has_before)
+            if (lattice->store.has_before && cmb_core_is_in_phase(lattice))
                 return interrupted ? CMB_INTERRUPTED : CMB_RAN;
             lattice->single_steps = 1;
         }

@@ -76,7 +76,7 @@ typedef struct cmb_lattice {
     size_t most_block_bytes;
     uint64_t compilations, block_ticks, core_ticks;
     uint64_t block_ticks_at_compilation;
-    double block_tick_work; /* of the last routine that ran */
+    double block_tick_work; /* see cmb_lattice_costs */
     double compiling_debt;  /* the cost of compiling less that of running, in instructions times blocks */
 
     cmb_tasks tasks;
@@ -122,6 +122,8 @@ void cmb_core_init(cmb_core *core, const cmb_circuit *circuit);
 /* Enters the core if that pays for so many ticks and is exact. Returns whether to try again after one tick.
  */
 bool cmb_core_try(cmb_lattice *lattice, int64_t ticks);
+/* False at the ticks of a generation at which the core is known not to be enough. */
+bool cmb_core_is_in_phase(const cmb_lattice *lattice);
 /* With `failed`, it is not tried again soon. */
 void cmb_core_leave(cmb_lattice *lattice, bool failed);
 

@@ -13,6 +13,9 @@ enum {
     CACHED_BYTES = 2 << 20,
 };
 
+/* What a further thread gains, beside the first. */
+#define THREAD_WORTH 0.6
+
 typedef struct step {
     cmb_lattice *lattice;
     cmb_step_setting setting;
@@ -234,15 +237,17 @@ cmb_step_result cmb_lattice_step(cmb_lattice *lattice, cmb_step_request request)
         return result;
     /* The tick before is needed again only if this run should be refused; else its memory is better reused.
      */
-    if (!request.routine->large)
+    if (!request.routine->large && !request.only_looks)
         cmb_store_turn_over(store, false);
     make_room(store, &s.background);
     CMB_EACH (cmb_task, task, lattice->tasks)
         make_room(store, task);
-    run_tasks(&s);
+    double threads = CMB_MIN((double)run_tasks(&s), (double)lattice->tasks.count / 2 + 1);
+
     survey(&s, &s.background, &result);
     CMB_EACH (const cmb_task, task, lattice->tasks)
         survey(&s, task, &result);
+    result.work /= 1 + (threads - 1) * THREAD_WORTH;
     result.taken = !s.abandoned && !request.only_looks;
     if (!result.taken) {
         discard(store, &s.background);
