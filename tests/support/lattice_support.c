@@ -91,3 +91,42 @@ void expect_sparse_board_matches_reference(const sparse_trial *trial, uint64_t s
     cmb_sim_free(got);
     cmb_sim_free(want);
 }
+
+static void put_port(cmb_text *out, rng *random, int wire, uint32_t reach)
+{
+    int dx = (int)rng_below(random, 2 * reach + 1) - (int)reach,
+        dy = (int)rng_below(random, 2 * reach + 1) - (int)reach;
+
+    cmb_text_printf(out, "w%d@(%d,%d)", wire, dx, dy);
+}
+
+void put_random_cell(cmb_text *out, rng *random)
+{
+    static const char *const operators[] = {"+", "-", "*", "XOR", "AND"}, *const comparators[] = {"==", ">",
+                                                                                                  "<", "!="};
+    int layers = 1 + (int)rng_below(random, 2);
+
+    cmb_text_printf(out, "cell random\nperiod %d\nwire w0, w1, w2, clock\n",
+                    layers + 1 + rng_chance(random, 15));
+    for (int wire = 1; wire <= layers; wire++) {
+        for (uint32_t units = 1 + rng_below(random, 3); units > 0; units--) {
+            cmb_text_printf(out, "A %s %u -> A in ", operators[rng_below(random, CMB_COUNT(operators))],
+                            1 + rng_below(random, 2));
+            put_port(out, random, wire - 1, wire == 1);
+            cmb_text_put(out, ", ");
+            put_port(out, random, (int)rng_below(random, (uint32_t)wire), wire == 1 || rng_chance(random, 15));
+            cmb_text_put(out, " out ");
+            put_port(out, random, wire, rng_chance(random, 8));
+            cmb_text_put(out, "\n");
+        }
+    }
+    for (uint32_t units = 1 + rng_chance(random, 30); units > 0; units--)
+        cmb_text_printf(out, "A %s %u -> A = 1 in w%d%s out w0\n",
+                        comparators[rng_below(random, CMB_COUNT(comparators))], 1 + rng_below(random, 5),
+                        layers, rng_chance(random, 15) ? ", w0" : "");
+    if (rng_chance(random, 15))
+        cmb_text_put(out, "T == 0 -> T = 1 in clock out clock\n");
+    if (rng_chance(random, 15))
+        cmb_text_printf(out, "stop when A == %u on w%u\n", 2 + rng_below(random, 9), rng_below(random, 2));
+    cmb_text_put(out, "lamp A > 0 in w1\nstate alive = A on w0\nend\n");
+}

@@ -4,7 +4,7 @@
 #include "engine/hashlife/hashlife.h"
 #include "read/netlist.h"
 #include "run/history.h"
-#include "support/random_circuit.h"
+#include "support/lattice_support.h"
 
 static const cmb_grid open_grid = {.edge = CMB_EDGE_OPEN};
 static const cmb_engine_options interpreted = {.threads = 1, .tuning = "tier=interpreted"};
@@ -159,6 +159,86 @@ static void jumps_of_random_lengths_keep_every_wire(void **state)
             jump_and_compare(generated(rows[i / 2].rule, i % 2 ? CMB_ERA_1_1 : CMB_ERA_2_0),
                              rows[i / 2].longest, NULL, seed * 100 + i);
     }
+}
+
+/* Whole generations end packed, and looking at nothing but cells leaves the board so. */
+static void packed_boards_are_read_and_run_on(void **state)
+{
+    static const char *const rules[] = {"B3/S23", "B2/S345/C4", "B0123478/S01234678", "B3/S23"};
+    static const cmb_engine_options options[] = {{.tuning = "tier=interpreted,vector=portable"},
+                                                 {.tuning = "tier=native,vector=avx2"},
+                                                 {.tuning = "tier=interpreted"},
+                                                 {.tuning = "tier=native"}};
+
+    (void)state;
+    for (uint64_t seed = 0; seed < seeds(4); seed++) {
+        cmb_circuit *circuit = seed % 8 == 3 ? from_library("life") : generated(rules[seed % 4], CMB_ERA_2_0);
+        cmb_sim *got = start_with(cmb_circuit_copy(circuit), open_grid, "hashlife", &options[seed % 4]);
+        cmb_sim *want = start_with(circuit, open_grid, "lattice", &interpreted);
+        uint8_t cells[2][37 * 21];
+
+        load_soup(got, 20, seed);
+        load_soup(want, 20, seed);
+        for (int64_t generations = 61; generations > 0; generations /= 4) {
+            run_ticks(got, generations * circuit->cell.period);
+            run_ticks(want, generations * circuit->cell.period);
+            expect_same_boards(got, want);
+            cmb_sim_read_cells(got, CMB_VIEW_STATE, (cmb_rect){-19, -3, 37, 21}, cells[0]);
+            cmb_sim_read_cells(want, CMB_VIEW_STATE, (cmb_rect){-19, -3, 37, 21}, cells[1]);
+            assert_memory_equal(cells[0], cells[1], sizeof cells[0]);
+        }
+        expect_same_state(got, want, (cmb_rect){-8, -8, 16, 16}, seed);
+        cmb_sim_free(got);
+        cmb_sim_free(want);
+    }
+}
+
+/* Lets hashlife run the ticks from the core of the simulation's lattice engine, and takes that back. */
+static bool lend_core(cmb_sim *sim, int64_t ticks)
+{
+    cmb_engine *hashlife = cmb_hashlife_engine.create(&sim->world, &interpreted, NULL);
+    cmb_run run = {.tick = sim->tick, .until = sim->tick + ticks};
+    bool lent = cmb_hashlife_take_core(hashlife, sim->engine) &&
+                hashlife->type->run(hashlife, &run, NULL) == CMB_RAN &&
+                cmb_hashlife_return_core(hashlife, sim->engine, ticks);
+
+    sim->tick += lent ? ticks : 0;
+    hashlife->type->destroy(hashlife);
+    return lent;
+}
+
+/* Some of these cells outgrow a pack or do not settle, at once or in mid-run. */
+static void random_cells_are_exact_in_packs(void **state)
+{
+    uint64_t count = seeds(24), lent = 0;
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        rng random = {cmb_hash_mix(seed)};
+        cmb_text netlist = {0};
+        cmb_sim *sims[3];
+
+        put_random_cell(&netlist, &random);
+        for (int i = 0; i < 3; i++) {
+            sims[i] = start_with(parse_netlist(netlist.items), open_grid, i == 0 ? "hashlife" : "lattice",
+                                 &interpreted);
+            load_soup(sims[i], 4, seed);
+        }
+        int64_t ticks = 18 * (int64_t)sims[0]->world.circuit->cell.period, more = 1 + rng_below(&random, 3);
+
+        lent += lend_core(sims[1], ticks);
+        for (int i = 0; i < 3; i++)
+            run_ticks(sims[i], ticks + more - sims[i]->tick);
+        for (int i = 0; i < 2; i++) {
+            assert_int_equal(sims[i]->tick, sims[2]->tick);
+            expect_same_boards(sims[i], sims[2]);
+            expect_same_state(sims[i], sims[2], (cmb_rect){-6, -6, 12, 12}, seed);
+        }
+        for (int i = 0; i < 3; i++)
+            cmb_sim_free(sims[i]);
+        cmb_text_free(&netlist);
+    }
+    assert_in_range(lent, count / 8, count - 1);
 }
 
 /* An edit that makes one cell's state flicker within a generation spoils the short cut through the core, but
@@ -334,6 +414,8 @@ int main(void)
         cmocka_unit_test(random_tiles_match_reference_on_bounded_boards),
         cmocka_unit_test(random_tiles_match_lattice_on_open_boards),
         cmocka_unit_test(jumps_of_random_lengths_keep_every_wire),
+        cmocka_unit_test(packed_boards_are_read_and_run_on),
+        cmocka_unit_test(random_cells_are_exact_in_packs),
         cmocka_unit_test(a_cell_that_does_not_settle_is_still_exact),
         cmocka_unit_test(scarce_memory_changes_no_result),
         cmocka_unit_test(a_board_that_outgrows_its_memory_stops_in_a_whole_state),

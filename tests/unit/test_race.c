@@ -4,7 +4,10 @@
 #include "read/netlist.h"
 #include "read/pattern.h"
 #include "run/room.h"
-#include "support/random_circuit.h"
+#include "support/lattice_support.h"
+
+/* What bgolly makes of load_soup(512) in 30,000 generations. */
+enum { SOUP_ASH = 9814 };
 
 static volatile sig_atomic_t interrupted;
 
@@ -94,11 +97,12 @@ static void hashlife_takes_over_after_the_chaos_and_always_at_one_point(void **s
 
     (void)state;
     for (int i = 0; i < 2; i++) {
-        cmb_sim *sim = start_classic("acorn", "auto");
+        cmb_sim *sim = start_life("auto", 0);
 
-        run_ticks(sim, 400000);
+        assert_true(load_soup(sim, 512));
+        run_ticks(sim, 60000);
         assert_string_equal(sim->engine->type->name, "hashlife");
-        assert_int_equal(cmb_sim_population(sim), 633);
+        assert_int_equal(cmb_sim_population(sim), SOUP_ASH);
         work[i] = sim->race.work;
         cmb_sim_free(sim);
     }
@@ -107,13 +111,14 @@ static void hashlife_takes_over_after_the_chaos_and_always_at_one_point(void **s
 
 static void chaos_that_begins_on_hashlife_leaves_it(void **state)
 {
-    cmb_sim *got = start_life("hashlife", 0), *want = start_life("lattice", 0);
+    cmb_sim *got = open_sim(NULL, "rule=B45/S1235 edge=open engine=hashlife", "tier=interpreted");
+    cmb_sim *want = open_sim(NULL, "rule=B45/S1235 edge=open engine=lattice", "tier=interpreted");
 
     (void)state;
     assert_true(load_soup(got, 128) && load_soup(want, 128));
     got->required_engine = NULL;
-    run_ticks(got, 1000);
-    run_ticks(want, 1000);
+    run_ticks(got, 12000);
+    run_ticks(want, 12000);
     assert_string_equal(got->engine->type->name, "lattice");
     expect_same_state(got, want, (cmb_rect){0, 0, 16, 16}, 0);
     assert_int_equal(cmb_sim_population(got), cmb_sim_population(want));
