@@ -16,7 +16,6 @@ typedef struct reading {
     const char *chunk_name;
     int line; /* of the function */
     bool has_weights;
-    uint32_t weights[CMB_MAX_STATES];
     size_t cases;     /* for each state of the cell: the totals, or the neighbours' states as one number */
     uint8_t *answers; /* by the cell's state, then the case */
 } reading;
@@ -106,7 +105,7 @@ static void count_cases(lua_State *L, reading *r)
         if (!pop_integer(L, 0, MOST_WEIGHT, &weight))
             fail(L, r,
                  lua_pushfstring(L, "weight(%d) must be a whole number from 0 to %d", state, MOST_WEIGHT));
-        r->weights[state] = (uint32_t)weight;
+        r->rule->weights[state] = weight;
         heaviest = CMB_MAX(heaviest, weight);
     }
     r->cases = 1 + (size_t)heaviest * (size_t)rule->neighbor_count;
@@ -238,7 +237,8 @@ static uint32_t see(const void *context, int level, uint32_t kept, int state)
 
     if (level == 0)
         return 0;
-    return r->has_weights ? kept + r->weights[state] : kept * (uint32_t)r->rule->states + (uint32_t)state;
+    return r->has_weights ? kept + (uint32_t)r->rule->weights[state]
+                          : kept * (uint32_t)r->rule->states + (uint32_t)state;
 }
 
 static cmb_node answer_to(const void *context, int own, uint32_t kept)

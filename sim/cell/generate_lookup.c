@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cell/lookup.h"
+#include "cell/sum.h"
 
 static cmb_offset offset_of(const cmb_generator *g, int level)
 {
@@ -237,10 +238,15 @@ static void write_cell_1_1(cmb_generator *g, const cmb_lookup *plan)
 
 bool cmb_gen_lookup_cell(cmb_generator *g)
 {
-    cmb_lookup *plan = cmb_lookup_plan(g);
+    cmb_text summing = {0};
+    size_t cost =
+        g->era == CMB_ERA_2_0 && g->rule->family == CMB_TABLE ? cmb_gen_summing_cell(g, &summing) : SIZE_MAX;
+    cmb_lookup *plan = cmb_lookup_plan(g, CMB_MIN(cost, CMB_LIMIT_CELL_CONDITIONS));
 
+    cmb_text_put(g->out, plan ? "" : cmb_text_string(&summing));
+    cmb_text_free(&summing);
     if (!plan)
-        return false;
+        return cost != SIZE_MAX;
     if (plan->is_direct)
         write_direct(g, &plan->stages[0]);
     else

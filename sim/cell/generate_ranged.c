@@ -1,58 +1,5 @@
-/* Cells for Larger than Life, which add up their neighbourhood by rows and then by columns. */
-#include "cell/generator.h"
-
-/* A unit has two wires in and two out, so it adds up to four places of a line, from `first` on, into each
- * cell. It stands between what it reads and what it drives, so a dead edge takes away none that is needed. */
-static int add_adder(cmb_generator *g, const char *formula, const char *from, const char *to, cmb_offset step,
-                     int first, int last)
-{
-    const char *in = cmb_gen_port(g, from, step.dx * first, step.dy * first), *out = to;
-
-    if (last > first)
-        in = cmb_gen_string(g, "%s, %s", in,
-                            cmb_gen_port(g, from, step.dx * (first + 1), step.dy * (first + 1)));
-    if (last >= first + 3)
-        out = cmb_gen_string(g, "%s, %s", to, cmb_gen_port(g, to, -2 * step.dx, -2 * step.dy));
-    cmb_gen_unit(g, NULL, formula, in, out);
-    return last >= first + 3 ? 4 : 2;
-}
-
-/* The places from `near` to `far` on both sides of the cell, along x or y. */
-static void add_adders(cmb_generator *g, const char *formula, const char *from, const char *to,
-                       cmb_offset step, int near, int far)
-{
-    for (int first = near; first <= far;)
-        first += add_adder(g, formula, from, to, step, first, far);
-    for (int first = CMB_MAX(near, 1); first <= far;)
-        first += add_adder(g, formula, from, to, (cmb_offset){-step.dx, -step.dy}, first, far);
-}
-
-static int half_width(const cmb_rule *rule, int dy)
-{
-    int half = 0;
-
-    for (int i = 0; i < rule->neighbor_count; i++)
-        half = rule->neighbors[i].dy == dy ? CMB_MAX(half, rule->neighbors[i].dx) : half;
-    return half;
-}
-
-/* Puts the number of live cells in the neighbourhood, this one included, on the count wire as B. */
-static void add_counting(cmb_generator *g, const char *formula, const char *from)
-{
-    int range = cmb_rule_reach(g->rule);
-
-    for (int near = 0, far = 0; near <= range; near = ++far) {
-        int half = half_width(g->rule, near);
-        const char *row = cmb_gen_string(g, "row%d", 2 * half + 1);
-
-        while (far < range && half_width(g->rule, far + 1) == half)
-            far++;
-        cmb_gen_line(g, "\n  wire %s", row);
-        add_adders(g, formula, from, row, (cmb_offset){1, 0}, 0, half);
-        add_adders(g, "B + 0 -> B", row, "count", (cmb_offset){0, 1}, near, far);
-    }
-    cmb_gen_line(g, "%s", "");
-}
+/* Cells for Larger than Life. */
+#include "cell/sum.h"
 
 static bool lives(const cmb_rule *rule, int state, int count)
 {
@@ -149,7 +96,7 @@ void cmb_gen_ranged_cell(cmb_generator *g)
         cmb_gen_line(g, "  wire live");
         cmb_gen_unit(g, "counts", "A == 1 -> A = 1", "state", "live");
     }
-    add_counting(g, "A + 0 -> B", ages ? "live" : "state");
+    cmb_gen_adders(g, ages ? "live" : "state");
     (is_2_0 ? decide_2_0 : decide_1_1)(g, cmb_gen_late(g, delay));
     cmb_gen_state(g);
 }

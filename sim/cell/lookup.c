@@ -5,9 +5,8 @@
 
 #include "cell/cover.h"
 
-/* Costs are in a decider's conditions. The budget grows in steps, so that no plan is followed far beyond a
- * better one. */
-enum { COMBINATOR = 400, FIRST_BUDGET = 30 * COMBINATOR, BUDGET_STEP = 5 };
+/* The budget grows in steps, so that no plan is followed far beyond a better one. */
+enum { COMBINATOR = CMB_COMBINATOR_COST, FIRST_BUDGET = 30 * COMBINATOR, BUDGET_STEP = 5 };
 
 typedef CMB_LIST(cmb_node) node_list;
 
@@ -234,29 +233,26 @@ static cmb_lookup *try_plan(planner p, const cmb_lookup *outline, cmb_node root,
 /* Finds the cells that matter, and whether neighbours matter only by being in one state. */
 static void outline_plan(cmb_lookup *outline, const cmb_tree *tree, cmb_era era)
 {
-    bool matters[CMB_LOOKUP_LEVELS] = {true}, is_special[CMB_MAX_STATES] = {false};
+    bool matters[CMB_LOOKUP_LEVELS] = {true};
     int specials = 0;
 
-    for (cmb_node node = CMB_LEAVES; node < cmb_tree_size(tree); node++) {
-        const cmb_node *key = cmb_tree_key(tree, node);
-
-        matters[key[0]] = true;
-        for (int state = 1; key[0] > 0 && state < tree->states; state++)
-            is_special[state] |= key[1 + state] != key[1];
-    }
+    for (cmb_node node = CMB_LEAVES; node < cmb_tree_size(tree); node++)
+        matters[cmb_tree_level(tree, node)] = true;
     for (int level = 0; level < CMB_LOOKUP_LEVELS; level++) {
         if (matters[level])
             outline->levels[outline->level_count++] = level;
     }
     for (int state = 1; state < tree->states; state++) {
-        specials += is_special[state];
-        outline->only_state = is_special[state] ? state : outline->only_state;
+        if (!cmb_tree_treats_alike(tree, 0, state)) {
+            specials++;
+            outline->only_state = state;
+        }
     }
     if (specials != 1 || tree->states == 2 || era == CMB_ERA_2_0)
         outline->only_state = CMB_MAX_STATES;
 }
 
-cmb_lookup *cmb_lookup_plan(cmb_generator *g)
+cmb_lookup *cmb_lookup_plan(cmb_generator *g, size_t most)
 {
     cmb_tree trees[2] = {{.states = g->rule->states}, {.states = g->rule->states}};
     cmb_lookup outlines[2] = {{.as_change = false}, {.as_change = true}}, *best = NULL;
@@ -266,10 +262,12 @@ cmb_lookup *cmb_lookup_plan(cmb_generator *g)
         roots[i] = cmb_rule_tabulate(g->rule, outlines[i].as_change, &trees[i]);
         outline_plan(&outlines[i], &trees[i], g->era);
     }
-    for (size_t budget = FIRST_BUDGET, tried = 0; !best && tried < CMB_LIMIT_CELL_CONDITIONS;
-         budget *= BUDGET_STEP) {
-        tried = CMB_MIN(budget, CMB_LIMIT_CELL_CONDITIONS);
-        for (int stages = 1; stages <= outlines[0].level_count; stages++) {
+    for (size_t budget = FIRST_BUDGET, tried = 0; !best && tried < most; budget *= BUDGET_STEP) {
+        tried = CMB_MIN(budget, most);
+        for (int cells = outlines[0].level_count, stages = 1; stages <= cells; stages++) {
+            /* Covers are dear to find, so 2.0 tries no further stage that leaves the largest as it is. */
+            if (g->era == CMB_ERA_2_0 && stages > 1 && (cells - 1) / stages == (cells - 1) / (stages - 1))
+                continue;
             for (int i = 1; i >= 0; i--) {
                 planner p = {.g = g, .tree = &trees[i], .budget = best ? best->cost - 1 : tried};
                 cmb_lookup *better =

@@ -7,6 +7,7 @@
 #include "cell/generator.h"
 
 enum {
+    CMB_COMBINATOR_COST = 400, /* in conditions of a decider, which is how costs are counted */
     CMB_LOOKUP_LEVELS = 1 + CMB_LIMIT_LUA_NEIGHBORS,
     CMB_SLOTS_1_1 = 20,    /* of a constant combinator */
     CMB_BANK_ENTRIES = 220 /* each needs a signal of its own */
@@ -43,8 +44,8 @@ typedef struct cmb_lookup {
     size_t cost;
 } cmb_lookup;
 
-/* The cheapest that was found, whose strings belong to the generator. NULL if all are past the limit. */
-cmb_lookup *cmb_lookup_plan(cmb_generator *g);
+/* The cheapest that was found, whose strings belong to the generator. NULL if all cost more than `most`. */
+cmb_lookup *cmb_lookup_plan(cmb_generator *g, size_t most);
 void cmb_lookup_free(cmb_lookup *plan);
 
 static inline bool cmb_lookup_sieves(const cmb_lookup *plan)

@@ -112,13 +112,21 @@ static void fill_with_soup(cmb_counterexample *example, const cmb_rule *rule, ui
     }
 }
 
+/* In plain units. Those of a rule table have thousands of conditions, or many signals. */
+static size_t effort_of(const cmb_settings *settings)
+{
+    if (settings->kind == CMB_DECIDER)
+        return 1 + settings->decider.conditions.count / 4;
+    return 1 + (settings->kind == CMB_CONSTANT ? settings->constant.total.count / 2 : 0);
+}
+
 /* Takes the cost of a trial from the budget, if it is there. */
 static bool afford(const cmb_circuit *circuit, int64_t generations, double *budget)
 {
     size_t units = 1;
 
     CMB_EACH (const cmb_unit, unit, circuit->units)
-        units += drives_a_wire(unit);
+        units += drives_a_wire(unit) ? effort_of(unit->settings) : 0;
     *budget -= (double)units * CMB_MAX((double)SOUP_SIDE * SOUP_SIDE / cmb_cell_count(&circuit->cell), 1) *
                ((double)generations * circuit->cell.period + circuit->cell.settle);
     return *budget >= 0;

@@ -59,6 +59,7 @@ typedef struct cmb_rule {
 
     cmb_tree tree; /* TABLE. Level 0 is the cell, and the neighbours follow */
     cmb_node root;
+    int weights[CMB_MAX_STATES]; /* a hint: only the sum of these over the neighbours may matter */
 
     int neighbor_count;
     cmb_offset neighbors[CMB_MAX_NEIGHBORS];

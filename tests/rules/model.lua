@@ -12,7 +12,8 @@ local function random_rule(number)
         offsets[#offsets + 1] = not taken[dx * 10 + dy] and ("{%d, %d}"):format(dx, dy) or nil
         taken[dx * 10 + dy] = true
     end
-    local body = weighted and "weight = function(s) return s // 2 + s % 2 end, next = function(c, h) "
+    local body = weighted and ("weight = function(s) return (s + %d) %% 3 end, next = function(c, h) ")
+        :format(number // 3)
         or "next = function(c, n) local h = 0 for _, s in ipairs(n) do h = h * 7 + s end "
     -- One case in three changes the cell, or else all may.
     return ("return { states = %d, neighbors = { %s }, %s h = (h * 11 + c) * %d %% 1009 "
@@ -53,7 +54,8 @@ for number = 1, tonumber(arg[2]) do
             cells = step(rule, cells, wraps)
             sim:advance(1)
             for i = 0, WIDTH * HEIGHT - 1 do
-                assert(sim:cell(i % WIDTH, i // WIDTH) == cells[i], ("game %s, generation %d: %s"):format(game, generation, text))
+                assert(sim:cell(i % WIDTH, i // WIDTH) == cells[i],
+                    ("game %s, generation %d: %s"):format(game, generation, text))
             end
         end
     end

@@ -12,7 +12,7 @@ local function soup(name, rule, states, side)
     for y = 1, side do
         local row = {}
         for x = 1, side do
-            row[x] = random() < 0.5 and "." or string.char(64 + (random() < 0.5 and 1 or random(math.min(states - 1, 24))))
+            row[x] = random() < 0.5 and "." or string.char(64 + (random() < 0.5 and 1 or random(states - 1)))
         end
         rows[y] = table.concat(row)
     end

@@ -99,7 +99,7 @@ END
 }
 
 @test "reverse and analyze take a rule's file" {
-    printf 'x = 3, y = 3\n.A$A.A$.A!\n' >toppled.rle
+    printf '%s\n' 'x = 3, y = 3' '.A$' 'A.A$' '.A!' >toppled.rle
     combsim reverse --rule "$EXAMPLES/sandpile.lua" --pattern toppled.rle --smallest -o before.rle
     expect_equal "$(tail -n 2 before.rle)" $'x = 1, y = 1, rule = sandpile\nD!'
     expect_output "still life: unchanged from generation 1" combsim analyze before.rle --rules "$EXAMPLES"

@@ -66,6 +66,17 @@ cmb_node cmb_tree_or_else(cmb_tree *tree, cmb_node first, cmb_node second)
     return memo->result;
 }
 
+bool cmb_tree_treats_alike(const cmb_tree *tree, int a, int b)
+{
+    for (cmb_node node = CMB_LEAVES; node < cmb_tree_size(tree) && a != b; node++) {
+        const cmb_node *key = cmb_tree_key(tree, node);
+
+        if (key[0] > 0 && key[1 + a] != key[1 + b])
+            return false;
+    }
+    return true;
+}
+
 cmb_node *cmb_tree_new_copies(const cmb_tree *from)
 {
     cmb_node *copies = cmb_alloc(cmb_tree_size(from), sizeof *copies);

@@ -30,6 +30,9 @@ cmb_node cmb_tree_test(cmb_tree *tree, int level, const cmb_state_set *set, cmb_
 /* `first`, but `second` wherever that gives CMB_NO_MATCH. */
 cmb_node cmb_tree_or_else(cmb_tree *tree, cmb_node first, cmb_node second);
 
+/* Whether no node tells the two states apart, but at level 0. */
+bool cmb_tree_treats_alike(const cmb_tree *tree, int a, int b);
+
 /* Copies a node of another tree. `copies` has an entry for each of that tree's numbers: CMB_NONE, or what
  * the node becomes, which each leaf must have. */
 cmb_node cmb_tree_copy(cmb_tree *to, const cmb_tree *from, cmb_node node, cmb_node *copies);
