@@ -59,7 +59,7 @@ end
 
 ---As `combsim cell`: the netlist of a cell that plays the rule, or of the one that a blueprint repeats.
 ---@param rule string|combsim.CellSource
----@param options? {game?: combsim.Game}
+---@param options? {game?: combsim.Game, single?: boolean}
 ---@return string netlist
 ---@return string? report what was found in a blueprint
 function combsim.cell(rule, options)

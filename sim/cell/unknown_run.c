@@ -320,9 +320,21 @@ static uint32_t keep_relevant(void *context, uint32_t view, uint32_t number)
     return number_of(run, set);
 }
 
+static cmb_moment after_learning(const cmb_unknown_run *run, uint32_t subject, cmb_moment at)
+{
+    int64_t fact[] = {subject, at.tick};
+    int period = run->circuit->cell.period;
+
+    if (cmb_index_find(&run->advanced, fact, sizeof fact) == CMB_NONE)
+        return at;
+    return (cmb_moment){at.loaded + (at.tick + period - 1) / period, 0, at.x, at.y};
+}
+
 cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t view, cmb_moment at)
 {
     cmb_logic *logic = run->board->logic;
+
+    at = after_learning(run, (uint32_t)run->views.count + unit, at);
     moment_key key = {unit, at};
     cmb_choice output;
 
@@ -335,7 +347,7 @@ cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t 
         output = cmb_choice_if(logic, cmb_unknown_board_contains(run->board, cell.x, cell.y), output);
         cmb_choice_remember(&run->outputs, &key, sizeof key, output);
     }
-    return cmb_choice_map(logic, keep_relevant, run, view, output);
+    return view == CMB_NONE ? output : cmb_choice_map(logic, keep_relevant, run, view, output);
 }
 
 static uint32_t add_sets(void *run, uint32_t a, uint32_t b)
@@ -352,11 +364,8 @@ cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t view, cmb_moment 
 {
     const cmb_wire_view *seen = &run->views.items[view];
     cmb_logic *logic = run->board->logic;
-    int64_t fact[] = {view, at.tick};
-    int period = run->circuit->cell.period;
 
-    if (cmb_index_find(&run->advanced, fact, sizeof fact) != CMB_NONE)
-        at = (cmb_moment){at.loaded + (at.tick + period - 1) / period, 0, at.x, at.y};
+    at = after_learning(run, view, at);
     moment_key key = {view, at};
     cmb_choice sum = cmb_choice_fixed(logic, 0);
 
@@ -390,9 +399,9 @@ cmb_choice cmb_unknown_run_field(cmb_unknown_run *run, int field, cmb_moment at)
     return cmb_choice_map(run->board->logic, read_field, run, (uint32_t)field, wire);
 }
 
-void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t view, int64_t tick)
+void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t subject, int64_t tick)
 {
-    int64_t fact[] = {view, tick};
+    int64_t fact[] = {subject, tick};
 
     cmb_index_add(&run->advanced, fact, sizeof fact);
 }

@@ -34,7 +34,7 @@ typedef struct cmb_unknown_run {
     bool *is_listed;            /* by unit: a decider that is followed condition by condition */
     uint32_t *field_views;      /* numbered as by cmb_cell_nth_field() */
     cmb_index sets;
-    cmb_index advanced; /* pairs of a view and a tick; see cmb_unknown_run_learn() */
+    cmb_index advanced; /* pairs of a subject and a tick; see cmb_unknown_run_learn() */
     cmb_choice_memo wires, outputs;
     cmb_evaluator evaluator;
     cmb_set scratch[3];
@@ -45,13 +45,14 @@ void cmb_unknown_run_free(cmb_unknown_run *run);
 
 /* Only the view's signals that can affect the state. A wire that tiles share is taken to be empty. */
 cmb_choice cmb_unknown_run_wire(cmb_unknown_run *run, uint32_t view, cmb_moment at);
-/* What a unit adds to that. */
+/* What a unit adds to that, or with CMB_NONE for the view, its whole output. */
 cmb_choice cmb_unknown_run_output(cmb_unknown_run *run, uint32_t unit, uint32_t view, cmb_moment at);
 /* A field of one of the tile's cells, numbered as by cmb_cell_nth_field(), as boards read it. */
 cmb_choice cmb_unknown_run_field(cmb_unknown_run *run, int field, cmb_moment at);
 
 /* Records a proved fact: wherever it is read, the view at that tick is as if the generation under way
- * had just been loaded. Later formulas are built on the simpler of the two. */
-void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t view, int64_t tick);
+ * had just been loaded. Later formulas are built on the simpler of the two. Subjects past the views are the
+ * units' outputs. */
+void cmb_unknown_run_learn(cmb_unknown_run *run, uint32_t subject, int64_t tick);
 
 #endif

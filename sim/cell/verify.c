@@ -123,12 +123,27 @@ static bool always_equal(prover *p, uint32_t view, cmb_moment first, cmb_moment 
     return cmb_logic_ask(&p->logic, differ, is_read(p, &p->run.views.items[view])) == CMB_IMPOSSIBLE;
 }
 
+/* Where many cells add to one wire, it is far easier to follow each of them than their sum. */
+static void follow_units(prover *p, int generation, int64_t tick)
+{
+    for (uint32_t unit = 0; unit < p->circuit->units.count && !p->logic.exhausted; unit++) {
+        cmb_choice now = cmb_unknown_run_output(&p->run, unit, CMB_NONE, (cmb_moment){.tick = tick});
+        cmb_choice loaded =
+            cmb_unknown_run_output(&p->run, unit, CMB_NONE, (cmb_moment){.loaded = generation});
+
+        if (cmb_logic_ask(&p->logic, cmb_choice_differ(&p->logic, now, loaded), CMB_TRUE) == CMB_IMPOSSIBLE)
+            cmb_unknown_run_learn(&p->run, (uint32_t)p->run.views.count + unit, tick);
+    }
+}
+
 /* The new generation spreads through the pipeline a stage a tick. Knowing each stage makes the next easy. */
 static void follow_pipeline(prover *p, int generation)
 {
     int64_t period = p->circuit->cell.period;
 
     for (int64_t tick = (generation - 1) * period + 1; tick <= generation * period; tick++) {
+        if (cmb_cell_count(&p->circuit->cell) > 1)
+            follow_units(p, generation, tick);
         for (uint32_t view = 0; view < p->run.views.count && !p->logic.exhausted; view++) {
             if (always_equal(p, view, (cmb_moment){.tick = tick}, (cmb_moment){.loaded = generation}))
                 cmb_unknown_run_learn(&p->run, view, tick);

@@ -16,7 +16,7 @@ expect_as_golly() {
     combsim run --rule "$1" --grid 21x16 --edge "$3" --soup 0.5 --seed $RANDOM --gens 0 --print rle >soup.rle
     bgolly -q -q -a "$2" -s /usr/share/golly/Rules/ -m 7 -o golly.rle soup.rle >/dev/null 2>&1
     for game in 1.1 2.0; do
-        combsim cell "$1" --game $game -o cell.net 2>/dev/null
+        combsim cell "$1" --game $game --single -o cell.net 2>/dev/null
         combsim run cell.net --pattern soup.rle --gens 7 --print rle >ours.rle
         expect_equal "$1 $(grep -v '^[#x]' ours.rle | tr -d '\n')" "$1 $(grep -v '^[#x]' golly.rle | tr -d '\n')"
     done
