@@ -3,6 +3,7 @@
 local constants = require "console.constants"
 local deciders = require "console.deciders"
 local defines = require "console.defines"
+local machines = require "console.machines"
 local native = require "console.native"
 local networks = require "console.networks"
 local object = require "console.object"
@@ -58,7 +59,9 @@ local common = {
     get = {
         entity = function(self) return object.new("LuaEntity", self) end,
         type = function(self)
-            return defines.control_behavior.type[TYPE_OF_KIND[object.facts(self[1]).kind] or TYPE_OF_KIND.entity]
+            local facts, types = object.facts(self[1]), defines.control_behavior.type
+            local own = facts.kind == "machine" and rawget(types, (string.gsub(facts.type, "%-", "_")))
+            return own or types[TYPE_OF_KIND[facts.kind] or TYPE_OF_KIND.entity]
         end,
     },
 }
@@ -198,6 +201,46 @@ local panel = {
     },
 }
 
+---@param self console.Object
+---@param change fun(messages: table[])
+local function change_messages(self, change)
+    local messages, entity = read_messages(self)
+    change(messages)
+    write(self, entity)
+end
+
+---@param messages table[]
+---@param index any
+---@return table
+local function take_message(messages, index)
+    return table.remove(messages, object.index(index, #messages, "the record"))
+end
+
+---@type console.Members the same in the words of 2.1
+local records = {
+    get = { records = panel.get.messages, records_count = function(self) return #read_messages(self) end },
+    set = { records = panel.set.messages },
+    call = {
+        get_record = panel.call.get_message,
+        set_record = panel.call.set_message,
+        add_record = function(self, record, index)
+            change_messages(self, function(messages)
+                table.insert(messages, object.index(index or #messages + 1, #messages + 1, "the record"),
+                    (object.expect(record, "table", "the record")))
+            end)
+            return true
+        end,
+        remove_record = function(self, index)
+            change_messages(self, function(messages) take_message(messages, index) end)
+        end,
+        move_record = function(self, from, to)
+            change_messages(self, function(messages)
+                table.insert(messages, object.index(to, #messages, "the record"), take_message(messages, from))
+            end)
+        end,
+    },
+}
+
 ---@type table<string, string>
 local class_of_kind = {}
 
@@ -215,16 +258,31 @@ define("selector", "LuaSelectorCombinatorControlBehavior", with_parameters, with
 define("combinator", "LuaCombinatorControlBehavior", with_parameters, with_output)
 define("constant", "LuaConstantCombinatorControlBehavior", with_parameters, constants.members)
 define("lamp", "LuaLampControlBehavior", lamp)
-define("panel", "LuaDisplayPanelControlBehavior", panel)
-define("chest", "LuaContainerControlBehavior")
+define("panel", "LuaDisplayPanelControlBehavior", panel, records)
 define("entity", "LuaControlBehavior")
 class_of_kind.button = class_of_kind.constant
+
+---@type table<string, string>
+local class_of_machine = {}
+
+---@param facts console.Facts
+---@return string?
+local function machine_class(facts)
+    if facts.kind ~= "machine" and facts.kind ~= "chest" then
+        return nil
+    elseif not class_of_machine[facts.prototype] then
+        local name = string.gsub("-" .. facts.type, "%-(.)", string.upper)
+        class_of_machine[facts.prototype] = "Lua" .. name .. "ControlBehavior/" .. facts.prototype
+        object.class(class_of_machine[facts.prototype], common, networks.behavior, machines.behavior_members(facts))
+    end
+    return class_of_machine[facts.prototype]
+end
 
 ---@param self console.Object
 ---@return console.Object?
 local function get_control_behavior(self)
     local facts = object.facts(self[1])
-    local class = class_of_kind[facts.kind] or facts.combinator and class_of_kind.combinator
+    local class = machine_class(facts) or class_of_kind[facts.kind] or facts.combinator and class_of_kind.combinator
     return class and object.new(class, self)
 end
 
@@ -268,9 +326,17 @@ behaviors.entity = {
         get_control_behavior = get_control_behavior,
         get_or_create_control_behavior = get_control_behavior,
         get_circuit_condition = function(self, index)
+            if object.facts(self[1]).kind == "machine" then
+                local condition = get_control_behavior(self).circuit_condition
+                return condition.condition and condition or { condition = condition, fulfilled = condition.fulfilled }
+            end
             return check_condition_index(self, index) and get_lamp_condition(self, true) or get_parameters(self, 12)
         end,
         set_circuit_condition = function(self, index, value)
+            if object.facts(self[1]).kind == "machine" then
+                get_control_behavior(self).circuit_condition = value
+                return
+            end
             local store = check_condition_index(self, index) and set_lamp_condition or set_parameters
             store(self, value)
         end,

@@ -68,15 +68,22 @@ static void chain_new_links(cmb_building_site *site, const cmb_circuit *circuit,
     }
 }
 
+bool cmb_console_can_build(const cmb_console *console)
+{
+    const cmb_world *world = &console->sim->world;
+
+    return world->grid.width == 1 && world->grid.height == 1 &&
+           cmb_circuit_largest_offset(world->circuit) == 0;
+}
+
 static cmb_building_site *open_site(cmb_lua_call *call)
 {
     cmb_console *console = call->context;
     cmb_circuit *circuit = circuit_of(call);
-    cmb_grid grid = console->sim->world.grid;
 
     if (console->site)
         return console->site;
-    if (grid.width != 1 || grid.height != 1 || cmb_circuit_largest_offset(circuit) > 0)
+    if (!cmb_console_can_build(console))
         cmb_lua_fail(call, "a script cannot add, remove or follow a wire or an entity in a circuit that is "
                            "repeated on a grid");
     console->site = cmb_alloc(1, sizeof *console->site);
@@ -86,6 +93,13 @@ static cmb_building_site *open_site(cmb_lua_call *call)
         CMB_PUSH(console->site->origins, FOUND);
     chain_new_links(console->site, circuit, SPELLED);
     return console->site;
+}
+
+cmb_unit *cmb_console_change_unit(cmb_lua_call *call, uint32_t unit)
+{
+    open_site(call)->is_changed = true;
+    ((cmb_console *)call->context)->has_built = true;
+    return &circuit_of(call)->units.items[unit];
 }
 
 void cmb_console_abandon_site(cmb_console *console)
@@ -372,14 +386,11 @@ static int native_destroy(cmb_lua_call *call)
 
 static int native_set_description(cmb_lua_call *call)
 {
-    cmb_building_site *site = open_site(call);
-    cmb_circuit *circuit = circuit_of(call);
     const char *text = cmb_lua_string(call, 2, "the description");
 
     cmb_sandbox_charge(((cmb_console *)call->context)->sandbox, call, strlen(text));
-    circuit->units.items[unit_argument(call, 1)].description =
-        text[0] ? cmb_circuit_string(circuit, text) : NULL;
-    site->is_changed = true;
+    text = text[0] ? cmb_circuit_string(circuit_of(call), text) : NULL;
+    cmb_console_change_unit(call, unit_argument(call, 1))->description = text;
     return 0;
 }
 

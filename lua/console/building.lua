@@ -1,6 +1,7 @@
 -- Creating, copying and destroying entities. There are no ghosts: what is built is there at once.
 local deciders = require "console.deciders"
 local drafts = require "console.drafts"
+local machines = require "console.machines"
 local native = require "console.native"
 local object = require "console.object"
 
@@ -17,6 +18,7 @@ local KEPT_KEYS = {
 function building.write_drafts()
     deciders.write_all()
     drafts.write_all()
+    machines.forget_keys()
 end
 
 ---@param blueprint table as the game's JSON has it
@@ -61,7 +63,7 @@ end
 
 ---@type console.Members
 building.entity = {
-    get = { active = function() return true end },
+    get = {},
     set = {
         combinator_description = function(self, text)
             native.set_description(self[1], text)
@@ -77,7 +79,12 @@ building.entity = {
         copy_settings = function(self, other)
             object.expect_class(other, "LuaEntity", "the source")
             building.write_drafts()
-            native.copy(self[1], self[2], self[3], other[1], other[2], other[3])
+            local facts = object.facts(self[1])
+            if facts.kind == "machine" and facts.type == object.facts(other[1]).type then
+                machines.copy_settings(self, other)
+            else
+                native.copy(self[1], self[2], self[3], other[1], other[2], other[3])
+            end
             return {}
         end,
     },

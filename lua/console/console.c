@@ -122,6 +122,7 @@ static int open_api(lua_State *L)
     cmb_lua_add_functions(L, cmb_console_wire_natives, console);
     cmb_lua_add_functions(L, cmb_console_building_natives, console);
     cmb_lua_add_functions(L, cmb_console_helper_natives, console);
+    cmb_lua_add_functions(L, cmb_console_machine_natives, console);
     lua_setfield(L, -2, "console.native");
     cmb_lua_run_own(L, "console.game");
     lua_setfield(L, LUA_REGISTRYINDEX, API_KEY);

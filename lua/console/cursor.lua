@@ -9,9 +9,7 @@ local FIRST_MODERN_VERSION = 1 << 48 | 2 << 32
 ---@type table? as the game's JSON has it
 local held
 
----@param value any
----@return any
-local function copy(value) return native.from_json(native.to_json(value)) end
+local copy = object.copy
 
 ---@return table
 local function blueprint()

@@ -40,7 +40,7 @@ static void release_reader(void *reader)
     cmb_behavior_reader_free(reader);
 }
 
-static cmb_behavior_reader *new_reader(cmb_lua_call *call)
+cmb_behavior_reader *cmb_console_reader(cmb_lua_call *call)
 {
     cmb_behavior_reader *reader = cmb_lua_scratch(call, sizeof *reader, release_reader);
 
@@ -222,7 +222,7 @@ static cmb_settings settings_from_json(cmb_behavior_reader *reader, const cmb_se
 /* The settings in argument 4, which live as long as the call. Illegal ones are an error. */
 static cmb_settings settings_argument(cmb_lua_call *call, const cmb_settings *old)
 {
-    cmb_behavior_reader *reader = new_reader(call);
+    cmb_behavior_reader *reader = cmb_console_reader(call);
     memory_tally before = take_tally(&sim_of(call)->world);
 
     cmb_lua_expect_table(call, 4, "the parameters");
@@ -247,7 +247,7 @@ static int native_check(cmb_lua_call *call)
     return 1;
 }
 
-static void store(cmb_lua_call *call, cmb_site site, const cmb_settings *settings)
+void cmb_console_store(cmb_lua_call *call, cmb_site site, const cmb_settings *settings)
 {
     cmb_sim *sim = sim_of(call);
     memory_tally before = take_tally(&sim->world);
@@ -272,7 +272,7 @@ static int native_write(cmb_lua_call *call)
         return 0;
     cmb_settings settings = settings_argument(call, cmb_world_unheld_settings(world, site));
 
-    store(call, site, &settings);
+    cmb_console_store(call, site, &settings);
     return 0;
 }
 
@@ -287,9 +287,8 @@ static int native_copy(cmb_lua_call *call)
     const cmb_settings *settings = cmb_world_unheld_settings(world, cmb_console_site(call));
 
     if (settings->kind == cmb_world_unheld_settings(world, site)->kind && settings->kind != CMB_CHEST &&
-        (settings->kind != CMB_MACHINE ||
-         strcmp(settings->machine.prototype, world->circuit->units.items[site.unit].prototype) == 0))
-        store(call, site, settings);
+        settings->kind != CMB_MACHINE)
+        cmb_console_store(call, site, settings);
     return 0;
 }
 
@@ -317,8 +316,8 @@ static int native_source(cmb_lua_call *call)
 {
     cmb_site site = cmb_console_site(call);
 
-    cmb_console_need_engine(call, false);
-    cmb_lua_check(call, cmb_sim_find_source(sim_of(call), &site, &call->diags));
+    cmb_lua_check(call, cmb_console_close_site(call->context, &call->diags) &&
+                            cmb_sim_find_source(sim_of(call), &site, &call->diags));
     lua_pushinteger(call->L, site.unit);
     return 1;
 }

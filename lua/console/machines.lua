@@ -1,9 +1,12 @@
 -- Machines' behaviours, and the members of their entities. Their settings are the keys of a blueprint's entity,
 -- of which the table of duties says which each machine has.
+local drafts = require "console.drafts"
 local native = require "console.native"
 local object = require "console.object"
 
 local machines = {}
+
+local copy = object.copy
 
 ---The API's names for keys of `control_behavior`, where they differ.
 local NAMES = {
@@ -37,9 +40,21 @@ function machines.forget_keys() open = {} end
 ---@return table entity
 local function keys_of(self)
     local entity = open[object.key(self)] or native.read_entity(self[1], self[2], self[3])
-    entity = native.from_json(native.to_json(entity))
+    entity = copy(entity)
     entity.control_behavior = entity.control_behavior or {}
     return entity
+end
+
+---@param self console.Object
+---@param entity table
+local function write(self, entity)
+    if object.facts(self[1]).kind == "chest" then -- which stays one only if it holds something
+        drafts.write_all()
+    end
+    entity.control_behavior = next(entity.control_behavior) and entity.control_behavior or nil
+    native.write_machine(self[1], self[2], self[3], entity)
+    open[object.key(self)] = copy(entity)
+    object.forget_facts(self[1])
 end
 
 ---@param self console.Object
@@ -47,10 +62,7 @@ end
 local function edit(self, change)
     local entity = keys_of(self)
     change(entity.control_behavior, entity)
-    entity.control_behavior = next(entity.control_behavior) and entity.control_behavior or nil
-    native.write_machine(self[1], self[2], self[3], entity)
-    open[object.key(self)] = native.from_json(native.to_json(entity))
-    object.forget_facts(self[1])
+    write(self, entity)
 end
 
 ---@param self console.Object
@@ -65,9 +77,11 @@ local function add_key(members, name, key, usual)
     members.get[name] = function(self)
         local value = keys_of(self).control_behavior[key]
         if value == nil then
-            return type(usual) == "table" and native.from_json(native.to_json(usual)) or usual
+            value = copy(usual)
         end
-        return value
+        if type(value) ~= "table" or next(value) then
+            return value
+        end
     end
     members.set[name] = function(self, value)
         if value ~= nil or type(usual) ~= "table" then
@@ -79,7 +93,7 @@ end
 
 ---Adds what switches a machine's condition on, which in 1.1 is a flag, an inserter's mode, or nothing.
 ---@param members console.Members
----@param switch console.DutyKey?
+---@param switch? {key: string, usual: boolean|integer}
 local function add_condition(members, switch)
     local function is_on(self)
         local value = switch and keys_of(self).control_behavior[switch.key]
@@ -138,7 +152,9 @@ local inserter_mode = {
     },
     set = {
         circuit_mode_of_operation = function(self, mode)
-            edit(self, function(behavior) behavior.circuit_enabled, behavior.circuit_set_filters = mode == 0, mode == 1 end)
+            edit(self, function(behavior)
+                behavior.circuit_enabled, behavior.circuit_set_filters = mode == 0, mode == 1
+            end)
         end,
     },
 }
@@ -147,16 +163,16 @@ local inserter_mode = {
 ---@param facts console.Facts
 ---@return console.Members, console.Members
 function machines.behavior_members(facts)
-    local members, keys = { get = {}, set = {} }, native.duty_keys(facts.prototype)
-    for _, key in ipairs(keys) do
-        add_key(members, NAMES[key.key] or key.key, key.key, key.usual)
-        add_key(members, key.key, key.key, key.usual)
+    local members, keys, obeys, switch = { get = {}, set = {} }, native.duty_keys(facts.prototype)
+    for key, usual in pairs(keys) do
+        add_key(members, keys[NAMES[key]] == nil and NAMES[key] or key, key, usual)
+        add_key(members, key, key, usual)
     end
     for key, usual in pairs(OTHER_KEYS[facts.type] or {}) do
         add_key(members, key, key == "resource_read_mode" and "circuit_" .. key or key, usual)
     end
-    if keys.obeys then
-        add_condition(members, keys.switch)
+    if obeys then
+        add_condition(members, switch and { key = switch, usual = keys[switch] })
     end
     if facts.type == "programmable-speaker" then
         add_key(members, "circuit_parameters", "circuit_parameters",
@@ -232,6 +248,14 @@ local function get_recipe(self)
     end
 end
 
+---@param self console.Object
+---@param other console.Object of the same type
+function machines.copy_settings(self, other)
+    local own, keys = keys_of(self), keys_of(other)
+    keys.tags, keys.items = own.tags, own.items
+    write(self, keys)
+end
+
 ---@type console.Members
 machines.entity = {
     get = {
@@ -270,7 +294,8 @@ for name, row in pairs {
     machines.entity.get[name] = function(self)
         require_type(self, " " .. entity_type .. " ", name)
         local entity, value = keys_of(self), state_of(self)[state_key]
-        local is_wired = native.connected(self[1], self[2], self[3], 1) or native.connected(self[1], self[2], self[3], 2)
+        local is_wired = native.connected(self[1], self[2], self[3], 1) or
+            native.connected(self[1], self[2], self[3], 2)
         if value == nil or state_key == "enabled" and
             not (is_wired and (entity.control_behavior.circuit_enabled or not object.modern)) then
             return entity[key] or usual
@@ -279,7 +304,7 @@ for name, row in pairs {
     end
     machines.entity.set[name] = function(self, value)
         require_type(self, " " .. entity_type .. " ", name)
-        edit(self, function(_, entity) entity[key] = value ~= nil and object.expect(value, type(usual), name) or nil end)
+        edit(self, function(_, entity) entity[key] = value and object.expect(value, type(usual), name) end)
     end
 end
 

@@ -100,6 +100,16 @@ function native.read_entity(unit, x, y) end
 ---@return integer unit that holds what a machine emits
 function native.source(unit, x, y) end
 
+---The keys of `control_behavior` that bear on an entity's duties in the circuit's game.
+---@return table<string, any> defaults, boolean obeys a condition, string? switch the key that turns that on
+function native.duty_keys(prototype) end
+
+---@return table as in `--print json`
+function native.machine_state(unit, x, y) end
+
+---Takes what `read_entity` gives, for a machine or a chest.
+function native.write_machine(unit, x, y, keys) end
+
 ---@return integer shown, integer? color that a lamp takes from its wires
 function native.shown(unit, x, y) end
 

@@ -6,6 +6,7 @@
 #include "circuit/entities.h"
 #include "console/console.h"
 #include "console/sandbox.h"
+#include "read/blueprint/behavior.h"
 
 typedef struct cmb_search cmb_search;
 
@@ -45,7 +46,8 @@ struct cmb_console {
 };
 
 extern const cmb_lua_function cmb_console_entity_natives[], cmb_console_search_natives[],
-    cmb_console_wire_natives[], cmb_console_building_natives[], cmb_console_helper_natives[];
+    cmb_console_wire_natives[], cmb_console_building_natives[], cmb_console_helper_natives[],
+    cmb_console_machine_natives[];
 
 /* The site in the first three arguments. */
 cmb_site cmb_console_site(cmb_lua_call *call);
@@ -54,7 +56,16 @@ const cmb_entities *cmb_console_entities(cmb_console *console);
 cmb_signal cmb_console_signal(cmb_lua_call *call, int index);
 void cmb_console_push_signal(cmb_lua_call *call, cmb_signal signal);
 
+/* One that lasts until the call ends. */
+cmb_behavior_reader *cmb_console_reader(cmb_lua_call *call);
+/* Gives the entity other settings of its kind. */
+void cmb_console_store(cmb_lua_call *call, cmb_site site, const cmb_settings *settings);
+
 /* building.c */
+/* False on a grid, where changing a unit raises an error. */
+bool cmb_console_can_build(const cmb_console *console);
+/* The unit, to change other than by its settings. */
+cmb_unit *cmb_console_change_unit(cmb_lua_call *call, uint32_t unit);
 /* Gives the engine the entities that were created or destroyed, and if asked the wires too. */
 void cmb_console_need_engine(cmb_lua_call *call, bool with_wires);
 /* Whether the unit was created so lately that the engine does not know it. */

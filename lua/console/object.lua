@@ -75,6 +75,11 @@ function object.coordinates(position)
     return object.expect(x, "number", "a position's x"), object.expect(y, "number", "a position's y")
 end
 
+---A deep copy of plain data.
+---@param value any
+---@return any
+function object.copy(value) return native.from_json(native.to_json(value)) end
+
 ---Makes every number in a result a double, as all are in the game. It changes plain tables in place.
 ---@param value any
 ---@return any
@@ -149,10 +154,11 @@ local function same(a, b)
 end
 
 ---Defines a class from several groups of members, of which later ones override.
----@param name string
+---@param id string its name, and after a slash whatever tells it from others of that name
 ---@param ... console.Members
 ---@return table metatable
-function object.class(name, ...)
+function object.class(id, ...)
+    local name = string.match(id, "[^/]*")
     local get, set, call = {}, {}, {}
     get.valid = is_valid
     get.object_name = function() return name end
@@ -195,7 +201,7 @@ function object.class(name, ...)
     end
     function class.__tostring() return "[" .. name .. "]" end
     function class.__pairs() return next, {} end
-    classes[name] = class
+    classes[id] = class
     return class
 end
 

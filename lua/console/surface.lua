@@ -2,6 +2,7 @@
 local behaviors = require "console.behaviors"
 local building = require "console.building"
 local chests = require "console.chests"
+local machines = require "console.machines"
 local native = require "console.native"
 local networks = require "console.networks"
 local object = require "console.object"
@@ -28,7 +29,8 @@ local function position_of(self)
     return { x = x, y = y }
 end
 
-local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity, building.entity, chests, {
+local entity_class = object.class("LuaEntity", behaviors.entity, networks.entity, building.entity,
+    machines.entity, chests, {
     get = {
         name = fact "prototype",
         type = fact "type",
@@ -171,7 +173,10 @@ local function unit_called(key)
     if units[key] == nil then
         for unit = indexed, native.world().units - 1 do
             local facts = native.describe(unit)
-            units[facts.id], units[facts.name or facts.id], indexed = unit, unit, unit + 1
+            if facts.kind ~= "reading" then
+                units[facts.id], units[facts.name or facts.id] = unit, unit
+            end
+            indexed = unit + 1
         end
     end
     return units[key] and not object.facts(units[key]).destroyed and units[key] or nil

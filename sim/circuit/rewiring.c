@@ -9,10 +9,15 @@ enum { CONNECTORS = 4 };
 
 const cmb_port *cmb_unit_connector(const cmb_unit *unit, int connector)
 {
+    cmb_kind kind = unit->settings->kind;
+
+    if (kind == CMB_READING) /* it follows its machine */
+        return NULL;
     if (connector <= 2)
         return cmb_unit_main_port(unit, connector - 1);
-    return connector <= CONNECTORS && cmb_kind_is_combinator(unit->settings->kind) ? &unit->out[connector - 3]
-                                                                                   : NULL;
+    return connector <= CONNECTORS && (cmb_kind_is_combinator(kind) || kind == CMB_OTHER)
+               ? &unit->out[connector - 3]
+               : NULL;
 }
 
 static const cmb_port *port_at(const cmb_circuit *circuit, size_t end)

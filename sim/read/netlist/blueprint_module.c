@@ -158,7 +158,8 @@ static cmb_port *find_connector(cmb_circuit *part, const char *name, cmb_color *
                                                     : unit->out[1].wire != CMB_NONE || *color == CMB_GREEN;
 
     *color = is_green ? CMB_GREEN : CMB_RED;
-    if (dot[1] == 'o' && cmb_kind_is_combinator(unit->settings->kind))
+    if (dot[1] == 'o' &&
+        (cmb_kind_is_combinator(unit->settings->kind) || unit->out[is_green].wire != CMB_NONE))
         return &unit->out[is_green];
     return (cmb_port *)cmb_unit_main_port(unit, is_green);
 }

@@ -107,6 +107,13 @@ static void replace_tags(substituter *s, const char **text)
     cmb_text_free(&out);
 }
 
+/* A formula's operands have keys of their own. A condition's number is on its right, if it is set at all. */
+static bool holds_number(const cmb_member *operand, const void *at)
+{
+    return operand->keys[0] || (operand->offset == offsetof(cmb_condition, right) &&
+                                ((const cmb_condition *)((const char *)at - operand->offset))->left.signal);
+}
+
 static void replace_member(void *context, const cmb_member *member, void *at)
 {
     cmb_operand *operand = at;
@@ -117,7 +124,7 @@ static void replace_member(void *context, const cmb_member *member, void *at)
         replace_tags(context, at);
     else if (member->type == CMB_MEMBER_OPERAND && operand->signal)
         replace_signal(context, &operand->signal);
-    else if (member->type == CMB_MEMBER_OPERAND)
+    else if (member->type == CMB_MEMBER_OPERAND && holds_number(member, at))
         replace_number(context, &operand->constant);
 }
 
