@@ -272,7 +272,7 @@ static bool needs_0_12(const cmb_settings *settings)
 
 bool cmb_unit_put_lack(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit)
 {
-    if (!circuit->game || unit->settings->kind == CMB_READING)
+    if (!circuit->game || unit->imagined || unit->settings->kind == CMB_READING)
         return false;
     survey s = {&circuit->signals, cmb_entity_need(circuit, unit)};
     bool modded = !cmb_entity_facts_of(unit->prototype, 0).known, too_old = needs_0_12(unit->settings);

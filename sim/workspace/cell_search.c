@@ -351,9 +351,8 @@ bool cmb_search_cell(const char *rule, const cmb_circuit *start, const cmb_optio
     *result = (cmb_search_result){0};
     if ((start && !cmb_require_cell(start, "a search", diags)) || !read_goal(&s, options, start, diags))
         return false;
-    if (!rule && !(start && start->cell.rule))
-        return cmb_fail(diags, start ? "the cell names no rule, so give one"
-                                     : "give a rule, or a cell to start from");
+    if (!rule && !start)
+        return cmb_fail(diags, "give a rule, or a cell to start from");
     const cmb_rule_finder *finder = watch.rules ? watch.rules : &(cmb_rule_finder){0};
     bool known = rule ? cmb_load_given_rule(&wanted, rule, finder, options, diags)
                       : cmb_load_claimed_rule(&wanted, start, finder, options, diags);

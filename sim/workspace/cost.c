@@ -6,7 +6,7 @@
 #include "circuit/game_needs.h"
 #include "circuit/reach.h"
 #include "export/blueprint.h"
-#include "workspace/setup.h"
+#include "workspace/rules.h"
 
 enum { USUAL_SECONDS = 10 };
 
@@ -83,25 +83,23 @@ static bool is_proved(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge
     return proved;
 }
 
-static json_t *proved_edges(const cmb_circuit *circuit, const cmb_rule_finder *rules, double seconds)
+/* A rule that the cell does not name is shown once it is proved. */
+static void add_proofs(json_t *cost, const cmb_circuit *circuit, const cmb_rule *rule, double seconds)
 {
-    cmb_rule rule = {0};
-
-    if (seconds == 0 || !cmb_circuit_is_cell(circuit) || !circuit->cell.rule ||
-        !cmb_rule_load(&rule, circuit->cell.rule, "the cell", rules, NULL)) {
-        cmb_rule_free(&rule);
-        return json_null();
-    }
-    bool dead = is_proved(circuit, &rule, CMB_EDGE_DEAD, seconds);
-    bool others = dead || is_proved(circuit, &rule, CMB_EDGE_WRAP, seconds);
+    bool dead = is_proved(circuit, rule, CMB_EDGE_DEAD, seconds);
+    bool others = dead || is_proved(circuit, rule, CMB_EDGE_WRAP, seconds);
     json_t *edges = json_array();
+    cmb_text name = {0};
 
     for (int edge = 0; cmb_edge_names[edge]; edge++) {
         if (edge == CMB_EDGE_DEAD ? dead : others)
             json_array_append_new(edges, json_string(cmb_edge_names[edge]));
     }
-    cmb_rule_free(&rule);
-    return edges;
+    json_object_set_new(cost, "edges", edges);
+    cmb_rule_put_name(&name, rule);
+    if (others && !circuit->cell.rule)
+        json_object_set_new(cost, "rule", cmb_json_text(name.items));
+    cmb_text_free(&name);
 }
 
 json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options *options,
@@ -116,6 +114,7 @@ json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options
     cmb_index signals = {0};
     bool counted = list_signals(circuit, &signals);
     json_t *cost = json_object();
+    cmb_rule rule = {0};
 
     json_object_set_new(cost, "name", cmb_json_text(name));
     json_object_set_new(cost, "rule", cmb_json_text(circuit->cell.rule));
@@ -126,7 +125,10 @@ json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options
     json_object_set_new(cost, "signals", counted ? number((double)signals.keys.count) : json_null());
     json_object_set_new(cost, "game_tiles", game_tiles(circuit, cells));
     json_object_set_new(cost, "game", earliest_game(circuit, &signals));
-    json_object_set_new(cost, "edges", proved_edges(circuit, rules, (double)seconds));
+    json_object_set_new(cost, "edges", json_null());
+    if (is_cell && seconds && cmb_load_claimed_rule(&rule, circuit, rules, options, NULL))
+        add_proofs(cost, circuit, &rule, (double)seconds);
+    cmb_rule_free(&rule);
     cmb_index_free(&signals);
     return cost;
 }

@@ -1,6 +1,7 @@
 #include "workspace/rules.h"
 
 #include "base/output.h"
+#include "cell/find_rule.h"
 
 cmb_rule_finder cmb_host_rule_finder(const cmb_host *host, const cmb_options *options)
 {
@@ -30,7 +31,11 @@ bool cmb_load_given_rule(cmb_rule *rule, const char *text, const cmb_rule_finder
 bool cmb_load_claimed_rule(cmb_rule *rule, const cmb_circuit *cell, const cmb_rule_finder *finder,
                            const cmb_options *options, cmb_diags *diags)
 {
-    return load(rule, cell->cell.rule, "the cell", finder, options, diags);
+    cmb_found_rule found;
+
+    if (cell->cell.rule)
+        return load(rule, cell->cell.rule, "the cell", finder, options, diags);
+    return cmb_find_rule(cell, SIZE_MAX, &found, diags) && cmb_rule_parse_bare(rule, found.text, diags);
 }
 
 bool cmb_workspace_rule(const cmb_workspace *workspace, const cmb_options *options, const cmb_grid *board,

@@ -10,7 +10,7 @@ cmb_rule_finder cmb_host_rule_finder(const cmb_host *host, const cmb_options *op
  * on failure too. */
 bool cmb_load_given_rule(cmb_rule *rule, const char *text, const cmb_rule_finder *finder,
                          const cmb_options *options, cmb_diags *diags);
-/* The same for the rule that a cell names. */
+/* The same for the rule that a cell names, or if it names none, seems to play. */
 bool cmb_load_claimed_rule(cmb_rule *rule, const cmb_circuit *cell, const cmb_rule_finder *finder,
                            const cmb_options *options, cmb_diags *diags);
 /* The same for the option "rule", or else the rule that the cell names. It may name `board`, unless that is
