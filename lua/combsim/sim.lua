@@ -330,14 +330,31 @@ function Sim:export(path, options)
     native.export(self._box, path, argument.options(options, "game").game)
 end
 
+---@class combsim.Match
+---@field unit? string its name, or "#12"; or
+---@field wire? string
+---@field id? integer the unit's entity number
+---@field reason "name"|"description"|"text"|"entity"|"reads"|"writes"|"reads and writes"
+
+---As `combsim find`: the units and wires with this name, description or signal.
+---@param text string
+---@return combsim.Match[]
+function Sim:find(text)
+    return native.find(self._box, text)
+end
+
 ---@class combsim.DrawOptions
 ---@field values? boolean show those of this tick (true)
 ---@field x? integer the cell whose values to show; the middle one by default
 ---@field y? integer
 ---@field neighbours? boolean
 ---@field collapse? boolean
----@field open? string[] the modules not to collapse
+---@field open? string[] the boxes and modules not to collapse
 ---@field feeds? string
+---@field drives? string
+---@field find? string
+---@field hold? boolean the cell's hold form too
+---@field sheet? boolean a panel for each tick of the coming generation
 ---@field depth? integer
 ---@field labels? integer
 ---@field legend? boolean
@@ -348,7 +365,8 @@ end
 ---@param path string ending in .svg, .png, .pdf or .dot
 ---@param options? combsim.DrawOptions
 function Sim:draw(path, options)
-    options = argument.options(options, "values x y neighbours collapse open feeds depth labels legend layout game")
+    options = argument.options(options,
+        "values x y neighbours collapse open feeds drives find depth hold sheet labels legend layout game")
     local function middle(size) return (size or 0) // 2 end
     local cell = (options.x or options.y) and { options.x or middle(self.width), options.y or middle(self.height) }
     local spelled = { output = path, cell = cell, no_legend = options.legend == false }
@@ -367,29 +385,32 @@ end
 ---@field every? integer
 ---@field fps? integer
 ---@field vcd? string waveforms
----@field wires? combsim.Probes those in the waveforms; all by default
+---@field timing? string a timing diagram
+---@field wires? combsim.Probes those in the waveforms (all) and the diagram (the middle cell's)
+---@field spacetime? string one row through the run
+---@field row? integer
 
 ---Takes pictures and waveforms from now until the recording is finished.
 ---@param options combsim.RecordOptions
 ---@return combsim.Recording
 function Sim:record(options)
-    return new_recording(self,
-        argument.options(options, "png gif html show window palette scale shrink every fps vcd wires"))
+    return new_recording(self, argument.options(options,
+        "png gif html show window palette scale shrink every fps vcd timing wires spacetime row"))
 end
 
 ---A table with a column for each signal and a row for each tick at which one changed. The present tick
----stays as it is.
+---stays as it is. With `output`, a timing diagram is drawn to that file instead.
 ---@param probes? combsim.Probes all wires by default
----@param range? {from?: integer, to?: integer} the last 20 ticks by default
+---@param range? {from?: integer, to?: integer, output?: string} the last 20 ticks by default
 ---@return string
 function Sim:timing(probes, range)
-    range = argument.options(range, "from to")
+    range = argument.options(range, "from to output")
     local to = argument.integer(range.to or self.tick, "to", 0)
     if to > self.tick and not self._has_history then
         argument.fail("without history, a timing table could not come back from tick %d", to)
     end
     local from = range.from or math.max(self.earliest_tick, to - TIMING_TICKS)
-    return native.timing(self._box, wires.probes(self, probes), from, to)
+    return native.timing(self._box, wires.probes(self, probes), from, to, range.output)
 end
 
 ---Writes a snapshot, which `combsim.open` and every command can resume.

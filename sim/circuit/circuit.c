@@ -19,6 +19,7 @@ void cmb_circuit_free(cmb_circuit *circuit)
     free(circuit->wires.items);
     free(circuit->links.items);
     free(circuit->stops.items);
+    free(circuit->spellings.items);
     free(circuit->stimuli.items);
     cmb_signals_free(&circuit->signals);
     cmb_settings_pool_free(&circuit->pool);

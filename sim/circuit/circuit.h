@@ -119,12 +119,19 @@ typedef struct cmb_stimulus {
     int64_t tick;
 } cmb_stimulus;
 
+/* A unit's formula as its netlist has it, which holds while the unit has these settings. */
+typedef struct cmb_spelling {
+    const cmb_settings *settings;
+    const char *formula;
+} cmb_spelling;
+
 typedef struct cmb_circuit {
     CMB_LIST(cmb_unit) units;
     CMB_LIST(cmb_wire) wires;
     CMB_LIST(cmb_link) links;
     CMB_LIST(cmb_stop) stops;
-    CMB_LIST(cmb_stimulus) stimuli; /* a netlist's own, which a set-up schedules in the first tile */
+    CMB_LIST(cmb_stimulus) stimuli;   /* a netlist's own, which a set-up schedules in the first tile */
+    CMB_LIST(cmb_spelling) spellings; /* by unit, as far as it goes. A copy has none */
     cmb_cell cell;
     cmb_signals signals;
 

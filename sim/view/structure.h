@@ -76,6 +76,17 @@ static inline bool cmb_unit_is_drawn(const cmb_unit *unit)
             cmb_unit_is_wired(unit));
 }
 
+/* The wire of that colour which a unit reads, or writes. A machine may do both on one connector. */
+static inline cmb_port cmb_unit_flow(const cmb_unit *unit, bool writes, int color)
+{
+    const cmb_machine *machine = unit->settings->kind == CMB_MACHINE ? &unit->settings->machine : NULL;
+    bool emits = machine && machine->emits >> color & 1;
+
+    if (machine)
+        return (writes ? emits : !emits || machine->reads >> color & 1) ? unit->in[color] : CMB_NO_PORT;
+    return writes ? unit->out[color] : unit->in[color];
+}
+
 /* Builders hang wires on empty constants as they do on poles. */
 static inline bool cmb_settings_are_post(const cmb_settings *settings)
 {

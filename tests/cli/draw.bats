@@ -1,17 +1,7 @@
 # combsim draw.
 
 load ../support/helpers
-
-# The text of an SVG's elements, a line each.
-words_of() {
-    sed -n 's/.*<text[^>]*>\(.*\)<\/text>.*/\1/p' "$1" |
-        sed 's/&#45;/-/g; s/&#160;/ /g; s/&lt;/</g; s/&gt;/>/g; s/&quot;/"/g; s/&amp;/\&/g'
-}
-
-# expect_count N PATTERN FILE
-expect_count() {
-    expect_equal "$(grep -cE -- "$2" "$3") lines with $2" "$1 lines with $2"
-}
+load ../support/drawings
 
 write_modules() {
     cat >cpu.net <<'NET'
@@ -141,6 +131,77 @@ NET
     sed -n 's/.*<text.* x="\([-0-9.]*\)" y="\([-0-9.]*\)".*font-size="20.*>\(.*\)<\/text>/\2 \1 \3/p' nine.svg |
         sed 's/&#45;/-/' | sort -n | split -l 3 --filter='sort -nk2' | cut -d' ' -f3 >order
     expect_equal "$(xargs <order)" "north-west north north-east west centre east south-west south south-east"
+}
+
+@test "no line passes under a box or through a label" {
+    combsim draw life --neighbours -o nine.svg
+    # Eighteen lines within each cell, and eight to the centre.
+    expect_output "0 of 170" combsim script "$ROOT/tests/support/crossings.lua" nine.svg boxes
+    combsim draw life --layout -o plan.svg
+    expect_contains "^$(combsim script "$ROOT/tests/support/crossings.lua" plan.svg texts)" "^0 of "
+}
+
+@test "a netlist has the colours of its export" {
+    printf 'wire a, b, c, d\nsum: A + 1 -> A in a, b out c\nA * 2 -> A in b, c out d\n' >plain.net
+    combsim draw plain.net -o plain.dot
+    combsim convert plain.net -o plain.txt
+    combsim draw plain.txt -o built.dot
+    for wire in a b c; do
+        expect_equal "$(grep "<b>$wire</b>" plain.dot | grep -o ' color="[^"]*", pen')" \
+            "$(grep "<b>$wire</b>" built.dot | grep -o ' color="[^"]*", pen')"
+    done
+    # Life's state wires are a chequerboard.
+    combsim draw life -o life.dot
+    expect_count 4 '#c81e1e.*<b>state@[nesw]</b>' life.dot
+    expect_count 5 '#15803d.*<b>state(@[ns][ew])?</b>' life.dot
+    expect_count 1 'every 2 x 2' life.dot
+    printf 'wire a, b, c\nA + 1 -> A in a, b\nA + 1 -> A in b, c\nA + 1 -> A in c, a\n' >odd.net
+    combsim draw odd.net -o odd.dot
+    expect_count 1 'No choice of red and green' odd.dot
+    expect_count 0 '#c81e1e|#15803d' odd.dot
+}
+
+@test "formulas are spelled as in the netlist" {
+    printf 'const LIMIT = 60\nT < LIMIT -> T\nA AND 0xFF -> A\nB+1->B\n' >spelled.net
+    combsim draw spelled.net -o spelled.svg
+    expect_equal "$(words_of spelled.svg | grep -e '->' | sort | tr '\n' '|')" \
+        "A AND 0xFF -> A|B + 1 -> B|T < LIMIT -> T|that is: A AND 255 -> A|that is: T < 60 -> T|"
+    echo 'combsim = require "combsim"
+sim = combsim.open("spelled.net")
+sim:unit(1):set("T < 5 -> T")
+sim:draw("edited.dot")' >edit.lua
+    combsim script edit.lua
+    expect_count 0 LIMIT edited.dot
+}
+
+@test "the hold form and the neighbours' drivers" {
+    combsim draw life --hold -o life.svg
+    words_of life.svg >words
+    for text in 'held at 0: B == 99 -> A = 1' 'held at 1: B < 99 -> A = 1' 'held: A == 99 -> A'; do
+        expect_count 1 "^$text\$" words
+    done
+    expect_failure 2 "--hold needs a cell" combsim draw clock --hold -o x.dot
+    # The cell's own painter, and the ant from any of four sides.
+    combsim draw ant -o ant.dot
+    expect_count 1 '<b>tile</b>.*sum of 5' ant.dot
+}
+
+@test "a sheet has each tick of a generation in order" {
+    combsim draw life --sheet --grid 5x5 --pattern blinker --cell 2,1 --gens 1 -o sheet.dot
+    expect_count 1 '^t0n.*<b>state</b>.*A = 1' sheet.dot
+    expect_count 2 '^t[12]n.*<b>state</b>.*no signal' sheet.dot
+    combsim draw life --sheet --pattern blinker -o sheet.svg
+    expect_equal "$(sed -n 's/.* y="\([-0-9.]*\)".*>tick \([0-9]\)<.*/\1 \2/p' sheet.svg | sort -n | cut -d' ' -f2 | xargs)" "0 1 2"
+}
+
+@test "drives goes forward to a depth" {
+    write_modules
+    combsim draw cpu.net --drives cpu.middle -o all.dot
+    expect_count 2 'class="unit' all.dot
+    expect_count 0 'spare|carry' all.dot
+    combsim draw cpu.net --drives source --depth 2 -o two.dot
+    expect_count 3 'class="unit' two.dot
+    expect_count 1 'carry.*to 1 not shown' two.dot
 }
 
 @test "a large circuit is refused with advice" {

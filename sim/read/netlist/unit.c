@@ -21,6 +21,8 @@ enum attribute {
 static const char *const attribute_words[] = {ATTRIBUTES(X)};
 #undef X
 
+enum { LONGEST_SPELLING = 500 };
+
 typedef struct unit_line {
     cmb_unit unit;
     int32_t columns, rows;
@@ -176,6 +178,29 @@ static void add_block(cmb_nl_parser *p, const cmb_token *start, const unit_line 
     }
 }
 
+/* Diagrams show the names of constants, which the settings have lost. Of a long formula they show the start.
+ */
+static void keep_spelling(cmb_circuit *circuit, size_t first_unit, const cmb_token *start,
+                          const cmb_token *end)
+{
+    cmb_text formula = {0};
+
+    for (const cmb_token *token = start; token < end && formula.count < LONGEST_SPELLING; token++) {
+        const char *quote = token->kind == CMB_TOKEN_STRING ? "\"" : "";
+
+        cmb_text_put(&formula, token == start || token->glued ? "" : " ");
+        cmb_text_put(&formula, quote);
+        cmb_text_put(&formula, token->text);
+        cmb_text_put(&formula, quote);
+    }
+    const char *kept = cmb_circuit_string(circuit, formula.items);
+
+    for (size_t unit = circuit->spellings.count; unit < circuit->units.count; unit++)
+        CMB_PUSH(circuit->spellings,
+                 (cmb_spelling){unit < first_unit ? NULL : circuit->units.items[unit].settings, kept});
+    cmb_text_free(&formula);
+}
+
 /* unit: (name ':')? (instance | formula attribute*) */
 void cmb_nl_unit_statement(cmb_nl_parser *p)
 {
@@ -223,6 +248,7 @@ void cmb_nl_unit_statement(cmb_nl_parser *p)
         add_block(p, label, &line, name);
     else
         add_unit(p, label, line.unit, name);
+    keep_spelling(p->circuit, first_unit, start, formula_end);
     if (p->unit_lines && !p->scope.prefix[0] && p->at.file == p->files.items[0])
         CMB_PUSH(*p->unit_lines, (cmb_nl_unit_line){label->offset,
                                                     start->offset,

@@ -70,7 +70,7 @@ static void add_part(builder *b, uint32_t number, int tile)
 
     for (int port = 0; port < 4; port++) {
         int writes = port % 2, i = port / 2;
-        cmb_port at = writes ? unit->out[i] : unit->in[i];
+        cmb_port at = cmb_unit_flow(unit, writes, i);
         uint32_t net = added.nets[writes][i] = cmb_schematic_net_at(b, at, tile);
 
         if (net == CMB_NONE)
@@ -97,8 +97,8 @@ static void count_drivers(cmb_schematic *schematic)
 
     CMB_EACH (const cmb_unit, unit, schematic->circuit->units) {
         for (int i = 0; i < 2 && cmb_unit_is_drawn(unit); i++) {
-            if (unit->out[i].wire != CMB_NONE)
-                drivers[unit->out[i].wire]++;
+            if (cmb_unit_flow(unit, true, i).wire != CMB_NONE)
+                drivers[cmb_unit_flow(unit, true, i).wire]++;
         }
     }
     CMB_EACH (cmb_schematic_net, net, schematic->nets)
@@ -127,13 +127,12 @@ static box_key key_of(const builder *b, const part *of, bool by_settings)
 
     if (of->block != CMB_NONE)
         return (box_key){.identity = 1 + (uint64_t)of->block, .group = of->group};
-    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES) || of->nets[1][0] != CMB_NONE ||
-        of->nets[1][1] != CMB_NONE)
+    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES))
         return (box_key){.identity = 1 + (uint64_t)of->unit, .group = of->group};
     return (box_key){by_settings ? (uintptr_t)settings_of(b, of) : 0,
                      cmb_hash_bytes(unit->prototype, strlen(unit->prototype)),
                      of->group,
-                     {of->nets[0][0], of->nets[0][1]}};
+                     {CMB_MIN(of->nets[0][0], of->nets[1][0]), CMB_MIN(of->nets[0][1], of->nets[1][1])}};
 }
 
 static uint32_t *blocks_in_display(builder *b, const part *of)

@@ -4,11 +4,13 @@
 
 #include "read/netlist.h"
 #include "view/diagram/schematic.h"
+#include "view/machines.h"
 
 enum { COLUMNS = 36, MOST_VALUES = 6, MOST_HOLD_FORMS = 4 };
 
 #define FORMULA "<font face=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" point-size=\"12\">"
 #define HELD "<font face=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" point-size=\"10\" color=\"#7c3aed\">"
+#define PLAIN "<font face=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" point-size=\"10\" color=\"#4b5563\">"
 #define VALUE "<font point-size=\"11\" color=\"#1d4ed8\">"
 #define TOPIC "<font point-size=\"12\" color=\"#9a3412\">"
 
@@ -93,14 +95,40 @@ static void break_formula(cmb_text *formula)
     }
 }
 
+/* Whether two formulas differ by more than spaces and brackets, as far as the first goes. */
+static bool says_more(const char *spelled, const char *plain)
+{
+    for (; *(spelled += strspn(spelled, " ()")); spelled++, plain++) {
+        plain += strspn(plain, " ");
+        if (*spelled != *plain)
+            return true;
+    }
+    return false;
+}
+
+/* The netlist's own words, and then the numbers and signals that they come to. */
 static void put_formula(box_writer *w, const cmb_settings *settings)
 {
+    const cmb_spelling *spelling =
+        w->box->unit < w->circuit->spellings.count ? &w->circuit->spellings.items[w->box->unit] : NULL;
+    cmb_text plain = {0};
+
     if (settings->kind == CMB_OTHER)
-        cmb_text_put(&w->words, w->unit->prototype);
+        cmb_text_put(&plain, w->unit->prototype);
     else
-        cmb_netlist_put_formula(&w->words, w->circuit, w->unit, settings);
+        cmb_netlist_put_formula(&plain, w->circuit, w->unit, settings);
+    bool is_spelled = spelling && spelling->settings == settings && settings->kind != CMB_OTHER &&
+                      says_more(spelling->formula, cmb_text_string(&plain));
+
+    cmb_text_put(&w->words, is_spelled ? spelling->formula : cmb_text_string(&plain));
     break_formula(&w->words);
     put_row(w, FORMULA, 12);
+    if (is_spelled) {
+        cmb_text_printf(&w->words, "that is: %s", cmb_text_string(&plain));
+        break_formula(&w->words);
+        put_row(w, PLAIN, 12);
+    }
+    cmb_text_free(&plain);
 }
 
 /* A row for each of the settings that hold the cell, with the states that it is for. */
@@ -159,6 +187,9 @@ static void put_unit_rows(box_writer *w)
             cmb_text_printf(&w->words, "%" PRIu32 " ", box->lit);
         cmb_text_put(&w->words, box->lit ? "lit" : "dark");
         put_row(w, VALUE, 1);
+    } else if (live && settings->kind == CMB_MACHINE && box->count == 1) {
+        cmb_machine_put_state(&w->words, options->sim, site);
+        put_row(w, VALUE, 3);
     } else if (live && cmb_kind_is_combinator(settings->kind)) {
         cmb_set values = {0};
 

@@ -86,7 +86,7 @@ static void start_at_unit(walk *w, uint32_t number)
         if (unit->settings->kind == CMB_POLE)
             reach_net(w, mark_target(b, unit->in[i]), 1);
         else
-            mark_target(b, w->back ? unit->out[i] : unit->in[i]);
+            mark_target(b, cmb_unit_flow(unit, w->back, i));
     }
 }
 

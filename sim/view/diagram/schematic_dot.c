@@ -418,6 +418,16 @@ void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
         cmb_text_put(out, "nslimit=2; mclimit=0.5\n");
 }
 
+/* A machine emits whatever it is given. */
+static bool has_unknown_signals(const cmb_circuit *circuit)
+{
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        if (unit->settings->kind == CMB_MACHINE && unit->settings->machine.emits)
+            return true;
+    }
+    return false;
+}
+
 void cmb_schematic_put_dot(const cmb_schematic *schematic, const char *prefix, cmb_graph *graph)
 {
     dot_writer w = {.schematic = schematic,
@@ -427,7 +437,7 @@ void cmb_schematic_put_dot(const cmb_schematic *schematic, const char *prefix, c
     net_facts *facts = cmb_alloc(schematic->nets.count, sizeof *facts);
 
     w.groups = cmb_alloc(schematic->groups.count, sizeof *w.groups);
-    if (schematic->structure.found)
+    if (schematic->structure.found && !has_unknown_signals(w.circuit))
         cmb_reach_solve(&w.reach, w.circuit);
     for (size_t box = 0; box < schematic->boxes.count; box++)
         put_box(&w, box);

@@ -21,9 +21,9 @@ uint64_t cmb_unit_shape(const cmb_unit *unit, bool with_signals);
 /* Ports 0 and 1 are the inputs, 2 and 3 the outputs. A neighbouring tile's wire counts as none. */
 static inline uint32_t cmb_unit_own_wire(const cmb_unit *unit, int port)
 {
-    const cmb_port *at = port < 2 ? &unit->in[port] : &unit->out[port - 2];
+    cmb_port at = cmb_unit_flow(unit, port > 1, port % 2);
 
-    return at->dx || at->dy ? CMB_NONE : at->wire;
+    return at.dx || at.dy ? CMB_NONE : at.wire;
 }
 
 static inline bool cmb_unit_is_sign(const cmb_unit *unit)

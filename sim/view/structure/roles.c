@@ -171,7 +171,7 @@ typedef struct feed {
 static void note_driver(finder *f, uint32_t number, uint32_t wire, cmb_signal signal, feed *fed)
 {
     const cmb_settings *settings = f->units[number].settings;
-    bool emits = settings->lowered.passes;
+    bool emits = settings->lowered.passes || !cmb_kind_has(settings->kind, CMB_DRIVES);
 
     CMB_EACH (const cmb_signal, named, settings->lowered.named)
         emits |= is_signal(*named, signal);
@@ -291,10 +291,11 @@ void cmb_find_roles(cmb_structure *structure, uint32_t *mates)
                 {0}};
 
     for (uint32_t unit = 0; unit < circuit->units.count; unit++) {
-        for (int port = 0; cmb_kind_has(f.units[unit].settings->kind, CMB_DRIVES) && port < 4; port++) {
+        /* Lamps would only crowd out the readers that matter. */
+        for (int port = cmb_kind_is_combinator(f.units[unit].settings->kind) ? 0 : 2; port < 4; port++) {
             uint32_t wire = cmb_unit_own_wire(&f.units[unit], port);
 
-            if (wire != CMB_NONE && port > 1)
+            if (wire != CMB_NONE && port > 1 && cmb_kind_is_combinator(f.units[unit].settings->kind))
                 f.wires[wire].both += wire == cmb_unit_own_wire(&f.units[unit], 0) ||
                                       wire == cmb_unit_own_wire(&f.units[unit], 1);
             if (wire != CMB_NONE && f.wires[wire].counts[port / 2]++ < FEW_USERS)

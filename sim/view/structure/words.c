@@ -26,10 +26,9 @@ size_t cmb_unit_topic(const cmb_unit *unit, const char **topic)
 
 static const char *noun_of(const cmb_unit *unit)
 {
-    return strcmp(unit->prototype, cmb_kind_prototype(unit->settings->kind)) == 0 ||
-                   cmb_kind_has(unit->settings->kind, CMB_SHOWS)
-               ? cmb_kind_name(unit->settings->kind)
-               : unit->prototype;
+    cmb_kind kind = unit->settings->kind;
+
+    return kind == CMB_MACHINE || kind == CMB_OTHER ? unit->prototype : cmb_kind_name(kind);
 }
 
 /* A tally of words, which gives back the commonest. */

@@ -60,7 +60,7 @@ static bool choose_area(run_plan *p, const cmb_sim *sim, cli_args *args)
         return true;
     if (!p->report || strcmp(p->report->name, "population") == 0 ||
         (!open && (!cmb_circuit_is_cell(sim->world.circuit) || view.subject == CMB_SUBJECT_LAMPS)))
-        return cmb_options_any(&args->options, "png gif html") ||
+        return cmb_options_any(&args->options, "png gif html spacetime") ||
                cmb_fail(&args->diags,
                         "--window does nothing here: it is for pictures, and for printing a board");
     p->area = open ? view.area : cmb_rect_intersect(view.area, cmb_grid_rect(grid));
