@@ -46,7 +46,7 @@ cmb_engine *cmb_engine_choose(const cmb_world *world, const cmb_engine_options *
     for (; *names && !engine; names++) {
         const cmb_engine_type *type = cmb_engine_type_find(*names);
 
-        if (type && type != excluded)
+        if (type && !(excluded && strcmp(type->name, excluded->name) == 0))
             engine = type->create(world, options, &refusals);
     }
     cmb_diags_move(engine ? NULL : diags, &refusals);

@@ -152,7 +152,7 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     if (stake > 0 && enter(sim, start, &stake)) {
         cmb_outcome outcome = hold_trial(sim, stake, run, diags);
 
-        if (sim->engine->type != &cmb_lattice_engine)
+        if (sim->engine->type == &cmb_hashlife_engine)
             return outcome;
         start = run->tick;
     }
@@ -175,7 +175,7 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     if (!is_racing(sim))
         return sim->engine->type->run(sim->engine, run, diags);
     race->chunk_tick = race->chunk_tick > 0 ? race->chunk_tick : USUAL_CHUNK_TICK;
-    if (sim->engine->type == &cmb_lattice_engine)
+    if (sim->engine->type != &cmb_hashlife_engine)
         return run_lattice(sim, run, diags);
     run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE, -1};
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);

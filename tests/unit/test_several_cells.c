@@ -176,30 +176,32 @@ static void a_folded_tile_gives_every_output_that_the_tile_would(void **state)
         {"own <= 7", "own <= (7 + 2 * (x == 3 and y == 1))", false},
         {"own = 1,", "own,", false},
     };
-    static const char *const boards[] = {"soup=0.4 grid=14x13 engine=",
-                                         "soup=0.4 grid=12x16 edge=wrap engine="};
+    static const char *const boards[] = {
+        "soup=0.4 grid=14x13 engine=", "soup=0.4 grid=12x16 edge=wrap engine=",
+        "soup=0.4 grid=9x7 edge=open engine="};
 
     (void)state;
-    for (size_t i = 0; i < 2 * CMB_COUNT(changes); i++) {
-        char *netlist = one_decider_with(changes[i / 2].before, changes[i / 2].after);
-        char *lattice = cmb_format("%slattice", boards[i % 2]),
-             *reference = cmb_format("%sreference", boards[i % 2]);
+    for (size_t i = 0; i < CMB_COUNT(boards) * CMB_COUNT(changes); i++) {
+        char *netlist = one_decider_with(changes[i / 3].before, changes[i / 3].after);
+        char *lattice = cmb_format("%slattice", boards[i % 3]),
+             *reference = cmb_format("%sreference", boards[i % 3]);
         cmb_sim *got = open_sim(netlist, lattice, "fold=always,tier=interpreted"),
                 *want = open_sim(netlist, reference, NULL);
         cmb_circuit *folded = cmb_fold_circuit(got->world.circuit);
 
-        assert_int_equal(folded != NULL, changes[i / 2].folds);
-        assert_int_equal(got->engine->type != &cmb_lattice_engine, changes[i / 2].folds);
+        assert_int_equal(folded != NULL, changes[i / 3].folds);
+        assert_int_equal(got->engine->type != &cmb_lattice_engine, changes[i / 3].folds);
         for (uint64_t round = 0; round < (folded ? 10 : 1); round++) {
+            cmb_rect area = i % 3 == 2 ? (cmb_rect){-12, -12, 32, 32} : cmb_sim_extent(want);
             uint8_t cells[MOST_CELLS];
 
             disturb(got, 100 * i + round);
             disturb(want, 100 * i + round);
-            cmb_sim_read_cells(want, CMB_VIEW_STATE, cmb_sim_extent(want), cells);
-            expect_cells(got, cmb_sim_extent(want), cells);
+            cmb_sim_read_cells(want, CMB_VIEW_STATE, area, cells);
+            expect_cells(got, area, cells);
             assert_int_equal(cmb_sim_population(got), cmb_sim_population(want));
             if (round % 3 == 0)
-                run_and_compare(got, want, 0);
+                expect_same_state(got, want, cmb_tiles_over(&want->world.circuit->cell, area), i);
         }
         cmb_circuit_free(folded);
         cmb_sim_free(got);

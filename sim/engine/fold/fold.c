@@ -30,6 +30,8 @@ typedef struct fold {
     bool counted;
 } fold;
 
+static const cmb_rect far_tile = {CMB_FAR, CMB_FAR, 1, 1};
+
 static void drop(side *s)
 {
     if (s->engine)
@@ -49,18 +51,25 @@ static bool run_held(side *s, const cmb_board *board, int ticks)
     return s->engine->type->run(s->engine, &(cmb_run){.until = ticks, .horizon = ticks}, NULL) == CMB_RAN;
 }
 
-/* The tiles in which some unit may give anything. */
-static void list_areas(const side *s, cmb_rects *areas)
+static bool background_gives(const side *s, uint32_t unit)
 {
     cmb_set output = {0};
+
+    s->engine->type->output(s->engine, (cmb_site){unit, CMB_FAR, CMB_FAR}, &output);
+    bool gives = output.count > 0;
+
+    cmb_set_free(&output);
+    return gives;
+}
+
+/* The tiles in which some unit may give anything; on an open board, anything but the background's. */
+static void list_areas(const side *s, cmb_rects *areas)
+{
     bool is_sparse = CMB_MIN(s->world.grid.width, s->world.grid.height) > 2 * CMB_LIMIT_WIRE_OFFSET &&
                      cmb_engine_check_uniform(&s->world, NULL);
 
-    for (uint32_t unit = 0; is_sparse && unit < s->world.circuit->units.count; unit++) {
-        s->engine->type->output(s->engine, (cmb_site){unit, CMB_FAR, CMB_FAR}, &output);
-        is_sparse = output.count == 0;
-    }
-    cmb_set_free(&output);
+    for (uint32_t unit = 0; is_sparse && unit < s->world.circuit->units.count; unit++)
+        is_sparse = !background_gives(s, unit);
     if (is_sparse)
         s->engine->type->regions(s->engine, areas);
     else
@@ -82,6 +91,8 @@ static void read_bits(const side *s, cmb_board *board)
     int32_t values[CMB_CHUNK * CMB_CHUNK];
     cmb_rects areas = {0};
 
+    read_field(s, 0, far_tile, values);
+    board->background = s->world.grid.edge == CMB_EDGE_OPEN && values[0];
     list_areas(s, &areas);
     CMB_EACH (const cmb_rect, area, areas) {
         cmb_rect cells = cmb_cells_of(cell, *area);
@@ -93,7 +104,7 @@ static void read_bits(const side *s, cmb_board *board)
             for (int64_t y = 0; y < area->height; y++) {
                 for (int64_t x = 0; x < area->width; x++)
                     bits[(y * cmb_cell_rows(cell) + spot.y) * cells.width + x * cmb_cell_columns(cell) +
-                         spot.x] = values[y * area->width + x] != 0;
+                         spot.x] = (values[y * area->width + x] != 0) != board->background;
             }
         }
         cmb_board_write(board, cells, bits);
@@ -108,6 +119,7 @@ static void read_earlier_bits(const side *cell, cmb_board *board)
     cmb_planes planes = {0};
     cmb_rects areas = {0};
 
+    board->background = cell->world.grid.edge == CMB_EDGE_OPEN && background_gives(cell, CMB_FOLDED_LAMP);
     list_areas(cell, &areas);
     CMB_EACH (const cmb_rect, area, areas) {
         size_t size = (size_t)(area->width * area->height);
@@ -116,7 +128,7 @@ static void read_earlier_bits(const side *cell, cmb_board *board)
         const int32_t *lit = cmb_planes_find(&planes, CMB_SIGNAL_SHOWN, size);
 
         for (size_t i = 0; i < size; i++)
-            bits[i] = lit && lit[i];
+            bits[i] = (lit && lit[i]) != board->background;
         cmb_board_write(board, *area, bits);
     }
     cmb_planes_free(&planes);
@@ -187,11 +199,16 @@ static void refold(fold *f)
 static cmb_outcome run_folded(fold *f, cmb_run *run, cmb_diags *diags)
 {
     cmb_run inner = {.until = (run->until - run->tick) * CMB_FOLDED_TICKS,
-                     .horizon = (CMB_MAX(run->horizon, run->until) - run->tick) * CMB_FOLDED_TICKS};
+                     .horizon = (CMB_MAX(run->horizon, run->until) - run->tick) * CMB_FOLDED_TICKS,
+                     .most_work = run->most_work};
 
     drop(&f->tile);
     cmb_outcome outcome = f->cell.engine->type->run(f->cell.engine, &inner, diags);
 
+    if (outcome == CMB_RAN && inner.tick % CMB_FOLDED_TICKS) {
+        inner.until = inner.tick + 1;
+        outcome = f->cell.engine->type->run(f->cell.engine, &inner, diags);
+    }
     /* The decider has answered after the first of its ticks. */
     run->tick += (inner.tick + 1) / CMB_FOLDED_TICKS;
     run->work += inner.work;
@@ -261,6 +278,10 @@ static bool read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal
 
         return tile->type->read_wire_plane(tile, wire, signal, area, values);
     }
+    if (area.x > CMB_FAR - CMB_LIMIT_COORDINATE) {
+        read_field(&f->cell, 0, (cmb_rect){CMB_FAR, CMB_FAR, area.width, area.height}, values);
+        return true;
+    }
     cmb_field field = cmb_cell_nth_field(cell, number);
     cmb_rect cells = cmb_cells_of(cell, cmb_rect_moved(area, -field.dx, -field.dy));
     cmb_spot spot = cmb_cell_spot(cell, number);
@@ -322,6 +343,40 @@ static bool count_present(cmb_engine *engine, uint32_t wire, cmb_signal signal, 
     return true;
 }
 
+/* Every read of an open board asks for these. Beyond the cells that differ, so may the lamps that they reach.
+ */
+static void regions(cmb_engine *engine, cmb_rects *chunks)
+{
+    fold *f = (fold *)engine;
+    cmb_offsets reach = cmb_circuit_offsets(engine->world->circuit);
+    size_t first = chunks->count;
+    cmb_index listed = {0};
+    cmb_rects areas = {0};
+
+    if (f->tile.engine || engine->world->grid.edge != CMB_EDGE_OPEN) {
+        cmb_engine *tile = f->tile.engine ? f->tile.engine : tile_of(engine, false);
+
+        tile->type->regions(tile, chunks);
+        return;
+    }
+    list_areas(&f->cell, &areas);
+    CMB_EACH (const cmb_rect, area, areas) {
+        cmb_rect tiles =
+            cmb_rect_grow(cmb_tiles_over(&engine->world->circuit->cell, *area), reach.in + reach.out);
+
+        for (cmb_rect part = {0}; cmb_rect_next_part(tiles, &part);) {
+            int64_t chunk[] = {cmb_chunk_start(part.x), cmb_chunk_start(part.y)};
+            size_t number = first + cmb_index_add(&listed, chunk, sizeof chunk);
+
+            if (number == chunks->count)
+                CMB_PUSH(*chunks, part);
+            chunks->items[number] = cmb_rect_union(chunks->items[number], part);
+        }
+    }
+    cmb_index_free(&listed);
+    free(areas.items);
+}
+
 /* All else is the tile's business. */
 
 static void output(cmb_engine *engine, cmb_site site, cmb_set *out)
@@ -362,13 +417,6 @@ static bool read_wire(cmb_engine *engine, uint32_t wire, int64_t x, int64_t y, c
     return tile->type->read_wire(tile, wire, x, y, out);
 }
 
-static void regions(cmb_engine *engine, cmb_rects *chunks)
-{
-    cmb_engine *tile = tile_of(engine, false);
-
-    tile->type->regions(tile, chunks);
-}
-
 static void set_background(cmb_engine *engine, uint32_t unit, const cmb_set *value)
 {
     cmb_engine *tile = tile_of(engine, true);
@@ -390,9 +438,9 @@ static void destroy(cmb_engine *engine)
     free(f);
 }
 
-/* It runs in slices, since an interruption could leave the folded cell between two of its ticks. */
 static const cmb_engine_type folded_lattice = {
     .name = "lattice",
+    .runs_unsliced = true,
     .is_sparse = true,
     .destroy = destroy,
     .run = run,
@@ -409,12 +457,19 @@ static const cmb_engine_type folded_lattice = {
     .set_background = set_background,
 };
 
+const cmb_engine *cmb_fold_running(const cmb_engine *engine)
+{
+    const fold *f = (const fold *)engine;
+
+    return engine->type != &folded_lattice ? engine : f->cell.engine ? f->cell.engine : f->tile.engine;
+}
+
 cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *options, cmb_engine_maker *make)
 {
     cmb_grid board = cmb_world_board(world);
     bool always = cmb_engine_tuned(options, "fold=always");
 
-    if (board.edge == CMB_EDGE_OPEN || (board.width * board.height < FEWEST_CELLS && !always) ||
+    if ((board.edge != CMB_EDGE_OPEN && board.width * board.height < FEWEST_CELLS && !always) ||
         is_edited(world) || cmb_engine_tuned(options, "fold=off"))
         return NULL;
     cmb_circuit *folded = cmb_fold_circuit(world->circuit);
@@ -424,6 +479,8 @@ cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *op
     fold *f = cmb_alloc(1, sizeof *f);
 
     *f = (fold){{&folded_lattice, world}, *options, make, .patience = always ? 1 : RETURN_TICKS};
+    /* It could leave the folded cell between two of its ticks. A run's `most_work` brings it back soon
+     * enough. */
     f->options.interrupt = NULL;
     f->options.tuning = options->tuning ? cmb_strdup(options->tuning) : NULL;
     f->counts = cmb_alloc((size_t)cmb_cell_count(&world->circuit->cell), sizeof *f->counts);

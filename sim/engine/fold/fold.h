@@ -10,9 +10,11 @@
 typedef cmb_engine *cmb_engine_maker(const cmb_world *world, const cmb_engine_options *options,
                                      cmb_diags *diags);
 
-/* NULL unless the world is a large bounded board of such tiles. `make` gives a lattice that does not fold.
+/* NULL unless the world is a large or open board of such tiles. `make` gives a lattice that does not fold.
  * The tuning "fold=off" refuses, and "fold=always" takes small boards and short runs too. */
 cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *options,
                             cmb_engine_maker *make);
+/* The lattice that does the work. Any engine that is not folded is its own. */
+const cmb_engine *cmb_fold_running(const cmb_engine *engine);
 
 #endif

@@ -141,12 +141,12 @@ bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,
                            void (*visit)(void *context, cmb_core_block block), void *context)
 {
     cmb_lattice *lattice = (cmb_lattice *)engine;
-    const cmb_store *store = &lattice->store;
 
-    if (!core_fits(lattice, wanted) ||
+    if (engine->type != &cmb_lattice_engine || !core_fits(lattice, wanted) ||
         (lattice->core.roles.depth > 0 &&
          !(cmb_lattice_compile(lattice, CMB_ROUTINE_DERIVE, false, NULL) && derives_exactly(lattice))))
         return false;
+    const cmb_store *store = &lattice->store;
     const uint64_t **planes = cmb_alloc(wanted->wire_planes, sizeof *planes);
 
     visit(context, (cmb_core_block){CMB_FAR, CMB_FAR,

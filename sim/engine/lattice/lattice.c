@@ -202,7 +202,7 @@ static cmb_engine *create(const cmb_world *world, const cmb_engine_options *opti
 
 cmb_lattice_costs cmb_lattice_costs_of(const cmb_engine *engine)
 {
-    const cmb_lattice *lattice = (const cmb_lattice *)engine;
+    const cmb_lattice *lattice = (const cmb_lattice *)cmb_fold_running(engine);
     bool uses_core = lattice->routines[CMB_ROUTINE_CORE] && !lattice->core.refused;
     const cmb_routine *routine = lattice->routines[uses_core ? CMB_ROUTINE_CORE : CMB_ROUTINE_TICK];
 
