@@ -119,6 +119,7 @@ task("verify", { ours = true, long = true }, function()
     return table.concat { glider():verify { rule = "B36/S23" } }
 end)
 task("search", { ours = true, long = true }, function()
+    begin()
     return table.concat({ combsim.search("B1/S1V", { game = "1.1", threads = 2 }) }, "", 1, 2)
 end)
 task("cost", { ours = true, long = true }, function() return tostring(combsim.cost(glider(), { seconds = 0 }).game) end)
