@@ -281,7 +281,6 @@ static const char *overruled_option(const cmb_setup *setup, const cmb_world *wor
         {"long-wires", setup->keeps_long_wires},
         {"pick", setup->pick != NULL},
         {"param", setup->arguments.count > 0},
-        {"game-data", setup->game_data != NULL},
         {"grid", setup->grid.width && (setup->grid.width != cmb_world_board(world).width ||
                                        setup->grid.height != cmb_world_board(world).height)},
         {"edge", setup->has_edge && setup->grid.edge != world->grid.edge},

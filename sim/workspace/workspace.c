@@ -10,6 +10,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/source.h"
+#include "workspace/recipes.h"
 
 /* History starts with a copy of the state, which a large board pays for only on request. */
 enum { MOST_UNITS_WITH_HISTORY = 10000000, USUAL_SETTLE_TICKS = 60 };
@@ -106,17 +107,30 @@ static bool open_script_folder(cmb_workspace *workspace, const char *path, cmb_d
     return is_open;
 }
 
+/* The set-up has read the data for a circuit's parameters, and a snapshot has none. */
+static bool follow_recipes(cmb_workspace *workspace, const char *path, cmb_diags *diags)
+{
+    return (workspace->parameters.game_data ||
+            cmb_parameters_read_game_data(&workspace->parameters, path, diags)) &&
+           cmb_sim_follow_recipes(workspace->sim, workspace->parameters.game_data, diags);
+}
+
 static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *diags)
 {
     int64_t settle = setup->has_settle ? setup->settle : USUAL_SETTLE_TICKS;
 
     CMB_EACH (const char *const, script, setup->scripts)
         note_input(workspace, *script);
+    if (setup->game_data)
+        note_input(workspace, setup->game_data);
     if (setup->options && !cmb_workspace_check_outputs(workspace, setup->options, diags))
         return false;
     if (workspace->sim &&
         (!cmb_workspace_select(workspace, setup->selected, diags) ||
          (setup->script_folder && !open_script_folder(workspace, setup->script_folder, diags))))
+        return false;
+    if (setup->game_data && setup->purpose == CMB_FOR_RUNNING &&
+        !follow_recipes(workspace, setup->game_data, diags))
         return false;
     if (workspace->sim)
         keep_history(workspace->sim, setup->history);

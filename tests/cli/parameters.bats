@@ -123,6 +123,32 @@ recipe() {
     expect_failure 2 "holds no recipes" wire --game-data bp.json
 }
 
+@test "with the dump, an assembler emits the ingredients of its recipe" {
+    echo '{"recipe": {"pipe": {"ingredients": [["iron-plate", 1]]}, "iron-gear-wheel": {"ingredients": [["iron-plate", 2]]},
+        "make-sulfur": {"results": [{"name": "sulfur"}], "ingredients": [{"type": "fluid", "name": "water", "amount": 30}]}}}' >dump.json
+    printf '%s\n' 'game 2.1' 'wire order red, needs green, fixed' 'ask: constant pipe = 1 out order' \
+        'machine "assembling-machine-2" recipe ingredients reads [order] emits [needs] in order, needs' \
+        "machine \"assembling-machine-2\" ingredients in fixed extra '{\"recipe\": \"iron-gear-wheel\"}'" >maker.net
+    local run=(combsim run maker.net --game-data dump.json --set ask:pipe=0@3 --set ask:sulfur=1@3 --print wires)
+    expect_output $'order: pipe = 1\nneeds: iron-plate = 1\nfixed: iron-plate = 2' "${run[@]}" --ticks 1
+    expect_contains "$("${run[@]}" --ticks 3 --save three.snap)" 'needs: iron-plate = 1'
+    expect_contains "$("${run[@]}" --ticks 4)" $'needs: water = 30\n'
+    expect_contains "$(combsim run three.snap --game-data dump.json --ticks 1 --print wires)" $'needs: water = 30\n'
+}
+
+@test "parameters move a latch's thresholds" {
+    printf '%s\n' 'game 2.0' 'wire charge red, on green' 'store: machine "accumulator" charge A in charge' \
+        'A < 20 or S > 0 and A < 90 -> S = 1 in charge, on out on' 'machine "power-switch" if S > 0 in on' \
+        "extra '{\"parameters\": [$(number 20 '"name": "Low"'), $(number 90 '"name": "High"')]}'" >latch.net
+    combsim convert latch.net -o latch.txt
+    local ticks seen=
+    for ticks in 9 19 29 39 49; do
+        seen+=$(combsim run latch.txt --param Low=40 --param High=60 --set 1:A=50 --set 1:A=39@10 --set 1:A=59@20 \
+            --set 1:A=60@30 --set 1:A=40@40 --ticks $ticks --print json | grep -o '"enabled": .')
+    done
+    expect_equal "${seen//'"enabled": '/}" fttff
+}
+
 @test "a netlist has parameters of its own" {
     printf '%s\n' 'param n = 3, item = coal' 'wire w' 'constant item = (n * n) out w' >own.net
     file=own.net

@@ -296,13 +296,12 @@ static bool take_part(filler *f, entry *it, const entry *origin)
     size_t i, place = 0;
 
     json_array_foreach (parts, i, part) {
-        bool is_fluid = is_same(json_string_value(json_object_get(part, "type")), "fluid");
+        cmb_signal signal =
+            cmb_game_data_signal(&f->circuit->signals, part, cmb_signal_quality(origin->change.signal));
+        bool is_fluid = cmb_signal_prototype(&f->circuit->signals, signal)->type == CMB_TYPE_FLUID;
 
         if (!cmb_is_among(it->relation, is_fluid ? "item-*" : "fluid-*") && place++ == it->place)
-            it->change.signal =
-                cmb_signal_intern(&f->circuit->signals, is_fluid ? CMB_TYPE_FLUID : CMB_TYPE_ITEM,
-                                  json_string_value(json_object_get(part, "name")),
-                                  is_fluid ? CMB_NORMAL : cmb_signal_quality(origin->change.signal));
+            it->change.signal = signal;
     }
     return parts || !origin->change.signal;
 }

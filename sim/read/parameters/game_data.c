@@ -102,6 +102,15 @@ json_t *cmb_game_data_get(const json_t *data, const char *sort, const char *name
     return name ? json_object_get(json_object_get(json_object_get(data, sort), name), member) : NULL;
 }
 
+cmb_signal cmb_game_data_signal(cmb_signals *signals, const json_t *part, unsigned quality)
+{
+    bool is_fluid = strcmp(json_string_value(json_object_get(part, "type")), "fluid") == 0;
+
+    return cmb_signal_intern(signals, is_fluid ? CMB_TYPE_FLUID : CMB_TYPE_ITEM,
+                             json_string_value(json_object_get(part, "name")),
+                             is_fluid ? CMB_NORMAL : quality);
+}
+
 static bool makes(const json_t *recipe, const char *name)
 {
     json_t *product;

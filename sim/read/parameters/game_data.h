@@ -17,6 +17,8 @@ json_t *cmb_game_data_read(const cmb_source *dump, cmb_diags *diags);
 /* The recipe that a signal stands for: itself, the one of its name, or the first that makes it. NULL if there
  * is none, or `data` is NULL. */
 const char *cmb_game_data_recipe_of(const json_t *data, const cmb_prototype *signal);
+/* A PART's signal, in a recipe of that quality. */
+cmb_signal cmb_game_data_signal(cmb_signals *signals, const json_t *part, unsigned quality);
 /* A recipe's or an item's member, or NULL. `name` may be NULL. */
 json_t *cmb_game_data_get(const json_t *data, const char *sort, const char *name, const char *member);
 
