@@ -88,6 +88,14 @@ function native.edit(sim, unit, x, y, formula) end
 
 function native.press(sim, unit, x, y, tick) end
 
+function native.supply(sim, unit, x, y, signals, tick, is_pulse) end
+
+---@return combsim.State
+function native.state(sim, unit, x, y) end
+
+---@return {inputs: combsim.Input[], outputs: combsim.Output[]}
+function native.ports(sim) end
+
 -- cell_natives.c
 
 ---@return integer

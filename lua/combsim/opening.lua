@@ -22,6 +22,9 @@ local sims = require "combsim.sim"
 ---@field soup? number
 ---@field seed? integer
 ---@field press? string|string[] such as "start@10"
+---@field set? string|string[] such as "12:A=50@10"
+---@field pulse? string|string[]
+---@field stimulus? string|string[] CSV files
 ---@field script? string|string[] files of console commands
 ---@field settle? integer ticks between two scripts
 ---@field select? string|integer the entity under the player's cursor

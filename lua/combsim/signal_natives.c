@@ -1,8 +1,12 @@
 /* Wires and units: finding, reading, driving and editing them. */
 #include "base/limits.h"
+#include "bind/values.h"
+#include "check/ports.h"
 #include "circuit/signal_lookup.h"
+#include "circuit/wiring.h"
 #include "combsim/natives.h"
 #include "read/netlist.h"
+#include "view/machines.h"
 
 /* The unit in the three arguments from `index` on. */
 static cmb_site site_argument(cmb_lua_call *call, const cmb_sim *sim, int index)
@@ -19,17 +23,18 @@ static cmb_site site_argument(cmb_lua_call *call, const cmb_sim *sim, int index)
 
 cmb_probe cmb_module_wire(cmb_lua_call *call, int index)
 {
-    int64_t count = (int64_t)cmb_module_workspace(call, 1)->circuit->wires.count;
+    uint32_t wire = (uint32_t)cmb_lua_integer(call, index, "the wire", 0, UINT32_MAX);
 
-    return (cmb_probe){(uint32_t)cmb_lua_integer(call, index, "the wire", 0, count - 1),
-                       cmb_module_coordinate(call, index + 1, "the cell's x"),
+    if (!cmb_circuit_has_wire(cmb_module_workspace(call, 1)->circuit, wire))
+        cmb_lua_fail(call, "the wire is not in the circuit at this tick");
+    return (cmb_probe){wire, cmb_module_coordinate(call, index + 1, "the cell's x"),
                        cmb_module_coordinate(call, index + 2, "the cell's y"), CMB_SIGNAL_NONE};
 }
 
 cmb_signal cmb_module_signal(cmb_lua_call *call, cmb_sim *sim, int index)
 {
-    cmb_signal signal = cmb_signal_lookup(&sim->world.circuit->signals,
-                                          cmb_lua_string(call, index, "a signal's name"), &call->diags);
+    cmb_signal signal = cmb_signal_or_state(&sim->world.circuit->signals,
+                                            cmb_lua_string(call, index, "a signal's name"), &call->diags);
 
     cmb_lua_check(call, signal != CMB_SIGNAL_NONE);
     return signal;
@@ -58,8 +63,6 @@ static int push_set(cmb_lua_call *call, cmb_sim *sim, int index)
     }
     lua_createtable(call->L, 0, (int)call->set.count);
     CMB_EACH (const cmb_entry, entry, call->set) {
-        if (!cmb_signal_is_named(entry->signal))
-            continue;
         push_signal_name(call, sim, entry->signal);
         lua_pushinteger(call->L, entry->value);
         lua_rawset(call->L, -3);
@@ -118,7 +121,7 @@ static int native_output(cmb_lua_call *call)
 {
     cmb_sim *sim = cmb_module_sim(call);
 
-    cmb_sim_output(sim, site_argument(call, sim, 2), &call->set);
+    cmb_sim_emitted(sim, site_argument(call, sim, 2), &call->set);
     return push_set(call, sim, 5);
 }
 
@@ -128,8 +131,9 @@ static int native_shown(cmb_lua_call *call)
     cmb_site site = site_argument(call, sim, 2);
     cmb_kind kind = sim->world.circuit->units.items[site.unit].settings->kind;
 
-    if (kind != CMB_LAMP && kind != CMB_PANEL)
-        cmb_lua_fail(call, "only a lamp or a display panel can be lit, not a %s", cmb_kind_name(kind));
+    if (!cmb_kind_has(kind, CMB_SHOWS))
+        cmb_lua_fail(call, "only a lamp or a display panel can be lit, and a machine enabled, not a %s",
+                     cmb_kind_name(kind));
     lua_pushinteger(call->L, cmb_sim_shown(sim, site));
     return 1;
 }
@@ -140,7 +144,9 @@ static int native_port(cmb_lua_call *call)
     cmb_site site = site_argument(call, sim, 2);
     const cmb_unit *unit = &sim->world.circuit->units.items[site.unit];
     int64_t connector = cmb_lua_integer(call, 5, "the connector", 1, 4) - 1;
-    cmb_port port = connector < 2 ? *cmb_unit_main_port(unit, (int)connector) : unit->out[connector - 2];
+    cmb_port port = connector < 2 || unit->settings->kind == CMB_MACHINE
+                        ? *cmb_unit_main_port(unit, (int)connector % 2)
+                        : unit->out[connector - 2];
 
     if (port.wire == CMB_NONE)
         return 0;
@@ -180,16 +186,59 @@ static int native_press(cmb_lua_call *call)
     return 0;
 }
 
+/* Keeps the zeros. */
 static void read_values(cmb_lua_call *call, cmb_sim *sim, int table)
 {
     cmb_lua_expect_table(call, table, "the signals");
     for (lua_pushnil(call->L); lua_next(call->L, table); lua_pop(call->L, 1)) {
-        cmb_signal signal = cmb_module_signal(call, sim, -2);
+        cmb_signal signal = cmb_signal_lookup(&sim->world.circuit->signals,
+                                              cmb_lua_string(call, -2, "a signal's name"), &call->diags);
+
+        cmb_lua_check(call, signal != CMB_SIGNAL_NONE);
         int64_t value = cmb_lua_integer(call, -1, "a signal's value", INT32_MIN, UINT32_MAX);
 
         CMB_PUSH(call->set, (cmb_entry){signal, (int32_t)(uint32_t)value});
     }
-    cmb_set_normalize(&call->set);
+}
+
+/* Nothing is supplied unless all can be. */
+static int native_supply(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+    cmb_site site = site_argument(call, sim, 2);
+    int64_t tick = cmb_lua_integer(call, 6, "the tick", sim->tick, CMB_LIMIT_TICK);
+
+    read_values(call, sim, 5);
+    for (int for_real = 0; for_real < 2; for_real++) {
+        CMB_EACH (const cmb_entry, entry, call->set) {
+            cmb_stimulus it = {site.unit, entry->signal, entry->value, lua_toboolean(call->L, 7), tick};
+
+            cmb_lua_check(call, for_real ? cmb_sim_supply(sim, it, site.x, site.y, &call->diags)
+                                         : cmb_unit_takes(sim->world.circuit,
+                                                          cmb_world_unheld_settings(&sim->world, site), &it,
+                                                          &call->diags));
+        }
+    }
+    return 0;
+}
+
+static int native_state(cmb_lua_call *call)
+{
+    cmb_sim *sim = cmb_module_sim(call);
+
+    cmb_lua_push_json(call->L,
+                      cmb_lua_keep_json(call, cmb_machine_state_json(sim, site_argument(call, sim, 2))));
+    return 1;
+}
+
+static int native_ports(cmb_lua_call *call)
+{
+    cmb_circuit *circuit = cmb_edited_circuit(&cmb_module_sim(call)->world);
+    json_t *ports = cmb_ports_json(circuit);
+
+    cmb_circuit_free(circuit);
+    cmb_lua_push_json(call->L, cmb_lua_keep_json(call, ports));
+    return 1;
 }
 
 static int native_drive(cmb_lua_call *call)
@@ -197,6 +246,7 @@ static int native_drive(cmb_lua_call *call)
     cmb_workspace *workspace = cmb_module_workspace(call, 1);
 
     read_values(call, workspace->sim, 5);
+    cmb_set_normalize(&call->set);
     cmb_module_conclude(call,
                         cmb_workspace_drive(workspace, cmb_module_wire(call, 2), &call->set, &call->diags));
     return 0;
@@ -214,6 +264,9 @@ const cmb_lua_function cmb_module_signal_natives[] = {
     {"formula", native_formula},
     {"edit", native_edit},
     {"press", native_press},
+    {"supply", native_supply},
+    {"state", native_state},
+    {"ports", native_ports},
     {"drive", native_drive},
     {0},
 };

@@ -20,6 +20,7 @@ local RUN_UNTIL_LIMIT, TIMING_TICKS = 1000000, 20
 ---@field name string?
 ---@field _box userdata
 ---@field _has_history boolean
+---@field _travelled boolean while the watches see a tick that `go_to` reached
 ---@field _watches combsim.Watch[]
 ---@field _driven combsim.Wire[] for the message of a failed expectation
 ---@field _numbers table<"wire"|"unit", table<string|integer, integer>>
@@ -56,6 +57,19 @@ function Sim:breakpoint(condition)
     return running.watch(self, condition)
 end
 
+---Calls the function after every tick, as a model of the factory that reads machines and supplies them.
+---Going back in time does not call it, since what it supplied is replayed.
+---@param model fun(sim: combsim.Sim)
+---@return combsim.Watch
+function Sim:each_tick(model)
+    argument.expect(model, "function", "the model")
+    return running.watch(self, function(sim)
+        if not sim._travelled then
+            model(sim)
+        end
+    end)
+end
+
 ---Goes to any tick, with the edits that were made up to it. An edit in the past starts a new future.
 ---@param tick integer
 function Sim:go_to(tick)
@@ -64,6 +78,8 @@ function Sim:go_to(tick)
     end
     native.go_to(self._box, tick)
     self._numbers = { wire = {}, unit = {} } -- those that were added later may be gone
+    self._travelled = true
+    local _ <close> = setmetatable({}, { __close = function() self._travelled = false end })
     running.test_watches(self) -- so that those which watch for a change start from here
 end
 
@@ -153,7 +169,8 @@ end
 function Sim:units(x, y)
     local list = {}
     for i = 1, native.facts(self._box).unit_count do
-        list[i] = units.new(self, i - 1, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+        local unit = units.new(self, i - 1, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
+        list[#list + 1] = unit.kind ~= "reading" and unit or nil
     end
     return list
 end
@@ -174,6 +191,16 @@ end
 ---@param unit? combsim.Unit|string|integer nil for none
 function Sim:select(unit)
     native.select(self._box, unit and tostring(type(unit) == "table" and unit.id or unit))
+end
+
+---@alias combsim.Input {id: integer, name: string, reading: string, signals: string, pulse: boolean, option: string}
+---@alias combsim.Output {id: integer, name: string, formula: string}
+
+---What can be supplied, and what shows a result, as `combsim check --json` lists them.
+---@return combsim.Input[] inputs, combsim.Output[] outputs
+function Sim:ports()
+    local ports = native.ports(self._box)
+    return ports.inputs, ports.outputs
 end
 
 ---@class combsim.Parameter
@@ -439,6 +466,7 @@ local sims = {}
 function sims.wrap(box)
     return setmetatable({
         _box = box, _has_history = native.facts(box).has_history, _watches = {}, _driven = {},
+        _travelled = false,
         _numbers = { wire = {}, unit = {} },
     }, class)
 end

@@ -3,10 +3,12 @@ local argument = require "combsim.argument"
 local native = require "combsim.native"
 local wires = require "combsim.wire"
 
+local STATE_WIRE = 1 << 31 -- CMB_STATE_WIRE
+
 ---@class combsim.Unit
 ---@field name string or "#12" for want of one
 ---@field id integer its entity number
----@field kind string "arithmetic", "decider", "lamp" and so on
+---@field kind string "arithmetic", "decider", "lamp", "machine" and so on
 ---@field x integer its cell
 ---@field y integer
 ---@field _sim combsim.Sim
@@ -61,6 +63,72 @@ end
 ---@param tick? integer the next by default
 function Unit:press(tick)
     native.press(self._sim._box, self._number, self.x, self.y, tick or self._sim.tick + 1)
+end
+
+---From that tick on a machine, chest, constant or mod's entity emits these values. Its other signals stay.
+---A machine that reads in pulses emits them for one tick.
+---@param signals combsim.Signals
+---@param tick? integer the next by default
+function Unit:supply(signals, tick)
+    native.supply(self._sim._box, self._number, self.x, self.y, signals, tick or self._sim.tick + 1, false)
+end
+
+---The same for that one tick.
+---@param signals combsim.Signals
+---@param tick? integer the next by default
+function Unit:pulse(signals, tick)
+    native.supply(self._sim._box, self._number, self.x, self.y, signals, tick or self._sim.tick + 1, true)
+end
+
+---Whether a machine's condition is met, or it has none.
+---@return boolean
+function Unit:enabled()
+    return self:lit()
+end
+
+---What a machine is set to by its wires, with the keys of `--print json`.
+---@class combsim.State
+---@field enabled? boolean
+---@field filters? string[]
+---@field requests? table<string, integer>
+---@field stack_size? integer
+---@field limit? integer
+---@field priority? integer
+---@field note? integer
+---@field recipe? string
+
+---@return combsim.State
+function Unit:state()
+    return native.state(self._sim._box, self._number, self.x, self.y)
+end
+
+---@param self combsim.Unit
+---@param wanted table<string, integer|boolean>
+---@return combsim.Wire state, combsim.Signals values
+local function state_wire(self, wanted)
+    native.shown(self._sim._box, self._number, self.x, self.y) -- refuses a unit that has no state
+    local values = {}
+    for name, value in pairs(argument.expect(wanted, "table", "what is wanted")) do
+        values[name == "lit" and "shown" or name] = value == true and 1 or value or 0
+    end
+    return wires.new(self._sim, STATE_WIRE + self._number, self.x, self.y), values
+end
+
+---As a wire's `expect`, for a machine or a lamp: `{enabled = true}`, `{lit = false}`, `{stack_size = 3}`. An item
+---is 1 if it is a filter, and its count if it is requested.
+---@param wanted table<string, integer|boolean>
+---@param timing? {at?: integer, within?: integer}
+function Unit:expect(wanted, timing)
+    local wire, values = state_wire(self, wanted)
+    wire:expect(values, timing)
+end
+
+---The same for this tick and every later one.
+---@param wanted table<string, integer|boolean>
+---@return combsim.Watch
+function Unit:always(wanted)
+    local wire, values = state_wire(self, wanted)
+    return wire:always(values)
 end
 
 local class = argument.class("Unit", Unit)

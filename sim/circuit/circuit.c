@@ -1,4 +1,5 @@
 #include "circuit/circuit.h"
+#include "circuit/wiring.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -174,7 +175,9 @@ void cmb_unit_put_name(cmb_text *out, const cmb_unit *unit)
 
 void cmb_wire_put_name(cmb_text *out, const cmb_circuit *circuit, uint32_t wire)
 {
-    if (circuit->wires.items[wire].name)
+    if (wire >= CMB_STATE_WIRE)
+        cmb_unit_put_name(out, &circuit->units.items[wire - CMB_STATE_WIRE]);
+    else if (circuit->wires.items[wire].name)
         cmb_text_put(out, circuit->wires.items[wire].name);
     else
         cmb_text_printf(out, "%s%" PRIu32, unnamed_wire_prefixes[circuit->wires.items[wire].color], wire + 1);

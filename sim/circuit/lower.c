@@ -355,10 +355,14 @@ static void emit_recipe(cmb_steps *steps, cmb_value among)
 
 static void lower_set_duty(cmb_steps *steps, const cmb_machine *unit, const cmb_duty *duty)
 {
-    cmb_value all = each(unit->reads), among = CMB_ALWAYS;
+    cmb_value all = each(unit->reads);
 
-    if (duty->id != CMB_DUTY_SENDS)
-        among = of_types(steps, compare(steps, CMB_ALWAYS, all, CMB_CMP_GT, CMB_ZERO), duty->types);
+    if (duty->id == CMB_DUTY_SENDS) {
+        emit(steps, CMB_ALWAYS, CMB_SIGNAL_EACH, all);
+        return;
+    }
+    cmb_value among = of_types(steps, compare(steps, CMB_ALWAYS, all, CMB_CMP_GT, CMB_ZERO), duty->types);
+
     CMB_EACH (const cmb_entry, own, unit->own)
         among = but_not(steps, among,
                         compare(steps, having(steps, among, CMB_FACT_SIGNAL, CMB_CMP_EQ, own->signal), all,

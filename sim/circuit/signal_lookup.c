@@ -98,3 +98,10 @@ cmb_signal cmb_signal_lookup(cmb_signals *signals, const char *text, cmb_diags *
     free(name);
     return signal;
 }
+
+cmb_signal cmb_signal_or_state(cmb_signals *signals, const char *text, cmb_diags *diags)
+{
+    cmb_signal state = cmb_signal_find(signals, CMB_TYPE_COUNT, text);
+
+    return state ? state : cmb_signal_lookup(signals, text, diags);
+}

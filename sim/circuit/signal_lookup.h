@@ -8,5 +8,7 @@
 /* As cmb_signal_parse(), but a name without a type must be the game's or the circuit's own, and so must its
  * quality. A wildcard is refused. On failure it gives CMB_SIGNAL_NONE, and suggests what was meant. */
 cmb_signal cmb_signal_lookup(cmb_signals *signals, const char *text, cmb_diags *diags);
+/* The same, or a part of a state, such as "enabled". */
+cmb_signal cmb_signal_or_state(cmb_signals *signals, const char *text, cmb_diags *diags);
 
 #endif

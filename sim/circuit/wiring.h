@@ -5,6 +5,15 @@
 #include "base/diag.h"
 #include "circuit/circuit.h"
 
+/* Added to the number of a lamp, panel or machine, this names its state as a wire that can be probed. */
+#define CMB_STATE_WIRE ((uint32_t)1 << 31)
+
+/* Also for a state's wire. Going back in time may undo one that was added. */
+static inline bool cmb_circuit_has_wire(const cmb_circuit *circuit, uint32_t wire)
+{
+    return wire < CMB_STATE_WIRE ? wire < circuit->wires.count : wire - CMB_STATE_WIRE < circuit->units.count;
+}
+
 /* Joins the networks at the ends of each link from number `first` on that is not dropped, and those of radars
  * on one channel. The circuit must not be a tile that is repeated. Every wire keeps its number, so one that
  * was merged into another is left without ports. */

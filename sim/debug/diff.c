@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "circuit/reach.h"
+#include "circuit/wiring.h"
 #include "read/netlist.h"
 #include "run/cells.h"
 
@@ -208,11 +209,43 @@ static void compare_boards(trace_comparison *c)
     free(areas.items);
 }
 
+static void compare_machine(trace_comparison *c, cmb_pair pair, cmb_rect area)
+{
+    cmb_set states[2] = {{0}};
+
+    for (int64_t i = 0; i < area.width * area.height && !c->result->found; i++) {
+        int64_t x = area.x + i % area.width, y = area.y + i / area.width;
+
+        for (int side = 0; side < 2; side++)
+            cmb_sim_output(c->sims[side], (cmb_site){pair.of[side], x, y}, &states[side]);
+        for (int side = 0; side < 2; side++) {
+            CMB_EACH (const cmb_entry, entry, states[side]) {
+                cmb_signal signals[] = {entry->signal, entry->signal};
+
+                signals[!side] = cmb_signal_translate(&c->sims[!side]->world.circuit->signals,
+                                                      &c->circuits[side]->signals, entry->signal);
+                if (!note(c, CMB_DIFFERS_ON_LAMP, x, y, cmb_set_get(&states[0], signals[0]),
+                          cmb_set_get(&states[1], signals[1])))
+                    continue;
+                memcpy(c->result->lamp, pair.of, sizeof pair.of);
+                c->result->where[0].signal = signals[0];
+                c->result->where[1].signal = signals[1];
+            }
+        }
+    }
+    cmb_set_free(&states[0]);
+    cmb_set_free(&states[1]);
+}
+
 static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
 {
     size_t size = (size_t)(area.width * area.height);
     const int32_t *planes[2];
 
+    if (c->circuits[0]->units.items[pair.of[0]].settings->kind == CMB_MACHINE) {
+        compare_machine(c, pair, area);
+        return;
+    }
     for (int side = 0; side < 2; side++) {
         cmb_observe_planes(c->sims[side]->engine, pair.of[side], area, &c->planes[side]);
         planes[side] = cmb_planes_find(&c->planes[side], CMB_SIGNAL_SHOWN, size);
@@ -235,7 +268,7 @@ static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
 
 static bool shows_something(const cmb_settings *settings)
 {
-    return settings->kind == CMB_LAMP || settings->kind == CMB_PANEL;
+    return cmb_kind_has(settings->kind, CMB_SHOWS);
 }
 
 static void compare_lamps(trace_comparison *c)
@@ -320,6 +353,11 @@ static void count_unpaired(trace_comparison *c, int side)
 
 static bool keep_probed_wires(trace_comparison *c, cmb_diags *diags)
 {
+    CMB_EACH (const cmb_probe, probe, c->only) {
+        if (probe->wire >= CMB_STATE_WIRE)
+            return cmb_fail(diags,
+                            "--probe takes wires here; without it, lamps and machines are compared too");
+    }
     bool *probed = cmb_alloc(c->circuits[0]->wires.count, 2 * sizeof *probed),
          *paired = probed + c->circuits[0]->wires.count;
     cmb_text name = {0};
@@ -502,12 +540,17 @@ static void put_finding(cmb_text *out, const cmb_difference *difference, const c
 
         cmb_text_printf(out, "%s ", cmb_kind_name(kind));
         cmb_site_put_name(out, world, (cmb_site){difference->lamp[side], where->x, where->y});
-        if (difference->kind == CMB_DIFFERS_IN_COLOR)
+        if (kind == CMB_MACHINE) {
+            cmb_text_put(out, " has ");
+            cmb_netlist_put_signal(out, &world->circuit->signals, where->signal);
+            cmb_text_printf(out, " = %" PRId32, value);
+        } else if (difference->kind == CMB_DIFFERS_IN_COLOR) {
             cmb_text_printf(out, " has the colour #%06" PRIx32, (uint32_t)value);
-        else if (kind == CMB_PANEL && value)
+        } else if (kind == CMB_PANEL && value) {
             cmb_text_printf(out, " shows message %" PRId32, value);
-        else
+        } else {
             cmb_text_put(out, value ? " is on" : " is off");
+        }
     }
 }
 
@@ -525,7 +568,8 @@ static void put_unpaired(cmb_text *out, cmb_unpaired unpaired, bool lamps, const
         put_landmark(&first, circuit, unpaired.first, CMB_NONE);
     }
     put_side(out, "not compared: only ", name);
-    cmb_text_printf(out, " has the %s ", lamps ? "lamp" : "wire");
+    cmb_text_printf(out, " has the %s ",
+                    lamps ? cmb_kind_name(circuit->units.items[unpaired.first].settings->kind) : "wire");
     cmb_text_put_printable(out, first.items, first.count);
     if (unpaired.count > 1)
         cmb_text_printf(out, " and %zu more", unpaired.count - 1);

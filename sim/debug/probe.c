@@ -5,7 +5,9 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "circuit/duties.h"
 #include "circuit/signal_lookup.h"
+#include "circuit/wiring.h"
 
 enum { MOST_TILED_PROBES = 65536 };
 
@@ -14,9 +16,14 @@ static bool is_one_tile(const cmb_world *world)
     return world->grid.width == 1 && world->grid.height == 1;
 }
 
+static cmb_scope scope_of(const cmb_world *world, uint32_t wire)
+{
+    return wire < CMB_STATE_WIRE ? world->circuit->wires.items[wire].scope : CMB_LOCAL;
+}
+
 cmb_probe cmb_probe_at_port(const cmb_world *world, cmb_port port, int64_t x, int64_t y, cmb_signal signal)
 {
-    cmb_scope scope = world->circuit->wires.items[port.wire].scope;
+    cmb_scope scope = scope_of(world, port.wire);
     cmb_probe probe = {port.wire, cmb_scope_varies_in_x(scope) ? x + port.dx : 0,
                        cmb_scope_varies_in_y(scope) ? y + port.dy : 0, signal};
 
@@ -53,27 +60,40 @@ static bool fail_no_wire(const cmb_circuit *circuit, const char *name, cmb_diags
 }
 
 /* An entity number may name a later copy of the tile, which moves the site. */
+static bool find_unit(const cmb_world *world, const char *name, cmb_site *site)
+{
+    int64_t id;
+
+    site->unit = cmb_circuit_find_unit(world->circuit, name);
+    return site->unit != CMB_NONE ||
+           (cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
+            cmb_world_find_entity(world, (uint64_t)id, site));
+}
+
 static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_port *port, cmb_diags *diags)
 {
     const cmb_circuit *circuit = world->circuit;
     char *dot = strrchr(name, '.');
     const char *side = dot ? dot + 1 : "";
-    int64_t id;
 
     *port = (cmb_port){cmb_circuit_find_wire(circuit, name), 0, 0};
     if (port->wire != CMB_NONE)
         return true;
+    if (find_unit(world, name, site) &&
+        cmb_kind_has(circuit->units.items[site->unit].settings->kind, CMB_SHOWS)) {
+        port->wire = CMB_STATE_WIRE + site->unit;
+        return true;
+    }
     if (strcmp(side, "red") != 0 && strcmp(side, "green") != 0 && strcmp(side, "out") != 0)
         return fail_no_wire(circuit, name, diags);
     *dot = '\0';
-    site->unit = cmb_circuit_find_unit(circuit, name);
-    if (site->unit == CMB_NONE && !(cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
-                                    cmb_world_find_entity(world, (uint64_t)id, site)))
+    if (!find_unit(world, name, site))
         return cmb_fail(diags, "there is no unit '%s'", name);
     const cmb_unit *unit = &circuit->units.items[site->unit];
 
-    *port =
-        side[0] == 'o' ? unit->out[unit->out[0].wire == CMB_NONE] : *cmb_unit_main_port(unit, side[0] == 'g');
+    const cmb_port *out = unit->settings->kind == CMB_MACHINE ? unit->in : unit->out;
+
+    *port = side[0] == 'o' ? out[out[0].wire == CMB_NONE] : *cmb_unit_main_port(unit, side[0] == 'g');
     return port->wire != CMB_NONE ||
            cmb_fail(diags, "unit %s has no %s wire", name, side[0] == 'o' ? "output" : side);
 }
@@ -107,7 +127,7 @@ static bool parse_suffix(const cmb_world *world, const char *text, cmb_site *sit
 
     free(tile);
     *signal =
-        parsed && *colon ? cmb_signal_lookup(&world->circuit->signals, colon + 1, diags) : CMB_SIGNAL_NONE;
+        parsed && *colon ? cmb_signal_or_state(&world->circuit->signals, colon + 1, diags) : CMB_SIGNAL_NONE;
     return parsed && (!*colon || *signal);
 }
 
@@ -188,6 +208,19 @@ bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe,
     return true;
 }
 
+/* A curve starts when its signal first appears, which a machine that stays disabled would never show. */
+static void add_probe(cmb_probes *probes, const cmb_circuit *circuit, cmb_probe probe)
+{
+    const cmb_settings *settings =
+        probe.wire < CMB_STATE_WIRE ? NULL : circuit->units.items[probe.wire - CMB_STATE_WIRE].settings;
+
+    CMB_PUSH(*probes, probe);
+    if (settings && !probe.signal) {
+        probe.signal = settings->kind == CMB_MACHINE ? CMB_SIGNAL_ENABLED : CMB_SIGNAL_SHOWN;
+        CMB_PUSH(*probes, probe);
+    }
+}
+
 bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags)
 {
     cmb_probe probe;
@@ -196,7 +229,7 @@ bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text
     if (text[0] != '@' || name_length(world, text) > 0) {
         if (!cmb_probe_parse(world, text, &probe, diags))
             return false;
-        CMB_PUSH(*probes, probe);
+        add_probe(probes, world->circuit, probe);
         return true;
     }
     if (!parse_suffix(world, text, &site, &probe.signal, diags))
@@ -224,6 +257,13 @@ bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_rect are
             if (probe.x == x && probe.y == y)
                 CMB_PUSH(*probes, probe);
         }
+        for (uint32_t number = 0; number < circuit->units.count; number++) {
+            const cmb_unit *unit = &circuit->units.items[number];
+
+            if (unit->settings->kind == CMB_MACHINE && cmb_unit_has_input(unit) &&
+                cmb_machine_obeys(&unit->settings->machine))
+                add_probe(probes, circuit, (cmb_probe){CMB_STATE_WIRE + number, x, y, CMB_SIGNAL_NONE});
+        }
     }
     return true;
 }
@@ -238,8 +278,8 @@ static void put_located(cmb_text *out, cmb_text *name, bool located, int64_t x, 
 
 void cmb_probe_put_wire(cmb_text *out, const cmb_world *world, const cmb_probe *probe)
 {
-    bool only_copy = world->circuit->wires.items[probe->wire].scope == CMB_BOARD ||
-                     (is_one_tile(world) && !probe->x && !probe->y);
+    bool only_copy =
+        scope_of(world, probe->wire) == CMB_BOARD || (is_one_tile(world) && !probe->x && !probe->y);
     cmb_text name = {0};
 
     cmb_wire_put_name(&name, world->circuit, probe->wire);

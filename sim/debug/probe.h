@@ -15,12 +15,12 @@ typedef struct cmb_probe {
 typedef CMB_LIST(cmb_probe) cmb_probes;
 
 /* Reads WIRE[@X,Y][:SIGNAL]. WIRE is a wire's name, or a unit's name or number and then `.red` or
- * `.green` (its input or only connector) or `.out`. Without @X,Y the tile is (0, 0). STATE[@X,Y] is a
- * state's signal in that cell of the board. */
+ * `.green` (its input or only connector) or `.out`; or a lamp, panel or machine alone, for its state. Without
+ * @X,Y the tile is (0, 0). STATE[@X,Y] is a state's signal in that cell of the board. */
 bool cmb_probe_parse(const cmb_world *world, const char *text, cmb_probe *probe, cmb_diags *diags);
 /* The same, but "@X,Y" alone adds every wire of that tile. */
 bool cmb_probes_add(cmb_probes *probes, const cmb_world *world, const char *text, cmb_diags *diags);
-/* Every wire of those tiles, unless they are too many. */
+/* Every wire of those tiles, and the state of each machine that obeys one, unless they are too many. */
 bool cmb_probes_add_all(cmb_probes *probes, const cmb_world *world, cmb_rect area, cmb_diags *diags);
 
 /* These append "count@3,4" and "born@3,4", safe for a terminal. A world of one tile needs no "@". */

@@ -1,4 +1,5 @@
 #include "debug/trace.h"
+#include "circuit/wiring.h"
 
 typedef struct cmb_traced_wire {
     cmb_probe probe;
@@ -43,7 +44,7 @@ static cmb_outcome sample(void *context, cmb_sim *sim, cmb_diags *diags)
         cmb_traced_wire *wire = &trace->wires.items[i];
 
         trace->value.count = 0;
-        if (wire->probe.wire < sim->world.circuit->wires.count) /* going back may undo an added wire */
+        if (cmb_circuit_has_wire(sim->world.circuit, wire->probe.wire))
             cmb_sim_wire(sim, wire->probe.wire, wire->probe.x, wire->probe.y, &trace->value);
         if (cmb_set_equal(&trace->value, &wire->last))
             continue;

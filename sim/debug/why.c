@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "circuit/evaluate.h"
 #include "circuit/reach.h"
+#include "circuit/wiring.h"
 #include "run/history.h"
 
 enum { DEFAULT_DEPTH = 6, MOST_NODES = 4000, MOST_CHILDREN = 24, MOST_SILENT_DRIVERS = 6 };
@@ -66,10 +67,11 @@ static uint32_t add_child(explainer *b, uint32_t parent, cmb_why_node node)
     return number;
 }
 
-/* Asking why something is 0 calls for the other zeros; asking about a value does not. */
+/* Asking why something is 0, or why a condition holds, calls for the other zeros; asking about a value does
+ * not. */
 static bool asks_about_zero(const explainer *b)
 {
-    return b->why->items[0].value == 0;
+    return b->why->items[0].value == 0 || b->why->items[0].probe.wire >= CMB_STATE_WIRE;
 }
 
 static void read_inputs(explainer *b, cmb_site site)
@@ -83,8 +85,10 @@ static void read_inputs(explainer *b, cmb_site site)
 static int32_t evaluate(explainer *b, const cmb_why_node *unit)
 {
     const cmb_world *world = &b->sim->world;
-    cmb_inputs inputs = {
-        {&b->sets[0], &b->sets[1]}, true, b->sim->tick, cmb_world_random_key(world, unit->site)};
+    cmb_inputs inputs = {{&b->sets[0], &b->sets[1]},
+                         cmb_unit_has_input(&world->circuit->units.items[unit->site.unit]),
+                         b->sim->tick,
+                         cmb_world_random_key(world, unit->site)};
 
     cmb_evaluate(&b->evaluator, cmb_world_settings(world, unit->site), &inputs, &b->output);
     return cmb_set_get(&b->output, unit->probe.signal);
@@ -375,6 +379,9 @@ static bool explain_wire(explainer *b, pending item, cmb_diags *diags)
     }
     if (cmb_index_add(&b->explained, key, sizeof key) != known) {
         node->ending = CMB_WHY_REPEATED;
+    } else if (node->probe.wire >= CMB_STATE_WIRE) {
+        add_driver(b, item.node, (cmb_site){node->probe.wire - CMB_STATE_WIRE, node->probe.x, node->probe.y},
+                   node->value);
     } else if (node->probe.wire < b->sim->world.circuit->wires.count) {
         add_drivers(b, item.node, false);
         add_drivers(b, item.node, true);
@@ -403,7 +410,15 @@ static bool add_roots(explainer *b, cmb_probe probe, cmb_diags *diags)
 {
     cmb_set value = {0};
 
+    if (probe.wire >= CMB_STATE_WIRE && !cmb_grid_contains(b->sim->world.grid, probe.x, probe.y))
+        return cmb_fail(diags, "that tile is not on the grid");
     cmb_sim_wire(b->sim, probe.wire, probe.x, probe.y, &value);
+    if (probe.wire >= CMB_STATE_WIRE && !probe.signal &&
+        !cmb_sim_shown(b->sim, (cmb_site){probe.wire - CMB_STATE_WIRE, probe.x, probe.y}))
+        probe.signal =
+            b->sim->world.circuit->units.items[probe.wire - CMB_STATE_WIRE].settings->kind == CMB_MACHINE
+                ? CMB_SIGNAL_ENABLED
+                : CMB_SIGNAL_SHOWN;
     if (probe.signal) {
         add_wire(b, CMB_NONE, 0, probe, cmb_set_get(&value, probe.signal));
     } else if (value.count > MOST_CHILDREN) {

@@ -6,6 +6,7 @@
 
 #include "base/limits.h"
 #include "circuit/evaluate.h"
+#include "circuit/wiring.h"
 #include "engine/hashlife/hashlife.h"
 #include "engine/open_flat.h"
 #include "run/checkpoint.h"
@@ -183,7 +184,11 @@ void cmb_sim_output(cmb_sim *sim, cmb_site site, cmb_set *out)
 
 void cmb_sim_wire(cmb_sim *sim, uint32_t wire, int64_t x, int64_t y, cmb_set *out)
 {
-    cmb_observe_wire(sim->engine, &sim->drivers, wire, x, y, out);
+    out->count = 0;
+    if (wire < CMB_STATE_WIRE)
+        cmb_observe_wire(sim->engine, &sim->drivers, wire, x, y, out);
+    else if (cmb_grid_contains(sim->world.grid, x, y))
+        cmb_sim_output(sim, (cmb_site){wire - CMB_STATE_WIRE, x, y}, out);
 }
 
 void cmb_sim_port(cmb_sim *sim, cmb_port port, int64_t x, int64_t y, cmb_set *out)

@@ -239,10 +239,11 @@ static void copy_stimulus(const cmb_sim *sim, const cmb_index *ids, cmb_stimulus
         CMB_PUSH(copy->stimuli, stimulus);
 }
 
-void cmb_sim_copy_stimuli(const cmb_sim *sim, cmb_circuit *copy)
+void cmb_sim_copy_stimuli(cmb_sim *sim, cmb_circuit *copy)
 {
     const cmb_circuit *circuit = sim->world.circuit;
     cmb_presses pending = {0};
+    cmb_set output = {0};
     cmb_index ids = {0};
 
     copy->stimuli.count = 0;
@@ -261,6 +262,11 @@ void cmb_sim_copy_stimuli(const cmb_sim *sim, cmb_circuit *copy)
         cmb_press press = cmb_presses_take(&pending);
         int64_t tick = press.tick - sim->tick - (press.kind == CMB_PULSE_END);
 
+        /* A pulse that is on the wires now, unless a later value has replaced it. */
+        if (press.kind == CMB_PULSE_END) {
+            cmb_sim_output(sim, press.site, &output);
+            press.entry.value = cmb_set_get(&output, press.entry.signal);
+        }
         if (press.kind != CMB_PRESS && !press.site.x && !press.site.y)
             copy_stimulus(sim, &ids,
                           (cmb_stimulus){press.site.unit, press.entry.signal, press.entry.value,
@@ -268,5 +274,6 @@ void cmb_sim_copy_stimuli(const cmb_sim *sim, cmb_circuit *copy)
                           copy);
     }
     free(pending.items);
+    cmb_set_free(&output);
     cmb_index_free(&ids);
 }

@@ -17,7 +17,7 @@ int32_t cmb_sim_supplied(const cmb_sim *sim, cmb_site site, cmb_signal signal);
 
 /* Gives a copy of the circuit, in place of its readings, what they emit now and all stimulus to come, counted
  * from the present tick. Only that of the first tile is kept. */
-void cmb_sim_copy_stimuli(const cmb_sim *sim, cmb_circuit *copy);
+void cmb_sim_copy_stimuli(cmb_sim *sim, cmb_circuit *copy);
 
 /* The rest is for the simulation itself, and leaves no trace in its history. */
 

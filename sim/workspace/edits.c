@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "base/source.h"
 #include "circuit/hold.h"
+#include "circuit/wiring.h"
 #include "read/netlist.h"
 #include "workspace/workspace.h"
 
@@ -120,6 +121,8 @@ static uint32_t driver_of(cmb_sim *sim, uint32_t wire, cmb_diags *diags)
 
 bool cmb_workspace_drive(cmb_workspace *workspace, cmb_probe wire, const cmb_set *signals, cmb_diags *diags)
 {
+    if (wire.wire >= CMB_STATE_WIRE)
+        return cmb_fail(diags, "a state cannot be driven: drive the unit's wire, or supply what it reads");
     uint32_t unit =
         check_tile(workspace, wire.x, wire.y, diags) ? driver_of(workspace->sim, wire.wire, diags) : CMB_NONE;
 

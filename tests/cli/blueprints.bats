@@ -78,7 +78,7 @@ JSON
 "kind": "not-simulated", "entities": [4], "signal": null
 "kind": "unwired-output", "entities": [2], "signal": null
 "kind": "wire-too-long", "entities": [2, 3], "signal": null'
-    expect_failure 1 "1 inserter" combsim check faulty.json --strict
+    expect_failure 1 "1 a-mods-sensor" combsim check faulty.json --strict
     expect_contains "$(combsim run faulty.json 2>&1)" "entity #3 (arithmetic-combinator) has an invalid setting"
     expect_contains "$(echo "{\"entities\": [$(arithmetic 0 A B)]}" | combsim check -)" "wired to nothing"
 }

@@ -67,7 +67,12 @@ static void change_one_unit(cmb_sim *sim, rng *random, const circuit_shape *shap
 
     site.x = rng_below(random, (uint32_t)sim->world.grid.width);
     site.y = rng_below(random, (uint32_t)sim->world.grid.height);
-    if (cmb_kind_is_source(kind) && rng_chance(random, 40))
+    if (kind == CMB_MACHINE && rng_chance(random, 30))
+        cmb_sim_edit(sim, site,
+                     random_machine(random, shape, circuit, circuit->units.items[site.unit].prototype));
+    else if (shape->machines && (kind == CMB_MACHINE || rng_chance(random, 30)))
+        supply_at_random(sim, random, site);
+    else if (cmb_kind_is_source(kind) && rng_chance(random, 40))
         cmb_sim_press(sim, site, sim->tick + rng_below(random, 3));
     else if (rng_chance(random, 10))
         cmb_sim_edit(sim, site, circuit->units.items[site.unit].settings);

@@ -1,5 +1,9 @@
 #include "support/random_circuit.h"
 
+#include "circuit/entity_facts.h"
+#include "read/blueprint/machine.h"
+#include "run/stimulus.h"
+
 uint32_t rng_below(rng *random, uint32_t bound)
 {
     random->state += 0x9E3779B97F4A7C15u;
@@ -169,6 +173,71 @@ static const cmb_settings *source(maker *m, cmb_kind kind)
     return interned;
 }
 
+const cmb_settings *random_machine(rng *random, const circuit_shape *shape, cmb_circuit *circuit,
+                                   const char *prototype)
+{
+    static const char *const names[] = {"inserter",
+                                        "fast-inserter",
+                                        "transport-belt",
+                                        "pump",
+                                        "storage-tank",
+                                        "train-stop",
+                                        "accumulator",
+                                        "power-switch",
+                                        "rail-signal",
+                                        "stone-wall",
+                                        "programmable-speaker",
+                                        "roboport",
+                                        "electric-mining-drill",
+                                        "assembling-machine-2",
+                                        "assembling-machine-3",
+                                        "splitter",
+                                        "gun-turret",
+                                        "asteroid-collector",
+                                        "cargo-landing-pad",
+                                        "space-platform-hub",
+                                        "lab",
+                                        "agricultural-tower"};
+    maker m = {random, shape, circuit};
+    cmb_duty duties[CMB_DUTY_COUNT];
+    cmb_machine machine = {prototype, {duties, 0}, CMB_BOTH_WIRES, .emits = CMB_BOTH_WIRES};
+    cmb_behavior_reader reader = {.circuit = circuit};
+    json_t *keys = json_object();
+
+    while (!machine.prototype ||
+           cmb_entity_facts_of(machine.prototype, 0).wired_since > cmb_game_or_latest(circuit->game))
+        machine.prototype = names[rng_below(random, CMB_COUNT(names))];
+    CMB_EACH_DUTY_ROW(row, cmb_duty_rows_of(machine.prototype, circuit->game))
+    {
+        if (rng_chance(random, 40))
+            continue;
+        cmb_duty *duty = &duties[machine.duties.count++];
+
+        *duty = (cmb_duty){.id = row->duty, .signal = named(&m), .text = "automation"};
+        duty->condition = condition(&m, 0);
+    }
+    if (circuit->game == 0)
+        machine.reads = wires(&m);
+    cmb_machine_to_json(circuit, &machine, keys);
+    cmb_settings settings = cmb_machine_from_json(&reader, machine.prototype, keys);
+    const cmb_settings *interned = cmb_circuit_settings(circuit, &settings);
+
+    json_decref(keys);
+    cmb_behavior_reader_free(&reader);
+    return interned;
+}
+
+bool supply_at_random(cmb_sim *sim, rng *random, cmb_site site)
+{
+    maker m = {random, &(circuit_shape){.most_signals = 7}, sim->world.circuit};
+    cmb_stimulus stimulus = {site.unit, named(&m), .tick = sim->tick};
+
+    stimulus.tick += rng_below(random, 6);
+    stimulus.value = (int32_t)rng_below(random, 5);
+    stimulus.is_pulse = rng_chance(random, 25);
+    return cmb_sim_supply(sim, stimulus, site.x, site.y, NULL);
+}
+
 const cmb_settings *random_settings(rng *random, const circuit_shape *shape, cmb_circuit *circuit,
                                     cmb_kind kind)
 {
@@ -178,6 +247,8 @@ const cmb_settings *random_settings(rng *random, const circuit_shape *shape, cmb
 
     if (kind == CMB_DECIDER)
         return decider(&m);
+    if (kind == CMB_MACHINE)
+        return random_machine(random, shape, circuit, NULL);
     if (cmb_kind_is_source(kind))
         return source(&m, kind);
     if (kind == CMB_ARITHMETIC) {
@@ -207,6 +278,18 @@ static void connect(maker *m, cmb_port ports[2])
             ports[side].dx = (int32_t)rng_below(m->random, (uint32_t)(2 * reach + 1)) - reach;
             ports[side].dy = (int32_t)rng_below(m->random, (uint32_t)(2 * reach + 1)) - reach;
         }
+    }
+}
+
+void add_random_machines(rng *random, const circuit_shape *shape, cmb_circuit *circuit)
+{
+    maker m = {random, shape, circuit};
+
+    for (uint32_t left = 2 + rng_below(random, 4); left > 0; left--) {
+        cmb_unit *unit = cmb_circuit_add_unit(circuit, random_machine(random, shape, circuit, NULL), 0);
+
+        unit->prototype = unit->settings->machine.prototype;
+        connect(&m, unit->in);
     }
 }
 
@@ -245,6 +328,8 @@ cmb_circuit *random_circuit(rng *random, const circuit_shape *shape)
         if (cmb_kind_is_source(kind) || cmb_kind_is_combinator(kind))
             connect(&m, unit->out);
     }
+    if (shape->machines)
+        add_random_machines(random, shape, m.circuit);
     if (shape->stops && rng_chance(random, 50))
         add_stop(&m);
     return m.circuit;

@@ -20,12 +20,21 @@ typedef struct circuit_shape {
     bool tick_selectors; /* `time` and `random` */
     bool shared_wires;   /* row, column and board wires */
     bool stops;
+    bool machines; /* of the newest game; comparisons then supply them too */
 } circuit_shape;
 
 cmb_circuit *random_circuit(rng *random, const circuit_shape *shape);
 /* Interned in the circuit. Some are illegal, as in real blueprints. */
 const cmb_settings *random_settings(rng *random, const circuit_shape *shape, cmb_circuit *circuit,
                                     cmb_kind kind);
+
+/* Of that entity, or if it is NULL of any, with the duties that the circuit's game allows. */
+const cmb_settings *random_machine(rng *random, const circuit_shape *shape, cmb_circuit *circuit,
+                                   const char *prototype);
+/* Adds a few, on the circuit's wires. */
+void add_random_machines(rng *random, const circuit_shape *shape, cmb_circuit *circuit);
+/* Tries to supply the unit at one of the next ticks. Returns whether it took the value. */
+bool supply_at_random(cmb_sim *sim, rng *random, cmb_site site);
 
 /* Both must run copies of one circuit. Compares every output and wire in the area, naming `seed` if they
  * differ. */

@@ -27,8 +27,8 @@ static void fill_at_random(trial *t, cmb_set *wire)
 
 static void for_each_trial(void (*check)(trial *))
 {
-    static const cmb_kind kinds[] = {CMB_ARITHMETIC, CMB_DECIDER,  CMB_DECIDER, CMB_DECIDER,
-                                     CMB_SELECTOR,   CMB_SELECTOR, CMB_LAMP,    CMB_PANEL};
+    static const cmb_kind kinds[] = {CMB_ARITHMETIC, CMB_DECIDER, CMB_DECIDER, CMB_DECIDER, CMB_SELECTOR,
+                                     CMB_SELECTOR,   CMB_LAMP,    CMB_PANEL,   CMB_MACHINE};
     trial t = {.circuit = cmb_circuit_new()};
 
     t.evaluator.signals = &t.circuit->signals;
@@ -40,6 +40,13 @@ static void for_each_trial(void (*check)(trial *))
         /* A netlist may give any decider an old era. */
         if (settings.kind == CMB_DECIDER && rng_chance(&t.random, 20))
             settings.decider.era = rng_chance(&t.random, 50) ? CMB_ERA_1_1 : CMB_ERA_0_12;
+        /* Only machines of 2.0 have this, and the circuit is of the newest game. */
+        if (settings.kind == CMB_MACHINE && rng_chance(&t.random, 30)) {
+            const cmb_set *own = &random_settings(&t.random, &shape, t.circuit, CMB_CONSTANT)->constant.total;
+
+            settings.machine.own.items = own->items;
+            settings.machine.own.count = own->count;
+        }
         t.settings = cmb_circuit_settings(t.circuit, &settings);
         fill_at_random(&t, &t.wires[0]);
         fill_at_random(&t, &t.wires[1]);
