@@ -106,7 +106,7 @@ local function add_condition(members, switch)
         if switch and type(switch.usual) == "boolean" then
             behavior[switch.key] = on
         elseif switch then
-            behavior[switch.key] = on and 0 or 3
+            behavior[switch.key] = on and 0 or behavior[switch.key] ~= 0 and behavior[switch.key] or 3
         elseif not on then
             object.fail("before 2.0 this machine always obeys its condition")
         end

@@ -52,6 +52,23 @@ for _, engine in ipairs { "reference", "event", "lattice" } do
     end)
 end
 
+task("parameters, a blueprint as a module, and a script that builds", { long = true }, function()
+    local file <close> = assert(io.open("module.json", "w"))
+    local parameters = '"parameters": [{"type": "id", "id": "wood"}, {"type": "number", "number": "7"}], "wires"'
+    assert(file:write((BLUEPRINT:gsub('"wires"', parameters)))):flush()
+    local top <close> = assert(io.open("top.net", "w"))
+    assert(top:write('param n = 1\ninclude "module.json" as part\na: part(coal, n)\n')):flush()
+    begin()
+    local sim <close> = combsim.open("top.net", { param = { n = 3 } })
+    sim:command [[local pump = game.player.surface.create_entity { name = "pump", position = { 3, 0 } }
+        pump.get_wire_connector(1).connect_to(combsim.find_unit("a.1").get_wire_connector(1))
+        pump.get_control_behavior().circuit_enable_disable = true
+        combsim.find_unit("a.2").destroy()]]
+    sim:step(2)
+    assert(sim:wire("3.red"):read("coal") == 3)
+    return sim:report("json")
+end)
+
 combsim.open(BENCH):export("string.txt")
 for _, path in ipairs {
     "string.txt", OLD .. "factory.json", OLD .. "parts.net", OLD .. "edited.snapshot", OLD .. "edited-open.snapshot",

@@ -120,6 +120,10 @@ recipe() {
     combsim convert bp.json --param Product=gizmo --game-data dump.json -o made.json
     expect_contains "$(cat made.json)" '"recipe":"make-gizmo"'
     expect_contains "$(cat made.json)" 'makes [item=gizmo]'
+    blueprint '{"type": "id", "id": "parameter-0"}' '{"name": "parameter-0", "count": 1}' \
+        '{"entity_number": 3, "name": "oil-refinery", "position": {"x": 5.5, "y": 2.5}, "recipe": "parameter-0"}'
+    expect_output "recipe/advanced-oil-processing = 1" wire --param parameter-0=advanced-oil-processing
+    expect_failure 2 "did you mean 'iron-plate'?" wire --param parameter-0=iron-plat
     expect_failure 2 "holds no recipes" wire --game-data bp.json
 }
 

@@ -4,7 +4,7 @@
 #include <strings.h>
 
 #include "base/limits.h"
-#include "base/number.h"
+#include "circuit/signal_lookup.h"
 #include "read/parameters.h"
 #include "read/parameters/expression.h"
 #include "read/parameters/game_data.h"
@@ -83,7 +83,7 @@ static void read_entry(filler *f, json_t *json)
         json_is_string(number) ? strtod(json_string_value(number), NULL) : json_number_value(number);
     entry it = {json,
                 {.name = text_of(f, json, "name"), .variable = text_of(f, json, "variable")},
-                .change = {text_of(f, json, "id"), CMB_NONE}};
+                .change = {.id = text_of(f, json, "id"), .only_quality = CMB_NONE}};
     bool is_fixed = json_is_true(json_object_get(json, "not-parametrised")) ||
                     json_is_false(json_object_get(json, "parameter"));
 
@@ -306,15 +306,38 @@ static bool take_part(filler *f, entry *it, const entry *origin)
     return parts || !origin->change.signal;
 }
 
-/* The game's data may know names that we do not. */
-static void introduce(filler *f, const char *value)
+static bool is_a_machines_recipe(const cmb_circuit *circuit, const char *id)
 {
-    char *name = cmb_strndup(value, strcspn(value, "@"));
+    char *keys = cmb_format("\"recipe\":\"%s\"", id);
+    bool found = false;
 
-    if (cmb_game_data_get(f->parameters->game_data, "item", name, "stack_size"))
-        cmb_signal_intern(&f->circuit->signals, CMB_TYPE_ITEM, name, CMB_NORMAL);
-    else if (cmb_game_data_get(f->parameters->game_data, "recipe", name, "time"))
-        cmb_signal_intern(&f->circuit->signals, CMB_TYPE_RECIPE, name, CMB_NORMAL);
+    CMB_EACH (const cmb_unit, unit, circuit->units)
+        found |= unit->extra && strstr(unit->extra, keys);
+    free(keys);
+    return found;
+}
+
+/* The game's data may know names that we do not. Without it, a machine's recipe may have any name that is no
+ * slip for a signal's. */
+static void introduce(filler *f, const entry *it)
+{
+    const json_t *data = f->parameters->game_data;
+    cmb_signals *signals = &f->circuit->signals;
+    char *name = cmb_strndup(it->argument->value, strcspn(it->argument->value, "@"));
+    cmb_suggestion suggestion = {.typed = name};
+
+    CMB_EACH (const cmb_prototype, known, signals->known_prototypes)
+        cmb_suggestion_offer(&suggestion, known->name);
+    bool is_guess = !data && !suggestion.best && strchr(name, '-') && !strchr(name, '/') &&
+                    !cmb_signal_lookup(signals, name, NULL) &&
+                    is_a_machines_recipe(f->circuit, it->change.id);
+
+    if (is_guess)
+        cmb_note(f->diags, "'%s' is no item or fluid, so it is taken for a recipe", name);
+    if (cmb_game_data_get(data, "item", name, "stack_size"))
+        cmb_signal_intern(signals, CMB_TYPE_ITEM, name, CMB_NORMAL);
+    else if (is_guess || cmb_game_data_get(data, "recipe", name, "time"))
+        cmb_signal_intern(signals, CMB_TYPE_RECIPE, name, CMB_NORMAL);
     free(name);
 }
 
@@ -325,7 +348,7 @@ static void settle_signal(filler *f, entry *it)
     cmb_text value = {0};
 
     if (it->argument) {
-        introduce(f, it->argument->value);
+        introduce(f, it);
         f->failed |= !cmb_argument_signal(it->argument, &f->circuit->signals, &it->change.signal, f->diags);
     } else if (!origin || !origin->change.recipe) {
         it->is_open = is_placeholder(it->change.id) && (it->shown.is_asked || it->origin);
