@@ -195,7 +195,7 @@ function native.cost(sim, name, options) end
 ---@return string? netlist, string report, boolean exhausted
 function native.search(rule, sim, options) end
 
----@return "proved"|"refuted"|"undecided" verdict, string explanation
+---@return "proved"|"refuted"|"undecided" verdict, string explanation, string? found_rule
 function native.verify(sim, options) end
 
 ---@return combsim.Analysis

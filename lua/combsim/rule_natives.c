@@ -115,7 +115,9 @@ static int native_verify(cmb_lua_call *call)
                                                    result, &call->diags));
     lua_pushstring(call->L, verdicts[result->verdict]);
     lua_pushstring(call->L, result->report.items);
-    return 2;
+    if (result->found_rule[0])
+        lua_pushstring(call->L, result->found_rule);
+    return result->found_rule[0] ? 3 : 2;
 }
 
 static int native_analyze(cmb_lua_call *call)

@@ -307,9 +307,9 @@ function Sim:analyze(generations)
     return native.analyze(self._box, generations)
 end
 
----Proves that the cell plays a rule, by default the one that it claims.
+---Proves that the cell plays a rule, by default the one that it claims, or else seems to play.
 ---@param options? {rule?: string, edge?: "dead"|"wrap"|"open", seconds?: integer}
----@return "proved"|"refuted"|"undecided" verdict, string explanation
+---@return "proved"|"refuted"|"undecided" verdict, string explanation, string? found_rule
 function Sim:verify(options)
     return native.verify(self._box, argument.options(options, "rule edge seconds"))
 end

@@ -25,6 +25,7 @@ typedef struct explainer {
     cmb_why *why;
     cmb_sim *sim;
     int depth;
+    bool is_one_generation;
     cmb_arena arena;
     double deadline; /* of the searches */
     CMB_LIST(pending) queue;
@@ -114,6 +115,18 @@ static int32_t evaluate_otherwise(explainer *b, const cmb_why_node *wire)
     return evaluate_without(b, &b->why->items[wire->parent], wire->side, wire->probe.signal, wire->value);
 }
 
+static bool is_a_state(const cmb_cell *cell, cmb_probe probe)
+{
+    for (int i = 0; i < cell->field_count * cmb_cell_count(cell); i++) {
+        cmb_field field =
+            cmb_cell_field(cell, cmb_cell_spot(cell, i / cell->field_count), i % cell->field_count);
+
+        if (field.wire == probe.wire && field.signal == probe.signal)
+            return true;
+    }
+    return false;
+}
+
 static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, int32_t value)
 {
     int depth = parent == CMB_NONE ? 0 : b->why->items[parent].depth + 1;
@@ -125,7 +138,8 @@ static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, i
         return;
     if (parent != CMB_NONE)
         b->why->items[number].otherwise = evaluate_otherwise(b, &b->why->items[number]);
-    if (depth < b->depth)
+    /* Where wires do the adding, a generation ends at a sum, and its drivers are the cells that it counts. */
+    if (depth < b->depth || (b->is_one_generation && !is_a_state(&b->sim->world.circuit->cell, probe)))
         CMB_PUSH(b->queue, (pending){.node = number, .tick = b->sim->tick});
     else
         b->why->items[number].ending = CMB_WHY_DEPTH;
@@ -150,6 +164,7 @@ static void add_driver(explainer *b, uint32_t wire, cmb_site site, int32_t value
     node.depth = b->why->items[wire].depth;
     node.settings = cmb_world_settings(&b->sim->world, site);
     node.ending = node.tick > cmb_sim_earliest_tick(b->sim) ? CMB_WHY_WHOLE : CMB_WHY_START;
+    node.ending = node.depth < b->depth ? node.ending : CMB_WHY_DEPTH;
     uint32_t number = add_child(b, wire, node);
 
     /* An adder's 0 may be two inputs that cancel, whereas a decider's is just a closed gate. */
@@ -160,7 +175,8 @@ static void add_driver(explainer *b, uint32_t wire, cmb_site site, int32_t value
 
 static void ask_if_cancelled(explainer *b, uint32_t wire, cmb_site site, size_t *asked)
 {
-    if (emits_unguarded(&cmb_world_settings(&b->sim->world, site)->lowered) &&
+    if (b->why->items[wire].depth < b->depth &&
+        emits_unguarded(&cmb_world_settings(&b->sim->world, site)->lowered) &&
         b->sim->tick > cmb_sim_earliest_tick(b->sim) && ++*asked <= MOST_CANCELLED_DRIVERS)
         CMB_PUSH(b->queue, (pending){wire, b->sim->tick - 1,
                                      .silent = cmb_arena_copy(&b->arena, &site, 1, sizeof site)});
@@ -187,14 +203,12 @@ static void add_drivers(explainer *b, uint32_t wire, bool silent)
 
             if ((value == 0) != silent)
                 continue;
-            if (!silent || b->why->all)
-                add_driver(b, wire, site, value);
-            else if (!asks_about_zero(b))
+            if (silent && !b->why->all && !asks_about_zero(b))
                 ask_if_cancelled(b, wire, site, &found);
-            else if (++found <= MOST_SILENT_DRIVERS)
-                add_driver(b, wire, site, value);
-            else
+            else if (silent && !b->why->all && ++found > MOST_SILENT_DRIVERS)
                 b->why->items[wire].omitted++;
+            else
+                add_driver(b, wire, site, value);
         }
     }
 }
@@ -361,7 +375,7 @@ static bool find_since(explainer *b, cmb_why_node *wire, const cmb_why_node *top
 static bool explain_wire(explainer *b, pending item, cmb_diags *diags)
 {
     cmb_why_node *node = &b->why->items[item.node];
-    const cmb_why_node *top = item.searched ? NULL : find_loop(b->why, node);
+    const cmb_why_node *top = item.searched || node->depth >= b->depth ? NULL : find_loop(b->why, node);
     int64_t key[] = {node->probe.wire, node->probe.x, node->probe.y, node->probe.signal, item.tick};
     size_t known = b->explained.keys.count;
 
@@ -450,6 +464,7 @@ bool cmb_why_explain(cmb_why *why, cmb_sim *sim, cmb_probe probe, int depth, cmb
     *why = (cmb_why){.all = why->all};
     b.deadline = cmb_seconds() + SEARCH_SECONDS;
     b.depth = depth ? depth : cmb_circuit_is_cell(circuit) ? circuit->cell.period : DEFAULT_DEPTH;
+    b.is_one_generation = !depth && cmb_circuit_is_cell(circuit);
     cmb_reach_allow_world(&b.reach, &sim->world);
     cmb_reach_solve(&b.reach, circuit);
     bool ok = add_roots(&b, probe, diags);

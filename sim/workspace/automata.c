@@ -86,14 +86,17 @@ static void mention_other_edges(cmb_text *report, const cmb_circuit *circuit, co
 
 /* The rule that was given or declared, or else the one that the cell comes nearest to playing. */
 static bool choose_rule(const cmb_workspace *workspace, const cmb_circuit *circuit,
-                        const cmb_options *options, cmb_rule *rule, bool *was_found, cmb_diags *diags)
+                        const cmb_options *options, cmb_rule *rule, cmb_verification *result,
+                        cmb_diags *diags)
 {
     cmb_found_rule found;
 
-    *was_found = !cmb_options_get(options, "rule") && !circuit->cell.rule;
-    if (!*was_found)
+    if (cmb_options_get(options, "rule") || circuit->cell.rule)
         return cmb_workspace_rule(workspace, options, NULL, rule, diags);
-    return cmb_find_rule(circuit, SIZE_MAX, &found, diags) && cmb_rule_parse_bare(rule, found.text, diags);
+    if (!cmb_find_rule(circuit, SIZE_MAX, &found, diags))
+        return false;
+    snprintf(result->found_rule, sizeof result->found_rule, "%s", found.text);
+    return cmb_rule_parse_bare(rule, found.text, diags);
 }
 
 bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *options,
@@ -114,8 +117,8 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
     }
     cmb_circuit *circuit =
         workspace->sim ? cmb_edited_circuit(&workspace->sim->world) : cmb_circuit_copy(workspace->circuit);
-    bool was_found, answered = choose_rule(workspace, circuit, options, &rule, &was_found, diags) &&
-                               cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
+    bool answered = choose_rule(workspace, circuit, options, &rule, result, diags) &&
+                    cmb_verify(circuit, &rule, (cmb_edge)edge, (double)seconds, &proof, diags);
 
     result->verdict = proof.verdict;
     result->generation = proof.counterexample.generation;
@@ -123,7 +126,7 @@ bool cmb_workspace_verify(const cmb_workspace *workspace, const cmb_options *opt
     result->y = proof.counterexample.y;
     if (answered)
         cmb_proof_describe(&result->report, &proof, circuit, &rule);
-    if (answered && was_found)
+    if (answered && result->found_rule[0])
         cmb_text_put(&result->report, "  rule:    the cell names none, and this one fitted best in trials\n");
     if (answered && proof.verdict == CMB_REFUTED && proof.fails_at_edge)
         mention_other_edges(&result->report, circuit, &rule, (double)seconds);

@@ -159,8 +159,9 @@ bool cmb_generate_cell(const char *rule, const cmb_options *options, const cmb_h
 typedef struct cmb_verification {
     cmb_verdict verdict;
     cmb_text report;
-    cmb_text counterexample;  /* a pattern file, in the format of the option "output" */
-    int64_t generation, x, y; /* where that first goes wrong */
+    cmb_text counterexample;             /* a pattern file, in the format of the option "output" */
+    int64_t generation, x, y;            /* where that first goes wrong */
+    char found_rule[CMB_RULE_NAME_SIZE]; /* empty if one was given or declared */
 } cmb_verification;
 
 /* The caller frees both texts, on failure too. */

@@ -211,6 +211,7 @@ O  O    .  O
         select(.y > 0 and .y < 7 and (.x > 0 and .x < 4 or .x > 8 and .x < 12))] | length' two.json
 }
 
+# shellcheck disable=SC2016
 @test "instances of a module are laid out alike, and apart" {
     printf 'include "parts/counter.net"\ninclude "parts/clock.net"\nmodule meter() out total\nwire p\nclock(5) out p\n' >m.net
     printf 'counter() in p out total\nend\nfor i in 1 .. 5\nwire t{i}\nm{i}: meter() out t{i}\nend\n' >>m.net
@@ -222,6 +223,7 @@ O  O    .  O
         select(.[0] <= $a[1] and $a[0] <= .[1] and .[2] <= $a[3] and $a[2] <= .[3])] | length' places
 }
 
+# shellcheck disable=SC2016
 @test "ports end at labelled poles on the left, and wires keep their names" {
     cat >bench.lua <<'LUA'
 local sim = require("combsim").open "counter"

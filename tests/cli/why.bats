@@ -58,7 +58,7 @@ writes() {
         done
     done
     expect_contains "$(combsim why n.net bus:A --ticks 1)" 'bus has A = 1'
-    expect_failure 2 "'each' is not a signal" combsim why n.net a@b:each
+    expect_failure 2 "'each' is no signal" combsim why n.net a@b:each
 }
 
 @test "why leaves out the drivers that gave nothing, unless asked" {
@@ -85,4 +85,9 @@ writes() {
       └─ tick (T + 1 -> T) gives T = 1
          └─ clock has T = 0 at tick 0' combsim why c.net clock:T --ticks 50
     expect_contains "$(combsim why c.net clock:T --ticks 50000)" 'counting for at least'
+}
+
+@test "why names a cell's parents where wires do the adding" {
+    combsim why life-one-decider alive@2,1 --grid 8x8 --pattern blinker --at 1,2 --gens 1 >tree
+    expect_equal "$(grep -o 'next[0-9]*@' tree | sort | xargs)" 'next12@ next21@ next22@ next32@'
 }
