@@ -102,6 +102,8 @@ void cmb_gen_begin(cmb_generator *g, const char *how, int period)
                      : cmb_gen_string(g, "# Written by: combsim cell '%s' --game %s", rule.items, game),
                  how);
     cmb_gen_line(g, "cell %s\n  game %s\n  rule \"%s\"\n  period %d", name, game, rule.items, period);
+    cmb_netlist_put_look(g->out, g->rule->path && g->rule->neighborhood == CMB_HEXAGONAL, g->rule->palette,
+                         g->rule->has_palette ? g->rule->states : 0);
     cmb_text_free(&rule);
 }
 

@@ -96,6 +96,10 @@ typedef struct cmb_cell {
     int states;
     /* The centre cell starts with this value in this field, unless the pattern uses that field. */
     int start_field, start_value;
+    /* How pictures show it. Colours are 0xRRGGBB, from state 0 on. */
+    bool hexagons;
+    int color_count;
+    uint32_t colors[CMB_MAX_STATES];
 } cmb_cell;
 
 /* A run ends at the first tick at which some copy of the wire meets the condition. */

@@ -34,5 +34,7 @@ void cmb_netlist_put_name(cmb_text *out, const char *name);
 /* A netlist built into the program, by its path below netlists/ or its bare name, or NULL. */
 const cmb_source *cmb_library_find(const char *name);
 extern const cmb_source cmb_embedded_netlists[];
+/* The `show` statements of a cell, if it needs any. */
+void cmb_netlist_put_look(cmb_text *out, bool hexagons, const uint32_t *colors, int count);
 
 #endif

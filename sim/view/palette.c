@@ -148,8 +148,11 @@ bool cmb_palette_choose(cmb_palette *palette, const char *choice, const cmb_cell
     bool is_known = cell && cell->rule && cmb_rule_parse(&rule, cell->rule, NULL, NULL);
 
     *palette = (cmb_palette){.state_count = cell ? cell->fields[0].states : 2,
-                             .hexagons = is_known && rule.neighborhood == CMB_HEXAGONAL};
+                             .hexagons = (cell && cell->hexagons) ||
+                                         (is_known && rule.neighborhood == CMB_HEXAGONAL)};
     if (apply_choice(palette, choice, is_known ? rule.family : CMB_TABLE)) {
+        if (!choice && cell)
+            memcpy(palette->states, cell->colors, (size_t)cell->color_count * sizeof *cell->colors);
         set_ant_apart(palette);
         return true;
     }

@@ -383,6 +383,20 @@ static void every_state_has_a_color_of_its_own(void **state)
     }
 }
 
+static void a_cells_own_colors_give_way_to_a_chosen_palette(void **state)
+{
+    cmb_sim *sim = OPEN_SIM("rule", "examples/rules/Rule110.rule", "pattern", "blinker", "grid", "3x3");
+    cmb_frame own = sample(sim, NULL, 1), chosen = sample(sim, "light", 1);
+
+    (void)state;
+    assert_int_equal(pixel(&own, 0, 0), 0xFAF6EB);
+    assert_int_equal(pixel(&own, 1, 1), 0x282C46);
+    assert_int_equal(pixel(&chosen, 1, 1), BLACK);
+    cmb_frame_free(&own);
+    cmb_frame_free(&chosen);
+    cmb_sim_free(sim);
+}
+
 static void a_hexagon_touches_its_six_neighbours(void **state)
 {
     cmb_frame cells = blank_frame(3, 3), picture = {0};
@@ -431,6 +445,7 @@ int main(void)
         cmocka_unit_test(the_ant_is_shown_on_its_trail),
         cmocka_unit_test(lamps_have_their_colors_and_places),
         cmocka_unit_test(every_state_has_a_color_of_its_own),
+        cmocka_unit_test(a_cells_own_colors_give_way_to_a_chosen_palette),
         cmocka_unit_test(a_hexagon_touches_its_six_neighbours),
         cmocka_unit_test(the_ant_shows_on_a_red_tile),
     };

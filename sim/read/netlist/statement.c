@@ -120,6 +120,23 @@ static void rule_statement(cmb_nl_parser *p)
     p->circuit->cell.rule = cmb_circuit_string(p->circuit, cmb_nl_string(p));
 }
 
+/* 'show' ('hexagons' | 'colors' atom (',' atom)*) */
+static void show_statement(cmb_nl_parser *p)
+{
+    cmb_cell *cell = &p->circuit->cell;
+
+    if (cmb_nl_accept(p, "hexagons")) {
+        cell->hexagons = true;
+        return;
+    }
+    if (!cmb_nl_accept(p, "colors"))
+        cmb_nl_expected(p, "'hexagons' or 'colors'");
+    cell->color_count = 0;
+    do
+        cell->colors[cell->color_count++] = (uint32_t)cmb_nl_integer(p, 0, 0xFFFFFF);
+    while (cell->color_count < CMB_MAX_STATES && cmb_nl_accept(p, ","));
+}
+
 static void note_statement(cmb_nl_parser *p)
 {
     p->circuit->description = cmb_circuit_string(p->circuit, cmb_nl_string(p));
@@ -152,6 +169,7 @@ static const struct statement {
     {"extra", extra_statement, false},
     {"period", period_statement, false},
     {"rule", rule_statement, false},
+    {"show", show_statement, false},
     {"cells", cmb_nl_cells_statement, false},
     {"state", cmb_nl_state_statement, false},
     {"start", cmb_nl_start_statement, false},
@@ -173,7 +191,7 @@ void cmb_nl_offer_keywords(cmb_suggestion *suggestion)
 /* The format's later keywords give way to a module or a constant of that name. */
 static bool is_users_word(cmb_nl_parser *p, const char *keyword)
 {
-    return (strcmp(keyword, "cells") == 0 || strcmp(keyword, "param") == 0) &&
+    return (strcmp(keyword, "cells") == 0 || strcmp(keyword, "show") == 0 || strcmp(keyword, "param") == 0) &&
            (cmb_index_find(&p->module_names, keyword, strlen(keyword)) != CMB_NONE ||
             cmb_nl_find_binding(p, keyword));
 }

@@ -38,6 +38,17 @@ static void put_pair(cmb_text *out, const char *before, cmb_point point, const c
     cmb_nl_put_number(out, point.y);
 }
 
+void cmb_netlist_put_look(cmb_text *out, bool hexagons, const uint32_t *colors, int count)
+{
+    cmb_text_put(out, hexagons ? "  show hexagons\n" : "");
+    for (int i = 0; i < count; i++)
+        cmb_text_printf(out, "%s0x%06X%s",
+                        !i      ? "  show colors "
+                        : i % 8 ? ", "
+                                : ",\n              ",
+                        (unsigned)colors[i], i + 1 == count ? "\n" : "");
+}
+
 static void put_heading(cmb_nl_writer *w)
 {
     const cmb_circuit *circuit = w->circuit;
@@ -56,6 +67,7 @@ static void put_heading(cmb_nl_writer *w)
         cmb_text_putc(w->out, '\n');
     put_string_attribute(w, "  note ", circuit->description, "\n");
     put_string_attribute(w, "  rule ", circuit->cell.rule, "\n");
+    cmb_netlist_put_look(w->out, circuit->cell.hexagons, circuit->cell.colors, circuit->cell.color_count);
     if (circuit->cell.period)
         cmb_text_printf(w->out, "  period %d\n", circuit->cell.period);
     if (cmb_cell_count(&circuit->cell) > 1)
