@@ -126,7 +126,7 @@ void cmb_unknown_run_init(cmb_unknown_run *run, const cmb_circuit *circuit, cmb_
     cmb_influence_init(&run->influence, circuit, &run->drivers);
     int cells = cmb_cell_count(&circuit->cell);
 
-    run->field_views = cmb_alloc((size_t)(cells * circuit->cell.field_count), sizeof *run->field_views);
+    run->field_views = cmb_alloc((size_t)cells * (size_t)circuit->cell.field_count, sizeof *run->field_views);
     for (int i = 0; i < cells * circuit->cell.field_count; i++) {
         cmb_field field = cmb_cell_nth_field(&circuit->cell, i);
 

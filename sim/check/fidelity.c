@@ -29,7 +29,7 @@ cmb_census cmb_circuit_census(const cmb_circuit *circuit)
     cmb_index prototypes = {0};
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (unit->settings->kind == CMB_READING)
+        if (unit->settings->kind == CMB_READING || unit->imagined)
             continue;
         uint32_t number = cmb_index_add(&prototypes, unit->prototype, strlen(unit->prototype));
 

@@ -26,11 +26,11 @@ static bool check_torus(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
 
     if (width != above.width || height != above.height)
         snprintf(smaller, sizeof smaller, "%" PRId64 "x%" PRId64 " or ", width, height);
-    return cmb_fail(diags,
-                    "a tile of %d x %d cells does not divide a torus of %" PRId64 "x%" PRId64
-                    ": the width must be a multiple of %d and the height of %d, as in %s%" PRId64 "x%" PRId64,
-                    columns, rows, grid.width, grid.height, columns, rows, smaller, above.width,
-                    above.height);
+    cmb_fail(diags,
+             "a tile of %d x %d cells does not divide a torus of %" PRId64 "x%" PRId64
+             ": the width must be a multiple of %d and the height of %d, as in %s%" PRId64 "x%" PRId64,
+             columns, rows, grid.width, grid.height, columns, rows, smaller, above.width, above.height);
+    return cell->rule && cmb_hint(diags, "`combsim cell RULE --single` writes a cell that fits any torus");
 }
 
 static bool check_grid(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)

@@ -228,6 +228,16 @@ await test("a saved file keeps the board and the edits, and an export says what 
     await own.stop();
 });
 
+await test("a tile of several cells is sized, drawn on and picked by cells", async () => {
+    const own = await startWorkbench("life-one-decider", "--grid", "10x7");
+    await own.ask("draw", { cells: [4, 5, 6].map((y) => [8, y, 1]) });
+    await own.ask("step", { by: 1 });
+    assert.match((await own.ask("export", { format: "rle" })).bytes.toString(), /P10,7\n3o!/);
+    const { x, y, id } = await own.ask("pick", { x: 9, y: 5 });
+    assert.deepEqual({ x, y, id }, { x: 2, y: 1, id: 11 });
+    await own.stop();
+});
+
 await test("a port that is in use is an error", async () => {
     await assert.rejects(startWorkbench("--port", port), /cannot listen on port/);
 });

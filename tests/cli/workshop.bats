@@ -51,7 +51,7 @@ expect_as_golly() {
 @test "cell reports its cost" {
     expect_contains "$(combsim cell B3/S23 --game 1.1 -o life.net 2>&1)" "4 combinators per cell, 2 ticks per generation"
     expect_failure 2 "more neighbours" combsim cell B9/S
-    expect_failure 2 "--game" combsim cell B3/S23 --game 0.12
+    expect_failure 2 "--game" combsim cell B3/S23 --game 0.17
 }
 
 @test "example ants are current and proved" {

@@ -24,6 +24,15 @@ typedef struct report {
     cmb_text out;
 } report;
 
+static size_t count_entities(const report *r)
+{
+    size_t count = 0;
+
+    CMB_EACH (const cmb_tally, tally, r->census)
+        count += tally->count;
+    return count;
+}
+
 static void put_version(cmb_text *out, uint64_t game)
 {
     cmb_text_printf(out, "%u.%u", (unsigned)(game >> 48), (unsigned)(game >> 32 & 0xFFFF));
@@ -58,7 +67,7 @@ static void put_summary(report *r, bool all)
                         cmb_cell_rows(&circuit->cell));
     if (circuit->cell.rule)
         put_line(&r->out, "rule:     ", circuit->cell.rule);
-    cmb_text_printf(&r->out, "networks: %zu\nentities: %zu\n", circuit->wires.count, circuit->units.count);
+    cmb_text_printf(&r->out, "networks: %zu\nentities: %zu\n", circuit->wires.count, count_entities(r));
     CMB_EACH (const cmb_tally, tally, r->census) {
         if (!all && cmb_kind_has_reading(tally->kind) && !tally->unsimulated &&
             tally - r->census.items >= PROTOTYPES_SHOWN) {
@@ -165,7 +174,7 @@ static json_t *circuit_json(const report *r)
         json_array_append_new(warnings, finding_json(r->circuit, finding));
     json_t *object =
         json_pack("{s:o, s:s?, s:I, s:I, s:o, s:o, s:o}", "name", cmb_json_text(r->circuit->name), "game",
-                  version.items, "entities", (json_int_t)r->circuit->units.count, "networks",
+                  version.items, "entities", (json_int_t)count_entities(r), "networks",
                   (json_int_t)r->circuit->wires.count, "counts", counts_json(r, false), "not_simulated",
                   counts_json(r, true), "warnings", warnings);
 
