@@ -4,13 +4,15 @@
 #include "engine/event/event.h"
 #include "support/random_circuit.h"
 
-static const cmb_engine_options widths[] = {{.tuning = NULL}, {.tuning = "vector=portable"}};
+static const cmb_engine_options widths[] = {
+    {.tuning = NULL}, {.tuning = "vector=portable"}, {.tuning = "vector=avx2"}};
 static const cmb_rect one_tile = {0, 0, 1, 1};
 
 static void match_reference(circuit_shape shape, int64_t largest_side, uint64_t seeds)
 {
     for (uint64_t seed = 1; seed <= seeds; seed++)
-        expect_engine_matches_reference("event", &widths[seed % 2], &shape, largest_side, seed);
+        expect_engine_matches_reference("event", &widths[seed % CMB_COUNT(widths)], &shape, largest_side,
+                                        seed);
 }
 
 static void small_circuits_match_reference(void **state)
@@ -39,6 +41,99 @@ static void single_signals_match_reference(void **state)
 {
     (void)state;
     match_reference((circuit_shape){10, 4, 1, 1, .wide_values = true}, 5, 200);
+}
+
+/* Both simulations draw the same numbers. An edit of a combinator costs a run of the compiler. */
+static void disturb_and_run(cmb_sim *sim, const circuit_shape *shape, rng random)
+{
+    cmb_circuit *circuit = sim->world.circuit;
+    cmb_site site = {.unit = rng_below(&random, (uint32_t)circuit->units.count)};
+    cmb_kind kind = circuit->units.items[site.unit].settings->kind;
+
+    if (!cmb_kind_is_combinator(kind) || rng_chance(&random, 15))
+        cmb_sim_edit(sim, site, random_settings(&random, shape, circuit, kind));
+    else if (rng_chance(&random, 30))
+        sim->engine->type->set_output(
+            sim->engine, site, &random_settings(&random, shape, circuit, CMB_CONSTANT)->constant.total);
+    run_ticks(sim, 1 + rng_below(&random, 40));
+}
+
+static void native_code_matches_reference(void **state)
+{
+    static const circuit_shape shapes[] = {{40, 12, 4, 0, .wide_values = true},
+                                           {30, 10, 5, 0, .selectors = true},
+                                           {8, 4, 2, 1, .shared_wires = true, .stops = true}};
+    const char *factor = getenv("EVENT_SEEDS");
+    uint64_t count = 16 * (factor ? strtoull(factor, NULL, 10) : 1), went_native = 0;
+
+    (void)state;
+    for (uint64_t seed = 1; seed <= count; seed++) {
+        const circuit_shape *shape = &shapes[seed % CMB_COUNT(shapes)];
+        cmb_circuit *circuit = random_circuit(&(rng){cmb_hash_mix(seed)}, shape);
+        cmb_grid grid = {1 + 2 * shape->largest_offset, 1 + shape->largest_offset, CMB_EDGE_WRAP};
+        cmb_sim *got = cmb_sim_new(cmb_circuit_copy(circuit), grid, &cmb_event_engine,
+                                   &(cmb_engine_options){.tuning = "tier=native"}, seed, NULL);
+        cmb_sim *want = cmb_sim_new(circuit, grid, &cmb_reference_engine, NULL, seed, NULL);
+
+        for (uint64_t round = 0; round < 4; round++) {
+            disturb_and_run(got, shape, (rng){cmb_hash_mix(seed * 4 + round)});
+            disturb_and_run(want, shape, (rng){cmb_hash_mix(seed * 4 + round)});
+            assert_int_equal(got->tick, want->tick);
+            expect_same_state(got, want, cmb_grid_rect(grid), seed);
+        }
+        went_native += cmb_event_count_native_ticks(got->engine) > 0;
+        cmb_sim_free(got);
+        cmb_sim_free(want);
+    }
+    assert_true(went_native >= count / 4);
+}
+
+static void native_code_ends_at_the_tick_of_a_stop(void **state)
+{
+    static const char netlist[] =
+        "circuit counter\nwire count\nA + 1 -> A in count out count\nlamp A > 998 in count\n"
+        "stop when A == 1000 on count\nend\n";
+    cmb_sim *got = cmb_sim_new(parse_netlist(netlist), (cmb_grid){1, 1, CMB_EDGE_DEAD}, &cmb_event_engine,
+                               &(cmb_engine_options){.tuning = "tier=native"}, 0, NULL);
+    cmb_sim *want = start_sim(parse_netlist(netlist), (cmb_grid){1, 1, CMB_EDGE_DEAD}, "reference");
+
+    (void)state;
+    run_ticks(got, 5000);
+    run_ticks(want, 5000);
+    assert_int_equal(got->tick, 1000);
+    assert_true(cmb_event_count_native_ticks(got->engine) > 900);
+    expect_same_state(got, want, one_tile, 0);
+    cmb_sim_free(got);
+    cmb_sim_free(want);
+}
+
+/* A counter looks its own value up in the sum of two tables, which share some of their signals. */
+static void look_ups_in_wide_tables_match_reference(void **state)
+{
+    cmb_text netlist = {0};
+
+    (void)state;
+    cmb_text_put(&netlist, "circuit rom\nwire table, patch, found, both\n");
+    for (int i = 0; i < 400; i++)
+        cmb_text_printf(&netlist, "constant item/entry-%d = %d out %s\n", i < 330 ? i : 3 * (i - 330),
+                        i * 37 % 101 - 9, i < 330 ? "table" : "patch");
+    cmb_text_put(&netlist, "A + 1 -> A in patch out patch\neach == A -> each in table, patch out found\n"
+                           "each[table] == A -> B in table, patch out found\n"
+                           "each == A or each < -7 -> each, C = 1 in table, patch out both\nend\n");
+    for (size_t width = 0; width < CMB_COUNT(widths); width++) {
+        cmb_sim *got = cmb_sim_new(parse_netlist(netlist.items), (cmb_grid){1, 1, CMB_EDGE_DEAD},
+                                   &cmb_event_engine, &widths[width], 0, NULL);
+        cmb_sim *want = start_sim(parse_netlist(netlist.items), (cmb_grid){1, 1, CMB_EDGE_DEAD}, "reference");
+
+        for (int tick = 0; tick < 120; tick++) {
+            run_ticks(got, 1);
+            run_ticks(want, 1);
+            expect_same_state(got, want, one_tile, width);
+        }
+        cmb_sim_free(got);
+        cmb_sim_free(want);
+    }
+    cmb_text_free(&netlist);
 }
 
 static cmb_signal numbered_signal(cmb_circuit *circuit, uint32_t number)
@@ -136,7 +231,7 @@ static void wide_wires_match_reference(void **state)
         for (int i = 0; i < ROMS; i++)
             add_unit(circuit, random_rom(&random, circuit, signals), CMB_NONE,
                      rng_below(&random, (uint32_t)circuit->wires.count));
-        pair sims = start_pair(circuit, &widths[seed % 2]);
+        pair sims = start_pair(circuit, &widths[seed % CMB_COUNT(widths)]);
 
         for (int round = 0; round < 6; round++) {
             run_both(sims, 1 + rng_below(&random, 3), seed);
@@ -158,7 +253,7 @@ static void any_output_may_be_set(void **state)
         const cmb_settings *values[] = {random_settings(&random, &shape, circuit, CMB_CONSTANT),
                                         random_settings(&random, &shape, circuit, CMB_CONSTANT),
                                         constant_of(circuit, NULL, 0)};
-        pair sims = start_pair(circuit, &widths[seed % 2]);
+        pair sims = start_pair(circuit, &widths[seed % CMB_COUNT(widths)]);
 
         for (int round = 0; round < 8; round++) {
             cmb_site site = {.unit = rng_below(&random, (uint32_t)circuit->units.count)};
@@ -305,6 +400,9 @@ int main(void)
         cmocka_unit_test(grids_match_reference),
         cmocka_unit_test(single_signals_match_reference),
         cmocka_unit_test(wide_wires_match_reference),
+        cmocka_unit_test(look_ups_in_wide_tables_match_reference),
+        cmocka_unit_test(native_code_matches_reference),
+        cmocka_unit_test(native_code_ends_at_the_tick_of_a_stop),
         cmocka_unit_test(any_output_may_be_set),
         cmocka_unit_test(a_warm_tick_allocates_nothing),
         cmocka_unit_test(edits_that_bring_no_new_signal_compile_nothing),

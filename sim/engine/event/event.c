@@ -3,12 +3,16 @@
 #include "engine/event/event.h"
 
 #include "base/limits.h"
-#include "engine/event/plan.h"
+#include "engine/event/program.h"
 
 /* Compiling costs about as much as this many plain evaluations for each unit, and one for so many slots. */
 enum { COMPILE_COST_A_UNIT = 16, SLOTS_AN_EVALUATION = 16, LEAST_COMPILE_COST = 512 };
 /* A wire that keeps meeting new signals gets slots for up to 1 << this many on either side of the latest. */
 enum { WIDEST_GUESS_SHIFT = 12 };
+/* Starting and ending a sprint in native code costs up to a hundred interpreted ticks. */
+enum { SHORTEST_SPRINT = 256 };
+/* The work (see the plan's) that native code needs for a unit that wakes, and must be better than. */
+enum { NATIVE_UNIT_WORK = 5 };
 
 typedef struct event {
     cmb_engine base;
@@ -18,49 +22,16 @@ typedef struct event {
     uint8_t *overflows; /* by wire: how many compilations it has forced */
     size_t compilations;
     cmb_set moved;
+
+    cmb_native native;
+    int64_t native_ticks;
+    program *program;
+    bool program_tried; /* since the plan or its units last changed */
 } event;
 
 static instance *instance_at(const plan *p, cmb_site site)
 {
     return &p->instances[site.unit * p->tile_count + (size_t)(site.y * p->world->grid.width + site.x)];
-}
-
-static void get_output(const plan *p, const instance *it, cmb_set *out)
-{
-    if (it->method == AS_LANE)
-        cmb_lane_output(p, it, out);
-    else if (it->method == AS_WIDE)
-        cmb_wide_output(it, out);
-    else
-        cmb_set_copy(out, &it->plain->output);
-}
-
-static bool try_output(plan *p, const instance *it, const cmb_set *output)
-{
-    bool fits = true;
-
-    if (it->method == AS_LANE)
-        fits = cmb_lane_set_output(p, it, output);
-    else if (it->method == AS_WIDE)
-        fits = cmb_wide_set_output(p, it, output);
-    else
-        cmb_plain_set_output(p, it, output);
-    cmb_plan_commit(p);
-    return fits;
-}
-
-static void demote(plan *p, instance *it, const cmb_set *output)
-{
-    try_output(p, it, &(cmb_set){0});
-    cmb_plain_demote(p, it);
-    try_output(p, it, output);
-}
-
-static void put_output(plan *p, instance *it, const cmb_set *output)
-{
-    if (!try_output(p, it, output))
-        demote(p, it, output);
-    wake_bit(&p->wake, it->bit);
 }
 
 /* Gives each stop condition a slot, so that it can be tested even while some net has overflowed. */
@@ -125,6 +96,14 @@ static void allow_present_outputs(event *engine)
     free(guessed);
 }
 
+static void drop_program(event *engine)
+{
+    cmb_native_reset(&engine->native);
+    cmb_program_of_plan_free(engine->program);
+    engine->program = NULL;
+    engine->program_tried = false;
+}
+
 /* On failure the old plan, if any, stays. */
 static bool compile(event *engine, cmb_diags *diags)
 {
@@ -145,12 +124,13 @@ static bool compile(event *engine, cmb_diags *diags)
         instance *it = &p->instances[i];
 
         if (old)
-            get_output(old, &old->instances[i], &engine->moved);
+            cmb_plan_output(old, &old->instances[i], &engine->moved);
         else
             cmb_initial_output(it->settings, it->in[0] || it->in[1], &engine->moved);
         if (engine->moved.count)
-            put_output(p, it, &engine->moved);
+            cmb_plan_put_output(p, it, &engine->moved);
     }
+    drop_program(engine);
     if (old)
         cmb_plan_free(old);
     engine->plan = p;
@@ -162,6 +142,8 @@ static void destroy(cmb_engine *base)
 {
     event *engine = (event *)base;
 
+    cmb_native_finish(&engine->native);
+    drop_program(engine);
     if (engine->plan)
         cmb_plan_free(engine->plan);
     cmb_reach_free(&engine->reach);
@@ -170,19 +152,25 @@ static void destroy(cmb_engine *base)
     free(engine);
 }
 
+/* It may have loaded code, and a compiler at work. */
+static void release(void *engine)
+{
+    destroy(engine);
+}
+
 static cmb_engine *create(const cmb_world *world, const cmb_engine_options *options, cmb_diags *diags)
 {
     if (!cmb_engine_check_flat(&cmb_event_engine, world, diags))
         return NULL;
     event *engine = cmb_alloc(1, sizeof *engine);
-    const vector_loops *avx2 = cmb_engine_tuned(options, "vector=portable") ? NULL : cmb_event_avx2_loops();
 
     engine->base = (cmb_engine){&cmb_event_engine, world};
-    engine->loops = avx2 ? avx2 : &cmb_event_portable_loops;
+    engine->loops = cmb_event_loops(cmb_engine_vectors(options));
+    engine->native = cmb_native_new(options);
     engine->overflows = cmb_alloc(world->circuit->wires.count, sizeof *engine->overflows);
     allow_stop_signals(engine);
     if (compile(engine, diags))
-        return &engine->base;
+        return cmb_hold(&engine->base, release);
     destroy(&engine->base);
     return NULL;
 }
@@ -227,12 +215,52 @@ static bool is_at_rest(const plan *p)
     return p->restless.count == 0 && !p->overflowed && wake_next_flag(&p->wake, 0, end) == end;
 }
 
+/* Sees to native code, by the work of the last so many ticks. It gains nothing on sweeps. */
+static void tend_program(event *engine, int64_t ticks, int64_t ticks_left)
+{
+    plan *p = engine->plan;
+    double work = (double)p->work / 1e6, work_left = work / (double)ticks * (double)ticks_left;
+    double loading = 1 + (double)p->instance_count / 200;
+    bool pays = p->work > NATIVE_UNIT_WORK * p->evaluations && work_left > 4 * loading;
+
+    p->work = p->evaluations = 0;
+    if (!engine->program_tried && engine->native.tier != CMB_TIER_INTERPRETED &&
+        (pays || engine->native.tier == CMB_TIER_NATIVE)) {
+        engine->program_tried = true;
+        engine->program = cmb_program_of_plan(p);
+    }
+    if (engine->program)
+        cmb_native_tend(&engine->native,
+                        &(cmb_native_program){cmb_program_put_source, engine->program, 0,
+                                              30 + (double)engine->program->steps.count / 4},
+                        work, work_left);
+}
+
+/* After an interpreted tick, since only that runs sources. The last tick is interpreted too, for displays. */
+static void try_sprint(event *engine, cmb_run *run, int64_t interpreted, bool heeds_stops)
+{
+    plan *p = engine->plan;
+
+    if (p->overflowed || p->restless.count > 0)
+        return;
+    tend_program(engine, interpreted, CMB_MAX(run->until, run->horizon) - run->tick);
+    if (!engine->native.kernel)
+        return;
+    int64_t ticks = cmb_program_sprint(engine->program, p, (program_kernel *)engine->native.kernel,
+                                       run->until - run->tick - 1, heeds_stops);
+
+    run->tick += ticks;
+    engine->native_ticks += ticks;
+}
+
 static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
 {
     event *engine = (event *)base;
     bool may_stop = !run->ignore_stops && base->world->circuit->stops.count > 0;
+    bool eager = engine->native.tier == CMB_TIER_NATIVE;
 
-    while (run->tick < run->until) {
+    engine->plan->work = engine->plan->evaluations = 0;
+    for (int64_t interpreted = 1; run->tick < run->until; interpreted++) {
         if (!keep_plan_fit(engine, diags))
             return CMB_FAILED;
         plan *p = engine->plan;
@@ -248,6 +276,11 @@ static cmb_outcome run_ticks(cmb_engine *base, cmb_run *run, cmb_diags *diags)
             return CMB_STOPPED;
         if (run->tick < run->until && is_at_rest(p))
             run->tick = run->until - 1;
+        if (run->until - run->tick > (eager ? 1 : SHORTEST_SPRINT) &&
+            (interpreted >= SHORTEST_SPRINT || eager || (interpreted == 1 && engine->native.kernel))) {
+            try_sprint(engine, run, interpreted, may_stop);
+            interpreted = 1;
+        }
     }
     return CMB_RAN;
 }
@@ -256,14 +289,14 @@ static void output(cmb_engine *base, cmb_site site, cmb_set *out)
 {
     const plan *p = ((event *)base)->plan;
 
-    get_output(p, instance_at(p, site), out);
+    cmb_plan_output(p, instance_at(p, site), out);
 }
 
 static void set_output(cmb_engine *base, cmb_site site, const cmb_set *value)
 {
     plan *p = ((event *)base)->plan;
 
-    put_output(p, instance_at(p, site), value);
+    cmb_plan_put_output(p, instance_at(p, site), value);
 }
 
 /* For a lane or a wide unit. */
@@ -281,15 +314,17 @@ static void edited(cmb_engine *base, cmb_site site)
 
     if (settings == it->settings)
         return;
+    if (cmb_kind_is_combinator(it->settings->kind) || cmb_kind_is_combinator(settings->kind))
+        drop_program((event *)base);
     if (it->method != AS_PLAIN && !retune(p, it, &settings->lowered)) {
-        get_output(p, it, moved);
-        demote(p, it, moved);
+        cmb_plan_output(p, it, moved);
+        cmb_plan_demote(p, it, moved);
     } else if (it->method == AS_PLAIN && it->plain->former &&
                retune(p, it->plain->former, &settings->lowered)) {
-        get_output(p, it, moved);
-        try_output(p, it, &(cmb_set){0});
+        cmb_plan_output(p, it, moved);
+        cmb_plan_try_output(p, it, &(cmb_set){0});
         cmb_plain_promote(p, it);
-        put_output(p, it, moved);
+        cmb_plan_put_output(p, it, moved);
     }
     it->settings = settings;
     if (it->method == AS_PLAIN)
@@ -351,6 +386,11 @@ static bool read_wire_plane(cmb_engine *base, uint32_t wire, cmb_signal signal, 
 size_t cmb_event_count_compilations(const cmb_engine *engine)
 {
     return ((const event *)engine)->compilations;
+}
+
+int64_t cmb_event_count_native_ticks(const cmb_engine *engine)
+{
+    return ((const event *)engine)->native_ticks;
 }
 
 const cmb_engine_type cmb_event_engine = {

@@ -4,10 +4,12 @@
 
 #include "engine/engine.h"
 
-/* Its tuning: "vector=portable" does without AVX2. */
+/* Its tuning: "tier=interpreted" or "tier=native", and "vector=portable" or "vector=avx2". */
 extern const cmb_engine_type cmb_event_engine;
 
 /* How often an event engine has compiled its world, so that tests can hold edits to being cheap. */
 size_t cmb_event_count_compilations(const cmb_engine *engine);
+/* And how many ticks it has run in native code. */
+int64_t cmb_event_count_native_ticks(const cmb_engine *engine);
 
 #endif

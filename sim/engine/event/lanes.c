@@ -6,6 +6,8 @@
 enum { FEWEST_SWEPT = 10 };
 /* With this many changes, waking the readers of the whole block is quicker than picking them out. */
 enum { MANY_CHANGES = 12 };
+/* See the plan's `work`. */
+enum { LANE_WORK = 10 };
 
 typedef struct lane_recipe {
     lane_form form;
@@ -204,9 +206,12 @@ static uint64_t evaluate_singly(lane_block *block, const int32_t *slots, uint64_
 /* A sweep also computes lanes that are asleep, which does no harm: they give what they gave before. */
 void cmb_lanes_evaluate(plan *p, lane_block *block, uint64_t lanes)
 {
-    uint64_t changed = count_lanes(lanes) >= FEWEST_SWEPT ? p->loops->sweep(block, p->slots)
-                                                          : evaluate_singly(block, p->slots, lanes);
+    uint64_t count = (uint64_t)count_lanes(lanes);
+    uint64_t changed =
+        count >= FEWEST_SWEPT ? p->loops->sweep(block, p->slots) : evaluate_singly(block, p->slots, lanes);
 
+    p->work += LANE_WORK * CMB_MIN(count, FEWEST_SWEPT);
+    p->evaluations += count;
     if (changed && block->target_count)
         CMB_PUSH(p->block_changes, (block_change){block, changed});
 }

@@ -101,8 +101,9 @@ typedef struct plan {
     size_t wide_deltas_used, wide_size, longest_layout;
 
     int64_t tick;
-    bool overflowed; /* some output holds a signal that its net has no slot for */
-    int64_t debt;    /* work spent on demoted units, which compiling again would end */
+    bool overflowed;            /* some output holds a signal that its net has no slot for */
+    uint64_t work, evaluations; /* of late: about a nanosecond each, and the units that woke */
+    int64_t debt;               /* work spent on demoted units, which compiling again would end */
 
     scratch views[CMB_BOTH_WIRES + 1], result;
     scratch *temporaries; /* for the steps of one wide unit */
@@ -126,6 +127,15 @@ void cmb_plan_evaluate(plan *p, region which);
 void cmb_plan_commit(plan *p);
 /* The first stop condition that holds, or CMB_NONE. */
 uint32_t cmb_plan_find_stop(plan *p);
+
+/* outputs.c */
+void cmb_plan_output(const plan *p, const instance *it, cmb_set *out);
+/* False, with nothing done, if the unit's method cannot hold that output. */
+bool cmb_plan_try_output(plan *p, const instance *it, const cmb_set *output);
+/* Makes it a plain unit, with that output. */
+void cmb_plan_demote(plan *p, instance *it, const cmb_set *output);
+/* Does the one or the other, and wakes the unit. */
+void cmb_plan_put_output(plan *p, instance *it, const cmb_set *output);
 
 /* Each method offers the same: whether it can run some settings, linking, evaluating, and access to the
  * output. Its `retune` and `set_output` return false, having done nothing, if the change does not fit.
@@ -220,6 +230,13 @@ static inline area net_live_area(const plan *p, net *it)
         it->written = 0;
     }
     return it->live;
+}
+
+static inline bool probe_holds(const plan *p, const int32_t *slots, probe it)
+{
+    const cmb_stop *stop = &p->world->circuit->stops.items[it.stop];
+
+    return cmb_compare(stop->comparator, slots[it.slot], stop->constant);
 }
 
 static inline int32_t difference(int32_t a, int32_t b)

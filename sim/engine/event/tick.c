@@ -1,6 +1,9 @@
 /* The two halves of a tick, and the test of the stop conditions after it. */
 #include "engine/event/plan.h"
 
+/* See the plan's `work`. */
+enum { WIDE_WORK = 30 };
+
 static void evaluate_word(plan *p, size_t word, uint64_t awake)
 {
     lane_block *block = p->blocks[word];
@@ -11,6 +14,8 @@ static void evaluate_word(plan *p, size_t word, uint64_t awake)
     EACH_BIT (bit, awake & ~lanes) {
         const instance *it = &p->instances[p->instance_at[word * 64 + bit]];
 
+        p->work += WIDE_WORK;
+        p->evaluations++;
         if (it->method == AS_WIDE)
             cmb_wide_evaluate(p, it);
         else
@@ -59,13 +64,6 @@ void cmb_plan_commit(plan *p)
     p->block_changes.count = p->wide_changes.count = p->slot_changes.count = p->wide_deltas_used = 0;
 }
 
-static bool probe_holds(const plan *p, probe it)
-{
-    const cmb_stop *stop = &p->world->circuit->stops.items[it.stop];
-
-    return cmb_compare(stop->comparator, p->slots[it.slot], stop->constant);
-}
-
 /* Probes lie in the order of their conditions. One goes to sleep only once it is seen not to hold. */
 uint32_t cmb_plan_find_stop(plan *p)
 {
@@ -78,7 +76,7 @@ uint32_t cmb_plan_find_stop(plan *p)
             EACH_BIT (bit, wake->words[word]) {
                 probe it = p->probes.items[word * 64 + bit - first * BITS_A_FLAG];
 
-                if (probe_holds(p, it))
+                if (probe_holds(p, p->slots, it))
                     return it.stop;
             }
             wake->words[word] = 0;

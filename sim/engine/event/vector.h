@@ -1,12 +1,13 @@
-/* The event engine's vector loops, in a portable form and one for AVX2. */
+/* The event engine's vector loops, in a portable form and for AVX2 and AVX-512. */
 #ifndef CMB_ENGINE_EVENT_VECTOR_H
 #define CMB_ENGINE_EVENT_VECTOR_H
 
 #include "base/memory.h"
 #include "circuit/operation.h"
+#include "engine/vector.h"
 
 /* Arrays that the loops visit are padded with zeros to a multiple of this. */
-enum { VECTOR_PADDING = 8 };
+enum { VECTOR_PADDING = 16 };
 
 /* Part of an array that is cut into at most 64 chunks of 1 << shift values. */
 typedef struct area {
@@ -103,14 +104,23 @@ typedef struct vector_loops {
     bool (*exists)(const int32_t *values, cmb_comparator comparator, int32_t right, size_t skipped,
                    area where);
 
+    /* The chunks that have this value. */
+    uint64_t (*find)(const int32_t *values, int32_t wanted, area where);
     /* The chunks that are not all 0. */
     uint64_t (*occupied)(const int32_t *values, area where);
     /* Stores `next` in `output` and the difference in `deltas`. Returns the chunks that changed. */
     uint64_t (*update)(int32_t *output, int32_t *deltas, const int32_t *next, area where);
 } vector_loops;
 
-extern const vector_loops cmb_event_portable_loops;
-/* NULL if this processor lacks AVX2. */
-const vector_loops *cmb_event_avx2_loops(void);
+extern const vector_loops cmb_event_portable_loops, cmb_event_avx2_loops, cmb_event_avx512_loops;
+
+static inline const vector_loops *cmb_event_loops(cmb_vectors vectors)
+{
+#ifdef __x86_64__
+    if (vectors != CMB_VECTORS_PORTABLE)
+        return vectors == CMB_VECTORS_AVX2 ? &cmb_event_avx2_loops : &cmb_event_avx512_loops;
+#endif
+    return &cmb_event_portable_loops;
+}
 
 #endif

@@ -5,20 +5,10 @@
 #include <immintrin.h>
 
 #define WIDTH 8
-#define LOOP static __attribute__((target("avx2")))
+#define LOOP static CMB_AVX2
 #define SIGN_BITS(v) ((unsigned)_mm256_movemask_ps((__m256)(v)))
 
 #include "engine/event/vector_loops.def"
 
-const vector_loops *cmb_event_avx2_loops(void)
-{
-    static const vector_loops loops = VECTOR_LOOPS;
-
-    return __builtin_cpu_supports("avx2") ? &loops : NULL;
-}
-#else
-const vector_loops *cmb_event_avx2_loops(void)
-{
-    return NULL;
-}
+const vector_loops cmb_event_avx2_loops = VECTOR_LOOPS;
 #endif

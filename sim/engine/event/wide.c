@@ -7,6 +7,7 @@ typedef struct wide_run {
     const vector_loops *loops;
     wide_unit *unit;
     view views[CMB_BOTH_WIRES + 1]; /* by wire mask; made when first needed */
+    uint64_t unsummed;              /* chunks of the view of both wires that nobody has needed yet */
     view result;
     scratch *unused; /* the next of the plan's `temporaries` */
 } wide_run;
@@ -73,11 +74,18 @@ static view view_of(wide_run *e, cmb_wire_mask wires)
 
     if (!first.chunks || !second.chunks)
         return first.chunks ? first : second;
-    area both = part(e, first.chunks | second.chunks);
-    int32_t *sum = reuse(&e->plan->views[wires], both, true);
+    e->unsummed = first.chunks | second.chunks;
+    return e->views[wires] = (view){reuse(&e->plan->views[wires], part(e, e->unsummed), true), e->unsummed};
+}
 
-    e->loops->add(sum, first.values, second.values, both);
-    return e->views[wires] = (view){sum, both.chunks};
+/* To be called before those chunks of any view are read. */
+static inline area summed(wide_run *e, uint64_t chunks)
+{
+    if (e->unsummed & chunks)
+        e->loops->add(e->plan->views[CMB_BOTH_WIRES].values, e->views[CMB_FIRST_WIRE].values,
+                      e->views[CMB_SECOND_WIRE].values, part(e, e->unsummed & chunks));
+    e->unsummed &= ~chunks;
+    return part(e, chunks);
 }
 
 enum { A, B, GUARD };
@@ -94,6 +102,18 @@ static inline view signals_of(wide_run *e, cmb_value value)
     return value.origin == CMB_FROM_STEP ? e->unit->steps.items[value.step].signals : view_of(e, value.wires);
 }
 
+/* A look-up in a table, as in a ROM, holds in few chunks. Finding those is quicker than comparing. */
+static uint64_t chunks_with(wide_run *e, view among, int32_t wanted)
+{
+    view first = e->views[CMB_FIRST_WIRE], second = e->views[CMB_SECOND_WIRE];
+
+    if (among.values != e->plan->views[CMB_BOTH_WIRES].values)
+        return e->loops->find(among.values, wanted, part(e, among.chunks));
+    return e->loops->find(first.values, wanted, part(e, first.chunks & ~second.chunks)) |
+           e->loops->find(second.values, wanted, part(e, second.chunks & ~first.chunks)) |
+           e->loops->find(among.values, wanted, summed(e, first.chunks & second.chunks));
+}
+
 /* Fills in the operands, and returns where the step has signals to visit. */
 static inline area take_operands(wide_run *e, const wide_step *step, step_operands *in)
 {
@@ -108,7 +128,12 @@ static inline area take_operands(wide_run *e, const wide_step *step, step_operan
     in->b = is->b.per_signal ? (source){b.values, 0} : (source){NULL, number_of(step, B)};
     in->visited[0] = is->guard.per_signal ? guard.values : a.values;
     in->visited[1] = is->guard.per_signal ? guard.values : b.values;
-    return part(e, is->guard.per_signal ? guard.chunks : a.chunks | b.chunks);
+    if (is->guard.per_signal)
+        return summed(e, guard.chunks);
+    bool looks_up = is->primitive == CMB_STEP_COMPARE && is->comparator == CMB_CMP_EQ && !is->b.per_signal &&
+                    a.chunks & (a.chunks - 1);
+
+    return summed(e, looks_up ? chunks_with(e, a, in->b.constant) : a.chunks | b.chunks);
 }
 
 static view first_visited(wide_run *e, const int32_t *visited, area where)
@@ -142,8 +167,12 @@ static view run_per_signal(wide_run *e, const wide_step *step)
     /* The usual diode, a gate that is open, and the alternatives of a decider that do not apply. */
     if (is->primitive != CMB_STEP_COMPARE && is->a.per_signal && !is->guard.per_signal &&
         (op == CMB_OP_ADD || op == CMB_OP_OR) &&
-        (is->b.per_signal ? !signals_of(e, is->b).chunks : !number_of(step, B)))
-        return signals_of(e, is->a);
+        (is->b.per_signal ? !signals_of(e, is->b).chunks : !number_of(step, B))) {
+        view passed = signals_of(e, is->a);
+
+        summed(e, passed.chunks);
+        return passed;
+    }
     area where = take_operands(e, step, &in);
 
     if (!where.chunks)
@@ -186,7 +215,8 @@ static int32_t run_single(wide_run *e, const wide_step *step)
         return sum_of(e, step);
     view a = signals_of(e, is->a);
 
-    return e->loops->exists(a.values, is->comparator, number_of(step, B), step->excepted, part(e, a.chunks));
+    return e->loops->exists(a.values, is->comparator, number_of(step, B), step->excepted,
+                            summed(e, a.chunks));
 }
 
 static void add_to_result(wide_run *e, view more)
