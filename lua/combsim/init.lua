@@ -59,7 +59,7 @@ end
 
 ---As `combsim cell`: the netlist of a cell that plays the rule, or of the one that a blueprint repeats.
 ---@param rule string|combsim.CellSource
----@param options? {game?: combsim.Game, single?: boolean}
+---@param options? {game?: combsim.Game, single?: boolean, rules?: string}
 ---@return string netlist
 ---@return string? report what was found in a blueprint
 function combsim.cell(rule, options)
@@ -72,7 +72,7 @@ function combsim.cell(rule, options)
     elseif rule == nil then
         argument.fail("cell() needs a rule, or a table such as { from = \"blueprint.txt\" }")
     end
-    return native.generate(rule, argument.options(options, "game single"))
+    return native.generate(rule, argument.options(options, "game single rules"))
 end
 
 ---@param circuit string|combsim.Sim

@@ -16,6 +16,7 @@ local sims = require "combsim.sim"
 ---@field origin? number[]|string
 ---@field edge? "dead"|"wrap"|"open"
 ---@field rule? string
+---@field rules? string a folder of rule files
 ---@field long_wires? "drop"|"keep"
 ---@field pattern? combsim.PatternSource
 ---@field at? integer[]|string

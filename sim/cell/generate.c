@@ -87,6 +87,12 @@ void cmb_gen_unit(cmb_generator *g, const char *name, const char *formula, const
     CMB_PUSH(g->units, (cmb_generated_unit){name, formula, in, out});
 }
 
+void cmb_gen_put_look(cmb_text *out, const cmb_rule *rule)
+{
+    cmb_netlist_put_look(out, rule->path && rule->neighborhood == CMB_HEXAGONAL, rule->palette,
+                         rule->has_palette ? rule->states : 0);
+}
+
 void cmb_gen_begin(cmb_generator *g, const char *how, int period)
 {
     const char *name = g->rule->family == CMB_ANT         ? "ant"
@@ -102,8 +108,7 @@ void cmb_gen_begin(cmb_generator *g, const char *how, int period)
                      : cmb_gen_string(g, "# Written by: combsim cell '%s' --game %s", rule.items, game),
                  how);
     cmb_gen_line(g, "cell %s\n  game %s\n  rule \"%s\"\n  period %d", name, game, rule.items, period);
-    cmb_netlist_put_look(g->out, g->rule->path && g->rule->neighborhood == CMB_HEXAGONAL, g->rule->palette,
-                         g->rule->has_palette ? g->rule->states : 0);
+    cmb_gen_put_look(g->out, g->rule);
     cmb_text_free(&rule);
 }
 

@@ -149,6 +149,7 @@ bool cmb_generate_tile(cmb_text *out, const cmb_rule *rule)
         "# A torus must be a multiple of 4 cells each way. --single gives a larger cell that fits any.\n\n"
         "cell automaton\n  game 2.0\n  rule \"%s\"\n",
         name.items, name.items);
+    cmb_gen_put_look(out, rule);
     cmb_text_append(out, wiring, (size_t)(formula - wiring));
     tabulate(rule, lives);
     put_formula(out, lives);

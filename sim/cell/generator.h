@@ -26,6 +26,8 @@ void cmb_gen_begin(cmb_generator *g, const char *how, int period);
 /* The last line. It frees the generator. */
 void cmb_gen_end(cmb_generator *g);
 
+/* The `show` statements for what pictures cannot tell from the rule's name. */
+void cmb_gen_put_look(cmb_text *out, const cmb_rule *rule);
 /* The lamp, and the statement that A on the wire "state" is the cell's state. */
 void cmb_gen_state(cmb_generator *g);
 /* The wire, or a neighbour's copy of it. */

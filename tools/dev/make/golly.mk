@@ -6,3 +6,6 @@ GOLLY_GENERATIONS ?= 32
 check-golly: $(BUILD)/combsim
 	@tools/dev/packages.sh build test
 	@tools/dev/golly.sh $(BUILD)/combsim $(GOLLY_GENERATIONS)
+
+pictures:: $(BUILD)/combsim
+	$(BUILD)/combsim run examples/rules/sandpile.rle --gens 1000 --scale 4 --png docs/images/sandpile.png > /dev/null
