@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "bind/values.h"
 #include "check/ports.h"
+#include "circuit/rewiring.h"
 #include "circuit/signal_lookup.h"
 #include "circuit/wiring.h"
 #include "combsim/natives.h"
@@ -112,7 +113,8 @@ static int native_describe(cmb_lua_call *call)
     lua_newtable(call->L);
     cmb_unit_put_name(&call->text, unit);
     cmb_lua_set_string(call->L, "name", cmb_text_string(&call->text));
-    cmb_lua_set_string(call->L, "kind", cmb_kind_name(unit->settings->kind));
+    cmb_lua_set_string(call->L, "kind",
+                       cmb_unit_is_destroyed(unit) ? "destroyed" : cmb_kind_name(unit->settings->kind));
     cmb_lua_set_integer(call->L, "id", (int64_t)cmb_world_entity_id(&sim->world, site));
     return 1;
 }

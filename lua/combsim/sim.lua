@@ -170,7 +170,7 @@ function Sim:units(x, y)
     local list = {}
     for i = 1, native.facts(self._box).unit_count do
         local unit = units.new(self, i - 1, argument.integer(x or 0, "x"), argument.integer(y or 0, "y"))
-        list[#list + 1] = unit.kind ~= "reading" and unit or nil
+        list[#list + 1] = unit.kind ~= "reading" and unit.kind ~= "destroyed" and unit or nil
     end
     return list
 end

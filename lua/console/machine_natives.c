@@ -1,8 +1,8 @@
 /* Machines' and chests' settings as the keys of their entities, and their state. */
 #include "bind/values.h"
 #include "console/natives.h"
+#include "read/blueprint/leftovers.h"
 #include "read/blueprint/machine.h"
-#include "read/parameters/substitute.h"
 #include "view/machines.h"
 
 static void add_key(json_t *keys, const char *key, json_t *usual)

@@ -37,3 +37,16 @@ lua() {
         sim:select(sim:unit("double", 1, 0))
         sim:command "print(game.player.selected.name, game.player.selected.unit_number)"'
 }
+
+@test "what a command builds and destroys is undone by going back" {
+    echo 'local sim = combsim.open(arg[1])
+        sim:step(3)
+        sim:command [[combsim.find_unit("double").destroy() combsim.find_unit("far").destroy()
+            new = game.player.surface.create_entity { name = "small-lamp", position = { 3, 3 } }]]
+        for _, tick in ipairs { 6, 1, 6, 1 } do
+            sim:go_to(tick)
+            print(#sim:units(), sim:wire("result"):read("B"))
+        end
+        sim:command [[print(new.valid, combsim.find_unit("double").valid)]]' >travel.lua
+    expect_output $'6\t0\n7\t10\n6\t0\n7\t10\nfalse\ttrue' combsim script travel.lua "$ROOT/tests/console/bench.net"
+}

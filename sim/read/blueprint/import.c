@@ -38,15 +38,6 @@ static const char *take_text(cmb_circuit *circuit, json_t *object, const char *k
     return copy;
 }
 
-static const char *keep_leftovers(cmb_circuit *circuit, const json_t *object)
-{
-    char *text = json_object_size(object) ? json_dumps(object, JSON_COMPACT) : NULL;
-    const char *copy = cmb_circuit_string(circuit, text);
-
-    free(text);
-    return copy;
-}
-
 static bool take_position(json_t *entity, cmb_unit *unit)
 {
     json_t *position = json_object_get(entity, "position");
@@ -72,7 +63,7 @@ static void take_annotations(cmb_circuit *circuit, json_t *entity, cmb_unit *uni
     if (cmb_kind_has(unit->settings->kind, CMB_HAS_BEHAVIOR) &&
         cmb_json_prune(json_object_get(entity, "control_behavior")))
         json_object_del(entity, "control_behavior");
-    unit->extra = keep_leftovers(circuit, entity);
+    unit->extra = cmb_extra_of(circuit, entity);
 }
 
 /* Without a number an entity is known by its position in the list, as in the oldest strings. */
@@ -206,7 +197,7 @@ static void read_header(cmb_circuit *circuit, cmb_cursor *cursor)
     json_object_del(header, "item");
     circuit->name = take_text(circuit, header, "label");
     circuit->description = take_text(circuit, header, "description");
-    circuit->extra = keep_leftovers(circuit, header);
+    circuit->extra = cmb_extra_of(circuit, header);
     json_decref(header);
 }
 

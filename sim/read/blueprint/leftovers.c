@@ -52,3 +52,12 @@ void cmb_json_restore(json_t *written, json_t *leftovers)
             cmb_json_restore(member, kept);
     }
 }
+
+const char *cmb_extra_of(cmb_circuit *circuit, const json_t *keys)
+{
+    char *text = json_object_size(keys) ? json_dumps(keys, JSON_COMPACT) : NULL;
+    const char *copy = cmb_circuit_string(circuit, text);
+
+    free(text);
+    return copy;
+}

@@ -4,6 +4,7 @@
 
 #include "circuit/entity_facts.h"
 #include "circuit/wiring.h"
+#include "read/blueprint/leftovers.h"
 
 #define BEHAVIOR "control_behavior"
 
@@ -264,10 +265,7 @@ static void subtract(json_t *object, json_t *written)
 /* Takes the keys. */
 static void keep_as_extra(cmb_circuit *circuit, cmb_unit *unit, json_t *keys)
 {
-    char *text = json_object_size(keys) ? json_dumps(keys, JSON_COMPACT) : NULL;
-
-    unit->extra = cmb_circuit_string(circuit, text);
-    free(text);
+    unit->extra = cmb_extra_of(circuit, keys);
     json_decref(keys);
 }
 

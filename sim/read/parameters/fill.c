@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "circuit/signal_lookup.h"
+#include "read/blueprint/leftovers.h"
 #include "read/parameters.h"
 #include "read/parameters/expression.h"
 #include "read/parameters/game_data.h"

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "circuit/wiring.h"
+#include "read/blueprint/leftovers.h"
 
 typedef struct substituter {
     cmb_circuit *circuit;
@@ -266,15 +267,6 @@ static void replace_json(substituter *s, const char *key, json_t *value)
                 replace_json(s, inner_key, inner);
         }
     }
-}
-
-const char *cmb_extra_of(cmb_circuit *circuit, const json_t *keys)
-{
-    char *text = json_object_size(keys) ? json_dumps(keys, JSON_COMPACT) : NULL;
-    const char *copy = cmb_circuit_string(circuit, text);
-
-    free(text);
-    return copy;
 }
 
 static void replace_unit(substituter *s, cmb_unit *unit)

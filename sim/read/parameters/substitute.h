@@ -21,7 +21,5 @@ typedef CMB_LIST(cmb_substitution) cmb_substitutions;
 
 /* The first that matches counts. `header` stands for the circuit's `extra`. */
 void cmb_substitute(cmb_circuit *circuit, json_t *header, cmb_substitutions *substitutions);
-/* The text of a JSON object for an `extra`, or NULL if it is empty. */
-const char *cmb_extra_of(cmb_circuit *circuit, const json_t *keys);
 
 #endif
