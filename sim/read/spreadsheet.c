@@ -87,13 +87,13 @@ static bool starts_group(const char *text, const char *marks)
     return *text && strchr(marks, *text) && strspn(text + 1, "0123456789") == 3;
 }
 
-/* Appends the number as strtod() reads it. Values are whole, so a mark before three digits can only group
- * them, unless they are 000 and the last. Then the file's separator must settle it, or it is ambiguous. */
+/* Appends the number as strtod() reads it. Values are whole, but a lone point or comma before three
+ * digits may still start decimals. It is false then, except for a comma in a file that commas part. */
 static bool put_plain_number(cmb_text *out, const char *text, char separator)
 {
     size_t lead = strspn(text, "0123456789");
     const char *at = text + lead, mark[] = {*at, '\0'};
-    bool groups = lead >= 1 && lead <= 3 && *text != '0' && starts_group(at, ",. '_");
+    bool groups = lead >= 1 && lead <= 3 && *text != '0' && starts_group(at, ",. '_") && !strpbrk(text, "eE");
 
     if (groups && strchr(",.", *at) && !starts_group(at + 4, mark) && !(at[4] && strchr(",.", at[4])) &&
         (*at == '.' || separator != ','))

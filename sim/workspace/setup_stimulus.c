@@ -117,6 +117,16 @@ static const char *trimmed(supplier *s, const char *start, const char *end)
     return cmb_arena_strndup(&s->arena, start, (size_t)(end - start));
 }
 
+static const char *in_lower_case(supplier *s, const char *text)
+{
+    char *lower = cmb_arena_copy(&s->arena, text, strlen(text) + 1, 1);
+
+    for (char *c = lower; *c; c++)
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    return lower;
+}
+
+/* Headings get capitals, so a name that is unknown as typed is tried without them. */
 static bool find_target(supplier *s, const char *entity, const char *signal, target *found)
 {
     cmb_circuit *circuit = s->sim->world.circuit;
@@ -125,7 +135,12 @@ static bool find_target(supplier *s, const char *entity, const char *signal, tar
 
     found->site = find_entity(&s->sim->world, &s->units, entity);
     if (found->site.unit == CMB_NONE)
+        found->site = find_entity(&s->sim->world, &s->units, in_lower_case(s, entity));
+    if (found->site.unit == CMB_NONE)
         return refuse_entity(s, entity);
+    if (!cmb_signal_known(&circuit->signals, signal) &&
+        cmb_signal_known(&circuit->signals, in_lower_case(s, signal)))
+        signal = in_lower_case(s, signal);
     found->signal = cmb_signal_lookup(&circuit->signals, signal, &s->said);
     if (found->signal)
         return true;
@@ -213,11 +228,12 @@ typedef struct table {
 
 static bool is_word_among(const char *text, const char *words)
 {
-    char lower[16] = {0};
-
-    for (size_t i = 0; text[i] && i < sizeof lower - 1; i++)
-        lower[i] = (char)(text[i] >= 'A' && text[i] <= 'Z' ? text[i] - 'A' + 'a' : text[i]);
-    return cmb_is_among(lower, words);
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (strlen(text) == length && strncasecmp(text, words, length) == 0)
+            return true;
+    }
+    return false;
 }
 
 static bool is_tick_heading(const char *text)

@@ -140,6 +140,7 @@ EOF
         expect_output "$want" combsim run it.net --stimulus table.csv --ticks 6 --table
     done <<'EOF'
 tick,k:A,k:B\n0,-5,\n2,,1200\n4,50
+TICK,K:A,K:B\n0,-5,\n2,,1.200E+03\n4,50
 \xef\xbb\xbfsep=;\r\nMy test;;\r\n;;\r\nTick;1:A;"k:B";\r\n0;-5,0;;\r\n4;50%;;\r\n2;;1\xc2\xa0200;\r\n;;;\r\n
 "tick" , "k:A" , "k:B" , Note\r0, \xe2\x88\x925 ,,"a ""low"",\nlevel"\r2,,"1,200"\r4.0,5E+01\r
 tick\tentity\tsignal\tvalue\n0\tk\tA\t(5)\n2\t1\tsignal-B\t1200\n4\tk\tA\t50\n
