@@ -111,7 +111,7 @@ static bool refuse_signal(const cmb_circuit *circuit, const cmb_unit *unit, cons
 
     cmb_signal_put_name(&name, &circuit->signals, signal);
     put_settings_in_the_way(&keys, circuit, unit, settings, signal, false);
-    if (keys.count == 0)
+    if (keys.count == 0 && (inlets->count == 0 || inlets->items[0].signal))
         put_settings_in_the_way(&keys, circuit, unit, settings, signal, true);
     cmb_inlets_put(&taken, &circuit->signals, inlets);
     if (keys.count)

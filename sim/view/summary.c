@@ -9,7 +9,14 @@
 #include "view/machines.h"
 #include "view/report.h"
 
-enum { MOST_LINES = 40, MOST_WIRES = 24, MOST_SIGNALS = 12, MOST_TILES = 256, LONGEST_TEXT = 100 };
+enum {
+    MOST_LINES = 40,
+    MOST_WIRES = 24,
+    MOST_SIGNALS = 8,
+    MOST_TILES = 256,
+    LONGEST_TEXT = 100,
+    LARGEST_PICTURE = 20000
+};
 
 typedef struct summary {
     cmb_sim *sim;
@@ -91,12 +98,37 @@ static void add_wire(summary *s, uint32_t wire, cmb_site tile, bool located)
     cmb_text_putc(&s->wires, '\n');
 }
 
+/* A computer's lamps lie all over it, so that their picture is mostly blank. A grid's is what was asked for.
+ */
+static bool write_lamps(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
+{
+    const cmb_report *lamps = cmb_report_find("lamps", sim->world.circuit, diags);
+    size_t lit = 0, dark = 0;
+    cmb_text picture = {0};
+
+    if (sim->world.grid.width * sim->world.grid.height != 1 || sim->world.circuit->flat)
+        return lamps->write(out, sim, area, diags);
+    FILE *stream = cmb_text_open(&picture);
+    bool written = lamps->write(stream, sim, area, diags);
+
+    cmb_text_close(stream);
+    CMB_EACH (const char, c, picture) {
+        lit += *c == 'O';
+        dark += *c == '.';
+    }
+    if (picture.count > LARGEST_PICTURE && lit + dark < picture.count / 4)
+        fprintf(out, "%zu of %zu lamps are lit; --print lamps and --png show them\n", lit, lit + dark);
+    else
+        fputs(cmb_text_string(&picture), out);
+    cmb_text_free(&picture);
+    return written;
+}
+
 bool cmb_report_summary(FILE *out, cmb_sim *sim, cmb_rect area, cmb_diags *diags)
 {
     const cmb_circuit *circuit = sim->world.circuit;
 
-    if (!cmb_report_find("lamps", circuit, diags)->write(out, sim, area, diags) ||
-        !cmb_report_area(sim, &area, diags))
+    if (!write_lamps(out, sim, area, diags) || !cmb_report_area(sim, &area, diags))
         return false;
     area = cmb_tiles_over(&circuit->cell, area);
     int64_t tiles = area.width * area.height;

@@ -11,7 +11,7 @@
 #include "read/spreadsheet.h"
 #include "run/stimulus.h"
 
-enum { MOST_INPUTS_LISTED = 24 };
+enum { MOST_INPUTS_LISTED = 16 };
 
 /* Every unit by its entity number and by its name, so that thousands of values need no search each. */
 typedef struct directory {
