@@ -150,9 +150,9 @@ static bool set_memory(cmb_setup *setup, const char *text, cmb_diags *diags)
 
 static bool set_tuning(cmb_setup *setup, const char *text, cmb_diags *diags)
 {
-    static const char *const switches[] = {
-        "tier=interpreted", "tier=native", "vector=portable", "vector=avx2", "skip=off",
-        "minimise=always",  NULL};
+    static const char *const switches[] = {"tier=interpreted", "tier=native", "vector=portable",
+                                           "vector=avx2",      "skip=off",    "minimise=always",
+                                           "fold=off",         "fold=always", NULL};
     int known;
 
     for (const char *at = text; *at; at += strcspn(at, ","), at += *at == ',') {
