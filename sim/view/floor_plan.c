@@ -11,7 +11,7 @@
 #include "view/floor_plan.h"
 
 /* Lengths are in points. */
-enum { TILE = 48, INCH = 72, COPPER = 5, LINE_HEIGHT = 9, STEP = 2, CLEARANCE = 3, MOST_STEPS = 2000 };
+enum { TILE = 56, INCH = 72, COPPER = 5, LINE_HEIGHT = 9, STEP = 2, CLEARANCE = 3, MOST_STEPS = 2000 };
 
 static const double LETTER_WIDTH = 4.4;
 
@@ -96,7 +96,7 @@ static void put_label(plan *p, const cmb_unit *unit, bool is_wide)
 
     if (cmb_kind_is_combinator(kind))
         cmb_text_printf(dot, "%s<br/>", arrows[unit->direction / 4 % 4]);
-    cmb_graph_put_text(dot, cmb_text_string(&name), is_wide ? 13 : 8,
+    cmb_graph_put_text(dot, cmb_text_string(&name), is_wide ? 16 : 8,
                        is_wide || !cmb_kind_is_combinator(kind) ? 2 : 4);
     keep_clear(p, unit, dot->items + start);
     cmb_text_putc(dot, '>');

@@ -4,7 +4,7 @@
 #define CMB_VIEW_STRUCTURE_H
 
 #include "base/diag.h"
-#include "circuit/circuit.h"
+#include "circuit/duties.h"
 
 /* What a few units are recognised as, from their settings and wiring alone. */
 typedef enum cmb_role {
@@ -77,15 +77,7 @@ static inline bool cmb_unit_is_drawn(const cmb_unit *unit)
 }
 
 /* The wire of that colour which a unit reads, or writes. A machine may do both on one connector. */
-static inline cmb_port cmb_unit_flow(const cmb_unit *unit, bool writes, int color)
-{
-    const cmb_machine *machine = unit->settings->kind == CMB_MACHINE ? &unit->settings->machine : NULL;
-    bool emits = machine && machine->emits >> color & 1;
-
-    if (machine)
-        return (writes ? emits : !emits || machine->reads >> color & 1) ? unit->in[color] : CMB_NO_PORT;
-    return writes ? unit->out[color] : unit->in[color];
-}
+cmb_port cmb_unit_flow(const cmb_unit *unit, bool writes, int color);
 
 /* Builders hang wires on empty constants as they do on poles. */
 static inline bool cmb_settings_are_post(const cmb_settings *settings)

@@ -197,6 +197,16 @@ task("combsim.h: a native kernel", { ours = true, long = true }, function()
     return select(2, host.use_library("life", options, "born", "B == 9 -> A = 1", "state:A"))
 end)
 
+task("folding and timing", { ours = true, uncounted = true, long = true }, function()
+    local sim = combsim.open("cpu")
+    begin()
+    sim:draw("out.dot", { open = { "core.ram.1" } })
+    local recording = sim:record { timing = "timing.dot", wires = { "core.beat" } }
+    sim:step(12)
+    recording:finish()
+    return contents("out.dot") .. contents("timing.dot") .. #sim:find("J")
+end)
+
 task("drawing", { ours = true, uncounted = true }, function()
     local sim = combsim.open(BENCH)
     begin()

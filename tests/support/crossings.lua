@@ -21,7 +21,8 @@ for node in svg:gmatch('class="node.-</g>') do
         obstacles[#obstacles + 1] = { box[1] + 6, box[2] + 6, box[3] - 6, box[4] - 6 }
     else
         for x, y, size, text in node:gmatch(' x="(.-)" y="(.-)".-size="(.-)"[^>]*>(.-)</text>') do
-            obstacles[#obstacles + 1] = { x + 0, y - 0.75 * size, x + 0.6 * size * utf8.len((text:gsub("&.-;", "_"))), y + 0 }
+            local letters = utf8.len((text:gsub("&.-;", "_")))
+            obstacles[#obstacles + 1] = { x + 0, y - 0.75 * size, x + 0.6 * size * letters, y + 0 }
         end
     end
 end

@@ -43,6 +43,8 @@ static void common_circuits_are_recognised(void **state)
         {"T + 1 -> T in a out a", "[counter]"},
         {"A > 0 -> C = 1 in b out a\nR == 0 -> C in a out a", "[counter]"},
         {"constant T = 1 out a\nR == 0 -> T in a out a", "[counter]"},
+        {"A >= 5 and A <= 7 -> A = 6 in a out a", "[latch]"},
+        {"machine \"transport-belt\" pulses in a\nR == 0 -> wood in a out a", "[counter]"},
         {"S > R -> S = 1 in a, b out a", "[latch]"},
         {"A == 0 -> B = 1 in a out b\nB == 0 -> A = 1 in b out a", "[latch]"},
         {"W > 0 -> everything in b out a\nW == 0 -> everything in a, b out a", "[memory cell]"},

@@ -5,6 +5,7 @@
 
 enum {
     MOST_LAMP_BLOCKS = 8, /* more kinds of lamp on the same wires are one display */
+    LONE_BOXES = 4,       /* so few have room for their loose ends */
     FEW_BOXES = 16,       /* too few to get tangled */
 };
 
@@ -253,7 +254,8 @@ static bool is_private(const builder *b, const cmb_schematic_pin *pin)
 
     /* What only enters or only leaves is a port of the whole circuit, unless it is a loose end. */
     if (block->kind != CMB_BLOCK_MODULE)
-        return two_way || (!wire && net->pole == CMB_NONE && users[1] <= 1);
+        return two_way ||
+               (!wire && net->pole == CMB_NONE && users[1] <= 1 && b->schematic->boxes.count > LONE_BOXES);
     return !wire ||
            (strncmp(wire, block->name, strlen(block->name)) == 0 && wire[strlen(block->name)] == '.');
 }
@@ -368,6 +370,7 @@ bool cmb_schematic_build(cmb_schematic *schematic, const cmb_circuit *circuit,
             style_pins(&b);
         }
         place_junctions(&b);
+        cmb_schematic_orient(schematic);
     }
 
     cmb_index *indexes[] = {&b.nets, &b.frames, &b.boxes, &b.pins, &b.displays, &b.blocks};

@@ -54,8 +54,9 @@ typedef enum cmb_pin_style {
 typedef struct cmb_schematic_pin {
     uint32_t box, net;
     bool writes;
-    bool two_way;  /* its box both reads and writes the net */
-    bool feedback; /* and this is the pin that reads */
+    bool two_way;   /* its box both reads and writes the net */
+    bool feedback;  /* and this is the pin that reads */
+    bool box_first; /* on the page, the box comes before the junction */
     cmb_pin_style style;
 } cmb_schematic_pin;
 
@@ -76,6 +77,8 @@ typedef struct cmb_schematic {
 bool cmb_schematic_build(cmb_schematic *schematic, const cmb_circuit *circuit,
                          const cmb_diagram_options *options, cmb_diags *diags);
 void cmb_schematic_free(cmb_schematic *schematic);
+/* Chooses which end of each line comes first. */
+void cmb_schematic_orient(cmb_schematic *schematic);
 /* Fails, naming the options that help, if laying it out would take long. */
 bool cmb_schematic_check_size(const cmb_schematic *schematic, cmb_diags *diags);
 /* Appends its nodes, frames and lines to an open graph. Their names start with `prefix`. */

@@ -34,7 +34,6 @@ static const char *const tile_names[CMB_TILES] = {
 typedef struct net_facts {
     uint32_t labels;
     bool is_folded; /* a closed box of a folded diagram is on it */
-    bool has_tail;  /* a box stands before it */
 } net_facts;
 
 typedef struct dot_writer {
@@ -319,7 +318,7 @@ static void put_label(dot_writer *w, const char *name, const cmb_schematic_pin *
     cmb_text_put(w->out, "</table>>]\n");
 }
 
-static void put_pin(dot_writer *w, size_t number, net_facts *facts, cmb_graph *graph)
+static void put_pin(dot_writer *w, size_t number, cmb_graph *graph)
 {
     const cmb_schematic_pin *pin = &w->schematic->pins.items[number];
     const cmb_schematic_net *net = &w->schematic->nets.items[pin->net];
@@ -328,17 +327,15 @@ static void put_pin(dot_writer *w, size_t number, net_facts *facts, cmb_graph *g
     snprintf(box, sizeof box, "%sb%" PRIu32, w->prefix, pin->box);
     snprintf(junction, sizeof junction, "%sn%" PRIu32, w->prefix, pin->net);
     snprintf(label, sizeof label, "%sl%zu", w->prefix, number);
-    if (pin->style == CMB_PIN_LINE && pin->two_way && w->schematic->boxes.items[pin->box].block != CMB_NONE) {
-        /* One line does for both ways, and the wire stands between its boxes. */
-        if (pin->writes)
-            put_line(&w->lines, box, junction, !facts->has_tail, net, "dir=both, ");
-        facts->has_tail |= pin->writes;
-        return;
-    }
     if (pin->style == CMB_PIN_LINE) {
-        /* A unit that reads its own output stands with the wire's other writers. */
-        put_line(&w->lines, box, junction, pin->writes || pin->feedback, net,
-                 pin->feedback ? "dir=back, " : "");
+        bool is_shared = pin->two_way && w->schematic->boxes.items[pin->box].block != CMB_NONE;
+
+        /* For a closed box, one line does for both ways. */
+        if (!is_shared || pin->writes)
+            put_line(&w->lines, box, junction, pin->box_first, net,
+                     is_shared                       ? "dir=both, "
+                     : pin->box_first != pin->writes ? "dir=back, "
+                                                     : "");
         return;
     }
     put_label(w, label, pin);
@@ -413,7 +410,7 @@ void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
     else if (schematic->groups.count == CMB_TILES && !schematic->options->sheet)
         cmb_text_put(out, "pack=30; packmode=array\n"); /* unconnected parts would make one tall column */
     if (schematic->structure.found)
-        cmb_text_put(out, "nodesep=0.25; ranksep=0.32; mclimit=4\n");
+        cmb_text_put(out, "nodesep=0.25; ranksep=0.42; mclimit=4\n");
     if (schematic->boxes.count > QUICK_LAYOUT_BOXES)
         cmb_text_put(out, "nslimit=2; mclimit=0.5\n");
 }
@@ -422,7 +419,8 @@ void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
 static bool has_unknown_signals(const cmb_circuit *circuit)
 {
     CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (unit->settings->kind == CMB_MACHINE && unit->settings->machine.emits)
+        if (!cmb_kind_has(unit->settings->kind, CMB_DRIVES) &&
+            (cmb_unit_flow(unit, true, 0).wire != CMB_NONE || cmb_unit_flow(unit, true, 1).wire != CMB_NONE))
             return true;
     }
     return false;
@@ -447,11 +445,8 @@ void cmb_schematic_put_dot(const cmb_schematic *schematic, const char *prefix, c
         facts[each->net].labels += each->style == CMB_PIN_LABEL && !each->writes && !w.options->neighbours;
         facts[each->net].is_folded |=
             schematic->structure.found && schematic->boxes.items[each->box].block != CMB_NONE;
-        facts[each->net].has_tail |= each->writes && !each->two_way;
-    }
-    for (size_t pin = 0; pin < schematic->pins.count; pin++) {
-        if (schematic->pins.items[pin].style != CMB_PIN_HIDDEN)
-            put_pin(&w, pin, &facts[schematic->pins.items[pin].net], graph);
+        if (each->style != CMB_PIN_HIDDEN)
+            put_pin(&w, pin, graph);
     }
     for (size_t net = 0; net < schematic->nets.count; net++) {
         if (schematic->nets.items[net].group != CMB_NONE)

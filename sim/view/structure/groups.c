@@ -11,7 +11,8 @@ enum {
     MOST_LINES = 52, /* between a page's boxes and its bundles of wires */
     WINDOW = 6,      /* of a long tie, each block is compared with so many that follow it */
     SAME_TOPIC = 6,  /* how much sooner blocks merge that are wholly about one thing */
-    CAREFUL = 80,    /* with so few blocks left, one merge at a time */
+    HASTY = 600,     /* with more blocks, each round makes as many merges as it well can */
+    CAREFUL = 32,    /* with so few blocks left, one merge at a time */
 };
 
 typedef enum reason { BY_WIRE, BY_SQUARE, BY_TOPIC, BY_NOTHING } reason;
@@ -156,7 +157,7 @@ static int by_falling_strength(const void *first, const void *second)
 
 static void find_bonds(grouper *g)
 {
-    size_t kept = 0, window = g->count <= CAREFUL ? CAREFUL : WINDOW;
+    size_t kept = 0, window = g->count <= CAREFUL ? CAREFUL : g->count > HASTY ? WINDOW / 2 : WINDOW;
 
     g->bonds.count = 0;
     for (size_t first = 0, end; first < g->ties.count; first = end) {
@@ -195,7 +196,7 @@ static void find_bonds(grouper *g)
 
 static void merge_round(grouper *g)
 {
-    size_t wanted = g->count <= CAREFUL ? 1 : g->count / 6;
+    size_t wanted = g->count <= CAREFUL ? 1 : g->count / (g->count > HASTY ? 3 : 7);
 
     g->round++;
     find_bonds(g);

@@ -8,7 +8,7 @@
 
 enum {
     MOST_PARTNERS = 12,  /* a wire with more kinds of piece is a bus, and pairs none */
-    MOST_WORK = 6000000, /* pins and pairs looked at, after which the pieces grow no further */
+    MOST_WORK = 2000000, /* pins and pairs looked at, after which the pieces grow no further */
     DEEPEST_REPEAT = 4,
     MANY = 6,        /* pairs that are no chance */
     WHOLE_PART = 6,  /* units in a piece that is worth keeping though it joined no repeat */

@@ -88,16 +88,21 @@ static bool is_addressed(const cmb_decider *unit)
     const cmb_condition *test = unit->conditions.items;
 
     return unit->conditions.count == 1 && !unit->else_outputs.count && test->comparator == CMB_CMP_EQ &&
-           (test->right.signal || test->right.constant > 1);
+           (test->right.signal ? test->right.signal != test->left.signal : test->right.constant > 1);
 }
 
 static unsigned decider_effect(const cmb_decider *unit, cmb_signal *signal, cmb_wire_mask wires)
 {
     unsigned tests = 0, outputs = 0;
     cmb_signal set = CMB_SIGNAL_NONE;
+    bool needs_it = false;
 
-    CMB_EACH (const cmb_condition, test, unit->conditions)
-        tests |= test_effect(test, *signal, wires);
+    CMB_EACH (const cmb_condition, test, unit->conditions) {
+        unsigned own = test_effect(test, *signal, wires);
+
+        needs_it |= own && !(own & INVERTS);
+        tests |= own;
+    }
     for (int otherwise = 0; otherwise < 2; otherwise++) {
         CMB_EACH (const cmb_decider_output, output, otherwise ? unit->else_outputs : unit->outputs) {
             if (output->copy && is_signal(output->signal, *signal) && output->wires & wires)
@@ -113,7 +118,7 @@ static unsigned decider_effect(const cmb_decider *unit, cmb_signal *signal, cmb_
     if (!tests || !set)
         return 0;
     *signal = cmb_signal_is_named(set) ? set : *signal;
-    return tests & (SWITCHES | INVERTS);
+    return needs_it ? SWITCHES : SWITCHES | INVERTS;
 }
 
 /* 0 if nothing comes of the signal on that wire. Otherwise `signal` becomes what does. */

@@ -70,6 +70,20 @@ void cmb_block_list_units(const cmb_structure *structure, uint32_t block, cmb_bl
         cmb_block_list_units(structure, *child, units);
 }
 
+cmb_port cmb_unit_flow(const cmb_unit *unit, bool writes, int color)
+{
+    const cmb_machine *machine = &unit->settings->machine;
+    bool emits = false;
+
+    if (unit->settings->kind != CMB_MACHINE)
+        return writes ? unit->out[color] : unit->in[color];
+    CMB_EACH (const cmb_duty, duty, machine->duties)
+        emits |= cmb_duty_is_reading(duty) && machine->emits >> color & 1;
+    bool obeys = cmb_machine_obeys(machine) && machine->reads >> color & 1;
+
+    return (writes ? emits : obeys || !emits) ? unit->in[color] : CMB_NO_PORT;
+}
+
 double cmb_block_gap(const cmb_point a[2], const cmb_point b[2])
 {
     return hypot(fmax(0, fmax(a[0].x - b[1].x, b[0].x - a[1].x)),
@@ -288,7 +302,9 @@ void cmb_structure_find(cmb_structure *structure, const cmb_circuit *circuit, bo
     add_units(structure, fold);
     sort_into_modules(structure, fold, &scopes);
     if (fold) {
-        cmb_find_roles(structure, mates);
+        /* A cell's loops hold its state, and are none of the usual circuits. */
+        if (!cmb_circuit_is_cell(circuit))
+            cmb_find_roles(structure, mates);
         cmb_find_signs(structure);
     }
     for (size_t unit = 0; unit < circuit->units.count; unit++)

@@ -104,7 +104,7 @@ static void put_noun(cmb_text *out, const cmb_structure *structure, uint32_t num
         cmb_text_put(out, noun_of(&structure->circuit->units.items[number]));
     else if (block->kind == CMB_BLOCK_MODULE)
         cmb_text_put(out, "module");
-    else if (block->units > FEW_UNITS && 2 * count_kind(structure, number, CMB_LAMP) > block->units)
+    else if (block->units >= FEW_UNITS && 2 * count_kind(structure, number, CMB_LAMP) > block->units)
         cmb_text_put(out, "display");
     else if (!is_copy && count_kind(structure, number, CMB_CONSTANT) == block->units)
         cmb_text_put(out, "constants");
