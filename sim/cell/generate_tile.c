@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cell/generator.h"
 #include "read/netlist.h"
 
 /* A neighbourhood has a bit for each of its nine places, row by row. */
