@@ -41,6 +41,13 @@ table() {
         $GOLLY/Patterns/{Non-Totalistic/rr14gun.rle,Other-Rules/golly-ants.rle,Turmites/WormTrails.rle}
 }
 
+@test "Golly goes on from a macrocell file of a table with two states" {
+    need_command bgolly
+    combsim run --rule "$EXAMPLES/Rule110.rule" --pattern block --gens 1 --print macrocell >rows.mc
+    # In each row, 11 becomes 111 and then 1101.
+    expect_contains "$(bgolly -a RuleLoader -s "$EXAMPLES/" -m 2 rows.mc)" $'0: 6\n1: 6\n2: 10'
+}
+
 @test "what cannot be run is refused with its cause" {
     expect_failure 2 "29 states" combsim run --rule JvN29
     expect_failure 2 "limit of 16" combsim run --rule R100,C0,M1,S5612..9776,B5612..7585,NN

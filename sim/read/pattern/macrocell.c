@@ -145,7 +145,8 @@ static uint32_t write_node(macrocell_writer *w, uint32_t node)
 void cmb_macrocell_write(cmb_text *out, const cmb_quadtree *tree, uint8_t background, cmb_grid grid,
                          const cmb_rule *rule)
 {
-    macrocell_writer w = {out, tree, rule && rule->states ? rule->states == 2 : tree->highest_state < 2,
+    /* Golly reads drawn leaves under no rule from a file, however few its states. */
+    macrocell_writer w = {out, tree, rule ? rule->states == 2 && !rule->path : tree->highest_state < 2,
                           cmb_alloc(tree->nodes.count + 1, sizeof *w.lines), 0};
 
     cmb_text_put(out, "[M2] (combsim " CMB_VERSION ")\n");
