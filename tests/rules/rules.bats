@@ -45,7 +45,7 @@ table() {
     need_command bgolly
     combsim run --rule "$EXAMPLES/Rule110.rule" --pattern block --gens 1 --print macrocell >rows.mc
     # In each row, 11 becomes 111 and then 1101.
-    expect_contains "$(bgolly -a RuleLoader -s "$EXAMPLES/" -m 2 rows.mc)" $'0: 6\n1: 6\n2: 10'
+    expect_contains "$(bgolly -a RuleLoader -s "$EXAMPLES/" -m 2 -i 1 rows.mc)" $'0: 6\n1: 6\n2: 10'
 }
 
 @test "what cannot be run is refused with its cause" {
