@@ -69,7 +69,11 @@ building.entity = {
             native.set_description(self[1], text)
             object.forget_facts(self[1])
         end,
-        active = function(_, on) return on or object.fail("an entity cannot be made inactive in combsim") end,
+        active = function(_, on)
+            if not on then
+                object.fail("an entity cannot be made inactive in combsim")
+            end
+        end,
     },
     call = {
         destroy = destroy,

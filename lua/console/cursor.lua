@@ -13,8 +13,10 @@ local copy = object.copy
 
 ---@return table
 local function blueprint()
-    return held or object.fail("the cursor holds no blueprint\nhint: a script can put one there with %s",
-        "import_stack() or set_stack(\"blueprint\")")
+    if not held then
+        object.fail("the cursor holds no blueprint\nhint: put one there with import_stack() or set_stack()")
+    end
+    return held --[[@as table]]
 end
 
 ---@param wanted any

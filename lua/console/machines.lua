@@ -69,7 +69,7 @@ end
 ---@return table state as in `--print json`
 local function state_of(self) return native.machine_state(self[1], self[2], self[3]) end
 
----@param members console.Members
+---@param members {get: table, set: table}
 ---@param name string
 ---@param key string
 ---@param usual any
@@ -92,7 +92,7 @@ local function add_key(members, name, key, usual)
 end
 
 ---Adds what switches a machine's condition on, which in 1.1 is a flag, an inserter's mode, or nothing.
----@param members console.Members
+---@param members {get: table, set: table}
 ---@param switch? {key: string, usual: boolean|integer}
 local function add_condition(members, switch)
     local function is_on(self)
@@ -290,7 +290,7 @@ for name, row in pairs {
     use_filters = { "inserter", "use_filters", "", false },
     power_switch_state = { "power-switch", "switch_state", "enabled", false },
 } do
-    local entity_type, key, state_key, usual = table.unpack(row)
+    local entity_type, key, state_key, usual = row[1], row[2] --[[@as string]], row[3], row[4]
     machines.entity.get[name] = function(self)
         require_type(self, " " .. entity_type .. " ", name)
         local entity, value = keys_of(self), state_of(self)[state_key]

@@ -16,7 +16,7 @@ object.modern = object.version >= 102
 ---@class console.Members
 ---@field get? table<string, fun(self: console.Object): any>
 ---@field set? table<string, fun(self: console.Object, value: any)>
----@field call? table<string, fun(self: console.Object, ...): any>
+---@field call? table<string, fun(self: console.Object, ...): ...>
 
 ---Raises an error at the script's line.
 ---@param format string
