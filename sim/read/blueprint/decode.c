@@ -17,13 +17,9 @@ static bool starts_with(const char *text, const char *prefix)
 
 static int base64_value(char c)
 {
-    if (c >= 'A' && c <= 'Z')
-        return c - 'A';
-    if (c >= 'a' && c <= 'z')
-        return c - 'a' + 26;
-    if (c >= '0' && c <= '9')
-        return c - '0' + 52;
-    return c == '+' ? 62 : c == '/' ? 63 : -1;
+    /* Without branches, which the random letters would defeat. */
+    return -1 + ((unsigned)(c - 'A') < 26) * (c - 'A' + 1) + ((unsigned)(c - 'a') < 26) * (c - 'a' + 27) +
+           ((unsigned)(c - '0') < 10) * (c - '0' + 53) + (c == '+') * 63 + (c == '/') * 64;
 }
 
 /* The length of a forum's [code] or a page's <pre> at `text`, or 0. */
@@ -114,6 +110,7 @@ static const char *decode_base64(const char *text, cmb_text *bytes)
     uint32_t bits = 0;
     int bit_count = 0;
 
+    CMB_RESERVE(*bytes, strlen(text) + 1);
     for (;; text++) {
         int value = base64_value(*text);
 
@@ -122,11 +119,12 @@ static const char *decode_base64(const char *text, cmb_text *bytes)
             bit_count += 6;
             if (bit_count >= 8) {
                 bit_count -= 8;
-                cmb_text_putc(bytes, (char)(bits >> bit_count & 0xFF));
+                bytes->items[bytes->count++] = (char)(bits >> bit_count & 0xFF);
             }
         } else if (*text == '\\') {
             text += text[1] == 'n' || text[1] == 'r';
         } else if (!isspace((unsigned char)*text) && *text != '>' && (unsigned char)*text < 0x80) {
+            bytes->items[bytes->count] = '\0';
             return text;
         }
     }
@@ -173,6 +171,11 @@ static bool unpack(const cmb_source *source, size_t offset, cmb_text *out, cmb_d
 static void mend_utf8(cmb_text *text)
 {
     for (size_t i = 0; i < text->count; i++) {
+        for (uint64_t word; i + sizeof word < text->count; i += sizeof word) {
+            memcpy(&word, text->items + i, sizeof word);
+            if (word & 0x8080808080808080u)
+                break;
+        }
         if ((unsigned char)text->items[i] < 0x80)
             continue;
         size_t length = cmb_utf8_length(text->items + i, text->count - i);

@@ -2,10 +2,8 @@
 #ifndef CMB_READ_BLUEPRINT_IMPORTER_H
 #define CMB_READ_BLUEPRINT_IMPORTER_H
 
-#include <jansson.h>
-
-#include "base/diag.h"
 #include "circuit/circuit.h"
+#include "read/blueprint/cursor.h"
 
 /* A wire as the blueprint states it, by entity number. */
 typedef struct cmb_stated_wire {
@@ -24,10 +22,14 @@ typedef struct cmb_importer {
 /* Only the first few are shown; the rest are counted. */
 void cmb_importer_warn(cmb_importer *importer, const char *format, ...) CMB_PRINTF(2, 3);
 
-/* One item of `wires`. */
-void cmb_importer_take_wire(cmb_importer *importer, const json_t *wire);
-/* An entity's `connections` and `neighbours`, which are deleted. */
-void cmb_importer_take_connections(cmb_importer *importer, json_t *entity, int64_t id);
+/* Takes the key out of the object if it has a text, and gives the circuit's copy of one that is not empty. */
+const char *cmb_take_text(cmb_circuit *circuit, json_t *object, const char *key);
+
+void cmb_importer_read_entities(cmb_importer *importer, cmb_cursor *cursor);
+void cmb_importer_read_wires(cmb_importer *importer, cmb_cursor *cursor);
+/* An entity's `connections` or `neighbours`. The wires start at entity 0, for the caller to fill in. */
+void cmb_importer_read_connections(cmb_importer *importer, cmb_cursor *cursor);
+void cmb_importer_read_neighbours(cmb_importer *importer, cmb_cursor *cursor);
 /* Makes the circuit's links and wires from the stated ones. */
 void cmb_importer_connect(cmb_importer *importer);
 

@@ -9,52 +9,108 @@
 enum { CIRCUIT_CONNECTORS = 4, COPPER = 5, RIGHT_COPPER = 6, LAST_CONNECTOR = 255 };
 
 /* Numbers that are missing, or not whole, come out as 0, which is no entity and no connector. */
-static int64_t whole_number(const json_t *value)
+static int64_t read_whole_number(cmb_cursor *cursor)
 {
-    double number = json_number_value(value);
+    double number = cmb_cursor_read_number(cursor);
 
     return number > 0 && number <= INT32_MAX && number == (double)(int64_t)number ? (int64_t)number : 0;
 }
 
-void cmb_importer_take_wire(cmb_importer *importer, const json_t *wire)
+/* Steps over a value that does not start so. */
+static bool expect(cmb_cursor *cursor, char bracket)
 {
-    cmb_stated_wire stated;
-
-    for (size_t end = 0; end < 2; end++) {
-        stated.entity[end] = whole_number(json_array_get(wire, 2 * end));
-        stated.connector[end] = whole_number(json_array_get(wire, 2 * end + 1));
-    }
-    CMB_PUSH(importer->stated, stated);
+    if (cmb_cursor_is_at(cursor, bracket))
+        return true;
+    json_decref(cmb_cursor_read(cursor));
+    return false;
 }
 
-static void take_targets(cmb_importer *importer, const json_t *targets, int64_t id, int connector)
+static void read_wire(cmb_importer *importer, cmb_cursor *cursor)
 {
-    for (size_t i = 0; i < json_array_size(targets); i++) {
-        const json_t *target = json_array_get(targets, i), *side = json_object_get(target, "circuit_id");
-        int64_t other = whole_number(json_is_object(target) ? json_object_get(target, "entity_id") : target);
-        int64_t other_connector =
-            connector >= COPPER ? COPPER : 2 * (side ? whole_number(side) : 1) - connector % 2;
+    int64_t numbers[5] = {0};
+    size_t count = 0;
 
-        CMB_PUSH(importer->stated, (cmb_stated_wire){{id, other}, {connector, other_connector}});
+    if (expect(cursor, '[')) {
+        CMB_EACH_ITEM (cursor, "a wire") {
+            numbers[count] = read_whole_number(cursor);
+            count += count + 1 < CMB_COUNT(numbers);
+        }
+    }
+    CMB_PUSH(importer->stated, (cmb_stated_wire){{numbers[0], numbers[2]}, {numbers[1], numbers[3]}});
+}
+
+void cmb_importer_read_wires(cmb_importer *importer, cmb_cursor *cursor)
+{
+    CMB_EACH_ITEM (cursor, "'wires'")
+        read_wire(importer, cursor);
+}
+
+static void read_target(cmb_importer *importer, cmb_cursor *cursor, int connector)
+{
+    int64_t other = 0, side = 1;
+    cmb_cursor_key key;
+
+    if (!cmb_cursor_is_at(cursor, '{')) {
+        other = read_whole_number(cursor);
+    } else {
+        CMB_EACH_MEMBER (cursor, key, "a wire") {
+            int64_t number = read_whole_number(cursor);
+
+            other = cmb_cursor_key_is(key, "entity_id") ? number : other;
+            side = cmb_cursor_key_is(key, "circuit_id") ? number : side;
+        }
+    }
+    CMB_PUSH(
+        importer->stated,
+        (cmb_stated_wire){{0, other}, {connector, connector >= COPPER ? COPPER : 2 * side - connector % 2}});
+}
+
+static void read_targets(cmb_importer *importer, cmb_cursor *cursor, int connector)
+{
+    if (!expect(cursor, '['))
+        return;
+    CMB_EACH_ITEM (cursor, "wires")
+        read_target(importer, cursor, connector);
+}
+
+static void read_side(cmb_importer *importer, cmb_cursor *cursor, int side)
+{
+    cmb_cursor_key key;
+
+    if (!expect(cursor, '{'))
+        return;
+    CMB_EACH_MEMBER (cursor, key, "a connector") {
+        if (side < 2 && (cmb_cursor_key_is(key, "red") || cmb_cursor_key_is(key, "green")))
+            read_targets(importer, cursor, 2 * side + 1 + cmb_cursor_key_is(key, "green"));
+        else
+            json_decref(cmb_cursor_read(cursor));
     }
 }
 
-void cmb_importer_take_connections(cmb_importer *importer, json_t *entity, int64_t id)
+void cmb_importer_read_connections(cmb_importer *importer, cmb_cursor *cursor)
 {
-    const json_t *connections = json_object_get(entity, "connections");
+    cmb_cursor_key key;
+    int side = 0;
 
-    for (int side = 0; connections && side < 2; side++) {
-        const json_t *colors = json_is_array(connections) ? json_array_get(connections, (size_t)side)
-                                                          : json_object_get(connections, side ? "2" : "1");
-
-        take_targets(importer, json_object_get(colors, "red"), id, 2 * side + 1);
-        take_targets(importer, json_object_get(colors, "green"), id, 2 * side + 2);
-        take_targets(importer, json_object_get(connections, side ? "Cu1" : "Cu0"), id,
-                     side ? RIGHT_COPPER : COPPER);
+    if (cmb_cursor_is_at(cursor, '[')) {
+        CMB_EACH_ITEM (cursor, "'connections'")
+            read_side(importer, cursor, side++);
+    } else if (expect(cursor, '{')) {
+        CMB_EACH_MEMBER (cursor, key, "'connections'") {
+            if (cmb_cursor_key_is(key, "Cu0") || cmb_cursor_key_is(key, "Cu1"))
+                read_targets(importer, cursor, cmb_cursor_key_is(key, "Cu1") ? RIGHT_COPPER : COPPER);
+            else
+                read_side(importer, cursor,
+                          cmb_cursor_key_is(key, "1")   ? 0
+                          : cmb_cursor_key_is(key, "2") ? 1
+                                                        : 2);
+        }
     }
-    take_targets(importer, json_object_get(entity, "neighbours"), id, COPPER);
-    json_object_del(entity, "connections");
-    json_object_del(entity, "neighbours");
+}
+
+void cmb_importer_read_neighbours(cmb_importer *importer, cmb_cursor *cursor)
+{
+    read_targets(importer, cursor, COPPER);
 }
 
 /* A mod's entity may have an output of its own, which then joins the wires on it. */
