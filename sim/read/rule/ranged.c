@@ -27,7 +27,8 @@ static bool read_counts(draft *d, int state, const char **at)
     while (cmb_is_digit(**at)) {
         int first = cmb_read_digits(at), last = first;
 
-        if (cmb_accept(at, '-') || (cmb_accept(at, '.') && cmb_accept(at, '.'))) {
+        if (**at == '-' || strncmp(*at, "..", 2) == 0) {
+            *at += **at == '-' ? 1 : 2;
             if (!cmb_is_digit(**at))
                 return false;
             last = cmb_read_digits(at);
