@@ -62,11 +62,11 @@ void cmb_structure_free(cmb_structure *structure);
 uint32_t cmb_structure_block_named(const cmb_structure *structure, const char *name);
 
 /* Appends what a block is: "alu", "256 × memory cell". */
-void cmb_block_put_title(cmb_text *out, const cmb_structure *structure, uint32_t block);
+void cmb_block_put_title(cmb_text *out, const cmb_structure *structure, uint32_t number);
 /* Appends lines about what it holds. */
-void cmb_block_put_contents(cmb_text *out, const cmb_structure *structure, uint32_t block);
+void cmb_block_put_contents(cmb_text *out, const cmb_structure *structure, uint32_t number);
 /* Appends the words that its units' names and descriptions, and the signs beside them, use most. */
-void cmb_block_put_topics(cmb_text *out, const cmb_structure *structure, uint32_t block);
+void cmb_block_put_topics(cmb_text *out, const cmb_structure *structure, uint32_t number);
 
 /* A pole only conducts, and scenery is on no wire. */
 static inline bool cmb_unit_is_drawn(const cmb_unit *unit)

@@ -193,7 +193,7 @@ END
     combsim draw life --layout -o plan.svg
     expect_output 184 grep -c 'class="node unit' plan.svg
     expect_contains "$(cat plan.svg)" "184 entities on 22 x 22 tiles"
-    expect_contains "$(combsim draw life --layout -o -)" 'pos="-126.0,324.0" width=0.45 height=0.95'
+    expect_contains "$(combsim draw life --layout -o -)" 'pos="-196.0,504.0" width=0.70 height=1.48'
 }
 
 @test "two unplaced displays are two readable digits" {
