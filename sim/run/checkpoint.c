@@ -45,7 +45,7 @@ size_t cmb_shape_bytes(const cmb_shape *shape)
            shape->links.count * sizeof(cmb_link);
 }
 
-void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *shape)
+void cmb_checkpoint_begin(cmb_checkpoint *checkpoint, const cmb_sim *sim, cmb_shape *shape)
 {
     *checkpoint = (cmb_checkpoint){
         .tick = sim->tick,
@@ -57,9 +57,17 @@ void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *sh
     COPY_LIST(checkpoint->edits, sim->world.edits);
     COPY_LIST(checkpoint->presses, sim->presses);
     cmb_board_copy(&checkpoint->held, &sim->held);
-    cmb_state_capture(&checkpoint->state, sim->engine);
     if (shape)
         shape->holders++; /* last, since a failed allocation drops the checkpoint */
+}
+
+void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *shape)
+{
+    cmb_state state;
+
+    cmb_state_capture(&state, sim->engine);
+    cmb_checkpoint_begin(checkpoint, sim, shape);
+    checkpoint->state = state;
 }
 
 bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_diags *diags)

@@ -32,6 +32,8 @@ typedef struct cmb_checkpoint {
 
 /* `shape` is the circuit's present one, and gains a holder. */
 void cmb_checkpoint_take(cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_shape *shape);
+/* The same without `state`, which the caller fills in. */
+void cmb_checkpoint_begin(cmb_checkpoint *checkpoint, const cmb_sim *sim, cmb_shape *shape);
 /* With a NULL shape the circuit stays as it is. */
 bool cmb_checkpoint_restore(const cmb_checkpoint *checkpoint, cmb_sim *sim, cmb_diags *diags);
 size_t cmb_checkpoint_bytes(const cmb_checkpoint *checkpoint);

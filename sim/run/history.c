@@ -27,7 +27,9 @@ typedef struct cmb_history {
     cmb_shape *shape;
     size_t budget, journal_bytes, waypoint_bytes, bytes_since_waypoint;
     double seconds_run, seconds_to_capture;
-    bool in_replay; /* so that replaying a change does not record it */
+    double longest_stall; /* or 0 */
+    waypoint awaited;     /* for its state, if it has a shape */
+    bool in_replay;       /* so that replaying a change does not record it */
 } cmb_history;
 
 static size_t change_bytes(const cmb_change *change)
@@ -76,6 +78,7 @@ static void forget_waypoint(cmb_history *history, size_t at)
 
 static void forget_oldest(cmb_history *history)
 {
+    cmb_checkpoint_free(&history->awaited.checkpoint);
     forget_waypoint(history, 0);
     size_t changes = history->waypoints.items[0].changes;
 
@@ -114,6 +117,13 @@ static void keep_within_budget(cmb_history *history)
         forget_waypoint(history, least_useful_waypoint(history));
 }
 
+static void keep_waypoint(cmb_history *history, waypoint added)
+{
+    CMB_PUSH(history->waypoints, added);
+    history->waypoint_bytes += cmb_checkpoint_bytes(&added.checkpoint);
+    keep_within_budget(history);
+}
+
 static void add_waypoint(cmb_sim *sim)
 {
     cmb_history *history = sim->history;
@@ -122,12 +132,56 @@ static void add_waypoint(cmb_sim *sim)
 
     CMB_RESERVE(history->waypoints, history->waypoints.count + 1); /* before the shape gains a holder */
     cmb_checkpoint_take(&added.checkpoint, sim, history->shape);
-    CMB_PUSH(history->waypoints, added);
-    history->waypoint_bytes += cmb_checkpoint_bytes(&added.checkpoint);
     history->seconds_to_capture = cmb_seconds() - start;
     history->seconds_run = 0;
     history->bytes_since_waypoint = 0;
-    keep_within_budget(history);
+    keep_waypoint(history, added);
+}
+
+static bool is_waypoint_due(const cmb_history *history)
+{
+    return history->seconds_run >
+               CMB_MAX(LEAST_SECONDS_BETWEEN, RUN_TO_CAPTURE_RATIO * history->seconds_to_capture) ||
+           history->bytes_since_waypoint > history->budget / 8;
+}
+
+static bool would_stall(const cmb_history *history)
+{
+    return history->longest_stall > 0 && history->seconds_to_capture > history->longest_stall;
+}
+
+void cmb_history_limit_stalls(cmb_sim *sim, double seconds)
+{
+    if (sim->history)
+        sim->history->longest_stall = seconds;
+}
+
+bool cmb_history_begin_checkpoint(cmb_sim *sim)
+{
+    cmb_history *history = sim->history;
+
+    if (!history || !would_stall(history) || !is_waypoint_due(history) || cmb_history_replaying(sim))
+        return false;
+    cmb_checkpoint_free(&history->awaited.checkpoint);
+    cmb_checkpoint_begin(&history->awaited.checkpoint, sim, history->shape);
+    history->awaited.changes = history->applied;
+    history->seconds_run = 0;
+    history->bytes_since_waypoint = 0;
+    return true;
+}
+
+void cmb_history_end_checkpoint(cmb_sim *sim, cmb_state *state)
+{
+    waypoint awaited = sim->history ? sim->history->awaited : (waypoint){0};
+
+    if (sim->history)
+        sim->history->awaited = (waypoint){0};
+    if (state)
+        awaited.checkpoint.state = *state;
+    if (state && awaited.checkpoint.shape)
+        keep_waypoint(sim->history, awaited);
+    else
+        cmb_checkpoint_free(&awaited.checkpoint);
 }
 
 void cmb_sim_keep_history(cmb_sim *sim, size_t bytes)
@@ -153,6 +207,7 @@ void cmb_history_free(cmb_sim *sim)
     while (history->waypoints.count)
         forget_waypoint(history, history->waypoints.count - 1);
     forget_changes(history, 0, history->journal.count);
+    cmb_checkpoint_free(&history->awaited.checkpoint);
     cmb_shape_release(history->shape);
     free(history->waypoints.items);
     free(history->journal.items);
@@ -197,6 +252,8 @@ static void forget_future(cmb_sim *sim)
     for (size_t i = history->waypoints.count;
          i-- > 1 && history->waypoints.items[i].checkpoint.tick > sim->tick;)
         forget_waypoint(history, i);
+    if (history->awaited.checkpoint.tick > sim->tick)
+        cmb_checkpoint_free(&history->awaited.checkpoint);
     history->latest = sim->tick;
 }
 
@@ -275,9 +332,7 @@ bool cmb_history_arrive(cmb_sim *sim, double seconds_run, cmb_diags *diags)
         return ok;
     history->latest = sim->tick;
     history->seconds_run += seconds_run;
-    if (history->seconds_run >
-            CMB_MAX(LEAST_SECONDS_BETWEEN, RUN_TO_CAPTURE_RATIO * history->seconds_to_capture) ||
-        history->bytes_since_waypoint > history->budget / 8)
+    if (is_waypoint_due(history) && !would_stall(history))
         add_waypoint(sim);
     return ok;
 }

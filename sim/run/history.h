@@ -24,6 +24,15 @@ bool cmb_sim_go_to(cmb_sim *sim, int64_t tick, cmb_diags *diags);
  * it lies in the history, which otherwise starts afresh. Takes the checkpoint, which must have a shape. */
 bool cmb_sim_return_to(cmb_sim *sim, cmb_checkpoint *checkpoint, cmb_diags *diags);
 
+/* For a front end that must not stall. From now on, a checkpoint that would take longer than this is left to
+ * it. */
+void cmb_history_limit_stalls(cmb_sim *sim, double seconds);
+/* True if such a one is due. The caller then has the present state captured elsewhere, while the run goes on.
+ */
+bool cmb_history_begin_checkpoint(cmb_sim *sim);
+/* Takes that state, or NULL if there is none. It is dropped if the past has changed meanwhile. */
+void cmb_history_end_checkpoint(cmb_sim *sim, cmb_state *state);
+
 /* The rest is for the simulation itself. Each does nothing unless history is kept. */
 
 typedef enum cmb_change_kind {

@@ -116,6 +116,14 @@ await pageTest(
         );
         combsim(["convert", "-", "-o", "back.net"], await exported("block"));
         assert.match(readFileSync("back.net", "utf8"), /B == 2 -> A = 1/);
+
+        await click("#open-search");
+        await click("#search");
+        await expectText("#found", "found: B3/S23");
+        await click("#use-found");
+        await expectNetlist("Found by");
+        await expectText("#title", "automaton");
+        await settle();
     },
 );
 

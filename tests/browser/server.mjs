@@ -143,6 +143,8 @@ await test("pasted text reads no file", async () => {
     assert.equal((await frame()).status.stale, true);
     await ask("undo");
     await ask("board", { keeps: true, grid: "16x16", pattern: "mine.rle", script: "mine.net" });
+    writeFileSync("mine.lua", "return function(own) return own end");
+    assert.match((await ask("search", { rule: "mine.lua" })).error, /file/);
     assert.equal((await frame()).status.population, 5);
 });
 
@@ -236,6 +238,17 @@ await test("a tile of several cells is sized, drawn on and picked by cells", asy
     const { x, y, id } = await own.ask("pick", { x: 9, y: 5 });
     assert.deepEqual({ x, y, id }, { x: 2, y: 1, id: 11 });
     await own.stop();
+});
+
+await test("long work leaves the bench free, and ends on Cancel", async () => {
+    await ask("example", { name: "life", grid: "200x200", soup: "0.3" });
+    const exporting = ask("export", { task: 7, format: "blueprint" });
+    let answer;
+    exporting.then((given) => (answer = given));
+    for (let i = 0; i < 5; i++) await ask("step", { by: 1 });
+    assert.equal((await frame()).status.generation, 5);
+    while (!answer) await ask("watch", { of: 7, cancel: true });
+    assert.equal(answer.error, "Cancelled.");
 });
 
 await test("a port that is in use is an error", async () => {

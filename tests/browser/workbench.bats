@@ -16,7 +16,7 @@ in_browser() {
 }
 
 @test "the page in Chromium" {
-    in_browser chromium "${CHROMIUM:-chromium}" main page reach
+    in_browser chromium "${CHROMIUM:-chromium}" main page parts reach
 }
 
 @test "the page in Firefox" {

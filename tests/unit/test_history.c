@@ -345,6 +345,42 @@ static void returning_to_a_checkpoint_undoes_edits_and_keeps_the_past(void **sta
     cmb_sim_free(sim);
 }
 
+static void a_checkpoint_may_be_captured_elsewhere(void **state)
+{
+    uint8_t start[WIDTH * HEIGHT] = {[1] = 1, [WIDTH + 2] = 1, [2 * WIDTH] = 1, 1, 1}, model[WIDTH * HEIGHT];
+    cmb_diags diags = {0};
+
+    (void)state;
+    for (int rewrites_past = 0; rewrites_past < 2; rewrites_past++) {
+        cmb_sim *sim = start_life(CMB_EDGE_WRAP, "reference", start);
+        cmb_state captured;
+
+        cmb_sim_keep_history(sim, 0);
+        cmb_history_limit_stalls(sim, 1e-12);
+        while (!cmb_history_begin_checkpoint(sim))
+            run_ticks(sim, 2);
+        int64_t tick = sim->tick;
+
+        cmb_state_capture(&captured, sim->engine);
+        memcpy(model, start, sizeof model);
+        if (rewrites_past) {
+            expect_ok(cmb_sim_go_to(sim, 0, &diags), &diags);
+            expect_ok(cmb_sim_set_cells(sim, (cmb_rect){1, 0, 1, 1}, &(uint8_t){0}, &diags), &diags);
+            model[1] = 0;
+        }
+        expect_ok(cmb_sim_go_to(sim, tick + 4, &diags), &diags);
+        size_t before = cmb_sim_history_bytes(sim);
+
+        cmb_history_end_checkpoint(sim, &captured);
+        assert_int_equal(cmb_sim_history_bytes(sim) > before, !rewrites_past);
+        expect_ok(cmb_sim_go_to(sim, tick + 2, &diags), &diags);
+        for (int64_t generation = 0; generation <= tick / 2; generation++)
+            play_life(model, CMB_EDGE_WRAP);
+        expect_cells(sim, model);
+        cmb_sim_free(sim);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +388,7 @@ int main(void)
         cmocka_unit_test(going_back_and_forward_replays_the_edits),
         cmocka_unit_test(a_change_in_the_past_starts_a_new_future),
         cmocka_unit_test(returning_to_a_checkpoint_undoes_edits_and_keeps_the_past),
+        cmocka_unit_test(a_checkpoint_may_be_captured_elsewhere),
         cmocka_unit_test(history_stays_within_its_budget),
         cmocka_unit_test(state_moves_between_engines),
         cmocka_unit_test(any_engine_resumes_a_snapshot),

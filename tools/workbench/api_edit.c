@@ -3,19 +3,8 @@
 #include "base/source.h"
 #include "workbench/api.h"
 
-/* Setting cells costs in step with the rectangle around them, so scattered ones are set a patch at a time. A
- * patch costs about as much as reloading this many cells of the whole board. */
-enum { PATCH = 8, PATCH_WORTH = 4096 };
-
-typedef struct dab {
-    int64_t x, y;
-    uint8_t state;
-} dab;
-
-typedef CMB_LIST(dab) dab_list;
-
 /* Cells are [x, y, state]. On a torus they wrap. A stroke may stray off the board, but a stamp may not. */
-static bool read_dabs(wb_call *call, dab_list *dabs)
+static bool read_dabs(wb_call *call, wb_dabs *dabs)
 {
     const json_t *cells = json_object_get(call->request, "cells");
     cmb_grid grid = cmb_world_board(&call->sim->world);
@@ -35,7 +24,7 @@ static bool read_dabs(wb_call *call, dab_list *dabs)
             y = cmb_wrap(y, grid.height);
         }
         if (cmb_grid_contains(grid, x, y))
-            CMB_PUSH(*dabs, (dab){x, y, (uint8_t)state});
+            CMB_PUSH(*dabs, (wb_dab){x, y, (uint8_t)state});
         else if (!wb_flag(call, "stroke"))
             return cmb_fail(&call->diags,
                             "the stamp reaches over the edge of the board, so it was not placed");
@@ -43,83 +32,26 @@ static bool read_dabs(wb_call *call, dab_list *dabs)
     return true;
 }
 
-static int compare_patches(const void *left, const void *right)
-{
-    const dab *a = left, *b = right;
-    int64_t down = (a->y & -PATCH) - (b->y & -PATCH), order = down ? down : (a->x & -PATCH) - (b->x & -PATCH);
-
-    return (order > 0) - (order < 0);
-}
-
-static size_t patch_length(const dab *first, const dab *end)
-{
-    const dab *next = first;
-
-    while (next < end && compare_patches(first, next) == 0)
-        next++;
-    return (size_t)(next - first);
-}
-
-static bool is_cheaper_at_once(const cmb_sim *sim, const dab_list *dabs)
-{
-    cmb_grid grid = cmb_world_board(&sim->world);
-    int64_t patches = 0;
-
-    CMB_EACH (const cmb_wire, wire, sim->world.circuit->wires) {
-        if (wire->scope != CMB_LOCAL) /* then any change reloads the whole board */
-            return true;
-    }
-    for (size_t i = 0; i < dabs->count; i += patch_length(dabs->items + i, dabs->items + dabs->count))
-        patches++;
-    return grid.edge != CMB_EDGE_OPEN && patches * PATCH_WORTH > grid.width * grid.height;
-}
-
-/* A state of the field that boards show leaves the other fields, such as an ant, as they are. */
-static bool set_dabs(wb_call *call, const dab *dabs, size_t count)
-{
-    int shown = call->workspace->circuit->cell.fields[0].states;
-    cmb_rect area = {0};
-
-    for (size_t i = 0; i < count; i++)
-        area = cmb_rect_union(area, (cmb_rect){dabs[i].x, dabs[i].y, 1, 1});
-    uint8_t *states = cmb_alloc((size_t)area.width, (size_t)area.height);
-
-    cmb_sim_read_cells(call->sim, CMB_VIEW_STATE, area, states);
-    for (const dab *each = dabs; each < dabs + count; each++) {
-        uint8_t *state = &states[(each->y - area.y) * area.width + (each->x - area.x)];
-
-        *state = (uint8_t)(each->state < shown ? *state - *state % shown + each->state : each->state);
-    }
-    bool set = cmb_sim_set_cells(call->sim, area, states, &call->diags);
-
-    free(states);
-    return set;
-}
-
 /* A stroke that starts on a cell of its own state erases. */
 static bool draw(wb_call *call)
 {
-    dab_list dabs = {0};
-    bool drawn =
-        read_dabs(call, &dabs) && (!dabs.count || cmb_sim_finish_generation(call->sim, &call->diags));
+    wb_step step = {.name = wb_flag(call, "stroke") ? "drawing" : "stamp"};
+    bool drawn = read_dabs(call, &step.dabs) &&
+                 (!step.dabs.count || cmb_sim_finish_generation(call->sim, &call->diags));
 
-    if (drawn && dabs.count) {
-        uint8_t first;
+    if (drawn && step.dabs.count) {
+        wb_dab first = step.dabs.items[0];
+        uint8_t present;
 
-        cmb_sim_read_cells(call->sim, CMB_VIEW_SHOWN, (cmb_rect){dabs.items->x, dabs.items->y, 1, 1}, &first);
-        bool erases = wb_flag(call, "stroke") && first == dabs.items->state;
-
-        CMB_EACH (dab, each, dabs)
-            each->state = erases ? 0 : each->state;
-        qsort(dabs.items, dabs.count, sizeof(dab), compare_patches);
+        cmb_sim_read_cells(call->sim, CMB_VIEW_SHOWN, (cmb_rect){first.x, first.y, 1, 1}, &present);
+        CMB_EACH (wb_dab, dab, step.dabs)
+            dab->state = wb_flag(call, "stroke") && present == first.state ? 0 : dab->state;
+        step.tick = call->sim->tick;
+        drawn = wb_dabs_swap(&step.dabs, call->sim, true, &call->diags);
+        wb_autosave_begin(call->bench, NULL);
+        wb_undo_push(call->bench, &step);
     }
-    bool at_once = is_cheaper_at_once(call->sim, &dabs);
-
-    for (size_t done = 0, length; drawn && done < dabs.count; done += length) {
-        length = at_once ? dabs.count : patch_length(dabs.items + done, dabs.items + dabs.count);
-        drawn = !call->bench->progress.stop && set_dabs(call, dabs.items + done, length);
-    }
-    free(dabs.items);
+    wb_step_free(&step);
     return drawn;
 }
 
@@ -172,7 +104,7 @@ static bool undo(wb_call *call)
 }
 
 const wb_route wb_edit_routes[] = {
-    {"draw", .on_bench = draw, .changes = true, .undo = "drawing"},
+    {"draw", .on_bench = draw, .changes = true},
     {"formula", .on_bench = set_formula, .changes = true, .undo = "formula"},
     {"operate", .on_bench = operate, .changes = true, .undo = "switch"},
     {"console", .on_bench = console, .changes = true, .undo = "command"},

@@ -3,6 +3,7 @@
 
 #include "circuit/signal_lookup.h"
 #include "read/netlist.h"
+#include "view/machines.h"
 #include "view/why.h"
 #include "workbench/api.h"
 
@@ -98,6 +99,8 @@ static bool describe_unit(wb_call *call)
         facts, json_pack("{sosbsb}", "cell", wb_rect(cmb_site_cell(world->circuit, site)), "reads",
                          !cmb_kind_is_source(settings->kind), "emits",
                          cmb_kind_is_source(settings->kind) || cmb_kind_is_combinator(settings->kind)));
+    cmb_machine_put_state(&call->scratch, call->sim, site);
+    json_object_set_new(facts, "state", wb_take_scratch(call));
     cmb_site_put_name(&call->scratch, world, site);
     json_object_set_new(facts, "name", wb_take_scratch(call));
     cmb_netlist_put_formula(&call->scratch, world->circuit, unit, settings);

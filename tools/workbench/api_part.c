@@ -1,13 +1,16 @@
 /* Requests about the parts of a large circuit: a book's entries, parameters, machines' readings, and search.
  */
 #include "base/source.h"
+#include "check/ports.h"
+#include "circuit/signal_lookup.h"
 #include "read/blueprint.h"
 #include "read/netlist.h"
+#include "run/stimulus.h"
 #include "view/search.h"
 #include "workbench/api.h"
 #include "workbench/opening.h"
 
-enum { MOST_MATCHES = 100 };
+enum { MOST_MATCHES = 100, MOST_READINGS = 500 };
 
 static bool fetch_book(wb_call *call)
 {
@@ -59,6 +62,60 @@ static bool set_parameter(wb_call *call)
            wb_open_parameter(call->bench, key, value, &call->diags);
 }
 
+/* Those of the tile at "x" and "y". Constants have their formula instead. */
+static bool list_readings(wb_call *call)
+{
+    const cmb_circuit *circuit = call->workspace->circuit;
+    cmb_site site;
+
+    if (!wb_site(call, false, &site))
+        return false;
+    cmb_inputs_list inputs = cmb_circuit_inputs(circuit);
+    json_t *readings = json_array();
+
+    CMB_EACH (const cmb_input, input, inputs) {
+        const cmb_unit *unit = &circuit->units.items[site.unit = input->unit];
+
+        if (unit->settings->kind == CMB_CONSTANT || unit->settings->kind == CMB_BUTTON ||
+            json_array_size(readings) == MOST_READINGS)
+            continue;
+        cmb_unit_put_name(&call->scratch, unit);
+        cmb_text_printf(&call->scratch, " %s", unit->prototype);
+        json_t *reading =
+            json_pack("{sIsosssbsbsisisi}", "id", (json_int_t)unit->id, "name", wb_take_scratch(call), "word",
+                      input->inlet.word, "takesAny", !input->inlet.signal, "isPulse", input->inlet.is_pulse,
+                      "least", input->inlet.least, "most", input->inlet.most, "value",
+                      input->signal ? cmb_sim_supplied(call->sim, site, input->signal) : 0);
+
+        if (input->signal)
+            cmb_signal_put_name(&call->scratch, &circuit->signals, input->signal);
+        json_object_set_new(reading, "signal", input->signal ? wb_take_scratch(call) : json_null());
+        json_array_append_new(readings, reading);
+    }
+    free(inputs.items);
+    return wb_answer(call, "{so}", "readings", readings);
+}
+
+static bool supply(wb_call *call)
+{
+    const char *name;
+    cmb_site site;
+    int64_t value;
+
+    if (!wb_site(call, true, &site) || !wb_string(call, "signal", &name) ||
+        !wb_integer(call, "value", INT32_MIN, INT32_MAX, &value))
+        return false;
+    if (!*name)
+        return cmb_fail(&call->diags, "name the signal first, such as iron-plate");
+    cmb_stimulus stimulus = {.unit = site.unit,
+                             .signal =
+                                 cmb_signal_lookup(&call->workspace->circuit->signals, name, &call->diags),
+                             .value = (int32_t)value,
+                             .tick = call->sim->tick};
+
+    return stimulus.signal && cmb_sim_supply(call->sim, stimulus, site.x, site.y, &call->diags);
+}
+
 static json_t *match_of(wb_call *call, const cmb_match *match)
 {
     const cmb_circuit *circuit = call->workspace->circuit;
@@ -101,6 +158,8 @@ const wb_route wb_part_routes[] = {
     {"entry", .on_bench = pick_entry, .changes = true},
     {"parameters", .on_bench = list_parameters},
     {"parameter", .on_bench = set_parameter, .changes = true},
+    {"readings", .on_bench = list_readings},
+    {"supply", .on_bench = supply, .changes = true, .undo = "reading"},
     {"find", .on_bench = find},
     {0},
 };

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "console/console.h"
+#include "workbench/keeper.h"
 #include "workbench/opening.h"
 
 static const double SHORTEST_WAIT = 0.002;
@@ -15,8 +16,10 @@ static void show_progress(void *context, int64_t done, int64_t total)
     snprintf(progress->text, sizeof progress->text, "%" PRId64 " of %" PRId64 " ticks", done, total);
 }
 
-static void drop_views(wb_bench *bench)
+/* Of all that is about the present workspace. */
+static void let_go(wb_bench *bench)
 {
+    wb_keeper_stop(&bench->keeper);
     cmb_sampler_free(&bench->board);
     wb_floor_plan_free(&bench->plan);
 }
@@ -31,7 +34,7 @@ static void adopt(wb_bench *bench, cmb_workspace *workspace, bool related)
         bench->subjects++;
     }
     wb_waves_attach(&bench->waves, workspace->sim);
-    drop_views(bench);
+    let_go(bench);
     bench->workspace = workspace;
     workspace->sim->progress = show_progress;
     workspace->sim->progress_context = &bench->progress;
@@ -89,7 +92,7 @@ void wb_bench_close(wb_bench *bench)
 {
     wb_autosave_close(bench);
     wb_waves_free(&bench->waves);
-    drop_views(bench);
+    let_go(bench);
     wb_undo_free(&bench->undo);
     wb_kept_board_free(&bench->kept);
     cmb_workspace_close(bench->workspace);
@@ -131,6 +134,7 @@ double wb_bench_work(wb_bench *bench)
     if (wb_watchlist_poll(&bench->files))
         wb_follow_files(bench);
     wb_autosave_work(bench);
+    wb_keeper_work(&bench->keeper, bench->workspace->sim);
     if (bench->playing && cmb_pace_wait(&bench->pace) == 0)
         conclude_run(bench, cmb_pace_run(&bench->pace, bench->workspace, CMB_LIMIT_TICK, &diags), &diags);
     if (!bench->playing)

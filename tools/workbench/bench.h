@@ -45,6 +45,7 @@ struct wb_bench {
     wb_kept_board kept;
     wb_undo undo;
     wb_autosave autosave;
+    wb_child keeper; /* see keeper.h */
 };
 
 /* Opens what the command line names, and borrows both. Close the bench on failure too. */

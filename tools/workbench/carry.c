@@ -5,6 +5,7 @@
 
 #include "base/source.h"
 #include "read/netlist.h"
+#include "run/stimulus.h"
 
 void wb_kept_board_update(wb_kept_board *kept, cmb_sim *sim, uint64_t load, cmb_diags *diags)
 {
@@ -87,6 +88,22 @@ static uint32_t find_again(const cmb_circuit *circuit, const cmb_unit *unit)
     return found;
 }
 
+/* What a machine was made to read. False if it no longer can. */
+static bool supply_again(cmb_sim *to, cmb_site machine, const cmb_settings *reading)
+{
+    bool supplied = reading != NULL;
+
+    for (size_t i = 0; reading && i < reading->constant.sections.count; i++) {
+        CMB_EACH (const cmb_slot, slot, reading->constant.sections.items[i].slots)
+            supplied &= cmb_sim_supply(
+                to,
+                (cmb_stimulus){
+                    .unit = machine.unit, .signal = slot->signal, .value = slot->count, .tick = to->tick},
+                machine.x, machine.y, NULL);
+    }
+    return supplied;
+}
+
 void wb_carry_edits(cmb_sim *to, const cmb_sim *from, cmb_diags *diags)
 {
     cmb_circuit *circuit = to->world.circuit;
@@ -101,9 +118,14 @@ void wb_carry_edits(cmb_sim *to, const cmb_sim *from, cmb_diags *diags)
         cmb_site site = {find_again(circuit, unit), edit->site.x, edit->site.y};
         bool is_there = site.unit != CMB_NONE && cmb_grid_contains(to->world.grid, site.x, site.y);
         const cmb_settings *own = is_there ? circuit->units.items[site.unit].settings : NULL;
-        const cmb_settings *edited = translate(circuit, old, edit->settings);
+        cmb_settings plain = *edit->settings;
 
-        if (own && edited && own == translate(circuit, old, unit->settings))
+        plain.kind = cmb_unit_is_reading(unit) ? CMB_CONSTANT : plain.kind;
+        const cmb_settings *edited = translate(circuit, old, &plain);
+
+        if (cmb_unit_is_reading(unit))
+            dropped += !own || !supply_again(to, site, edited);
+        else if (own && edited && own == translate(circuit, old, unit->settings))
             cmb_sim_edit(to, site, edited);
         else
             dropped += !own || own != edited;

@@ -234,18 +234,21 @@ static void see_through(void *context)
 
 void wb_desk_answer(wb_desk *desk, const wb_route *route, const cmb_text *body, cmb_text *out)
 {
-    task it = {.route = route, .call = {.desk = desk}, .out = out};
+    /* Not on the stack, which in a child goes to the next thread that starts. */
+    task *it = cmb_alloc(1, sizeof *it);
 
-    if (!wb_call_read(&it.call, body)) {
-        wb_call_put_answer(&it.call, false, out);
-    } else if (!cmb_protect(see_through, &it)) {
-        retire(desk, &it);
+    *it = (task){.route = route, .call = {.desk = desk}, .out = out};
+    if (!wb_call_read(&it->call, body)) {
+        wb_call_put_answer(&it->call, false, out);
+    } else if (!cmb_protect(see_through, it)) {
+        retire(desk, it);
         cmb_text_clear(out);
         cmb_text_put(out, "{\"error\": \"error: out of memory\"}");
     }
-    if (it.call.progress)
-        munmap(it.call.progress, sizeof *it.call.progress);
-    wb_call_free(&it.call);
+    if (it->call.progress)
+        munmap(it->call.progress, sizeof *it->call.progress);
+    wb_call_free(&it->call);
+    free(it);
 }
 
 /* A task that is with the bench, or waits for it, is as far as whatever the bench is doing. */

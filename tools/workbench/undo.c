@@ -21,6 +21,7 @@ void wb_step_free(wb_step *step)
     json_decref(step->design);
     cmb_workspace_close(step->workspace);
     cmb_checkpoint_free(&step->checkpoint);
+    free(step->dabs.items);
     *step = (wb_step){0};
 }
 
@@ -31,6 +32,8 @@ static size_t bytes_of(const wb_step *step)
                UNIT_BYTES * step->workspace->circuit->units.count;
     if (step->design)
         return json_string_length(json_object_get(step->design, "netlist"));
+    if (step->dabs.items)
+        return step->dabs.capacity * sizeof(wb_dab);
     return cmb_checkpoint_bytes(&step->checkpoint) + cmb_shape_bytes(step->checkpoint.shape);
 }
 
@@ -75,27 +78,37 @@ wb_step *wb_undo_next(const wb_undo *undo, bool redo)
     return &undo->steps.items[undo->done - !redo];
 }
 
+static bool swap_edit(wb_bench *bench, wb_step *step, cmb_diags *diags)
+{
+    cmb_sim *sim = bench->workspace->sim;
+    cmb_checkpoint wanted = step->checkpoint;
+
+    if (step->dabs.items)
+        return cmb_sim_finish_generation(sim, diags) && wb_dabs_swap(&step->dabs, sim, false, diags);
+    *step = wb_step_before_edit(bench, step->name);
+    return cmb_sim_return_to(sim, &wanted, diags);
+}
+
 bool wb_undo_take(wb_bench *bench, bool redo, cmb_diags *diags)
 {
     wb_step *step = wb_undo_next(&bench->undo, redo);
+    cmb_sim *sim = bench->workspace->sim;
+    bool taken = true;
 
     if (!step)
         return true;
     wb_bench_play(bench, false);
-    bench->undo.done = redo ? bench->undo.done + 1 : bench->undo.done - 1;
-    if (step->design) {
+    if (step->dabs.items && step->tick >= cmb_sim_earliest_tick(sim) &&
+        !cmb_sim_go_to(sim, step->tick, diags))
+        return false;
+    if (step->design)
         wb_bench_swap(bench, step);
-        bench->undo.changes++;
-        return true;
-    }
-    cmb_checkpoint wanted = step->checkpoint;
-
-    *step = wb_step_before_edit(bench, step->name);
-    bench->undo.changes++;
-    bool returned = cmb_sim_return_to(bench->workspace->sim, &wanted, diags);
-
+    else
+        taken = swap_edit(bench, step, diags);
     wb_waves_attach(&bench->waves, bench->workspace->sim);
-    return returned;
+    bench->undo.done = redo ? bench->undo.done + 1 : bench->undo.done - 1;
+    bench->undo.changes++;
+    return taken;
 }
 
 void wb_undo_free(wb_undo *undo)

@@ -4,17 +4,21 @@
 #define COMBSIM_WORKBENCH_UNDO_H
 
 #include "base/json.h"
+#include "workbench/dabs.h"
 #include "workspace/workspace.h"
 
 typedef struct wb_bench wb_bench;
 
-/* All zeros is none. It has a design, perhaps with a workspace, or else a checkpoint. */
+/* All zeros is none. It has a design, perhaps with a workspace; or a checkpoint; or, since that is slow on a
+ * large board, the cells that were drawn over. */
 typedef struct wb_step {
     const char *name; /* "drawing"; a literal */
     json_t *design;
     cmb_workspace *workspace;
     bool related; /* the two designs are versions of one */
     cmb_checkpoint checkpoint;
+    wb_dabs dabs;
+    int64_t tick; /* of the drawing */
 } wb_step;
 
 /* All zeros is empty. */

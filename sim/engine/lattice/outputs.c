@@ -118,6 +118,7 @@ static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cm
     const cmb_port *ports = world->circuit->units.items[unit].in;
     const cmb_settings *const *table = settings_before(lattice, unit, part);
     size_t size = size_of(part);
+    bool is_cut = world->cut.x || world->cut.y;
 
     for (int side = 0; side < 2; side++)
         read_port(lattice, CMB_BEFORE, ports[side], part, &scratch->inputs[side]);
@@ -126,7 +127,7 @@ static void evaluate_part(cmb_lattice *lattice, uint32_t unit, cmb_rect part, cm
         cmb_site site = {unit, part.x + (int64_t)tile % part.width, part.y + (int64_t)tile / part.width};
         const cmb_settings *settings = table[scratch->values[tile]];
 
-        if (!cmb_world_has(world, site)) {
+        if (is_cut && !cmb_world_has(world, site)) {
             settings = world->absent[settings->kind];
             scratch->values[tile] = -1; /* no twin of a unit that is there */
         }

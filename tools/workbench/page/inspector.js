@@ -75,7 +75,7 @@ function view() {
 async function refreshDiagram() {
     const { heading, request } = view();
     const subject = JSON.stringify({ ...request, x: 0, y: 0 });
-    const blocks = request.open ? `${run.status?.loads} ${subject}` : "";
+    const blocks = request.open ? `${run.status?.loads} ${run.status?.parts} ${subject}` : "";
 
     setText("subject", heading);
     setText("overview", request.open ? "Fold again" : "Blocks");

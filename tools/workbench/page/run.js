@@ -104,7 +104,7 @@ async function fetchFrame(window) {
     lastWindow = key;
     for (const listener of listeners) listener.frame?.(frame);
     if (!status) return;
-    if (status.loads === run.status?.loads) {
+    if (status.loads === run.status?.loads && status.parts === run.status.parts) {
         for (const listener of listeners) listener.picture?.(frame, window);
     } else {
         await meetCircuit();

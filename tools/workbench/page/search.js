@@ -15,9 +15,11 @@ let found = "";
 
 /** @param {boolean} searching */
 function showButtons(searching) {
+    const hadFocus = form.querySelector("button:focus");
     byId("search").hidden = searching;
     byId("stop-search").hidden = !searching;
     byId("use-found").hidden = searching || !found;
+    if (hadFocus) byId(searching ? "stop-search" : found ? "use-found" : "search").focus();
 }
 
 async function search() {

@@ -167,8 +167,8 @@ function showProblem(problem) {
 
 /** @param {Status} status */
 function showStatus({ problem, stale }) {
-    const before = "The circuit from before is still running.";
-    showProblem(problem ? `${problem}${before}` : stale ? `The netlist has errors. ${before}` : null);
+    showProblem(problem && `${problem}The circuit from before is still running.`);
+    byId("stale").hidden = !stale || Boolean(problem);
 }
 
 export function startStage() {

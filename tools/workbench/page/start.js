@@ -54,7 +54,7 @@ async function openStart() {
     byId("examples").replaceChildren(
         example("empty cell", "A cell with no units yet, on a small board.", { text: EMPTY_CELL }),
         example("empty circuit", "A circuit that stands alone.", { text: EMPTY_CIRCUIT }),
-        ...examples.map(({ name, about }) => example(name, about, {})),
+        ...examples.map(({ name, about }) => example(name, about.replaceAll("`", ""), {})),
     );
     if (!dialog.open) dialog.showModal();
 }

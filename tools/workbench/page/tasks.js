@@ -46,7 +46,7 @@ export function track(name, watch, { cancel, stop, progress }) {
         const answer = await tell({});
         if (signal.aborted) return;
         const seconds = Math.round((performance.now() - start) / 1000);
-        text.textContent = [label ?? "Working", `${seconds} s`, answer?.progress].filter(Boolean).join(" · ");
+        text.textContent = `${label ?? "Working"} · ${answer?.progress || `${seconds} s`}`;
         if (answer?.progress) progress?.(answer.progress);
         if (!row.isConnected && (label || byId("tasks").childElementCount === 0)) {
             const button = make("button", "", "Cancel");

@@ -33,6 +33,7 @@
  * @typedef {object} Status
  * @property {number} loads grows when another circuit is opened
  * @property {number} revision grows when this one is edited
+ * @property {number} parts its units and wires, to which a command may add
  * @property {number} designs grows when the editor's text may have changed
  * @property {number} edition the same for the same text
  * @property {boolean} stale whether that text does not run
@@ -119,6 +120,20 @@
 /** @typedef {{work: number, title: string, summary: string, time: number, origin?: number}} Work time is in µs */
 /** @typedef {{path: string, label: ?string, depth: number, entities: number, opens: boolean, chosen: boolean}} Entry */
 /** @typedef {{name: string, reason: string, id?: number, wire?: number}} Match */
+/** @typedef {{key: string, name: ?string, type: string, value: ?(string | number), source: ?string, asked: boolean}} Parameter */
+
+/**
+ * @typedef {object} Reading something that a machine puts on its wires
+ * @property {number} id
+ * @property {string} name
+ * @property {string} word
+ * @property {?string} signal
+ * @property {boolean} takesAny signal, of which that one is a suggestion
+ * @property {boolean} isPulse
+ * @property {number} least
+ * @property {number} most
+ * @property {number} value
+ */
 
 /**
  * The answer to each request.
@@ -131,9 +146,10 @@
  *   search: {netlist: string, report: string}, export: {bytes: Bytes, notes: string},
  *   starts: {examples: {name: string, about: string}[], works: Work[], origin: number},
  *   book: {entries: Entry[]}, find: {matches: Match[], total: number},
+ *   parameters: {parameters: Parameter[]}, readings: {readings: Reading[]},
  *   "puzzle/levels": {levels: {name: string, won: boolean}[], reached: number}, "puzzle/play": Game,
  * } & Record<"play" | "speed" | "step" | "go-to" | "add-wave" | "remove-wave", object>
- *   & Record<"draw" | "formula" | "operate" | "console" | "undo", object>
+ *   & Record<"draw" | "formula" | "operate" | "console" | "undo" | "parameter" | "supply", object>
  *   & Record<"open" | "reload" | "example" | "restore" | "entry" | "board" | "counterexample" | "board-back", object>} Answers
  */
 
