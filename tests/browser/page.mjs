@@ -117,9 +117,13 @@ await pageTest("a wire shows its value, its waveform and its reasons", gun, asyn
         ({ run }) => run.status.waves.span === 16,
         await page.evaluateHandle(() => import("./run.js")),
     );
-    await page.select("#wire-signal", "B");
+    await fill("#wire-signal", "B");
     await click("#ask-why");
     await expectText("#why", "count@2,6 has B = 2 at tick 4");
+    await fill("#wire-signal", "iron-plat");
+    await press("Enter");
+    await expectText("#why", "iron-plate");
+    await press("Escape");
     await expectText("#schematic", "born");
 
     await press("/");

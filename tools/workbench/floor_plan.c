@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "circuit/entity_facts.h"
+#include "circuit/readings.h"
+#include "circuit/rewiring.h"
 
 enum { MOST_DRAWN = 300000, MOST_OUTLINED = 25000, MOST_LINKED = 4000, DARK_LAMP = 0x252A36 };
 
@@ -12,6 +14,11 @@ static cmb_rect footprint_of(const cmb_circuit *circuit, const cmb_unit *unit)
 
     return (cmb_rect){(int64_t)floor(unit->position.x - (facts.width - 1) / 2.0),
                       (int64_t)floor(unit->position.y - (facts.height - 1) / 2.0), facts.width, facts.height};
+}
+
+static bool is_entity(const cmb_unit *unit)
+{
+    return !unit->imagined && !cmb_unit_is_reading(unit) && !cmb_unit_is_destroyed(unit);
 }
 
 static void place_units(wb_floor_plan *plan, const cmb_circuit *circuit)
@@ -28,7 +35,7 @@ static void place_units(wb_floor_plan *plan, const cmb_circuit *circuit)
     cmb_rect placed = plan->bounds;
 
     for (size_t i = 0; i < circuit->units.count; i++) {
-        if (circuit->units.items[i].placed)
+        if (circuit->units.items[i].placed || !is_entity(&circuit->units.items[i]))
             continue;
         plan->footprints.items[i] =
             (cmb_rect){placed.x + loose % across * 2, placed.y + placed.height + 1 + loose / across * 3, 1,
@@ -126,10 +133,16 @@ static bool find_sites(const wb_floor_plan *plan, cmb_rect area, size_t most, si
     for (uint32_t unit = 0; unit < plan->footprints.count; unit++) {
         cmb_rect copies = copies_in(plan, plan->footprints.items[unit], area);
 
+        if (!is_entity(&plan->sim->world.circuit->units.items[unit]))
+            continue;
         if (sites->count + (size_t)(copies.width * copies.height) > most)
             return false;
-        for (int64_t i = 0; i < copies.width * copies.height; i++)
-            CMB_PUSH(*sites, (cmb_site){unit, copies.x + i % copies.width, copies.y + i / copies.width});
+        for (int64_t i = 0; i < copies.width * copies.height; i++) {
+            cmb_site site = {unit, copies.x + i % copies.width, copies.y + i / copies.width};
+
+            if (cmb_world_has(&plan->sim->world, site))
+                CMB_PUSH(*sites, site);
+        }
     }
     return true;
 }
@@ -155,13 +168,19 @@ bool wb_floor_plan_read(const wb_floor_plan *plan, cmb_rect area, int64_t shrink
         sites.count = lamps.lamps.spots.count = 0;
     cmb_sampler_read(&lamps, area, shrink, frame);
     CMB_EACH (const cmb_site, site, sites) {
-        cmb_kind kind = plan->sim->world.circuit->units.items[site->unit].settings->kind;
+        const cmb_unit *unit = &plan->sim->world.circuit->units.items[site->unit];
+        cmb_kind kind = unit->settings->kind == CMB_MACHINE && !cmb_unit_has_input(unit)
+                            ? CMB_OTHER
+                            : unit->settings->kind;
 
         if (kind == CMB_LAMP)
             continue;
         cmb_sim_output(plan->sim, *site, &output);
+        bool is_bright =
+            kind == CMB_MACHINE ? cmb_sim_shown(plan->sim, *site) : output.count && cmb_unit_is_wired(unit);
+
         paint(frame, area, shrink, wb_floor_plan_footprint(plan, *site),
-              cmb_color_mix(lamps.palette.floor, cmb_kinds[kind].on_screen, output.count ? 8 : 3, 8));
+              cmb_color_mix(lamps.palette.floor, cmb_kinds[kind].on_screen, is_bright ? 8 : 3, 8));
     }
     cmb_set_free(&output);
     free(sites.items);

@@ -95,7 +95,7 @@ function readingField({ id, name, word, signal, takesAny, least, most, isPulse }
         await change("supply", request);
     });
     const slideTo = (/** @type {number} */ value) => {
-        slider.max = String(Math.max(Number(slider.max), value));
+        slider.setAttribute("max", String(Math.max(Number(slider.max), value)));
         slider.valueAsNumber = value;
     };
 

@@ -1,7 +1,7 @@
 // What is chosen, and the schematic that shows it. A small circuit is drawn whole, with its values. A large one
 // is drawn as blocks until a unit is chosen, and then as what feeds that unit or what it drives.
 
-import { ask } from "./api.js";
+import { ask, Gone } from "./api.js";
 import { byId, coalesced, messageOf, onClick, setText, showError, typed } from "./dom.js";
 import { isInSight, onSight } from "./layout.js";
 import { listen, run } from "./run.js";
@@ -15,6 +15,7 @@ import { connectPart, isConnecting } from "./wiring.js";
 /** @import {Circuit, Site, Status, Unit} from "./types.js" */
 
 const WHOLE_CIRCUIT = 16; // combinators
+const MANY_UNITS = 100;
 const REST = 5; // times as long as a diagram took, so that a run keeps its pace
 const SHORTEST_REST_MS = 120;
 const DEEPEST = 40;
@@ -30,10 +31,13 @@ let opened = [];
 let drawnSubject = "";
 let drawnBlocks = "";
 let drawnMoment = "";
+/** A circuit of few combinators may still have too many machines to be drawn whole. */
+let refusedLoad = -1;
 let endRest = () => {};
 
 function isLarge() {
-    return (run.circuit?.combinators ?? 0) > WHOLE_CIRCUIT;
+    const { combinators = 0, cells = 1 } = run.circuit ?? {};
+    return combinators > WHOLE_CIRCUIT || cells > 1 || refusedLoad === run.status?.loads;
 }
 
 export function markChosen() {
@@ -65,9 +69,10 @@ function view() {
     if (!isLarge())
         return { heading: run.circuit?.isCell ? `Cell ${x}, ${y}` : "Schematic", request: { x, y } };
     if (!id) return { heading: "Blocks", request: { open: opened } };
+    const { cell, name = "" } = chosen.unit ?? {};
     const wanted = Math.min(Math.max(Math.round(depth.valueAsNumber) || 1, 1), DEEPEST);
     return {
-        heading: chosen.unit?.name ?? "",
+        heading: run.circuit?.isCell && cell ? `Cell ${cell.x}, ${cell.y}` : name,
         request: { x, y, id, depth: wanted, drives: direction.value === "drives" },
     };
 }
@@ -91,6 +96,10 @@ async function refreshDiagram() {
         if (!run.circuit?.units) showNote("Nothing here yet. Choose Add, or type in the netlist.");
     } catch (error) {
         showNote(messageOf(error));
+        if (!isLarge() && !(error instanceof Gone) && (run.circuit?.units ?? 0) > MANY_UNITS) {
+            refusedLoad = run.status?.loads ?? -1;
+            redrawDiagram();
+        }
     }
     [drawnSubject, drawnBlocks] = [subject, blocks];
     markParts();
@@ -148,6 +157,7 @@ async function meet(circuit, isNew) {
     const middle = await ask("pick", { x: x + Math.floor(width / 2), y: y + Math.floor(height / 2) });
     chosen.site = { x: middle.x ?? 0, y: middle.y ?? 0, id: middle.id };
     [opened, drawnSubject] = [[], ""];
+    depth.valueAsNumber = circuit.cells > 1 ? 1 : 2;
 }
 
 /** @param {Status} status */

@@ -23,6 +23,7 @@ function chipOf(port) {
         make("button", "", "×"),
     ];
     choose.type = remove.type = "button";
+    choose.title = name;
     remove.setAttribute("aria-label", `Disconnect ${name}`);
     onClick(choose, () => choosePart({ kind: "wire", number: port.number, dx: port.dx, dy: port.dy }));
     onClick(remove, () => disconnect(chosen.site.id ?? 0, port).then(() => wire.focus()));

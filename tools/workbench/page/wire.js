@@ -8,7 +8,8 @@ import { act, run } from "./run.js";
 
 const DEEPEST = 40;
 
-const signal = typed("wire-signal", HTMLSelectElement);
+const signal = typed("wire-signal", HTMLInputElement);
+const seen = typed("seen-signals", HTMLDataListElement);
 
 /** Units that `why` goes back through: 0 is its default. */
 let depth = 0;
@@ -21,7 +22,7 @@ function wireRequest() {
             wire: wire.number,
             x: site.x + wire.dx,
             y: site.y + wire.dy,
-            signal: signal.value || undefined,
+            signal: signal.value.trim() || undefined,
         }
     );
 }
@@ -32,17 +33,22 @@ function wireRequest() {
  * @param {string[]} names
  */
 function offerSignals(wire, names) {
-    if (wire !== listedFor) signal.replaceChildren(new Option("all signals", ""));
+    if (wire !== listedFor) {
+        seen.replaceChildren();
+        signal.value = "";
+    }
     listedFor = wire;
-    const listed = new Set([...signal.options].map(({ value }) => value));
-    signal.append(...names.filter((name) => !listed.has(name)).map((name) => new Option(name)));
-    signal.hidden = signal.length < 2;
+    const listed = new Set([...seen.options].map(({ value }) => value));
+    seen.append(...names.filter((name) => !listed.has(name)).map((name) => new Option(name)));
 }
 
-async function explain() {
+/** @param {boolean} isEmpty */
+async function explain(isEmpty) {
     const request = wireRequest();
     if (!request) return "Choose a wire in the schematic to ask why it has its value.";
     if (run.status?.playing) return "Pause, and this says why the wire has its value.";
+    if (isEmpty && !request.signal)
+        return "The wire carries nothing. Name a signal on its card to ask why that is missing.";
     return ask("why", { ...request, depth }).then(
         ({ text }) => text || "Nothing drives this wire.",
         messageOf,
@@ -64,7 +70,10 @@ export async function showWire() {
             answer.signals.map(([name]) => name),
         );
     }
-    if (isInSight("why")) setText("why", await explain());
+    if (!isInSight("why")) return;
+    const explanation = await explain(answer?.signals.length === 0);
+    setText("why", explanation);
+    byId("why").classList.toggle("tree", explanation.includes("└"));
 }
 
 export function addWave() {
@@ -90,4 +99,5 @@ export function startWire() {
     onClick("ask-why", () => askWhy(false));
     onClick("deeper", () => askWhy(true));
     signal.addEventListener("change", refreshNow);
+    signal.addEventListener("keydown", ({ key }) => key === "Enter" && askWhy(false));
 }
