@@ -20,7 +20,7 @@ LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--as-needed
 LIBRARY_LIBS := $(call package_libs,$(LIBRARY_PACKAGES)) -lcadical -lstdc++ -ldl -lm
 PROGRAM_LIBS := $(call package_libs,$(PROGRAM_PACKAGES)) $(LIBRARY_LIBS)
 
-files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -type f -name '$(2)'))
+files_in = $(sort $(shell find $(wildcard $(1)) /dev/null -name node_modules -prune -o -type f -name '$(2)' -print))
 objects_in = $(patsubst %.c,$(BUILD)/%.o,$(call files_in,$(1),*.c))
 
 LIBRARY_OBJECTS := $(call objects_in,sim lua/bind lua/console tools/library)

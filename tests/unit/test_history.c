@@ -8,7 +8,7 @@
 
 enum { WIDTH = 14, HEIGHT = 11, LAST_TICK = 40 };
 
-static const circuit_shape shape = {12, 4, 4, 1, true, false, false, false, false};
+static const circuit_shape shape = {12, 4, 4, 1, true, false, false, false, false, false};
 
 static cmb_sim *start_life(cmb_edge edge, const char *engine, const uint8_t *cells)
 {

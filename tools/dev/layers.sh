@@ -17,7 +17,8 @@ cd "${1:-$(dirname "$0")/../..}"
 
 includes() {
     # shellcheck disable=SC2016 # a program for awk
-    find sim lua tools -name '*.[ch]' -o -name '*.def' | sort | xargs awk -v layers="$(echo "$LAYERS" | xargs)" -v dot=$dot '
+    find sim lua tools -name node_modules -prune -o \( -name '*.[ch]' -o -name '*.def' \) -print | sort |
+        xargs awk -v layers="$(echo "$LAYERS" | xargs)" -v dot=$dot '
     function folder_of(path,    name) {
         for (name in level)
             if (index(path, name "/") == 1)

@@ -82,9 +82,9 @@ static bool put_status(wb_call *call)
                                      (json_int_t)bench->edition, "stale", wb_design_is_stale(bench),
                                      "hasBoardAside", wb_design_text(bench->design, "aside") != NULL, "undo",
                                      undo ? undo->name : NULL, "redo", redo ? redo->name : NULL));
-    json_object_set_new(
-        status, "parts",
-        json_integer((json_int_t)(sim->world.circuit->units.count + sim->world.circuit->wires.count)));
+    json_object_set_new(status, "parts",
+                        json_integer((json_int_t)sim->world.circuit->units.count +
+                                     (json_int_t)sim->world.circuit->wires.count));
     if (cmb_circuit_is_cell(sim->world.circuit)) {
         json_object_set_new(status, "generation", json_integer(cmb_sim_generation(sim)));
         json_object_set_new(status, "between", json_boolean(cmb_is_between_generations(sim)));
