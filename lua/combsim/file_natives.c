@@ -1,7 +1,7 @@
 /* What a simulation can be written as: reports, netlists, diagrams and recordings. */
 #include "combsim/natives.h"
 #include "read/netlist.h"
-#include "view/search.h"
+#include "view/mentions.h"
 
 static int native_report(cmb_lua_call *call)
 {
@@ -75,18 +75,18 @@ static int native_check(cmb_lua_call *call)
 
 static void release_matches(void *matches)
 {
-    free(((cmb_matches *)matches)->items);
+    free(((cmb_mentions *)matches)->items);
 }
 
 static int native_find(cmb_lua_call *call)
 {
     const cmb_circuit *circuit = cmb_module_workspace(call, 1)->circuit;
-    cmb_matches *matches = cmb_lua_scratch(call, sizeof *matches, release_matches);
+    cmb_mentions *matches = cmb_lua_scratch(call, sizeof *matches, release_matches);
     lua_State *L = call->L;
 
-    cmb_search(circuit, cmb_lua_string(call, 2, "the text"), matches);
+    cmb_find_mentions(circuit, cmb_lua_string(call, 2, "the text"), matches);
     lua_newtable(L);
-    CMB_EACH (const cmb_match, match, *matches) {
+    CMB_EACH (const cmb_mention, match, *matches) {
         lua_newtable(L);
         cmb_lua_set_string(L, "reason", match->reason);
         if (match->unit == CMB_NONE) {

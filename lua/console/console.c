@@ -169,7 +169,7 @@ static void forget_units(cmb_console *console)
 {
     if (console->entities.world)
         cmb_entities_free(&console->entities);
-    cmb_search_free(console->search);
+    cmb_entity_search_free(console->search);
     console->entities = (cmb_entities){0};
     console->search = NULL;
 }
@@ -186,7 +186,7 @@ static void warn(cmb_console *console, const script_run *run, cmb_diags *diags)
     const char *who = run ? run->source->name : "a tick's handlers";
 
     if (console->searches.count && !console->searches.any_found && (run || !console->is_search_settled))
-        cmb_search_warn(console, who, diags);
+        cmb_entity_search_warn(console, who, diags);
     if (console->lacked_selection && run) {
         cmb_warn(diags, "%s: player.selected is nil, since no entity is selected", who);
         cmb_hint(diags, "name one with --select ID");
@@ -202,7 +202,7 @@ static cmb_outcome call_script(cmb_console *console, lua_CFunction body, script_
         forget_units(console);
         cmb_sandbox_call(console->sandbox, forget_facts, NULL, NULL);
     }
-    console->searches = (cmb_search_tally){0};
+    console->searches = (cmb_entity_search_tally){0};
     console->lacked_selection = false;
     cmb_outcome outcome = cmb_sandbox_call(console->sandbox, body, run, diags);
 

@@ -8,16 +8,16 @@
 #include "console/sandbox.h"
 #include "read/blueprint/behavior.h"
 
-typedef struct cmb_search cmb_search;
+typedef struct cmb_entity_search cmb_entity_search;
 
 typedef struct cmb_building_site cmb_building_site;
 
 /* The searches of one script, or of one tick's handlers. */
-typedef struct cmb_search_tally {
+typedef struct cmb_entity_search_tally {
     int64_t count;
     bool any_found, has_area;
     cmb_point least, most; /* the corners around their areas */
-} cmb_search_tally;
+} cmb_entity_search_tally;
 
 struct cmb_console {
     const cmb_workspace *workspace;
@@ -29,7 +29,7 @@ struct cmb_console {
 
     /* These follow the circuit's units, and are made on demand. */
     cmb_entities entities;
-    cmb_search *search;
+    cmb_entity_search *search;
     size_t indexed_units;
     bool has_built;    /* so going back in time may put other units in their places */
     uint64_t revision; /* the simulation's, when a script last ended */
@@ -39,7 +39,7 @@ struct cmb_console {
     cmb_index files;         /* the names that scripts have written to */
     size_t file_bytes;
 
-    cmb_search_tally searches;
+    cmb_entity_search_tally searches;
     bool is_search_settled; /* one has found something, or the user has been told that none did */
     bool lacked_selection;
     cmb_diags warnings;
@@ -78,7 +78,7 @@ void cmb_console_abandon_site(cmb_console *console);
 
 /* search.c */
 /* Warns that the tally's searches found nothing. */
-void cmb_search_warn(const cmb_console *console, const char *who, cmb_diags *diags);
-void cmb_search_free(cmb_search *search);
+void cmb_entity_search_warn(const cmb_console *console, const char *who, cmb_diags *diags);
+void cmb_entity_search_free(cmb_entity_search *search);
 
 #endif

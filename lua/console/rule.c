@@ -10,7 +10,7 @@
 
 enum { MOST_WEIGHT = 1000000 };
 
-typedef struct reading {
+typedef struct rule_reader {
     cmb_rule *rule;
     const cmb_source *source;
     const char *chunk_name;
@@ -18,9 +18,9 @@ typedef struct reading {
     bool has_weights;
     size_t cases;     /* for each state of the cell: the totals, or the neighbours' states as one number */
     uint8_t *answers; /* by the cell's state, then the case */
-} reading;
+} rule_reader;
 
-static int fail(lua_State *L, const reading *r, const char *message)
+static int fail(lua_State *L, const rule_reader *r, const char *message)
 {
     return luaL_error(L, "%s:%d: %s", r->chunk_name + 1, r->line, message);
 }
@@ -36,7 +36,7 @@ static bool pop_integer(lua_State *L, int least, int most, int *number)
     return is_whole && *number == value;
 }
 
-static void read_offset(lua_State *L, reading *r)
+static void read_offset(lua_State *L, rule_reader *r)
 {
     cmb_rule *rule = r->rule;
     int parts[2] = {0};
@@ -59,7 +59,7 @@ static void read_offset(lua_State *L, reading *r)
     rule->neighbors[rule->neighbor_count++] = (cmb_offset){parts[0], parts[1]};
 }
 
-static void read_neighbors(lua_State *L, reading *r)
+static void read_neighbors(lua_State *L, rule_reader *r)
 {
     static const char *const names[] = {
         [CMB_MOORE] = "Moore", [CMB_VON_NEUMANN] = "vonNeumann", [CMB_HEXAGONAL] = "hexagonal"};
@@ -78,7 +78,7 @@ static void read_neighbors(lua_State *L, reading *r)
              "'neighbors' must list offsets {dx, dy}, or be \"Moore\", \"vonNeumann\" or \"hexagonal\"");
 }
 
-static void read_colors(lua_State *L, reading *r)
+static void read_colors(lua_State *L, rule_reader *r)
 {
     int type = cmb_lua_raw_field(L, 2, "colors"), color = 0;
 
@@ -90,7 +90,7 @@ static void read_colors(lua_State *L, reading *r)
     }
 }
 
-static void count_cases(lua_State *L, reading *r)
+static void count_cases(lua_State *L, rule_reader *r)
 {
     const cmb_rule *rule = r->rule;
     int type = cmb_lua_raw_field(L, 2, "weight"), weight = 0, heaviest = 0;
@@ -119,7 +119,7 @@ static void count_cases(lua_State *L, reading *r)
                                  : "if only a sum over the neighbours matters, give a 'weight' function"));
 }
 
-static void check_fields(lua_State *L, const reading *r)
+static void check_fields(lua_State *L, const rule_reader *r)
 {
     for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) {
         const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "?";
@@ -146,7 +146,7 @@ static void open_libraries(lua_State *L)
 
 static int read_description(lua_State *L)
 {
-    reading *r = lua_touserdata(L, 1);
+    rule_reader *r = lua_touserdata(L, 1);
     lua_Debug facts;
 
     open_libraries(L);
@@ -172,7 +172,7 @@ static int read_description(lua_State *L)
 }
 
 /* The first neighbour is the highest digit of the case. */
-static void push_neighbors(lua_State *L, const reading *r, size_t number)
+static void push_neighbors(lua_State *L, const rule_reader *r, size_t number)
 {
     if (r->has_weights) {
         lua_pushinteger(L, (lua_Integer)number);
@@ -185,7 +185,7 @@ static void push_neighbors(lua_State *L, const reading *r, size_t number)
     }
 }
 
-static int refuse_answer(lua_State *L, const reading *r, int own, size_t number)
+static int refuse_answer(lua_State *L, const rule_reader *r, int own, size_t number)
 {
     const char *answer = luaL_tolstring(L, -1, NULL), *around = "";
 
@@ -204,7 +204,7 @@ static int refuse_answer(lua_State *L, const reading *r, int own, size_t number)
 
 static int ask_every_case(lua_State *L)
 {
-    const reading *r = lua_touserdata(L, 1);
+    const rule_reader *r = lua_touserdata(L, 1);
     uint8_t *answers = r->answers;
     int answer;
 
@@ -233,7 +233,7 @@ static int ask_every_case(lua_State *L)
 
 static uint32_t see(const void *context, int level, uint32_t kept, int state)
 {
-    const reading *r = context;
+    const rule_reader *r = context;
 
     if (level == 0)
         return 0;
@@ -243,12 +243,12 @@ static uint32_t see(const void *context, int level, uint32_t kept, int state)
 
 static cmb_node answer_to(const void *context, int own, uint32_t kept)
 {
-    const reading *r = context;
+    const rule_reader *r = context;
 
     return r->answers[(size_t)own * r->cases + kept];
 }
 
-static bool call(cmb_sandbox *sandbox, lua_CFunction body, reading *r, cmb_diags *diags)
+static bool call(cmb_sandbox *sandbox, lua_CFunction body, rule_reader *r, cmb_diags *diags)
 {
     cmb_outcome outcome = cmb_sandbox_call(sandbox, body, r, diags);
 
@@ -260,7 +260,7 @@ bool cmb_read_lua_rule(cmb_rule *rule, const cmb_source *source, const volatile 
                        cmb_diags *diags)
 {
     cmb_sandbox *sandbox = cmb_sandbox_new(CMB_LIMIT_SCRIPT_SECONDS, interrupt);
-    reading r = {
+    rule_reader r = {
         .rule = rule, .source = source, .chunk_name = cmb_sandbox_add_script(sandbox, source), .line = 1};
 
     *rule = (cmb_rule){.family = CMB_TABLE};

@@ -15,24 +15,24 @@ typedef struct box {
     double left, top, right, bottom;
 } box;
 
-typedef struct entry {
+typedef struct placed_entity {
     double band; /* the row of BAND_HEIGHT tiles that holds the centre */
     cmb_point centre, half;
     uint32_t unit, id;
     const char *type;
-    struct entry *next_alike; /* of the same name and type */
-    uint64_t judged_in;       /* the search that `wanted` belongs to */
+    struct placed_entity *next_alike; /* of the same name and type */
+    uint64_t judged_in;               /* the search that `wanted` belongs to */
     bool wanted;
-} entry;
+} placed_entity;
 
-struct cmb_search {
-    CMB_LIST(entry) entries; /* by band, then by x, with unplaced units last */
-    CMB_LIST(entry *) sorts; /* an entry of each name and type */
+struct cmb_entity_search {
+    CMB_LIST(placed_entity) entries; /* by band, then by x, with unplaced units last */
+    CMB_LIST(placed_entity *) sorts; /* an entry of each name and type */
     size_t placed;
     box centres;
     cmb_point largest_half;
     uint64_t searches;
-    CMB_LIST(entry *) hits; /* in the tile at hand */
+    CMB_LIST(placed_entity *) hits; /* in the tile at hand */
 };
 
 /* The arguments of native.find(). */
@@ -42,7 +42,7 @@ typedef struct query {
     cmb_lua_call *call;
     const cmb_world *world;
     const cmb_entities *entities;
-    cmb_search *search;
+    cmb_entity_search *search;
     bool everywhere;
     box area;
     double radius; /* or negative */
@@ -51,19 +51,19 @@ typedef struct query {
 
 static int compare_entries(const void *left, const void *right)
 {
-    const entry *a = left, *b = right;
+    const placed_entity *a = left, *b = right;
 
     if (a->band != b->band)
         return a->band < b->band ? -1 : 1;
     return (a->centre.x > b->centre.x) - (a->centre.x < b->centre.x);
 }
 
-static void link_alike(cmb_search *search, const cmb_circuit *circuit)
+static void link_alike(cmb_entity_search *search, const cmb_circuit *circuit)
 {
     cmb_index sorts = {0};
     cmb_text key = {0};
 
-    CMB_EACH (entry, it, search->entries) {
+    CMB_EACH (placed_entity, it, search->entries) {
         cmb_text_clear(&key);
         cmb_text_printf(&key, "%s/%s", it->type, circuit->units.items[it->unit].prototype);
         uint32_t sort = cmb_index_add(&sorts, key.items, key.count);
@@ -77,7 +77,7 @@ static void link_alike(cmb_search *search, const cmb_circuit *circuit)
     cmb_index_free(&sorts);
 }
 
-static void index_tile(cmb_search *search, const cmb_circuit *circuit)
+static void index_tile(cmb_entity_search *search, const cmb_circuit *circuit)
 {
     box *all = &search->centres;
 
@@ -88,8 +88,8 @@ static void index_tile(cmb_search *search, const cmb_circuit *circuit)
         cmb_entity_facts facts = cmb_unit_facts(circuit, unit);
         cmb_point at = unit->position;
 
-        CMB_PUSH(search->entries, (entry){unit->placed ? floor(at.y / BAND_HEIGHT) : INFINITY, at,
-                                          facts.collision, i, unit->id, facts.type, NULL, 0, false});
+        CMB_PUSH(search->entries, (placed_entity){unit->placed ? floor(at.y / BAND_HEIGHT) : INFINITY, at,
+                                                  facts.collision, i, unit->id, facts.type, NULL, 0, false});
         if (!unit->placed)
             continue;
         search->placed++;
@@ -98,11 +98,11 @@ static void index_tile(cmb_search *search, const cmb_circuit *circuit)
         search->largest_half.x = fmax(search->largest_half.x, facts.collision.x);
         search->largest_half.y = fmax(search->largest_half.y, facts.collision.y);
     }
-    qsort(search->entries.items, search->entries.count, sizeof(entry), compare_entries);
+    qsort(search->entries.items, search->entries.count, sizeof(placed_entity), compare_entries);
     link_alike(search, circuit);
 }
 
-void cmb_search_free(cmb_search *search)
+void cmb_entity_search_free(cmb_entity_search *search)
 {
     if (!search)
         return;
@@ -113,9 +113,9 @@ void cmb_search_free(cmb_search *search)
 }
 
 /* The first placed entry that is not before that band and x. */
-static size_t seek(const cmb_search *search, double band, double x)
+static size_t seek(const cmb_entity_search *search, double band, double x)
 {
-    const entry key = {.band = band, .centre.x = x};
+    const placed_entity key = {.band = band, .centre.x = x};
     size_t low = 0, high = search->placed;
 
     while (low < high) {
@@ -138,13 +138,13 @@ static bool set_allows(lua_State *L, int set, const char *name)
     return found;
 }
 
-static bool is_of_named_sort(const query *self, const entry *candidate)
+static bool is_of_named_sort(const query *self, const placed_entity *candidate)
 {
     return set_allows(self->call->L, NAMES, self->world->circuit->units.items[candidate->unit].prototype) &&
            set_allows(self->call->L, TYPES, candidate->type);
 }
 
-static bool is_wanted(const query *self, entry *candidate)
+static bool is_wanted(const query *self, placed_entity *candidate)
 {
     if (candidate->judged_in == self->search->searches)
         return candidate->wanted;
@@ -160,7 +160,7 @@ static bool is_wanted(const query *self, entry *candidate)
     return candidate->wanted = matches != (lua_toboolean(L, INVERT) != 0);
 }
 
-static bool is_inside(const query *self, box area, const entry *candidate)
+static bool is_inside(const query *self, box area, const placed_entity *candidate)
 {
     cmb_point at = candidate->centre, half = candidate->half;
 
@@ -172,7 +172,7 @@ static bool is_inside(const query *self, box area, const entry *candidate)
 }
 
 /* Where the centres of the entities that meet the area can be. */
-static box reach_of(const cmb_search *search, box area)
+static box reach_of(const cmb_entity_search *search, box area)
 {
     cmb_point half = {search->largest_half.x + SLACK, search->largest_half.y + SLACK};
 
@@ -181,12 +181,12 @@ static box reach_of(const cmb_search *search, box area)
 
 static void collect_in_area(const query *self, box area)
 {
-    cmb_search *search = self->search;
+    cmb_entity_search *search = self->search;
     box reach = reach_of(search, area);
     size_t at = seek(search, floor(reach.top / BAND_HEIGHT), reach.left);
 
     while (at < search->placed && search->entries.items[at].band <= floor(reach.bottom / BAND_HEIGHT)) {
-        entry *candidate = &search->entries.items[at];
+        placed_entity *candidate = &search->entries.items[at];
 
         if (candidate->centre.x < reach.left) {
             at = seek(search, candidate->band, reach.left);
@@ -202,10 +202,10 @@ static void collect_in_area(const query *self, box area)
 
 static void collect_everywhere(const query *self)
 {
-    CMB_EACH (entry *, sort, self->search->sorts) {
+    CMB_EACH (placed_entity *, sort, self->search->sorts) {
         if (!lua_toboolean(self->call->L, INVERT) && !is_of_named_sort(self, *sort))
             continue;
-        for (entry *candidate = *sort; candidate; candidate = candidate->next_alike) {
+        for (placed_entity *candidate = *sort; candidate; candidate = candidate->next_alike) {
             if (is_wanted(self, candidate))
                 CMB_PUSH(self->search->hits, candidate);
         }
@@ -214,14 +214,14 @@ static void collect_everywhere(const query *self)
 
 static int compare_ids(const void *left, const void *right)
 {
-    uint32_t a = (*(entry *const *)left)->id, b = (*(entry *const *)right)->id;
+    uint32_t a = (*(placed_entity *const *)left)->id, b = (*(placed_entity *const *)right)->id;
 
     return (a > b) - (a < b);
 }
 
 static void collect(const query *self, int64_t x, int64_t y)
 {
-    cmb_search *search = self->search;
+    cmb_entity_search *search = self->search;
     cmb_point pitch = self->world->circuit->pitch, origin = self->world->origin;
     double dx = origin.x + (double)x * pitch.x, dy = origin.y + (double)y * pitch.y;
 
@@ -233,7 +233,7 @@ static void collect(const query *self, int64_t x, int64_t y)
                                     self->area.bottom - dy});
     }
     if (search->hits.count > 1)
-        qsort(search->hits.items, search->hits.count, sizeof(entry *), compare_ids);
+        qsort(search->hits.items, search->hits.count, sizeof(placed_entity *), compare_ids);
 }
 
 static void report_hits(query *self, int64_t x, int64_t y)
@@ -319,7 +319,7 @@ static query read_query(cmb_lua_call *call)
     return self;
 }
 
-static void add_to_tally(cmb_search_tally *tally, const query *self)
+static void add_to_tally(cmb_entity_search_tally *tally, const query *self)
 {
     box area = self->area;
 
@@ -335,9 +335,9 @@ static void add_to_tally(cmb_search_tally *tally, const query *self)
     tally->has_area = true;
 }
 
-void cmb_search_warn(const cmb_console *console, const char *who, cmb_diags *diags)
+void cmb_entity_search_warn(const cmb_console *console, const char *who, cmb_diags *diags)
 {
-    const cmb_search_tally *tally = &console->searches;
+    const cmb_entity_search_tally *tally = &console->searches;
     const cmb_world *world = &console->sim->world;
     cmb_point pitch = world->circuit->pitch, origin = world->origin;
 

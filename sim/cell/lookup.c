@@ -10,7 +10,7 @@ enum { COMBINATOR = CMB_COMBINATOR_COST, FIRST_BUDGET = 30 * COMBINATOR, BUDGET_
 
 typedef CMB_LIST(cmb_node) node_list;
 
-typedef struct planner {
+typedef struct lookup_planner {
     cmb_generator *g;
     const cmb_tree *tree;
     cmb_lookup *plan;
@@ -20,7 +20,7 @@ typedef struct planner {
     int end;                 /* its last level, plus one */
     node_list starts, stops; /* by place */
     int32_t *results;        /* by node, for the stops */
-} planner;
+} lookup_planner;
 
 void cmb_lookup_free(cmb_lookup *plan)
 {
@@ -32,13 +32,13 @@ void cmb_lookup_free(cmb_lookup *plan)
     free(plan);
 }
 
-static bool spend(planner *p, size_t cost)
+static bool spend(lookup_planner *p, size_t cost)
 {
     p->plan->cost += cost;
     return p->plan->cost <= p->budget;
 }
 
-static void find_stops(planner *p, cmb_node node, bool *seen)
+static void find_stops(lookup_planner *p, cmb_node node, bool *seen)
 {
     if (seen[node])
         return;
@@ -52,7 +52,7 @@ static void find_stops(planner *p, cmb_node node, bool *seen)
 }
 
 /* A result of 0 costs nothing, so that place goes to "no change" or "dead" if it is reached. */
-static void number_stops(planner *p, bool is_last)
+static void number_stops(lookup_planner *p, bool is_last)
 {
     cmb_node zero = p->plan->as_change ? CMB_NO_CHANGE : 0;
     bool *seen = cmb_alloc(cmb_tree_size(p->tree), sizeof *seen);
@@ -72,7 +72,7 @@ static void number_stops(planner *p, bool is_last)
 }
 
 /* The binary digits that the results need, besides a sign. */
-static int result_bits(const planner *p, bool *has_sign)
+static int result_bits(const lookup_planner *p, bool *has_sign)
 {
     int bits = 0;
 
@@ -87,7 +87,7 @@ static int result_bits(const planner *p, bool *has_sign)
     return bits;
 }
 
-static bool put_term(planner *p, cmb_text *out, size_t place, const cmb_state_set *sets)
+static bool put_term(lookup_planner *p, cmb_text *out, size_t place, const cmb_state_set *sets)
 {
     const cmb_lookup_stage *stage = p->stage;
     const char *joint = out->count ? " or " : "";
@@ -109,7 +109,7 @@ static bool put_term(planner *p, cmb_text *out, size_t place, const cmb_state_se
     return spend(p, count);
 }
 
-static bool plan_digit(planner *p, int bit, int weight)
+static bool plan_digit(lookup_planner *p, int bit, int weight)
 {
     cmb_tree scratch = {.states = p->tree->states};
     cmb_cover cover = {.first = p->stage->levels[0], .end = p->end};
@@ -138,7 +138,7 @@ static bool plan_digit(planner *p, int bit, int weight)
     return fits;
 }
 
-static bool plan_deciders(planner *p)
+static bool plan_deciders(lookup_planner *p)
 {
     bool has_sign, fits = spend(p, (size_t)(p->stage->cell_count + 1) / 2 * COMBINATOR);
     int bits = result_bits(p, &has_sign);
@@ -148,7 +148,7 @@ static bool plan_deciders(planner *p)
     return fits;
 }
 
-static bool add_entries(planner *p, cmb_node node, int cell, int32_t key)
+static bool add_entries(lookup_planner *p, cmb_node node, int cell, int32_t key)
 {
     cmb_lookup_stage *stage = p->stage;
 
@@ -173,7 +173,7 @@ static bool add_entries(planner *p, cmb_node node, int cell, int32_t key)
     return true;
 }
 
-static bool plan_entries(planner *p)
+static bool plan_entries(lookup_planner *p)
 {
     cmb_lookup_stage *stage = p->stage;
     bool has_sign;
@@ -199,7 +199,7 @@ static int carriers(const cmb_lookup *plan, cmb_era era, int stages)
 }
 
 /* NULL if it costs more than the budget. */
-static cmb_lookup *try_plan(planner p, const cmb_lookup *outline, cmb_node root, int stages)
+static cmb_lookup *try_plan(lookup_planner p, const cmb_lookup *outline, cmb_node root, int stages)
 {
     cmb_lookup *plan = p.plan = memcpy(cmb_alloc(1, sizeof *plan), outline, sizeof *plan);
     bool fits = spend(&p, (size_t)carriers(plan, p.g->era, stages) * COMBINATOR);
@@ -269,7 +269,7 @@ cmb_lookup *cmb_lookup_plan(cmb_generator *g, size_t most)
             if (g->era == CMB_ERA_2_0 && stages > 1 && (cells - 1) / stages == (cells - 1) / (stages - 1))
                 continue;
             for (int i = 1; i >= 0; i--) {
-                planner p = {.g = g, .tree = &trees[i], .budget = best ? best->cost - 1 : tried};
+                lookup_planner p = {.g = g, .tree = &trees[i], .budget = best ? best->cost - 1 : tried};
                 cmb_lookup *better =
                     cmb_tree_overflowed(p.tree) ? NULL : try_plan(p, &outlines[i], roots[i], stages);
 

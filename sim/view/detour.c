@@ -22,23 +22,23 @@ enum { LEFTWARD = 2 }; /* against the flow, so no line starts or ends that way *
 static const int steps_x[] = {1, 0, -1, 0}, steps_y[] = {0, 1, 0, -1};
 
 /* A state is a point and the direction in which it is left or was reached. */
-typedef struct router {
+typedef struct detour_finder {
     double step;
     int width, height;
     uint8_t *points;
     uint32_t *costs, *previous;       /* by state */
     CMB_LIST(uint32_t) queues[COSTS]; /* by cost, in a ring */
     size_t queued;
-} router;
+} detour_finder;
 
-static cmb_point place_of(const router *r, uint32_t state)
+static cmb_point place_of(const detour_finder *r, uint32_t state)
 {
     int point = (int)(state / 4), row = point / r->width;
 
     return (cmb_point){point % r->width * r->step, row * r->step};
 }
 
-static void mark(router *r, const cmb_point corners[2], double margin, uint8_t what)
+static void mark(detour_finder *r, const cmb_point corners[2], double margin, uint8_t what)
 {
     int left = (int)ceil((corners[0].x - margin) / r->step),
         right = (int)floor((corners[1].x + margin) / r->step);
@@ -51,13 +51,14 @@ static void mark(router *r, const cmb_point corners[2], double margin, uint8_t w
     }
 }
 
-static double margin_of(const router *r)
+static double margin_of(const detour_finder *r)
 {
     return fmax(MARGIN, r->step / 2);
 }
 
 /* Whether a line at this point, heading that way, is about to meet the box well away from its corners. */
-static bool faces(const router *r, cmb_point at, int direction, const cmb_point box[2], cmb_point *meeting)
+static bool faces(const detour_finder *r, cmb_point at, int direction, const cmb_point box[2],
+                  cmb_point *meeting)
 {
     bool across = direction % 2 == 0;
     int side = direction / 2;
@@ -70,7 +71,7 @@ static bool faces(const router *r, cmb_point at, int direction, const cmb_point 
            fabs(aside) <= fmax(r->step / 2, across ? 0 : (box[1].x - box[0].x) / 2 - 20);
 }
 
-static void offer(router *r, uint32_t state, uint32_t cost, uint32_t previous)
+static void offer(detour_finder *r, uint32_t state, uint32_t cost, uint32_t previous)
 {
     uint8_t there = r->points[state / 4];
 
@@ -82,7 +83,7 @@ static void offer(router *r, uint32_t state, uint32_t cost, uint32_t previous)
     r->queued++;
 }
 
-static void move_on(router *r, uint32_t state)
+static void move_on(detour_finder *r, uint32_t state)
 {
     int point = (int)(state / 4), heading = (int)(state % 4);
 
@@ -103,7 +104,7 @@ static void move_on(router *r, uint32_t state)
 }
 
 /* The last state of the cheapest way, or CMB_NONE. */
-static uint32_t search(router *r, const cmb_point *from, const cmb_point *to)
+static uint32_t search(detour_finder *r, const cmb_point *from, const cmb_point *to)
 {
     uint32_t states = 4 * (uint32_t)(r->width * r->height);
     cmb_point meeting;
@@ -132,7 +133,8 @@ static uint32_t search(router *r, const cmb_point *from, const cmb_point *to)
 }
 
 /* Takes the way's points, and appends it as the straight pieces of a spline. */
-static void put_way(cmb_text *dot, router *r, uint32_t last, const cmb_point *from, const cmb_point *to)
+static void put_way(cmb_text *dot, detour_finder *r, uint32_t last, const cmb_point *from,
+                    const cmb_point *to)
 {
     CMB_LIST(cmb_point) corners = {0};
     cmb_point tip, start;
@@ -175,7 +177,7 @@ void cmb_detours_route(cmb_text *dot, const cmb_graph *graph, const cmb_obstacle
         if (obstacles[i].kind == CMB_OBSTACLE_PAGE)
             page = obstacles[i].corners[1];
     }
-    router r = {.step = fmax(FINEST_STEP, sqrt(page.x * page.y / MOST_POINTS))};
+    detour_finder r = {.step = fmax(FINEST_STEP, sqrt(page.x * page.y / MOST_POINTS))};
 
     r.width = (int)(page.x / r.step) + 1;
     r.height = (int)(page.y / r.step) + 1;

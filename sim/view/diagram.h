@@ -23,7 +23,7 @@ typedef struct cmb_diagram_options {
     /* With any of these three, only what they choose is drawn. */
     const char *feeds;  /* what feeds the wire or unit of this name */
     const char *drives; /* what it drives */
-    const char *find;   /* what cmb_search() finds */
+    const char *find;   /* what cmb_find_mentions() finds */
     int depth;          /* of the first two, in units; 0 is any number */
 
     int readers; /* a wire with more is drawn as labels; 0 is CMB_DIAGRAM_READERS */

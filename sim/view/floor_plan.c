@@ -21,16 +21,16 @@ typedef struct label {
     uint32_t next; /* under that tile, or CMB_NONE */
 } label;
 
-typedef struct plan {
+typedef struct floor_drawing {
     const cmb_circuit *circuit;
     cmb_text *dot;
     CMB_LIST(label) labels;
     cmb_index tiles;
     CMB_LIST(uint32_t) first_labels; /* by tile */
-} plan;
+} floor_drawing;
 
 /* `text` has its lines ended and its marks escaped as in a label. */
-static void keep_clear(plan *p, const cmb_unit *unit, const char *text)
+static void keep_clear(floor_drawing *p, const cmb_unit *unit, const char *text)
 {
     label added = {{unit->position.x * TILE, -unit->position.y * TILE}, {0, CLEARANCE}, 0};
 
@@ -60,7 +60,7 @@ static void keep_clear(plan *p, const cmb_unit *unit, const char *text)
     }
 }
 
-static bool is_on_label(const plan *p, cmb_point at)
+static bool is_on_label(const floor_drawing *p, cmb_point at)
 {
     const int32_t key[] = {(int32_t)floor(at.x / TILE), (int32_t)floor(at.y / TILE)};
     uint32_t tile = cmb_index_find(&p->tiles, key, sizeof key);
@@ -75,7 +75,7 @@ static bool is_on_label(const plan *p, cmb_point at)
     return false;
 }
 
-static void put_label(plan *p, const cmb_unit *unit, bool is_wide)
+static void put_label(floor_drawing *p, const cmb_unit *unit, bool is_wide)
 {
     const cmb_circuit *circuit = p->circuit;
     cmb_text *dot = p->dot;
@@ -103,7 +103,7 @@ static void put_label(plan *p, const cmb_unit *unit, bool is_wide)
     cmb_text_free(&name);
 }
 
-static void put_unit(plan *p, const cmb_unit *unit)
+static void put_unit(floor_drawing *p, const cmb_unit *unit)
 {
     cmb_text *dot = p->dot;
     cmb_entity_facts facts = cmb_unit_facts(p->circuit, unit);
@@ -169,13 +169,13 @@ static cmb_point blend(const curve *c, int first, int second, int third)
     return at[0];
 }
 
-static bool is_hidden(const plan *p, const curve *c, int step)
+static bool is_hidden(const floor_drawing *p, const curve *c, int step)
 {
     return is_on_label(p, blend(c, step, step, step));
 }
 
 /* A slight bow keeps the wires along one row apart, and a deeper one may clear the labels. */
-static curve choose_curve(const plan *p, cmb_point a, cmb_point b, double side, double slight)
+static curve choose_curve(const floor_drawing *p, cmb_point a, cmb_point b, double side, double slight)
 {
     static const double bows[] = {0, 0.5, -0.5, 0.8, -0.8, 1.1, -1.1};
     curve best = {0};
@@ -197,7 +197,7 @@ static curve choose_curve(const plan *p, cmb_point a, cmb_point b, double side, 
 }
 
 /* Where a wire cannot go round a label, it has a gap. */
-static void put_link(plan *p, const cmb_link *link)
+static void put_link(floor_drawing *p, const cmb_link *link)
 {
     const cmb_unit *first = &p->circuit->units.items[link->unit[0]],
                    *second = &p->circuit->units.items[link->unit[1]];
@@ -227,7 +227,7 @@ static void put_link(plan *p, const cmb_link *link)
 static void put_floor_plan(cmb_text *dot, const cmb_circuit *circuit)
 {
     cmb_rect all = cmb_circuit_footprint(circuit);
-    plan p = {.circuit = circuit, .dot = dot};
+    floor_drawing p = {.circuit = circuit, .dot = dot};
 
     cmb_text_printf(dot,
                     "graph layout {\n"

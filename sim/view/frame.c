@@ -93,24 +93,24 @@ static void paint_ground(canvas *c, cmb_rect part)
     }
 }
 
-typedef struct look {
+typedef struct state_look {
     uint32_t color;
     bool is_ant;
-} look;
+} state_look;
 
 /* An ant is a later field of the state that starts in the centre cell. */
-static void choose_looks(const cmb_cell *cell, const cmb_palette *palette, look looks[CMB_MAX_STATES])
+static void choose_looks(const cmb_cell *cell, const cmb_palette *palette, state_look looks[CMB_MAX_STATES])
 {
     for (int state = 0; state < cell->states; state++) {
         bool is_ant = cell->start_field > 0 && cmb_cell_field_of(cell, state, cell->start_field) != 0;
 
         looks[state] =
-            (look){is_ant ? palette->ant : palette->states[cmb_cell_field_of(cell, state, 0)], is_ant};
+            (state_look){is_ant ? palette->ant : palette->states[cmb_cell_field_of(cell, state, 0)], is_ant};
     }
 }
 
 /* `cells` is `block` row by row. */
-static void plot_cells(canvas *c, const look *looks, cmb_rect block, const uint8_t *cells)
+static void plot_cells(canvas *c, const state_look *looks, cmb_rect block, const uint8_t *cells)
 {
     cmb_rect part = cmb_rect_intersect(block, c->area);
 
@@ -132,22 +132,22 @@ static void plot_cells(canvas *c, const look *looks, cmb_rect block, const uint8
 
 typedef struct tree_view {
     cmb_quadtree tree;
-    const look *looks; /* by state */
-    look *node_looks;  /* the colour of a node's fullest part, and whether it has an ant anywhere */
+    const state_look *looks; /* by state */
+    state_look *node_looks;  /* the colour of a node's fullest part, and whether it has an ant anywhere */
 } tree_view;
 
 static void choose_node_looks(tree_view *view)
 {
-    view->node_looks = cmb_alloc(view->tree.root + (size_t)1, sizeof(look));
+    view->node_looks = cmb_alloc(view->tree.root + (size_t)1, sizeof(state_look));
     for (uint32_t node = 1; node <= view->tree.root; node++) {
         const cmb_quad *quad = cmb_quadtree_node(&view->tree, node);
-        look *own = &view->node_looks[node];
+        state_look *own = &view->node_looks[node];
         cmb_count most = 0;
 
         for (const uint32_t *part = quad->parts; part < quad->parts + 4; part++) {
             if (!*part)
                 continue;
-            look inner = (quad->level == 1 ? view->looks : view->node_looks)[*part];
+            state_look inner = (quad->level == 1 ? view->looks : view->node_looks)[*part];
             cmb_count population = quad->level == 1 ? 1 : cmb_quadtree_node(&view->tree, *part)->population;
 
             own->color = population > most ? inner.color : own->color;
@@ -183,7 +183,7 @@ static void plot_node(canvas *c, const tree_view *view, uint32_t node, int64_t x
     }
 }
 
-static void plot_tree(canvas *c, cmb_sim *sim, const look *looks)
+static void plot_tree(canvas *c, cmb_sim *sim, const state_look *looks)
 {
     tree_view view = {.looks = looks};
 
@@ -195,7 +195,7 @@ static void plot_tree(canvas *c, cmb_sim *sim, const look *looks)
     free(view.node_looks);
 }
 
-static void plot_strips(canvas *c, cmb_sim *sim, const look *looks, cmb_rect part)
+static void plot_strips(canvas *c, cmb_sim *sim, const state_look *looks, cmb_rect part)
 {
     int64_t rows = CMB_MIN(CMB_MAX(STRIP_CELLS / part.width, 1), part.height);
     uint8_t *cells = cmb_alloc((size_t)rows, (size_t)part.width);
@@ -213,7 +213,7 @@ static void plot_board(canvas *c, cmb_sim *sim)
 {
     bool open = sim->world.grid.edge == CMB_EDGE_OPEN;
     cmb_rect part = open ? c->area : cmb_rect_intersect(c->area, cmb_sim_extent(sim));
-    look looks[CMB_MAX_STATES] = {{0}};
+    state_look looks[CMB_MAX_STATES] = {{0}};
 
     if (part.width <= 0 || part.height <= 0)
         return;

@@ -161,13 +161,13 @@ bool cmb_workspace_set_cell(cmb_workspace *workspace, int64_t x, int64_t y, int6
 }
 
 /* A part of a pattern, and how far it moves to get onto the board. */
-typedef struct piece {
+typedef struct stamp_part {
     cmb_rect area;
     int64_t dx, dy;
-} piece;
+} stamp_part;
 
 /* On a torus an area may lie anywhere, and the seams cut it into up to four pieces. Some may be empty. */
-static bool cut_up(const cmb_workspace *workspace, cmb_rect area, piece pieces[4], cmb_diags *diags)
+static bool cut_up(const cmb_workspace *workspace, cmb_rect area, stamp_part pieces[4], cmb_diags *diags)
 {
     cmb_grid board = cmb_world_board(&workspace->sim->world);
 
@@ -184,7 +184,7 @@ static bool cut_up(const cmb_workspace *workspace, cmb_rect area, piece pieces[4
             cmb_rect_moved(cmb_grid_rect(board), area.x - cmb_wrap(area.x, board.width) + i % 2 * board.width,
                            area.y - cmb_wrap(area.y, board.height) + i / 2 * board.height);
 
-        pieces[i] = (piece){cmb_rect_intersect(area, copy), -copy.x, -copy.y};
+        pieces[i] = (stamp_part){cmb_rect_intersect(area, copy), -copy.x, -copy.y};
     }
     return true;
 }
@@ -193,14 +193,14 @@ bool cmb_workspace_load(cmb_workspace *workspace, const cmb_board *cells, cmb_di
 {
     uint8_t states[CMB_CHUNK * CMB_CHUNK];
     cmb_board wrapped = {.background = cells->background};
-    piece pieces[4] = {0};
+    stamp_part pieces[4] = {0};
 
     if (!cmb_require_forcible(workspace->circuit, diags) ||
         !cut_up(workspace, cmb_board_bounds(cells), pieces, diags))
         return false;
     if (workspace->sim->world.grid.edge != CMB_EDGE_WRAP)
         return cmb_sim_load(workspace->sim, cells, diags);
-    for (const piece *p = pieces; p < pieces + 4; p++) {
+    for (const stamp_part *p = pieces; p < pieces + 4; p++) {
         for (cmb_rect part = {0}; cmb_rect_next_part(p->area, &part);) {
             cmb_board_read(cells, part, states);
             cmb_board_write(&wrapped, cmb_rect_moved(part, p->dx, p->dy), states);
@@ -212,7 +212,7 @@ bool cmb_workspace_load(cmb_workspace *workspace, const cmb_board *cells, cmb_di
     return loaded;
 }
 
-static bool stamp_piece(cmb_sim *sim, const cmb_board *cells, piece p, cmb_diags *diags)
+static bool stamp_piece(cmb_sim *sim, const cmb_board *cells, stamp_part p, cmb_diags *diags)
 {
     size_t count = (size_t)(p.area.width * p.area.height);
     cmb_rect area = cmb_rect_moved(p.area, p.dx, p.dy);
@@ -232,7 +232,7 @@ static bool stamp_piece(cmb_sim *sim, const cmb_board *cells, piece p, cmb_diags
 bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_diags *diags)
 {
     cmb_rect area = cmb_board_bounds(cells);
-    piece pieces[4] = {0};
+    stamp_part pieces[4] = {0};
 
     if (area.width && area.height > CMB_LIMIT_GRID_TILES / area.width)
         return cmb_fail(diags, "the pattern covers more than the limit of %" PRId64 " cells",
@@ -241,7 +241,7 @@ bool cmb_workspace_stamp(cmb_workspace *workspace, const cmb_board *cells, cmb_d
                cmb_require_forcible(workspace->circuit, diags) && cut_up(workspace, area, pieces, diags) &&
                cmb_sim_finish_generation(workspace->sim, diags);
 
-    for (const piece *p = pieces; set && p < pieces + 4; p++)
+    for (const stamp_part *p = pieces; set && p < pieces + 4; p++)
         set = p->area.width == 0 || stamp_piece(workspace->sim, cells, *p, diags);
     return set;
 }

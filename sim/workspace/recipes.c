@@ -4,15 +4,15 @@
 #include "read/parameters/game_data.h"
 #include "run/stimulus.h"
 
-typedef struct supplier {
+typedef struct recipe_supplier {
     cmb_sim *sim;
     const json_t *data;
     cmb_diags *diags;
     bool has_set_recipes;
-} supplier;
+} recipe_supplier;
 
 /* At `times` their amounts. The recipe may be CMB_SIGNAL_NONE. */
-static bool supply(const supplier *s, cmb_site site, cmb_signal recipe, int times, int64_t tick)
+static bool supply(const recipe_supplier *s, cmb_site site, cmb_signal recipe, int times, int64_t tick)
 {
     cmb_signals *signals = &s->sim->world.circuit->signals;
     const char *name =
@@ -31,7 +31,7 @@ static bool supply(const supplier *s, cmb_site site, cmb_signal recipe, int time
     return true;
 }
 
-static bool supply_fixed(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool supply_fixed(recipe_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     cmb_circuit *circuit = s->sim->world.circuit;
     const char *extra = circuit->units.items[site.unit].extra;
@@ -61,7 +61,7 @@ static cmb_signal recipe_in(const cmb_set *state)
 }
 
 /* The recipe is worked out a tick ahead, so that its ingredients show in the tick in which it does. */
-static bool supply_changed(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool supply_changed(recipe_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     cmb_sim *sim = s->sim;
     cmb_evaluator evaluator = {.signals = &sim->world.circuit->signals};
@@ -86,7 +86,8 @@ static bool supply_changed(supplier *s, cmb_site site, const cmb_settings *setti
 }
 
 /* Calls `visit` for each wired machine that reads its ingredients. */
-static bool visit_readers(supplier *s, bool (*visit)(supplier *, cmb_site, const cmb_settings *))
+static bool visit_readers(recipe_supplier *s,
+                          bool (*visit)(recipe_supplier *, cmb_site, const cmb_settings *))
 {
     const cmb_world *world = &s->sim->world;
 
@@ -107,12 +108,13 @@ static bool visit_readers(supplier *s, bool (*visit)(supplier *, cmb_site, const
 
 static cmb_outcome follow(void *game_data, cmb_sim *sim, cmb_diags *diags)
 {
-    return visit_readers(&(supplier){sim, game_data, diags, true}, supply_changed) ? CMB_RAN : CMB_FAILED;
+    return visit_readers(&(recipe_supplier){sim, game_data, diags, true}, supply_changed) ? CMB_RAN
+                                                                                          : CMB_FAILED;
 }
 
 bool cmb_sim_follow_recipes(cmb_sim *sim, json_t *game_data, cmb_diags *diags)
 {
-    supplier s = {sim, game_data, diags, false};
+    recipe_supplier s = {sim, game_data, diags, false};
 
     if (!visit_readers(&s, supply_fixed))
         return false;

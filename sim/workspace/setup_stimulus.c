@@ -69,21 +69,21 @@ static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site
     return true;
 }
 
-typedef struct supplier {
+typedef struct stimulus_reader {
     cmb_sim *sim;
     directory units;
     cmb_diags *diags;
     cmb_diags said; /* an error that still lacks its place */
     cmb_arena arena;
-} supplier;
+} stimulus_reader;
 
 /* A signal of one entity. */
-typedef struct target {
+typedef struct entity_signal {
     cmb_site site;
     cmb_signal signal;
-} target;
+} entity_signal;
 
-static bool refuse_entity(supplier *s, const char *name)
+static bool refuse_entity(stimulus_reader *s, const char *name)
 {
     const cmb_circuit *circuit = s->sim->world.circuit;
     cmb_inputs_list inputs = cmb_circuit_inputs(circuit);
@@ -108,7 +108,7 @@ static bool refuse_entity(supplier *s, const char *name)
     return false;
 }
 
-static const char *trimmed(supplier *s, const char *start, const char *end)
+static const char *trimmed(stimulus_reader *s, const char *start, const char *end)
 {
     while (start < end && *start == ' ')
         start++;
@@ -117,7 +117,7 @@ static const char *trimmed(supplier *s, const char *start, const char *end)
     return cmb_arena_strndup(&s->arena, start, (size_t)(end - start));
 }
 
-static const char *in_lower_case(supplier *s, const char *text)
+static const char *in_lower_case(stimulus_reader *s, const char *text)
 {
     char *lower = cmb_arena_copy(&s->arena, text, strlen(text) + 1, 1);
 
@@ -127,7 +127,7 @@ static const char *in_lower_case(supplier *s, const char *text)
 }
 
 /* Headings get capitals, so a name that is unknown as typed is tried without them. */
-static bool find_target(supplier *s, const char *entity, const char *signal, target *found)
+static bool find_target(stimulus_reader *s, const char *entity, const char *signal, entity_signal *found)
 {
     cmb_circuit *circuit = s->sim->world.circuit;
     cmb_text taken = {0};
@@ -156,7 +156,7 @@ static bool find_target(supplier *s, const char *entity, const char *signal, tar
 }
 
 /* ENTITY:SIGNAL. A name may hold colons, and a signal holds none. */
-static bool parse_target(supplier *s, const char *text, target *found)
+static bool parse_target(stimulus_reader *s, const char *text, entity_signal *found)
 {
     const char *colon = strrchr(text, ':');
 
@@ -166,7 +166,7 @@ static bool parse_target(supplier *s, const char *text, target *found)
     return refuse_entity(s, NULL);
 }
 
-static bool supply(supplier *s, target to, int64_t value, int64_t tick, bool is_pulse)
+static bool supply(stimulus_reader *s, entity_signal to, int64_t value, int64_t tick, bool is_pulse)
 {
     cmb_stimulus stimulus = {to.site.unit, to.signal, (int32_t)value, is_pulse, tick};
 
@@ -177,7 +177,7 @@ static bool supply(supplier *s, target to, int64_t value, int64_t tick, bool is_
 }
 
 /* Reports what was said, at a place in a file or else after `prefix`. */
-static bool pass_on(supplier *s, const char *prefix, const cmb_source *source, size_t offset)
+static bool pass_on(stimulus_reader *s, const char *prefix, const cmb_source *source, size_t offset)
 {
     CMB_EACH (const cmb_diag, diag, s->said.list) {
         if (source)
@@ -192,12 +192,12 @@ static bool pass_on(supplier *s, const char *prefix, const cmb_source *source, s
 }
 
 /* ENTITY:SIGNAL=VALUE[@TICK] */
-static bool supply_option(supplier *s, const cmb_given *given)
+static bool supply_option(stimulus_reader *s, const cmb_given *given)
 {
     const char *text = given->value, *equals = strrchr(text, '='),
                *at = equals ? strchrnul(equals, '@') : NULL;
     int64_t value = 0, tick = s->sim->tick;
-    target to = {0};
+    entity_signal to = {0};
 
     if (!equals)
         cmb_fail(&s->said, "it takes an entity, a signal, a value and perhaps a tick, as 12:A=50@60");
@@ -219,12 +219,12 @@ static bool supply_option(supplier *s, const cmb_given *given)
  */
 enum { TICK, ENTITY, SIGNAL, VALUE, NAMED_COLUMNS };
 
-typedef struct table {
+typedef struct stimulus_table {
     cmb_sheet sheet;
-    size_t named[NAMED_COLUMNS]; /* SIZE_MAX if absent */
-    CMB_LIST(target) targets;    /* by column; those that are passed over have no signal */
+    size_t named[NAMED_COLUMNS];     /* SIZE_MAX if absent */
+    CMB_LIST(entity_signal) targets; /* by column; those that are passed over have no signal */
     CMB_LIST(bool) has_heading;
-} table;
+} stimulus_table;
 
 static bool is_word_among(const char *text, const char *words)
 {
@@ -241,7 +241,7 @@ static bool is_tick_heading(const char *text)
     return is_word_among(text, "tick ticks");
 }
 
-static bool read_headings(supplier *s, table *t)
+static bool read_headings(stimulus_reader *s, stimulus_table *t)
 {
     static const char *const words[] = {"tick ticks", "entity id unit", "signal", "value count"};
     const cmb_source *source = t->sheet.source;
@@ -254,7 +254,7 @@ static bool read_headings(supplier *s, table *t)
     for (size_t i = 0; i < t->sheet.row.count; i++) {
         cmb_sheet_cell cell = t->sheet.row.items[i];
         size_t named = 0;
-        target to = {0};
+        entity_signal to = {0};
 
         while (named < NAMED_COLUMNS && !is_word_among(cell.text, words[named]))
             named++;
@@ -265,7 +265,7 @@ static bool read_headings(supplier *s, table *t)
         else if (cell.text[0] && !is_word_among(cell.text, "note notes comment comments") &&
                  !parse_target(s, cell.text, &to))
             return pass_on(s, NULL, source, cell.offset);
-        CMB_EACH (const target, other, t->targets) {
+        CMB_EACH (const entity_signal, other, t->targets) {
             if (to.signal && other->signal == to.signal && other->site.unit == to.site.unit &&
                 other->site.x == to.site.x && other->site.y == to.site.y)
                 return cmb_fail_at(s->diags, source, cell.offset, "an earlier column is for '%s' too",
@@ -283,7 +283,8 @@ static bool read_headings(supplier *s, table *t)
                "a table with a row for each value needs all of the headings tick, entity, signal and value");
 }
 
-static bool supply_cell(supplier *s, const table *t, target to, cmb_sheet_cell cell, int64_t tick)
+static bool supply_cell(stimulus_reader *s, const stimulus_table *t, entity_signal to, cmb_sheet_cell cell,
+                        int64_t tick)
 {
     int64_t value;
 
@@ -291,10 +292,10 @@ static bool supply_cell(supplier *s, const table *t, target to, cmb_sheet_cell c
            (supply(s, to, value, tick, false) || pass_on(s, NULL, t->sheet.source, cell.offset));
 }
 
-static bool supply_row(supplier *s, const table *t)
+static bool supply_row(stimulus_reader *s, const stimulus_table *t)
 {
     const cmb_sheet *sheet = &t->sheet;
-    target to = {0};
+    entity_signal to = {0};
     int64_t tick;
 
     if (!cmb_sheet_integer(sheet, cmb_sheet_cell_at(sheet, t->named[TICK]), "a tick", s->sim->tick,
@@ -320,13 +321,13 @@ static bool supply_row(supplier *s, const table *t)
     return supply_cell(s, t, to, cmb_sheet_cell_at(sheet, t->named[VALUE]), tick);
 }
 
-static bool supply_table(supplier *s, const char *path)
+static bool supply_table(stimulus_reader *s, const char *path)
 {
     cmb_source source;
 
     if (!cmb_source_read(&source, path, s->diags))
         return false;
-    table t = {.sheet.source = &source, .named = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX}};
+    stimulus_table t = {.sheet.source = &source, .named = {SIZE_MAX, SIZE_MAX, SIZE_MAX, SIZE_MAX}};
     bool ok = strlen(source.text) == source.size
                   ? read_headings(s, &t)
                   : cmb_fail_at(s->diags, &source, SIZE_MAX, "this is not text; save the table as CSV");
@@ -342,7 +343,7 @@ static bool supply_table(supplier *s, const char *path)
     return ok;
 }
 
-static bool supply_own(supplier *s)
+static bool supply_own(stimulus_reader *s)
 {
     const cmb_circuit *circuit = s->sim->world.circuit;
 
@@ -355,7 +356,7 @@ static bool supply_own(supplier *s)
 
 bool cmb_setup_stimulate(cmb_sim *sim, const cmb_setup *setup, bool resumed, cmb_diags *diags)
 {
-    supplier s = {sim, .diags = diags};
+    stimulus_reader s = {sim, .diags = diags};
     bool valid = true;
 
     if (setup->presses.count > 0 || setup->stimuli.count > 0)

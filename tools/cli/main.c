@@ -102,14 +102,14 @@ static cli_status dispatch(cli_args *args, char **words)
     return args->command && cli_parse_args(args, words + 1) ? args->command->run(args) : CLI_BAD_INPUT;
 }
 
-typedef struct program {
+typedef struct invocation {
     char **words;
     cli_status status;
-} program;
+} invocation;
 
 static void run_program(void *context)
 {
-    program *it = context;
+    invocation *it = context;
     cli_args args = {0};
 
     it->status = dispatch(&args, it->words);
@@ -123,7 +123,7 @@ static void run_program(void *context)
 
 int main(int argc, char **argv)
 {
-    program it = {argv + (argc > 0), CLI_DONE};
+    invocation it = {argv + (argc > 0), CLI_DONE};
 
     handle_signals();
     if (cmb_protect(run_program, &it))

@@ -6,7 +6,7 @@
 #include "read/blueprint.h"
 #include "read/netlist.h"
 #include "run/stimulus.h"
-#include "view/search.h"
+#include "view/mentions.h"
 #include "workbench/api.h"
 #include "workbench/opening.h"
 
@@ -116,7 +116,7 @@ static bool supply(wb_call *call)
     return stimulus.signal && cmb_sim_supply(call->sim, stimulus, site.x, site.y, &call->diags);
 }
 
-static json_t *match_of(wb_call *call, const cmb_match *match)
+static json_t *match_of(wb_call *call, const cmb_mention *match)
 {
     const cmb_circuit *circuit = call->workspace->circuit;
 
@@ -139,14 +139,14 @@ static json_t *match_of(wb_call *call, const cmb_match *match)
 
 static bool find(wb_call *call)
 {
-    cmb_matches matches = {0};
+    cmb_mentions matches = {0};
     const char *text;
 
     if (!wb_string(call, "text", &text))
         return false;
     json_t *listed = json_array();
 
-    cmb_search(call->workspace->circuit, text, &matches);
+    cmb_find_mentions(call->workspace->circuit, text, &matches);
     for (size_t i = 0; i < CMB_MIN(matches.count, MOST_MATCHES); i++)
         json_array_append_new(listed, match_of(call, &matches.items[i]));
     free(matches.items);

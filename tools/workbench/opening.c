@@ -10,36 +10,36 @@
 #include "run/snapshot.h"
 #include "workspace/load.h"
 
-typedef struct opening {
+typedef struct opening_job {
     wb_bench *bench;
     cmb_setup setup;
     wb_step step;
     json_t *parameters; /* the values to give, where the circuit has them; borrowed */
     bool keeps_cells, merges, from_files;
     cmb_diags *diags;
-} opening;
+} opening_job;
 
 /* A set-up for the page's text. It has the command line's resources, and a related one its engine too. */
-static opening begin(wb_bench *bench, const char *name, const cmb_source *text, bool related,
-                     cmb_diags *diags)
+static opening_job begin(wb_bench *bench, const char *name, const cmb_source *text, bool related,
+                         cmb_diags *diags)
 {
     const cmb_sim *sim = bench->workspace->sim;
 
-    return (opening){.bench = bench,
-                     .setup = {.circuit_text = text,
-                               .engine = related ? sim->required_engine : NULL,
-                               .engine_options = sim->options,
-                               .rules = cmb_options_get(bench->options, "rules"),
-                               .seed = related ? sim->world.seed : 0,
-                               .origin = related ? sim->world.origin : (cmb_point){0},
-                               .script_seconds = bench->workspace->script_seconds},
-                     .step = {.name = name, .related = related},
-                     .parameters = related ? json_object_get(bench->design, "parameters") : NULL,
-                     .diags = diags};
+    return (opening_job){.bench = bench,
+                         .setup = {.circuit_text = text,
+                                   .engine = related ? sim->required_engine : NULL,
+                                   .engine_options = sim->options,
+                                   .rules = cmb_options_get(bench->options, "rules"),
+                                   .seed = related ? sim->world.seed : 0,
+                                   .origin = related ? sim->world.origin : (cmb_point){0},
+                                   .script_seconds = bench->workspace->script_seconds},
+                         .step = {.name = name, .related = related},
+                         .parameters = related ? json_object_get(bench->design, "parameters") : NULL,
+                         .diags = diags};
 }
 
 /* A value for a parameter that the circuit has lost would be an error. */
-static void inherit_arguments(opening *it)
+static void inherit_arguments(opening_job *it)
 {
     cmb_parameters known = {0};
     cmb_setup bare = it->setup;
@@ -76,7 +76,7 @@ static json_t *given_parameters(const cmb_workspace *workspace)
 }
 
 /* A cell gets the kept board in place of the set-up's. Any other circuit stays repeated if it was. */
-static bool inherit_grid(opening *it)
+static bool inherit_grid(opening_job *it)
 {
     wb_bench *bench = it->bench;
     cmb_setup *setup = &it->setup;
@@ -101,7 +101,7 @@ static bool inherit_grid(opening *it)
 
 static void open_workspace(void *context)
 {
-    opening *it = context;
+    opening_job *it = context;
 
     /* History starts with a copy of the state, which had better be that of the inherited board. */
     it->setup.history = it->setup.scripts.count ? CMB_HISTORY_ALWAYS : CMB_HISTORY_NEVER;
@@ -110,11 +110,11 @@ static void open_workspace(void *context)
 
 static void abandon_workspace(void *context)
 {
-    cmb_diags_free(((opening *)context)->diags);
+    cmb_diags_free(((opening_job *)context)->diags);
 }
 
 /* Gives the step its workspace, with what that inherits. What is lost on the way is logged. */
-static bool prepare(opening *it, bool inherits_grid)
+static bool prepare(opening_job *it, bool inherits_grid)
 {
     wb_bench *bench = it->bench;
     cmb_diags losses = {0};
@@ -143,7 +143,7 @@ static bool prepare(opening *it, bool inherits_grid)
 }
 
 /* Puts the step on the bench with this design, which it takes. */
-static void commit(opening *it, json_t *design)
+static void commit(opening_job *it, json_t *design)
 {
     wb_bench *bench = it->bench;
     bool hands_on = it->step.workspace && it->keeps_cells && bench->kept.grid.width == it->setup.grid.width &&
@@ -171,7 +171,7 @@ static void commit(opening *it, json_t *design)
     wb_undo_push(bench, &it->step);
 }
 
-static bool end(opening *it, bool succeeded)
+static bool end(opening_job *it, bool succeeded)
 {
     wb_step_free(&it->step);
     cmb_setup_free(&it->setup);
@@ -227,11 +227,11 @@ static bool load(wb_bench *bench, bool may_inherit, cmb_diags *diags)
 {
     /* With nothing named, there is an empty board of Life cells to draw on. */
     bool named = bench->operand || cmb_options_any(bench->options, "rule pattern");
-    opening it = {bench,
-                  {.circuit = named ? bench->operand : "life"},
-                  {.name = "reload"},
-                  .from_files = true,
-                  .diags = diags};
+    opening_job it = {bench,
+                      {.circuit = named ? bench->operand : "life"},
+                      {.name = "reload"},
+                      .from_files = true,
+                      .diags = diags};
     cmb_source file = {0};
     int64_t ticks = 0;
 
@@ -290,7 +290,7 @@ bool wb_open_board(wb_bench *bench, const char *step, const cmb_options *options
     else
         wb_design_put_netlist(bench, &netlist);
     cmb_source text = cmb_source_of(WB_NETLIST_NAME, netlist.items);
-    opening it = begin(bench, step, &text, true, diags);
+    opening_job it = begin(bench, step, &text, true, diags);
 
     it.setup.pattern_text = pattern;
     it.keeps_cells = keeps_cells;
@@ -325,7 +325,7 @@ bool wb_open_text(wb_bench *bench, const char *step, const cmb_source *text, con
 {
     if (suits_cell(text, bench->workspace->circuit))
         return wb_open_board(bench, step, NULL, text, false, diags);
-    opening it = begin(bench, step, text, false, diags);
+    opening_job it = begin(bench, step, text, false, diags);
     bool opened = (!options || cmb_setup_read(&it.setup, options, diags)) && prepare(&it, false);
 
     if (opened)
@@ -340,7 +340,7 @@ bool wb_open_entry(wb_bench *bench, const char *pick, cmb_diags *diags)
     if (!string)
         return cmb_fail(diags, "this circuit did not come from a blueprint string");
     cmb_source text = cmb_source_of("blueprint", string);
-    opening it = begin(bench, "choice of blueprint", &text, false, diags);
+    opening_job it = begin(bench, "choice of blueprint", &text, false, diags);
 
     it.setup.pick = pick;
     bool opened = prepare(&it, false);
@@ -351,11 +351,11 @@ bool wb_open_entry(wb_bench *bench, const char *pick, cmb_diags *diags)
 }
 
 /* A set-up of the text that has the design's parameters: the editor's if there is one, else the blueprint. */
-static opening begin_again(wb_bench *bench, cmb_source *text, cmb_diags *diags)
+static opening_job begin_again(wb_bench *bench, cmb_source *text, cmb_diags *diags)
 {
     const char *netlist = wb_design_text(bench->design, "netlist"),
                *string = wb_design_text(bench->design, "blueprint");
-    opening it = begin(bench, "parameter", text, true, diags);
+    opening_job it = begin(bench, "parameter", text, true, diags);
 
     *text =
         netlist ? cmb_source_of(WB_NETLIST_NAME, netlist) : cmb_source_of("blueprint", string ? string : "");
@@ -367,7 +367,7 @@ static opening begin_again(wb_bench *bench, cmb_source *text, cmb_diags *diags)
 bool wb_open_parameter(wb_bench *bench, const char *key, const char *value, cmb_diags *diags)
 {
     cmb_source text;
-    opening it = begin_again(bench, &text, diags);
+    opening_job it = begin_again(bench, &text, diags);
     json_t *values = json_object();
 
     json_object_update(values, it.parameters);
@@ -393,7 +393,7 @@ json_t *wb_list_parameters(wb_bench *bench)
     /* A snapshot has none, but the text that it brought may. */
     cmb_parameters found = {0};
     cmb_source text;
-    opening it = begin_again(bench, &text, NULL);
+    opening_job it = begin_again(bench, &text, NULL);
 
     inherit_arguments(&it);
     it.setup.parameters = &found;
@@ -409,7 +409,7 @@ void wb_open_netlist(wb_bench *bench, const char *netlist, bool merges)
 {
     cmb_source text = cmb_source_of(WB_NETLIST_NAME, netlist);
     cmb_diags diags = {0};
-    opening it = begin(bench, "netlist edit", &text, true, &diags);
+    opening_job it = begin(bench, "netlist edit", &text, true, &diags);
     cmb_circuit *circuit = cmb_netlist_parse(&text, CMB_INCLUDE_LIBRARY, NULL);
     bool runs = circuit && prepare(&it, true);
     json_t *design = json_copy(bench->design);

@@ -13,15 +13,15 @@ enum {
 };
 
 /* One thread's place in the search. It takes every nth choice of the first adder. */
-typedef struct lane {
+typedef struct wiring_cursor {
     int depth; /* -1 when it is done */
     size_t next[CMB_SUM_NEIGHBORS];
     uint64_t counted[CMB_SUM_NEIGHBORS];
     uint64_t tried;
     cmb_design partial, best;
-} lane;
+} wiring_cursor;
 
-typedef struct search {
+typedef struct wiring_search {
     const cmb_sum_rule *sums;
     const cmb_design_goal *goal;
     int period;
@@ -30,8 +30,8 @@ typedef struct search {
     CMB_LIST(cmb_adder) adders; /* by the first neighbour that they count */
     size_t first[CMB_SUM_NEIGHBORS + 1];
     size_t lane_count;
-    lane *lanes;
-} search;
+    wiring_cursor *lanes;
+} wiring_search;
 
 static cmb_offset plus(cmb_offset a, cmb_offset b)
 {
@@ -127,7 +127,7 @@ static bool comes_before(cmb_offset a, cmb_offset b)
 }
 
 /* What an adder counts is a parallelogram: `corner`, the corners next to it, and the fourth. */
-static void add_adder(search *s, cmb_offset corner, cmb_offset also_read, cmb_offset also_told)
+static void add_adder(wiring_search *s, cmb_offset corner, cmb_offset also_read, cmb_offset also_told)
 {
     cmb_offset across = minus(also_read, corner), along = minus(corner, also_told);
     cmb_adder adder = {1 + (length_of(across) > 0), 1 + (length_of(along) > 0), .in = {{0, 0}, across}};
@@ -152,7 +152,7 @@ static int compare_adders(const void *first, const void *second)
     return order ? order : memcmp(a->out, b->out, sizeof a->out);
 }
 
-static void list_adders(search *s)
+static void list_adders(wiring_search *s)
 {
     cmb_offset cells[CMB_SUM_NEIGHBORS + 1] = {{0}};
     int count = s->sums->count + 1;
@@ -248,7 +248,7 @@ static bool is_better(const cmb_design *a, const cmb_design *b)
 }
 
 /* Tries each judge on a whole wiring. */
-static void complete(const search *s, cmb_design *design, cmb_design *best)
+static void complete(const wiring_search *s, cmb_design *design, cmb_design *best)
 {
     int own = 0, length = 0;
 
@@ -271,7 +271,7 @@ static void complete(const search *s, cmb_design *design, cmb_design *best)
     }
 }
 
-static bool may_win(const search *s, const lane *l, int adders, int uncounted)
+static bool may_win(const wiring_search *s, const wiring_cursor *l, int adders, int uncounted)
 {
     int widest = s->period == 1 ? 2 : 4, least = adders + (uncounted + widest - 1) / widest + s->least_judge;
 
@@ -282,8 +282,8 @@ static bool may_win(const search *s, const lane *l, int adders, int uncounted)
 /* Each step gives the first neighbour that is not yet counted its next adder. */
 static void take_turn(void *context, size_t number, int worker)
 {
-    const search *s = context;
-    lane *l = &s->lanes[number];
+    const wiring_search *s = context;
+    wiring_cursor *l = &s->lanes[number];
 
     (void)worker;
     for (int step = 0; step < STEPS_A_TURN && l->depth >= 0; step++) {
@@ -319,7 +319,7 @@ static void release_crew(void *crew)
 }
 
 /* The lanes share their best between turns. */
-static bool run_lanes(search *s, cmb_design *best)
+static bool run_lanes(wiring_search *s, cmb_design *best)
 {
     cmb_crew *crew = cmb_hold(cmb_crew_new((int)s->lane_count), release_crew);
     bool done = false, goes_on = true;
@@ -331,7 +331,7 @@ static bool run_lanes(search *s, cmb_design *best)
             s->lanes[i].best = *best;
         cmb_crew_run(crew, take_turn, s, s->lane_count);
         done = true;
-        for (const lane *l = s->lanes; l < s->lanes + s->lane_count; l++) {
+        for (const wiring_cursor *l = s->lanes; l < s->lanes + s->lane_count; l++) {
             if (is_better(&l->best, best))
                 *best = l->best;
             done &= l->depth < 0;
@@ -345,8 +345,8 @@ static bool run_lanes(search *s, cmb_design *best)
 
 static bool search_period(const cmb_sum_rule *sums, const cmb_design_goal *goal, int period, cmb_design *best)
 {
-    search s = {sums, goal, period, .least_judge = INT16_MAX,
-                .lane_count = (size_t)CMB_MAX(goal->threads, 1)};
+    wiring_search s = {sums, goal, period, .least_judge = INT16_MAX,
+                       .lane_count = (size_t)CMB_MAX(goal->threads, 1)};
 
     /* No set-up script can load a pair in its own game, so it is only for those who ask for one tick. */
     s.judge_count = cmb_find_judges(sums, goal->era, period, goal->period == 1, s.judges);

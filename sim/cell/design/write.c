@@ -4,7 +4,7 @@
 
 #include "cell/design/design.h"
 
-typedef struct writer {
+typedef struct design_writer {
     cmb_generator *g;
     const cmb_sum_rule *sums;
     const cmb_design *design;
@@ -14,9 +14,9 @@ typedef struct writer {
     const char *in;                 /* what a decider reads */
     int raise;                      /* what the constants add to the total */
     int key;                        /* the value that an offset signal has at its total */
-} writer;
+} design_writer;
 
-static const char *number(const writer *w, int32_t value)
+static const char *number(const design_writer *w, int32_t value)
 {
     enum { PLAIN = 1 << 16 };
 
@@ -25,31 +25,32 @@ static const char *number(const writer *w, int32_t value)
                : cmb_gen_string(w->g, "%s0x%" PRIX64, value < 0 ? "-" : "", (uint64_t)llabs(value));
 }
 
-static const char *port(const writer *w, const char *wire, cmb_offset at)
+static const char *port(const design_writer *w, const char *wire, cmb_offset at)
 {
     return cmb_gen_port(w->g, wire, at.dx, at.dy);
 }
 
 /* `second` may be NULL. */
-static const char *both(const writer *w, const char *first, const char *second)
+static const char *both(const design_writer *w, const char *first, const char *second)
 {
     return second ? cmb_gen_string(w->g, "%s, %s", first, second) : first;
 }
 
-static const char *ports(const writer *w, const char *wire, const cmb_offset at[2], int count, bool second)
+static const char *ports(const design_writer *w, const char *wire, const cmb_offset at[2], int count,
+                         bool second)
 {
     return both(w, port(w, wire, at[0]),
                 count == 1 ? NULL : port(w, second ? cmb_gen_string(w->g, "%s2", wire) : wire, at[1]));
 }
 
 /* A 2.0 decider has the state wire's bit apart, as A, so its wires carry half the total. */
-static int32_t on_wire(const writer *w, int32_t value)
+static int32_t on_wire(const design_writer *w, int32_t value)
 {
     return w->judge->form == CMB_BY_CONDITIONS && w->judge->direct ? value / 2 : value;
 }
 
 /* Totals that cannot arise join the runs beside them. */
-static void put_runs(cmb_text *out, const writer *w, int first, const char *guard)
+static void put_runs(cmb_text *out, const design_writer *w, int first, const char *guard)
 {
     int step = 1 + w->judge->direct;
 
@@ -68,7 +69,7 @@ static void put_runs(cmb_text *out, const writer *w, int first, const char *guar
     }
 }
 
-static const char *condition(const writer *w)
+static const char *condition(const design_writer *w)
 {
     const cmb_judge *judge = w->judge;
     cmb_text runs = {0};
@@ -89,7 +90,8 @@ static const char *condition(const writer *w)
     return text;
 }
 
-static void add_decider(const writer *w, const char *name, const char *signal, int32_t value, const char *out)
+static void add_decider(const design_writer *w, const char *name, const char *signal, int32_t value,
+                        const char *out)
 {
     cmb_gen_unit(w->g, name,
                  cmb_gen_string(w->g, "%s -> %s = %" PRId32, condition(w),
@@ -97,8 +99,8 @@ static void add_decider(const writer *w, const char *name, const char *signal, i
                  w->in, out);
 }
 
-static void add_product(const writer *w, const char *name, int32_t factor, const char *signal, const char *in,
-                        const char *out)
+static void add_product(const design_writer *w, const char *name, int32_t factor, const char *signal,
+                        const char *in, const char *out)
 {
     bool each = w->judge->form == CMB_BY_OFFSETS;
 
@@ -108,7 +110,7 @@ static void add_product(const writer *w, const char *name, int32_t factor, const
         in, out);
 }
 
-static void add_constants(const writer *w)
+static void add_constants(const design_writer *w)
 {
     enum { LETTERS = 26 };
     bool offsets = w->judge->form == CMB_BY_OFFSETS;
@@ -135,13 +137,13 @@ static void add_constants(const writer *w)
     }
 }
 
-static const char *relay_wire(const writer *w, int relay)
+static const char *relay_wire(const design_writer *w, int relay)
 {
     return relay == 0 ? "state" : relay == w->judge->relays ? "late" : cmb_gen_string(w->g, "delay%d", relay);
 }
 
 /* What the judge, or the relay of that number, drives. */
-static const char *relay_outputs(const writer *w, int relay)
+static const char *relay_outputs(const design_writer *w, int relay)
 {
     const char *wire = relay_wire(w, relay);
 
@@ -149,7 +151,7 @@ static const char *relay_outputs(const writer *w, int relay)
                 relay == w->judge->relays && w->design->second_in ? cmb_gen_string(w->g, "%s2", wire) : NULL);
 }
 
-static void add_table(const writer *w)
+static void add_table(const design_writer *w)
 {
     uint32_t table = 0;
 
@@ -160,7 +162,7 @@ static void add_table(const writer *w)
     cmb_gen_unit(w->g, "lives", "C AND 1 -> A", "shifted", relay_outputs(w, 0));
 }
 
-static void write_with_adders(writer *w)
+static void write_with_adders(design_writer *w)
 {
     const cmb_design *design = w->design;
     const cmb_judge *judge = w->judge;
@@ -196,7 +198,7 @@ static void write_with_adders(writer *w)
 
 /* One port of one teller drives the state wire, from which that neighbour reads it. Loading a pattern puts B
  * there, and nothing else in the cell ever names B. */
-static void write_pair(writer *w)
+static void write_pair(design_writer *w)
 {
     const cmb_design *design = w->design;
     const cmb_adder *carrier = &design->adders[__builtin_ctzll(design->second_out)];
@@ -210,7 +212,7 @@ static void write_pair(writer *w)
     add_decider(w, "self", "A", 1, "count");
 }
 
-static void write_with_tellers(writer *w)
+static void write_with_tellers(design_writer *w)
 {
     const cmb_judge *judge = w->judge;
     int weight = judge->own_weight;
@@ -229,7 +231,7 @@ static void write_with_tellers(writer *w)
 }
 
 /* A map of the neighbourhood, with the number of the unit that counts each neighbour. */
-static void put_map(cmb_text *out, const writer *w)
+static void put_map(cmb_text *out, const design_writer *w)
 {
     int reach = cmb_rule_reach(w->g->rule);
 
@@ -251,7 +253,7 @@ static void put_map(cmb_text *out, const writer *w)
     }
 }
 
-static void put_total(cmb_text *out, const writer *w)
+static void put_total(cmb_text *out, const design_writer *w)
 {
     const cmb_judge *judge = w->judge;
     bool weighted = w->sums->highest > w->sums->count;
@@ -268,7 +270,7 @@ static void put_total(cmb_text *out, const writer *w)
         cmb_text_put(out, "# The state wire is read with it, which adds 1 if the cell lives.\n");
 }
 
-static const char *explain(const writer *w)
+static const char *explain(const design_writer *w)
 {
     static const char *const forms[] = {
         [CMB_BY_CONDITIONS] = "# The decider lists the cases that give a live cell.",
@@ -313,7 +315,7 @@ void cmb_design_write(cmb_generator *g, const cmb_sum_rule *sums, const cmb_desi
     const cmb_judge *judge = &design->judge;
     bool shares_signal = judge->form != CMB_BY_CONDITIONS && (judge->direct || judge->period == 1);
     char state = judge->form == CMB_BY_PAIR ? 'B' : 'A';
-    writer w = {
+    design_writer w = {
         g, sums, design, judge, .total = shares_signal ? "A" : "B", .key = sums->highest < 24 ? 100 : 10000};
 
     cmb_judge_tabulate(judge, sums, w.next);

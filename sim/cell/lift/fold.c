@@ -11,13 +11,13 @@ enum { LONGEST_PITCH = 512, MOST_PITCHES = 4 };
 
 typedef CMB_LIST(uint32_t) unit_list;
 
-typedef struct folder {
+typedef struct copy_folder {
     cmb_circuit *circuit;
     cmb_xy extent;
     uint32_t *originals; /* by unit: its first copy in reading order */
     uint32_t clash[2];   /* the units that spoilt the last pitch */
     bool has_copies;
-} folder;
+} copy_folder;
 
 static bool only_conducts(const cmb_unit *unit)
 {
@@ -35,7 +35,8 @@ static bool can_be_copies(const cmb_unit *a, const cmb_unit *b, bool is_guess)
 }
 
 /* Takes the unit's ground. Gives a unit that has some of it already, or else the unit itself. */
-static uint32_t occupy(const folder *f, uint32_t number, cmb_xy pitch, cmb_index *ground, unit_list *owners)
+static uint32_t occupy(const copy_folder *f, uint32_t number, cmb_xy pitch, cmb_index *ground,
+                       unit_list *owners)
 {
     const cmb_unit *unit = &f->circuit->units.items[number];
     cmb_entity_facts facts = cmb_unit_facts(f->circuit, unit);
@@ -55,7 +56,7 @@ static uint32_t occupy(const folder *f, uint32_t number, cmb_xy pitch, cmb_index
 }
 
 /* Finds each unit's original. False if unlike entities would stand in each other's way. */
-static bool match(folder *f, cmb_xy pitch, bool is_guess)
+static bool match(copy_folder *f, cmb_xy pitch, bool is_guess)
 {
     const cmb_unit *units = f->circuit->units.items;
     cmb_index ground = {0};
@@ -79,7 +80,7 @@ static bool match(folder *f, cmb_xy pitch, bool is_guess)
     return fits;
 }
 
-static cmb_seams find_seams(const folder *f, cmb_circuit *circuit, cmb_xy pitch)
+static cmb_seams find_seams(const copy_folder *f, cmb_circuit *circuit, cmb_xy pitch)
 {
     cmb_seams seams = {0};
 
@@ -104,7 +105,7 @@ static cmb_seams find_seams(const folder *f, cmb_circuit *circuit, cmb_xy pitch)
 }
 
 /* On a whole board the copies are there to be seen, so the tile must not join wires that they keep apart. */
-static bool keeps_wires_apart(const folder *f, const cmb_circuit *folded)
+static bool keeps_wires_apart(const copy_folder *f, const cmb_circuit *folded)
 {
     unit_list wires = {0};
     cmb_index nets = {0};
@@ -129,7 +130,7 @@ static bool keeps_wires_apart(const folder *f, const cmb_circuit *folded)
 }
 
 /* Leaves the circuit alone unless it succeeds. */
-static bool fold(folder *f, cmb_xy pitch, bool is_guess)
+static bool fold(copy_folder *f, cmb_xy pitch, bool is_guess)
 {
     cmb_circuit *circuit = f->circuit;
 
@@ -160,7 +161,7 @@ static bool fold(folder *f, cmb_xy pitch, bool is_guess)
 }
 
 /* The shortest multiples of `step` at which something lands on its like, or else one that is past the end. */
-static size_t list_pitches(folder *f, int axis, int64_t step, int64_t pitches[MOST_PITCHES])
+static size_t list_pitches(copy_folder *f, int axis, int64_t step, int64_t pitches[MOST_PITCHES])
 {
     int64_t extent = f->extent.along[axis], last = CMB_MIN(extent, LONGEST_PITCH * step);
     cmb_xy pitch = {{0}};
@@ -176,7 +177,7 @@ static size_t list_pitches(folder *f, int axis, int64_t step, int64_t pitches[MO
     return count;
 }
 
-static bool fold_at_some_multiple(folder *f, cmb_xy step)
+static bool fold_at_some_multiple(copy_folder *f, cmb_xy step)
 {
     int64_t pitches[2][MOST_PITCHES];
     size_t columns = list_pitches(f, 0, step.along[0], pitches[0]),
@@ -203,7 +204,7 @@ static int compare_positions(const void *first, const void *second)
 }
 
 /* Keeps the wired entities, in reading order. */
-static bool sort_units(folder *f, cmb_diags *diags)
+static bool sort_units(copy_folder *f, cmb_diags *diags)
 {
     cmb_circuit *circuit = f->circuit;
     double left = INFINITY, right = -INFINITY;
@@ -232,7 +233,7 @@ static bool sort_units(folder *f, cmb_diags *diags)
     return true;
 }
 
-static bool fold_as_given(folder *f, cmb_xy pitch, cmb_diags *diags)
+static bool fold_as_given(copy_folder *f, cmb_xy pitch, cmb_diags *diags)
 {
     if (fold(f, pitch, false))
         return true;
@@ -250,7 +251,7 @@ static bool fold_as_given(folder *f, cmb_xy pitch, cmb_diags *diags)
         diags, "--pitch is the distance at which the blueprint is stamped; without it, that is looked for");
 }
 
-static bool fold_as_found(folder *f, cmb_diags *diags)
+static bool fold_as_found(copy_folder *f, cmb_diags *diags)
 {
     cmb_xy snap = cmb_xy_of(cmb_circuit_snap(f->circuit));
 
@@ -265,7 +266,7 @@ static bool fold_as_found(folder *f, cmb_diags *diags)
 
 bool cmb_lift_fold(cmb_circuit *circuit, cmb_point pitch, cmb_diags *diags)
 {
-    folder f = {.circuit = circuit};
+    copy_folder f = {.circuit = circuit};
     cmb_xy given = cmb_xy_of(pitch);
     bool ok = sort_units(&f, diags) &&
               (given.along[0] && given.along[1] ? fold_as_given(&f, given, diags) : fold_as_found(&f, diags));

@@ -67,11 +67,11 @@ static bool add_unit(program *it, uint32_t number, cmb_steps *flat)
 }
 
 /* One use of a slot. */
-typedef struct reading {
+typedef struct slot_use {
     uint32_t slot, unit;
-} reading;
+} slot_use;
 
-typedef CMB_LIST(reading) readings;
+typedef CMB_LIST(slot_use) readings;
 
 static void list_readings(const program *it, readings *list)
 {
@@ -85,7 +85,7 @@ static void list_readings(const program *it, readings *list)
             cmb_flat_slots(it->plan, unit, it->steps.items[unit->first_step + i / 3].values[i % 3], slots);
             for (int side = 0; side < 2; side++) {
                 if (slots[side] != ZERO_SLOT)
-                    CMB_PUSH(*list, (reading){slots[side], number});
+                    CMB_PUSH(*list, (slot_use){slots[side], number});
             }
         }
     }
@@ -97,9 +97,9 @@ static void find_triggers(program *it, const readings *list)
 
     CMB_EACH (const flat_output, output, it->outputs)
         readers[output->targets[0]] = readers[output->targets[1]] = 1;
-    CMB_EACH (const reading, use, *list)
+    CMB_EACH (const slot_use, use, *list)
         readers[use->slot] += readers[use->slot] > 0;
-    CMB_EACH (const reading, use, *list) {
+    CMB_EACH (const slot_use, use, *list) {
         flat_unit *unit = &it->units.items[use->unit];
 
         if (readers[use->slot] > readers[unit->trigger])
@@ -136,11 +136,11 @@ static void link_groups(program *it, const readings *list)
     size_t words = count_group_words(it);
     uint32_t *rows = cmb_alloc(it->plan->slot_count, sizeof *rows), row_count = 1, group = 0;
 
-    CMB_EACH (const reading, use, *list)
+    CMB_EACH (const slot_use, use, *list)
         rows[use->slot] = rows[use->slot] ? rows[use->slot] : row_count++;
     uint64_t *masks = cmb_alloc(row_count * words, sizeof *masks);
 
-    CMB_EACH (const reading, use, *list) {
+    CMB_EACH (const slot_use, use, *list) {
         while (use->unit >= it->group_ends.items[group])
             group++;
         masks[rows[use->slot] * words + group / 64] |= (uint64_t)1 << group % 64;

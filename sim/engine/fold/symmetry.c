@@ -9,7 +9,7 @@
 enum { REACH = CMB_LIMIT_WIRE_OFFSET, SIDE = 2 * REACH + 1, OWN_BIT = REACH * SIDE + REACH };
 enum { BITS_WIRE, SUMS_WIRE, MOST_SUMS = 'Z' - 'A' };
 
-typedef struct folder {
+typedef struct tile_folder {
     const cmb_circuit *tile;
     cmb_circuit *folded;
     cmb_drivers drivers;
@@ -17,16 +17,16 @@ typedef struct folder {
     cmb_index sums;   /* number i is on the signal after i letters */
     cmb_set sum;
     bool failed;
-} folder;
+} tile_folder;
 
-static cmb_operand letter(folder *f, uint32_t number)
+static cmb_operand letter(tile_folder *f, uint32_t number)
 {
     return (cmb_operand){cmb_signal_parse(&f->folded->signals, (char[]){(char)('A' + number), '\0'}), 0,
                          CMB_BOTH_WIRES};
 }
 
 /* The output of a decider that pays no heed to its input. */
-static void fixed_output(folder *f, const cmb_settings *settings, cmb_set *out)
+static void fixed_output(tile_folder *f, const cmb_settings *settings, cmb_set *out)
 {
     cmb_evaluator evaluator = {.signals = &f->tile->signals};
     cmb_set nothing = {0};
@@ -42,7 +42,7 @@ static void fixed_output(folder *f, const cmb_settings *settings, cmb_set *out)
     cmb_evaluator_free(&evaluator);
 }
 
-static void find_output(folder *f, const cmb_unit *unit, cmb_set *output)
+static void find_output(tile_folder *f, const cmb_unit *unit, cmb_set *output)
 {
     f->failed |= unit->settings->kind != CMB_DECIDER || !unit->held || !cmb_unit_has_input(unit) ||
                  cmb_settings_problem(unit->settings);
@@ -61,7 +61,7 @@ static void find_output(folder *f, const cmb_unit *unit, cmb_set *output)
     f->failed |= f->sum.count > 0;
 }
 
-static void add_port(folder *f, cmb_spot reader, cmb_port port, cmb_signal signal)
+static void add_port(tile_folder *f, cmb_spot reader, cmb_port port, cmb_signal signal)
 {
     if (port.wire == CMB_NONE)
         return;
@@ -80,7 +80,7 @@ static void add_port(folder *f, cmb_spot reader, cmb_port port, cmb_signal signa
 }
 
 /* The folded cell's operand for the sum at hand, which gets its adders if it is new. */
-static cmb_operand take_sum(folder *f)
+static cmb_operand take_sum(tile_folder *f)
 {
     size_t known = f->sums.keys.count;
     uint32_t number =
@@ -102,7 +102,7 @@ static cmb_operand take_sum(folder *f)
     return result;
 }
 
-static cmb_operand fold_operand(folder *f, const cmb_unit *unit, cmb_operand operand)
+static cmb_operand fold_operand(tile_folder *f, const cmb_unit *unit, cmb_operand operand)
 {
     f->failed |= !cmb_signal_is_named(operand.signal);
     f->sum.count = 0;
@@ -111,7 +111,7 @@ static cmb_operand fold_operand(folder *f, const cmb_unit *unit, cmb_operand ope
     return take_sum(f);
 }
 
-static const cmb_settings *fold_decider(folder *f, const cmb_unit *unit)
+static const cmb_settings *fold_decider(tile_folder *f, const cmb_unit *unit)
 {
     cmb_decider_output bit = {letter(f, 0).signal, false, 1, CMB_BOTH_WIRES};
     cmb_settings settings = {CMB_DECIDER, .decider = {unit->settings->decider.era, .outputs = {&bit, 1}}};
@@ -134,7 +134,7 @@ static const cmb_settings *fold_decider(folder *f, const cmb_unit *unit)
 }
 
 /* Leaves the sum of one bit at hand. */
-static void check_states(folder *f)
+static void check_states(tile_folder *f)
 {
     const cmb_cell *cell = &f->tile->cell;
 
@@ -148,7 +148,7 @@ static void check_states(folder *f)
 }
 
 /* Each cell's state is the bit of a decider of its own, so counting them shows that it has no other. */
-static void find_outputs(folder *f)
+static void find_outputs(tile_folder *f)
 {
     int deciders = 0;
 
@@ -163,7 +163,7 @@ static void find_outputs(folder *f)
     f->failed |= deciders != cmb_cell_count(&f->tile->cell);
 }
 
-static void fold(folder *f)
+static void fold(tile_folder *f)
 {
     cmb_circuit *folded = f->folded;
     const cmb_settings *decider = NULL;
@@ -201,7 +201,7 @@ cmb_circuit *cmb_fold_circuit(const cmb_circuit *tile)
     if (cmb_cell_count(&tile->cell) == 1 || tile->cell.field_count != 1 || tile->cell.states != 2 ||
         tile->stops.count)
         return NULL;
-    folder f = {tile, cmb_circuit_new(), .outputs = cmb_alloc(tile->units.count, sizeof *f.outputs)};
+    tile_folder f = {tile, cmb_circuit_new(), .outputs = cmb_alloc(tile->units.count, sizeof *f.outputs)};
 
     cmb_drivers_init(&f.drivers, tile);
     fold(&f);

@@ -3,9 +3,9 @@
 #include <string.h>
 
 /* The offsets that a value can depend on. All zeros is the tile itself. */
-typedef struct extent {
+typedef struct dependence {
     int west, east, north, south;
-} extent;
+} dependence;
 
 static void find_outlets(cmb_cone *cone, const cmb_circuit *circuit)
 {
@@ -80,26 +80,27 @@ static void find_taps(cmb_cone *cone, const cmb_world *world, cmb_query query)
     cmb_index_free(&listed);
 }
 
-static int radius_of(extent e)
+static int radius_of(dependence e)
 {
     return CMB_MAX(CMB_MAX(e.west, e.east), CMB_MAX(e.north, e.south));
 }
 
-static void include_port(extent *total, const cmb_cone *cone, const extent *outlets, cmb_port port)
+static void include_port(dependence *total, const cmb_cone *cone, const dependence *outlets, cmb_port port)
 {
     if (port.wire == CMB_NONE)
         return;
     CMB_EACH (const cmb_tap, tap, cone->wire_taps[port.wire]) {
-        extent far = outlets[tap->outlet];
+        dependence far = outlets[tap->outlet];
         int dx = tap->dx + port.dx, dy = tap->dy + port.dy;
 
-        *total = (extent){CMB_MAX(total->west, far.west - dx), CMB_MAX(total->east, far.east + dx),
-                          CMB_MAX(total->north, far.north - dy), CMB_MAX(total->south, far.south + dy)};
+        *total = (dependence){CMB_MAX(total->west, far.west - dx), CMB_MAX(total->east, far.east + dx),
+                              CMB_MAX(total->north, far.north - dy), CMB_MAX(total->south, far.south + dy)};
     }
 }
 
 /* Follows the dependencies back by one more tick. The extent after the outlets' is the stop tests'. */
-static int spread_further(const cmb_cone *cone, const cmb_world *world, const extent *before, extent *after)
+static int spread_further(const cmb_cone *cone, const cmb_world *world, const dependence *before,
+                          dependence *after)
 {
     const cmb_circuit *circuit = world->circuit;
     int furthest = 0;
@@ -116,7 +117,7 @@ static int spread_further(const cmb_cone *cone, const cmb_world *world, const ex
         if (cmb_stop_can_hold(world, stop))
             include_port(&after[cone->outlets.count], cone, before, (cmb_port){stop->wire, 0, 0});
     }
-    for (const extent *e = after; e <= after + cone->outlets.count; e++)
+    for (const dependence *e = after; e <= after + cone->outlets.count; e++)
         furthest = CMB_MAX(furthest, radius_of(*e));
     return furthest;
 }
@@ -125,7 +126,7 @@ static int spread_further(const cmb_cone *cone, const cmb_world *world, const ex
 static void find_stride(cmb_cone *cone, const cmb_world *world)
 {
     size_t count = cone->outlets.count + 1;
-    extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
+    dependence *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
 
     for (int ticks = 1; ticks <= CMB_MOST_STRIDE_TICKS; ticks++) {
         cone->spread[ticks] = spread_further(cone, world, before, after);
@@ -182,14 +183,14 @@ static int find_depth(const cmb_cone *cone, const cmb_circuit *circuit)
 static bool core_stays_in_reach(const cmb_cone *cone, const cmb_world *world)
 {
     size_t count = cone->outlets.count + 1;
-    extent *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
+    dependence *before = cmb_alloc(count, sizeof *before), *after = cmb_alloc(count, sizeof *after);
     int furthest = 0;
 
     for (int tick = -cone->depth; tick < cone->stride; tick++) {
         spread_further(cone, world, before, after);
         for (size_t outlet = 0; outlet < cone->outlets.count; outlet++) {
             if (cone->in_core[outlet] && tick < 0)
-                after[outlet] = (extent){0};
+                after[outlet] = (dependence){0};
             else if (cone->in_core[outlet])
                 furthest = CMB_MAX(furthest, radius_of(after[outlet]));
         }

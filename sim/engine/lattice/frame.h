@@ -7,7 +7,7 @@
 
 enum { CMB_LINE_WORDS = 8 }; /* of the processor's cache */
 
-typedef struct cmb_frame {
+typedef struct cmb_step_frame {
     const cmb_step_setting *setting;
     const cmb_store *store;
     const cmb_tile_plan *plan;
@@ -19,9 +19,9 @@ typedef struct cmb_frame {
     long columns;
     uint64_t *in, *out, *scratch;
     uint64_t *saved; /* room for one column */
-} cmb_frame;
+} cmb_step_frame;
 
 /* Makes the step's passes, and leaves the result in `in`. In passes.c. */
-void cmb_frame_advance(cmb_frame *f);
+void cmb_frame_advance(cmb_step_frame *f);
 
 #endif

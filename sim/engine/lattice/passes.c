@@ -25,7 +25,7 @@ typedef struct changes {
     strip_mask any, west, east;
 } changes;
 
-CMB_INLINE extent extent_of(const cmb_frame *f, int passes_left)
+CMB_INLINE extent extent_of(const cmb_step_frame *f, int passes_left)
 {
     cmb_halo needed = f->setting->routine->cone[passes_left];
     extent it = {-needed.y,
@@ -44,14 +44,14 @@ CMB_INLINE extent extent_of(const cmb_frame *f, int passes_left)
     return it;
 }
 
-static long row_of(const cmb_frame *f, long strip)
+static long row_of(const cmb_step_frame *f, long strip)
 {
     return strip * CMB_STRIP - cmb_whole_strips(f->halo.y);
 }
 
 /* A share of the memory that this task will write and the next will read. Spread over the passes, fetching it
  * overlaps with the computing. */
-static void prefetch(const cmb_frame *f, int pass)
+static void prefetch(const cmb_step_frame *f, int pass)
 {
     enum { LINES = CMB_BLOCK / CMB_LINE_WORDS };
 
@@ -68,7 +68,7 @@ static void prefetch(const cmb_frame *f, int pass)
     }
 }
 
-CMB_INLINE void compute(const cmb_frame *f, long column, long columns, long row, long rows)
+CMB_INLINE void compute(const cmb_step_frame *f, long column, long columns, long row, long rows)
 {
     long offset = column * f->strides.column + row;
 
@@ -76,7 +76,7 @@ CMB_INLINE void compute(const cmb_frame *f, long column, long columns, long row,
     f->task->strips += columns * (rows / CMB_STRIP + 1);
 }
 
-CMB_INLINE void compute_strips(const cmb_frame *f, long column, strip_mask strips)
+CMB_INLINE void compute_strips(const cmb_step_frame *f, long column, strip_mask strips)
 {
     while (strips) {
         strip_mask carried = strips + (strips & -strips);
@@ -87,7 +87,7 @@ CMB_INLINE void compute_strips(const cmb_frame *f, long column, strip_mask strip
     }
 }
 
-CMB_INLINE void save(const cmb_frame *f, long column, strip_mask strips)
+CMB_INLINE void save(const cmb_step_frame *f, long column, strip_mask strips)
 {
     for (; strips; strips &= strips - 1) {
         long strip = __builtin_ctzll(strips);
@@ -102,7 +102,7 @@ CMB_INLINE void save(const cmb_frame *f, long column, strip_mask strips)
 }
 
 /* Outside the extent, whole strips and words hold rubbish that must not count. */
-CMB_INLINE changes compare(const cmb_frame *f, const extent *within, long column, strip_mask strips)
+CMB_INLINE changes compare(const cmb_step_frame *f, const extent *within, long column, strip_mask strips)
 {
     long west = CMB_MAX(within->west, column * CMB_BLOCK),
          east = CMB_MIN(within->east, (column + 1) * CMB_BLOCK);
@@ -133,7 +133,7 @@ CMB_INLINE changes compare(const cmb_frame *f, const extent *within, long column
 }
 
 /* Makes a pass and updates `awake`. Returns whether reviews pay. */
-CMB_INLINE bool review(const cmb_frame *f, const extent *within, strip_mask *awake)
+CMB_INLINE bool review(const cmb_step_frame *f, const extent *within, strip_mask *awake)
 {
     strip_mask changed[MOST_COLUMNS + 2] = {0};
     long count = 0;
@@ -161,7 +161,7 @@ CMB_INLINE bool review(const cmb_frame *f, const extent *within, strip_mask *awa
            2 * __builtin_popcountll(within->strips) * (within->last_column - within->first_column + 1);
 }
 
-static void swap_buffers(cmb_frame *f)
+static void swap_buffers(cmb_step_frame *f)
 {
     uint64_t *written = f->out;
 
@@ -169,7 +169,7 @@ static void swap_buffers(cmb_frame *f)
     f->in = written;
 }
 
-CMB_INLINE void pass_in_full(cmb_frame *f, int passes_left)
+CMB_INLINE void pass_in_full(cmb_step_frame *f, int passes_left)
 {
     extent within = extent_of(f, passes_left);
     long top = -cmb_whole_strips(-within.top);
@@ -182,7 +182,7 @@ CMB_INLINE void pass_in_full(cmb_frame *f, int passes_left)
 }
 
 /* Makes so many passes over the strips that are awake. */
-CMB_INLINE void pass_in_part(cmb_frame *f, const extent *within, const strip_mask *awake, int passes)
+CMB_INLINE void pass_in_part(cmb_step_frame *f, const extent *within, const strip_mask *awake, int passes)
 {
     uint32_t columns = 0;
 
@@ -195,7 +195,7 @@ CMB_INLINE void pass_in_part(cmb_frame *f, const extent *within, const strip_mas
     }
 }
 
-CMB_INLINE void advance(cmb_frame *f)
+CMB_INLINE void advance(cmb_step_frame *f)
 {
     int left = f->setting->passes, between = f->setting->routine->strip_passes;
     bool reviews =
@@ -219,17 +219,17 @@ CMB_INLINE void advance(cmb_frame *f)
         pass_in_full(f, --left);
 }
 
-static void advance_portable(cmb_frame *f)
+static void advance_portable(cmb_step_frame *f)
 {
     advance(f);
 }
 
-CMB_AVX2 static void advance_avx2(cmb_frame *f)
+CMB_AVX2 static void advance_avx2(cmb_step_frame *f)
 {
     advance(f);
 }
 
-void cmb_frame_advance(cmb_frame *f)
+void cmb_frame_advance(cmb_step_frame *f)
 {
     (f->setting->routine->kernel.vectors == CMB_VECTORS_PORTABLE ? advance_portable : advance_avx2)(f);
 }

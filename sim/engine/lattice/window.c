@@ -38,7 +38,7 @@ void cmb_window_free(cmb_window *window)
 }
 
 /* It may spill east and south, where later pieces or nothing of interest lie. */
-CMB_INLINE void copy_piece(const cmb_frame *f, piece p, uint32_t from_plane, uint32_t to_plane,
+CMB_INLINE void copy_piece(const cmb_step_frame *f, piece p, uint32_t from_plane, uint32_t to_plane,
                            uint32_t planes)
 {
     uint64_t west = ((uint64_t)1 << p.to_bit) - 1;
@@ -55,7 +55,7 @@ CMB_INLINE void copy_piece(const cmb_frame *f, piece p, uint32_t from_plane, uin
     }
 }
 
-CMB_INLINE void gather_piece(const cmb_frame *f, piece p)
+CMB_INLINE void gather_piece(const cmb_step_frame *f, piece p)
 {
     const cmb_layout *layout = &f->store->layouts[CMB_NOW];
 
@@ -69,7 +69,7 @@ CMB_INLINE void gather_piece(const cmb_frame *f, piece p)
     }
 }
 
-CMB_INLINE void gather(const cmb_frame *f)
+CMB_INLINE void gather(const cmb_step_frame *f)
 {
     const cmb_block_group *recent = f->task->group;
     cmb_stretch down, across;
@@ -96,7 +96,7 @@ CMB_INLINE void gather(const cmb_frame *f)
 }
 
 /* Planes that the kernel only reads must be in both buffers, and its flags start clear. */
-static void prepare_other_planes(const cmb_frame *f)
+static void prepare_other_planes(const cmb_step_frame *f)
 {
     size_t bytes = (size_t)f->outer.height * sizeof(uint64_t);
 
@@ -119,7 +119,7 @@ static void prepare_other_planes(const cmb_frame *f)
 }
 
 /* The area's tiles in one column of the window. */
-static uint64_t area_mask(const cmb_frame *f, long column)
+static uint64_t area_mask(const cmb_step_frame *f, long column)
 {
     int64_t west = CMB_MAX(f->halo.x, column * CMB_BLOCK);
     int64_t east = CMB_MIN(f->halo.x + f->task->area.width, (column + 1) * CMB_BLOCK);
@@ -127,7 +127,7 @@ static uint64_t area_mask(const cmb_frame *f, long column)
     return west < east ? cmb_bit_run(west, east - west) : 0;
 }
 
-static void read_flags(const cmb_frame *f)
+static void read_flags(const cmb_step_frame *f)
 {
     CMB_EACH (const cmb_channel, flag, f->plan->writes) {
         uint64_t raised = 0;
@@ -149,7 +149,7 @@ static void read_flags(const cmb_frame *f)
     }
 }
 
-static void measure(const cmb_frame *f, cmb_range *ranges)
+static void measure(const cmb_step_frame *f, cmb_range *ranges)
 {
     for (long column = 0; column < f->columns; column++) {
         uint64_t mask = area_mask(f, column);
@@ -163,7 +163,7 @@ static void measure(const cmb_frame *f, cmb_range *ranges)
     }
 }
 
-CMB_INLINE bool like_background(const cmb_frame *f, const uint64_t *block, cmb_rect whole)
+CMB_INLINE bool like_background(const cmb_step_frame *f, const uint64_t *block, cmb_rect whole)
 {
     const cmb_layout *layout = &f->store->layouts[CMB_NOW];
     cmb_rect part = cmb_rect_intersect(whole, f->store->domain);
@@ -188,7 +188,7 @@ CMB_INLINE bool like_background(const cmb_frame *f, const uint64_t *block, cmb_r
 }
 
 /* Planes of wires that the routine does not carry are left as they come. */
-CMB_INLINE void scatter_block(const cmb_frame *f, uint32_t number)
+CMB_INLINE void scatter_block(const cmb_step_frame *f, uint32_t number)
 {
     cmb_task *task = f->task;
     const cmb_layout *layout = &f->store->layouts[CMB_NOW];
@@ -238,7 +238,7 @@ CMB_INLINE void scatter_block(const cmb_frame *f, uint32_t number)
     task->blank |= (uint32_t)like_background(f, next, whole) << number;
 }
 
-static void spread_background(const cmb_frame *f)
+static void spread_background(const cmb_step_frame *f)
 {
     const uint64_t *old = f->store->backgrounds[CMB_NOW],
                    *tile = f->in + f->halo.x / CMB_BLOCK * f->strides.column;
@@ -253,7 +253,7 @@ static void spread_background(const cmb_frame *f)
     }
 }
 
-CMB_INLINE void run(cmb_frame *f, cmb_range *ranges)
+CMB_INLINE void run(cmb_step_frame *f, cmb_range *ranges)
 {
     gather(f);
     prepare_other_planes(f);
@@ -269,12 +269,12 @@ CMB_INLINE void run(cmb_frame *f, cmb_range *ranges)
         scatter_block(f, number);
 }
 
-static void run_portable(cmb_frame *f, cmb_range *ranges)
+static void run_portable(cmb_step_frame *f, cmb_range *ranges)
 {
     run(f, ranges);
 }
 
-CMB_AVX2 static void run_avx2(cmb_frame *f, cmb_range *ranges)
+CMB_AVX2 static void run_avx2(cmb_step_frame *f, cmb_range *ranges)
 {
     run(f, ranges);
 }
@@ -287,7 +287,7 @@ void cmb_window_run(cmb_window *window, const cmb_step_setting *setting, cmb_tas
         window->memory + -((uintptr_t)window->memory / sizeof *first) % CMB_LINE_WORDS + routine->guard;
     cmb_halo halo = routine->cone[setting->passes];
     cmb_rect area = task->area;
-    cmb_frame f = {
+    cmb_step_frame f = {
         .setting = setting,
         .store = setting->store,
         .plan = &routine->plan,

@@ -9,12 +9,12 @@ enum { DEEPEST = 32 }; /* deeper instances count as part of their parent */
 
 typedef CMB_LIST(uint32_t) unit_list;
 
-typedef struct instance {
+typedef struct placed_instance {
     unit_list members;
     size_t path_length; /* with its dot */
     bool is_anchored;   /* some of its units came with a position */
     cmb_rect bounds;
-} instance;
+} placed_instance;
 
 typedef struct stacker {
     cmb_circuit *circuit;
@@ -70,7 +70,7 @@ static void place_loose(const stacker *s, cmb_circuit *alone, cmb_rect placed)
 }
 
 /* Places what the inner instances leave. The first instance of a design decides for all. */
-static void complete_block(stacker *s, const instance *block)
+static void complete_block(stacker *s, const placed_instance *block)
 {
     cmb_rect placed = bounds_of(s, &block->members);
     cmb_circuit alone = *s->circuit;
@@ -132,7 +132,7 @@ static void clear_collisions(const stacker *s, const unit_list *members)
 }
 
 /* In rows below `above`, in the order they were written, with room for poles between them. */
-static void shelve(const stacker *s, const instance *blocks, size_t count, cmb_rect above)
+static void shelve(const stacker *s, const placed_instance *blocks, size_t count, cmb_rect above)
 {
     int64_t across = s->spacing.x, down = s->spacing.y - 2, area = 0, x = 0, height = 0;
     int64_t y = above.height ? above.y + above.height + down : 0;
@@ -142,7 +142,7 @@ static void shelve(const stacker *s, const instance *blocks, size_t count, cmb_r
             blocks[i].is_anchored ? 0 : (blocks[i].bounds.width + across) * (blocks[i].bounds.height + down);
     int64_t width = CMB_MAX(above.width, (int64_t)sqrt(1.5 * (double)area));
 
-    for (const instance *block = blocks; block < blocks + count; block++) {
+    for (const placed_instance *block = blocks; block < blocks + count; block++) {
         if (block->is_anchored)
             continue;
         if (x > 0 && x + block->bounds.width > width) {
@@ -156,9 +156,9 @@ static void shelve(const stacker *s, const instance *blocks, size_t count, cmb_r
     }
 }
 
-static void place_inner_instances(stacker *s, const instance *outer, int depth)
+static void place_inner_instances(stacker *s, const placed_instance *outer, int depth)
 {
-    CMB_LIST(instance) inner = {0};
+    CMB_LIST(placed_instance) inner = {0};
     unit_list standing = {0};
     cmb_index names = {0};
 
@@ -173,11 +173,11 @@ static void place_inner_instances(stacker *s, const instance *outer, int depth)
         uint32_t found = cmb_index_add(&names, path, (size_t)(dot - path));
 
         if (found == inner.count)
-            CMB_PUSH(inner, (instance){.path_length = (size_t)(dot - path) + 1});
+            CMB_PUSH(inner, (placed_instance){.path_length = (size_t)(dot - path) + 1});
         CMB_PUSH(inner.items[found].members, *number);
         inner.items[found].is_anchored |= s->fixed[*number];
     }
-    CMB_EACH (instance, block, inner) {
+    CMB_EACH (placed_instance, block, inner) {
         place_inner_instances(s, block, depth + 1);
         complete_block(s, block);
         block->bounds = bounds_of(s, &block->members);
@@ -188,7 +188,7 @@ static void place_inner_instances(stacker *s, const instance *outer, int depth)
         clear_collisions(s, &standing);
         shelve(s, inner.items, inner.count, bounds_of(s, &standing));
     }
-    CMB_EACH (instance, block, inner)
+    CMB_EACH (placed_instance, block, inner)
         free(block->members.items);
     free(inner.items);
     free(standing.items);
@@ -198,7 +198,7 @@ static void place_inner_instances(stacker *s, const instance *outer, int depth)
 void cmb_place_instances(cmb_circuit *circuit, cmb_spacing spacing)
 {
     stacker s = {circuit, spacing, .fixed = cmb_alloc(circuit->units.count, sizeof *s.fixed)};
-    instance whole = {0};
+    placed_instance whole = {0};
 
     for (uint32_t i = 0; i < circuit->units.count; i++) {
         s.fixed[i] = circuit->units.items[i].placed;

@@ -11,7 +11,7 @@
 #include "read/netlist/parser.h"
 #include "read/netlist/writer.h"
 
-typedef struct draft {
+typedef struct machine_draft {
     cmb_nl_parser *p;
     const cmb_unit *unit;
     cmb_machine machine;
@@ -20,7 +20,7 @@ typedef struct draft {
     cmb_set own;
     const cmb_token *given[CMB_DUTY_COUNT];
     uint64_t unwanted;
-} draft;
+} machine_draft;
 
 /* The duty whose word comes next, or CMB_DUTY_COUNT. */
 static cmb_duty_id next_duty(const cmb_nl_parser *p)
@@ -55,7 +55,7 @@ static const cmb_duty_row *find_row(cmb_duty_rows rows, cmb_duty_id id)
     return NULL;
 }
 
-static void refuse_word(draft *d)
+static void refuse_word(machine_draft *d)
 {
     cmb_text words = {0};
 
@@ -69,7 +69,7 @@ static void refuse_word(draft *d)
     cmb_text_free(&words);
 }
 
-static cmb_condition condition(draft *d)
+static cmb_condition condition(machine_draft *d)
 {
     const cmb_token *start = d->p->at.token;
     cmb_condition result = cmb_nl_condition(d->p, d->unit);
@@ -81,7 +81,7 @@ static cmb_condition condition(draft *d)
 }
 
 /* duty: 'no' WORD | WORD (condition | STRING condition | signal?) */
-static void duty(draft *d)
+static void duty(machine_draft *d)
 {
     bool wanted = !cmb_nl_accept(d->p, "no");
     cmb_duty_id id = next_duty(d->p);
@@ -127,7 +127,7 @@ static void values(cmb_nl_parser *p, cmb_set *list)
 }
 
 /* Going through the game's keys adds its defaults, and shows what it cannot combine. */
-static const cmb_settings *as_the_game_has_it(draft *d)
+static const cmb_settings *as_the_game_has_it(machine_draft *d)
 {
     cmb_behavior_reader reader = {.circuit = d->p->circuit};
     json_t *keys = json_object();
@@ -158,8 +158,9 @@ static const cmb_settings *as_the_game_has_it(draft *d)
 const cmb_settings *cmb_nl_machine(cmb_nl_parser *p, const cmb_unit *unit)
 {
     const cmb_token *start = p->at.token;
-    draft d = {p, unit,
-               .machine = {.prototype = cmb_nl_string(p), .reads = CMB_BOTH_WIRES, .emits = CMB_BOTH_WIRES}};
+    machine_draft d = {
+        p, unit,
+        .machine = {.prototype = cmb_nl_string(p), .reads = CMB_BOTH_WIRES, .emits = CMB_BOTH_WIRES}};
 
     if (!cmb_can_be_machine(d.machine.prototype) &&
         cmb_nl_error(p, start, "the game has no machine named '%s' that takes a wire", d.machine.prototype)) {

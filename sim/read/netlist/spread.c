@@ -4,14 +4,14 @@
 #include "circuit/entity_facts.h"
 #include "read/netlist/parser.h"
 
-typedef struct ground {
+typedef struct free_ground {
     cmb_circuit *circuit;
     cmb_index taken; /* game tiles */
     double right;
-} ground;
+} free_ground;
 
 /* Says whether any of these units stands on a tile that is taken. With `take`, takes them. */
-static bool visit(ground *g, cmb_nl_units units, bool take)
+static bool visit(free_ground *g, cmb_nl_units units, bool take)
 {
     bool collides = false;
 
@@ -33,7 +33,7 @@ static bool visit(ground *g, cmb_nl_units units, bool take)
     return collides;
 }
 
-static void move_aside(ground *g, cmb_nl_units instance)
+static void move_aside(free_ground *g, cmb_nl_units instance)
 {
     cmb_unit *units = g->circuit->units.items;
     double left = INFINITY;
@@ -48,7 +48,7 @@ static void move_aside(ground *g, cmb_nl_units instance)
 
 void cmb_nl_spread_instances(cmb_nl_parser *p, size_t first_unit, size_t first_instance)
 {
-    ground g = {p->circuit, .right = -INFINITY};
+    free_ground g = {p->circuit, .right = -INFINITY};
     size_t count = p->unplaced_instances.count;
 
     for (size_t i = first_instance; first_instance < count && i <= count; i++) {

@@ -14,7 +14,7 @@
 #define PLACEHOLDER "parameter-"
 #define ROCKET_GRAMS 1e6
 
-typedef struct entry {
+typedef struct parameter_entry {
     json_t *json;
     cmb_parameter shown;
     const char *formula;
@@ -23,14 +23,14 @@ typedef struct entry {
     const cmb_argument *argument;
     bool is_open; /* a placeholder that got no signal, or what depends on one */
     cmb_substitution change;
-} entry;
+} parameter_entry;
 
 typedef struct filler {
     cmb_parameters *parameters;
     cmb_circuit *circuit;
     cmb_diags *diags;
-    CMB_LIST(entry) entries;
-    entry *now;
+    CMB_LIST(parameter_entry) entries;
+    parameter_entry *now;
     cmb_index lacking; /* NAME=WHAT for each value that only recipe data could give */
     bool failed;
 } filler;
@@ -60,7 +60,7 @@ static bool is_placeholder(const char *id)
     return cmb_is_among(id, PLACEHOLDER "[0-9]");
 }
 
-static void read_origin(filler *f, entry *it)
+static void read_origin(filler *f, parameter_entry *it)
 {
     static const char *const relations[] = {"ingredient-of", "item-ingredient-of", "fluid-ingredient-of",
                                             "product-of",    "item-product-of",    "fluid-product-of"};
@@ -69,7 +69,7 @@ static void read_origin(filler *f, entry *it)
         it->relation = relations[i];
         it->origin = text_of(f, it->json, relations[i]);
     }
-    CMB_EACH (const entry, earlier, f->entries)
+    CMB_EACH (const parameter_entry, earlier, f->entries)
         it->place += is_same(earlier->origin, it->origin) && earlier->relation == it->relation;
     if (it->origin)
         it->shown.source = keep(f, cmb_format("%.*s %zu of %s", (int)(strlen(it->relation) - strlen("-of")),
@@ -82,9 +82,9 @@ static void read_entry(filler *f, json_t *json)
     const json_t *number = json_object_get(json, "number");
     double stored =
         json_is_string(number) ? strtod(json_string_value(number), NULL) : json_number_value(number);
-    entry it = {json,
-                {.name = text_of(f, json, "name"), .variable = text_of(f, json, "variable")},
-                .change = {.id = text_of(f, json, "id"), .only_quality = CMB_NONE}};
+    parameter_entry it = {json,
+                          {.name = text_of(f, json, "name"), .variable = text_of(f, json, "variable")},
+                          .change = {.id = text_of(f, json, "id"), .only_quality = CMB_NONE}};
     bool is_fixed = json_is_true(json_object_get(json, "not-parametrised")) ||
                     json_is_false(json_object_get(json, "parameter"));
 
@@ -102,7 +102,7 @@ static void read_entry(filler *f, json_t *json)
 }
 
 /* How well a word names it: 3 by variable, 2 by name or id, 1 by name in another case, or 0. */
-static int likeness(const entry *it, const char *word)
+static int likeness(const parameter_entry *it, const char *word)
 {
     if (is_same(it->shown.variable, word))
         return 3;
@@ -112,12 +112,12 @@ static int likeness(const entry *it, const char *word)
 }
 
 /* The best, and how many are as good. */
-static entry *find_entry(const filler *f, const char *word, size_t *count)
+static parameter_entry *find_entry(const filler *f, const char *word, size_t *count)
 {
-    entry *best = NULL;
+    parameter_entry *best = NULL;
 
     *count = 0;
-    CMB_EACH (entry, it, f->entries) {
+    CMB_EACH (parameter_entry, it, f->entries) {
         int own = likeness(it, word), others = best ? likeness(best, word) : 0;
 
         *count = own > others ? 1 : *count + (own && own == others);
@@ -126,7 +126,7 @@ static entry *find_entry(const filler *f, const char *word, size_t *count)
     return best;
 }
 
-static void choose_key(const filler *f, entry *it)
+static void choose_key(const filler *f, parameter_entry *it)
 {
     const char *words[] = {it->shown.stored, it->shown.name, it->shown.variable};
     size_t count;
@@ -146,7 +146,7 @@ static bool uses_recipe_data(const char *formula)
 static bool assign(filler *f, cmb_argument *argument)
 {
     size_t count;
-    entry *it = argument->is_used ? NULL : find_entry(f, argument->name, &count);
+    parameter_entry *it = argument->is_used ? NULL : find_entry(f, argument->name, &count);
 
     if (!it)
         return true;
@@ -168,9 +168,9 @@ static bool assign(filler *f, cmb_argument *argument)
     return true;
 }
 
-static const entry *earlier_with_id(const filler *f, const char *id)
+static const parameter_entry *earlier_with_id(const filler *f, const char *id)
 {
-    for (const entry *it = f->entries.items; it < f->now; it++) {
+    for (const parameter_entry *it = f->entries.items; it < f->now; it++) {
         if (is_same(it->change.id, id))
             return it;
     }
@@ -187,7 +187,7 @@ static void lack(filler *f, const char *name, const char *what)
 }
 
 /* What `letter` and `index` ask about the entry's signal, or NaN if nothing says. */
-static double look_up(const filler *f, const entry *it, char letter, size_t index)
+static double look_up(const filler *f, const parameter_entry *it, char letter, size_t index)
 {
     const json_t *data = f->parameters->game_data;
     const cmb_prototype *signal = cmb_signal_prototype(&f->circuit->signals, it->change.signal);
@@ -220,7 +220,7 @@ static bool read_fact(filler *f, const char *name, double *value)
     char id[] = PLACEHOLDER "N";
 
     id[strlen(PLACEHOLDER)] = name[1];
-    const entry *it = earlier_with_id(f, id);
+    const parameter_entry *it = earlier_with_id(f, id);
 
     *value = NAN;
     if (argument)
@@ -240,7 +240,7 @@ static bool read_variable(void *context, const char *name, double *value)
 {
     filler *f = context;
 
-    for (const entry *it = f->now; it-- > f->entries.items;) {
+    for (const parameter_entry *it = f->now; it-- > f->entries.items;) {
         if (is_same(it->shown.variable, name)) {
             f->now->is_open |= it->is_open;
             *value = it->is_open ? NAN : (double)it->change.number;
@@ -250,7 +250,7 @@ static bool read_variable(void *context, const char *name, double *value)
     return read_fact(f, name, value);
 }
 
-static void settle_formula(filler *f, entry *it)
+static void settle_formula(filler *f, parameter_entry *it)
 {
     cmb_diags said = {0};
     double value;
@@ -271,7 +271,7 @@ static void settle_formula(filler *f, entry *it)
     cmb_diags_free(&said);
 }
 
-static void settle_number(filler *f, entry *it)
+static void settle_number(filler *f, parameter_entry *it)
 {
     double value = 0;
 
@@ -290,7 +290,7 @@ static void settle_number(filler *f, entry *it)
 }
 
 /* False if the recipe is not known. With too few parts the signal is blank. */
-static bool take_part(filler *f, entry *it, const entry *origin)
+static bool take_part(filler *f, parameter_entry *it, const parameter_entry *origin)
 {
     json_t *part, *parts = cmb_game_data_get(f->parameters->game_data, "recipe", origin->change.recipe,
                                              strstr(it->relation, "product") ? "products" : "ingredients");
@@ -320,7 +320,7 @@ static bool is_a_machines_recipe(const cmb_circuit *circuit, const char *id)
 
 /* The game's data may know names that we do not. Without it, a machine's recipe may have any name that is no
  * slip for a signal's. */
-static void introduce(filler *f, const entry *it)
+static void introduce(filler *f, const parameter_entry *it)
 {
     const json_t *data = f->parameters->game_data;
     cmb_signals *signals = &f->circuit->signals;
@@ -343,9 +343,9 @@ static void introduce(filler *f, const entry *it)
 }
 
 /* Sets `change.recipe` exactly if the signal is replaced. */
-static void settle_signal(filler *f, entry *it)
+static void settle_signal(filler *f, parameter_entry *it)
 {
-    const entry *origin = it->origin ? earlier_with_id(f, it->origin) : NULL;
+    const parameter_entry *origin = it->origin ? earlier_with_id(f, it->origin) : NULL;
     cmb_text value = {0};
 
     if (it->argument) {
@@ -430,11 +430,11 @@ static bool settle_all(filler *f)
 
 /* Entries that store the same thing stand for the same settings, unless they are of signals at two qualities.
  */
-static bool tell_apart(filler *f, entry *it)
+static bool tell_apart(filler *f, parameter_entry *it)
 {
     const char *quality = text_of(f, json_object_get(it->json, "quality-condition"), "quality");
 
-    CMB_EACH (const entry, other, f->entries) {
+    CMB_EACH (const parameter_entry, other, f->entries) {
         if (other == it || !is_same(other->shown.stored, it->shown.stored))
             continue;
         if (it->change.id && quality)
@@ -457,7 +457,7 @@ static void keep_open_entries(filler *f, json_t *header)
     json_t *open = json_array();
     cmb_text formula = {0};
 
-    CMB_EACH (entry, it, f->entries) {
+    CMB_EACH (parameter_entry, it, f->entries) {
         if (!it->is_open)
             continue;
         f->now = it;
@@ -479,7 +479,7 @@ static bool apply(filler *f, json_t *header)
     cmb_substitutions changes = {0};
     bool is_valid = true;
 
-    CMB_EACH (entry, it, f->entries) {
+    CMB_EACH (parameter_entry, it, f->entries) {
         if (is_valid && (it->change.recipe || it->change.number != it->change.stored)) {
             is_valid = tell_apart(f, it);
             CMB_PUSH(changes, it->change);

@@ -11,13 +11,13 @@
 
 static const char *const extensions[] = {".rule", ".lua"};
 
-typedef struct search {
+typedef struct file_search {
     const cmb_rule_finder *finder;
     const char *name;
     bool has_extension;
     cmb_text folders; /* in which it was not */
     char *path;
-} search;
+} file_search;
 
 void cmb_rule_free(cmb_rule *rule)
 {
@@ -39,7 +39,7 @@ static const char *base_name(const char *path)
 }
 
 /* Takes the folder's name. */
-static void look_in(search *s, char *folder)
+static void look_in(file_search *s, char *folder)
 {
     for (size_t i = 0; i < CMB_COUNT(extensions) && !s->path; i++) {
         char *path = cmb_format("%s%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", s->name,
@@ -54,7 +54,7 @@ static void look_in(search *s, char *folder)
     free(folder);
 }
 
-static void look_in_own_folders(search *s)
+static void look_in_own_folders(file_search *s)
 {
     const cmb_rule_finder *finder = s->finder;
 
@@ -69,7 +69,7 @@ static void look_in_own_folders(search *s)
         look_in(s, cmb_strdup(finder->folder));
 }
 
-static void look_in_golly(search *s)
+static void look_in_golly(file_search *s)
 {
     if (getenv("HOME"))
         look_in(s, cmb_format("%s/.golly/Rules", getenv("HOME")));
@@ -147,7 +147,7 @@ static bool read_file(cmb_rule *rule, const char *path, const cmb_rule_finder *f
     return true;
 }
 
-static bool refuse_missing(const search *s, const char *text, const char *place, cmb_diags *diags)
+static bool refuse_missing(const file_search *s, const char *text, const char *place, cmb_diags *diags)
 {
     if (cmb_is_among(s->name, "JvN29 Nobili32 Hutton32"))
         return cmb_rule_refuse(
@@ -164,7 +164,8 @@ static bool refuse_missing(const search *s, const char *text, const char *place,
 }
 
 /* A notation comes first, then the user's files, then the names that are built in, then Golly's files. */
-static bool load_by_name(cmb_rule *rule, search *s, const char *text, const char *place, cmb_diags *diags)
+static bool load_by_name(cmb_rule *rule, file_search *s, const char *text, const char *place,
+                         cmb_diags *diags)
 {
     const char *problem = s->has_extension ? cmb_unknown_rule : cmb_rule_read_notation(rule, text);
     bool may_be_file = *s->name && !strchr(s->name, '/');
@@ -191,7 +192,7 @@ bool cmb_rule_load(cmb_rule *rule, const char *text, const char *place, const cm
     if (finder->folder && (stat(finder->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)))
         return cmb_fail(diags, "--rules: there is no folder '%s'", finder->folder);
     char *name = cmb_strndup(text, cmb_rule_name_length(text));
-    search s = {.finder = finder, .name = name, .has_extension = cmb_rule_extension_length(text) > 0};
+    file_search s = {.finder = finder, .name = name, .has_extension = cmb_rule_extension_length(text) > 0};
     bool is_path = s.has_extension && !place && (strchr(name, '/') || is_file(name));
 
     for (size_t length = strlen(name); length > 0 && isspace((unsigned char)name[length - 1]);)

@@ -8,13 +8,13 @@
 
 static const char usage[] = "Larger than Life is written like R5,C0,M1,S34..58,B34..45,NM";
 
-typedef struct draft {
+typedef struct ranged_draft {
     int range, middle, highest_count;
     char shape;
     bool counts[2][CMB_MAX_NEIGHBORS + 1]; /* for birth and survival, with the middle cell if that counts */
-} draft;
+} ranged_draft;
 
-static void add_counts(draft *d, int state, int first, int last)
+static void add_counts(ranged_draft *d, int state, int first, int last)
 {
     d->highest_count = CMB_MAX(d->highest_count, CMB_MAX(first, last));
     for (int count = first; count <= CMB_MIN(last, CMB_MAX_NEIGHBORS); count++)
@@ -22,7 +22,7 @@ static void add_counts(draft *d, int state, int first, int last)
 }
 
 /* counts = [span {"," span}] ; span = number [(".." | "-") number] */
-static bool read_counts(draft *d, int state, const char **at)
+static bool read_counts(ranged_draft *d, int state, const char **at)
 {
     while (cmb_is_digit(**at)) {
         int first = cmb_read_digits(at), last = first;
@@ -50,7 +50,7 @@ static bool accept_field(const char **at, char letter)
 }
 
 /* "R" range ",C" states [",M" middle] ",S" counts ",B" counts [",N" shape] */
-static bool read_lettered(draft *d, cmb_rule *rule, const char *at)
+static bool read_lettered(ranged_draft *d, cmb_rule *rule, const char *at)
 {
     d->range = cmb_read_digits(&at);
     if (!accept_field(&at, 'C'))
@@ -66,7 +66,7 @@ static bool read_lettered(draft *d, cmb_rule *rule, const char *at)
 }
 
 /* range "," least birth "," most birth "," least survival "," most survival */
-static bool read_numbers(draft *d, const char *at)
+static bool read_numbers(ranged_draft *d, const char *at)
 {
     int numbers[5];
 
@@ -82,7 +82,7 @@ static bool read_numbers(draft *d, const char *at)
     return !*at;
 }
 
-static bool is_within(const draft *d, int dx, int dy)
+static bool is_within(const ranged_draft *d, int dx, int dy)
 {
     if (d->shape == 'N')
         return abs(dx) + abs(dy) <= d->range;
@@ -91,7 +91,7 @@ static bool is_within(const draft *d, int dx, int dy)
 
 const char *cmb_read_larger_than_life(cmb_rule *rule, const char *text)
 {
-    draft d = {.shape = 'M'};
+    ranged_draft d = {.shape = 'M'};
 
     if (strlen(text) >= sizeof rule->name)
         return "it is longer than 255 characters";

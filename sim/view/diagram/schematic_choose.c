@@ -1,6 +1,6 @@
 /* The part of a circuit that is asked for: what feeds something, what it drives, or what a search finds. */
 #include "view/diagram/builder.h"
-#include "view/search.h"
+#include "view/mentions.h"
 
 /* A search, breadth first, with the flow or against it. */
 typedef struct walk {
@@ -118,10 +118,10 @@ static bool follow(cmb_schematic_builder *b, const char *name, bool back, cmb_di
 static bool choose_matches(cmb_schematic_builder *b, cmb_diags *diags)
 {
     bool *found = cmb_alloc(b->circuit->units.count, sizeof *found);
-    cmb_matches matches = {0};
+    cmb_mentions matches = {0};
 
-    cmb_search(b->circuit, b->options->find, &matches);
-    CMB_EACH (const cmb_match, match, matches) {
+    cmb_find_mentions(b->circuit, b->options->find, &matches);
+    CMB_EACH (const cmb_mention, match, matches) {
         if (match->unit != CMB_NONE)
             found[match->unit] = true;
         else

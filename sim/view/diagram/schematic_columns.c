@@ -35,13 +35,13 @@ static void rank(ranking *r, uint32_t vertex)
     r->marks[vertex] = RANKED;
 }
 
-typedef struct extent {
+typedef struct column_spread {
     size_t span; /* the columns that all the lines cross, which Graphviz's work follows */
     int columns;
     bool has_loop;
-} extent;
+} column_spread;
 
-static extent measure(const cmb_schematic *schematic)
+static column_spread measure(const cmb_schematic *schematic)
 {
     size_t vertices = schematic->boxes.count + schematic->nets.count, span = 0;
     int columns = 0;
@@ -74,7 +74,7 @@ static extent measure(const cmb_schematic *schematic)
             span += pin->style != CMB_PIN_HIDDEN;
     }
     cmb_arena_free(&arena);
-    return (extent){span, columns, r.has_loop};
+    return (column_spread){span, columns, r.has_loop};
 }
 
 /* A unit that reads its own output stands with the wire's other writers. Between closed boxes that both read
@@ -157,7 +157,7 @@ void cmb_schematic_orient(cmb_schematic *schematic)
     if (!schematic->structure.found || schematic->boxes.count > FOLDED_BOXES ||
         2 * closed <= schematic->boxes.count)
         return;
-    extent along = measure(schematic);
+    column_spread along = measure(schematic);
 
     if (along.has_loop && along.columns > MOST_COLUMNS)
         spread_out(schematic);

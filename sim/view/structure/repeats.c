@@ -16,63 +16,63 @@ enum {
     NEAR_PARTS = 20, /* and between larger copies */
 };
 
-typedef struct piece {
+typedef struct repeat_piece {
     uint32_t block; /* CMB_NONE once it is part of its successor */
     uint32_t successor;
     uint32_t family;
     uint32_t crowd; /* the most of its like on one of its wires */
     size_t stamp;
     bool grown; /* by pairing */
-} piece;
+} repeat_piece;
 
 typedef struct pin {
     uint32_t wire, piece, family;
     uint64_t place; /* the unit's shape, and whether it reads or writes */
 } pin;
 
-typedef struct pair {
+typedef struct piece_pair {
     uint64_t pairing; /* the two families and places */
     uint32_t pieces[2];
     double gap;
-} pair;
+} piece_pair;
 
 typedef struct pairing {
     size_t first, end, matches; /* its pairs, and how many of them share no piece */
     double gap;
 } pairing;
 
-typedef struct family {
+typedef struct piece_family {
     size_t size;
     bool busy; /* in this pass */
-} family;
+} piece_family;
 
-typedef struct folder {
+typedef struct repeat_finder {
     cmb_structure *structure;
-    CMB_LIST(piece) pieces;
+    CMB_LIST(repeat_piece) pieces;
     CMB_LIST(pin) pins;
-    CMB_LIST(pair) pairs;
+    CMB_LIST(piece_pair) pairs;
     CMB_LIST(pairing) pairings;
-    CMB_LIST(family) families;
+    CMB_LIST(piece_family) families;
     cmb_index family_index;
     cmb_blocks scratch;
     size_t work, stamp;
-} folder;
+} repeat_finder;
 
-static const cmb_block *block_of(const folder *f, uint32_t number)
+static const cmb_block *block_of(const repeat_finder *f, uint32_t number)
 {
     return &f->structure->blocks.items[f->pieces.items[number].block];
 }
 
-static uint32_t family_named(folder *f, uint64_t name)
+static uint32_t family_named(repeat_finder *f, uint64_t name)
 {
     uint32_t number = cmb_index_add(&f->family_index, &name, sizeof name);
 
     if (number == f->families.count)
-        CMB_PUSH(f->families, (family){0});
+        CMB_PUSH(f->families, (piece_family){0});
     return number;
 }
 
-static uint64_t exact_shape(folder *f, uint32_t block)
+static uint64_t exact_shape(repeat_finder *f, uint32_t block)
 {
     uint64_t shape = 0;
 
@@ -83,11 +83,11 @@ static uint64_t exact_shape(folder *f, uint32_t block)
     return shape;
 }
 
-static void add_piece(folder *f, uint32_t block)
+static void add_piece(repeat_finder *f, uint32_t block)
 {
     uint32_t number = (uint32_t)f->pieces.count, kin = family_named(f, exact_shape(f, block));
 
-    CMB_PUSH(f->pieces, (piece){.block = block, .successor = number, .family = kin});
+    CMB_PUSH(f->pieces, (repeat_piece){.block = block, .successor = number, .family = kin});
     CMB_EACH (const uint32_t, unit, f->scratch) {
         for (int port = 0; port < 4; port++) {
             uint32_t wire = cmb_unit_own_wire(&f->structure->circuit->units.items[*unit], port);
@@ -114,14 +114,14 @@ static int compare_pins(const void *a, const void *b)
 }
 
 /* Brings pins and families up to date, and drops the wires that stay within one piece. */
-static void refresh(folder *f)
+static void refresh(repeat_finder *f)
 {
     pin *pins = f->pins.items;
     size_t kept = 0;
 
-    CMB_EACH (family, each, f->families)
-        *each = (family){0};
-    CMB_EACH (piece, each, f->pieces) {
+    CMB_EACH (piece_family, each, f->families)
+        *each = (piece_family){0};
+    CMB_EACH (repeat_piece, each, f->pieces) {
         f->families.items[each->family].size += each->block != CMB_NONE;
         each->crowd = 0;
     }
@@ -146,24 +146,24 @@ static void refresh(folder *f)
     f->work += kept + f->pieces.count / 16;
 }
 
-static void add_pairs(folder *f, const pin *const *alone, size_t count)
+static void add_pairs(repeat_finder *f, const pin *const *alone, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         for (size_t j = i + 1; j < count; j++) {
             const pin *a = alone[i], *b = alone[j];
 
             if (a->family != b->family)
-                CMB_PUSH(f->pairs, (pair){cmb_hash_pair(cmb_hash_pair(a->family, a->place),
-                                                        cmb_hash_pair(b->family, b->place)),
-                                          {a->piece, b->piece},
-                                          cmb_block_gap(block_of(f, a->piece)->corners,
-                                                        block_of(f, b->piece)->corners)});
+                CMB_PUSH(f->pairs, (piece_pair){cmb_hash_pair(cmb_hash_pair(a->family, a->place),
+                                                              cmb_hash_pair(b->family, b->place)),
+                                                {a->piece, b->piece},
+                                                cmb_block_gap(block_of(f, a->piece)->corners,
+                                                              block_of(f, b->piece)->corners)});
         }
     }
 }
 
 /* Pairs the pieces that are each the only one of their like on a wire. */
-static void find_pairs(folder *f)
+static void find_pairs(repeat_finder *f)
 {
     const pin *pins = f->pins.items, *alone[MOST_PARTNERS];
     size_t count = 0;
@@ -173,7 +173,7 @@ static void find_pairs(folder *f)
         for (end = first; end < f->pins.count && compare_places(&pins[first], &pins[end]) == 0;)
             end++;
         for (size_t i = first; i < end; i++) {
-            piece *member = &f->pieces.items[pins[i].piece];
+            repeat_piece *member = &f->pieces.items[pins[i].piece];
 
             member->crowd = CMB_MAX(member->crowd, (uint32_t)(end - first));
         }
@@ -189,7 +189,7 @@ static void find_pairs(folder *f)
 
 static int compare_pairs(const void *first, const void *second)
 {
-    const pair *a = first, *b = second;
+    const piece_pair *a = first, *b = second;
 
     if (a->pairing != b->pairing)
         return cmb_order(a->pairing, b->pairing);
@@ -209,15 +209,15 @@ static int compare_pairings(const void *first, const void *second)
 }
 
 /* Whether the pair's other piece is a mere addition to this one, which then stays in its family. */
-static bool outweighs(const folder *f, const pair *both, int side)
+static bool outweighs(const repeat_finder *f, const piece_pair *both, int side)
 {
     return block_of(f, both->pieces[side])->units >= 4 * block_of(f, both->pieces[!side])->units;
 }
 
 /* A few of a memory's cells must not be taken from the rest by whatever is wired to its ends. */
-static bool may_take(const folder *f, const pair *both, int side, size_t taken)
+static bool may_take(const repeat_finder *f, const piece_pair *both, int side, size_t taken)
 {
-    const piece *member = &f->pieces.items[both->pieces[side]];
+    const repeat_piece *member = &f->pieces.items[both->pieces[side]];
 
     return member->stamp != f->stamp &&
            ((taken >= MANY && outweighs(f, both, side)) ||
@@ -225,13 +225,13 @@ static bool may_take(const folder *f, const pair *both, int side, size_t taken)
 }
 
 /* Moves the pairs that can all be joined to the front, supposing that `expected` will be. */
-static size_t match(folder *f, size_t first, size_t end, size_t expected)
+static size_t match(repeat_finder *f, size_t first, size_t end, size_t expected)
 {
     size_t count = 0;
 
     f->stamp++;
     for (size_t i = first; i < end; i++) {
-        pair each = f->pairs.items[i];
+        piece_pair each = f->pairs.items[i];
 
         if (may_take(f, &each, 0, expected) && may_take(f, &each, 1, expected)) {
             f->pieces.items[each.pieces[0]].stamp = f->pieces.items[each.pieces[1]].stamp = f->stamp;
@@ -241,7 +241,7 @@ static size_t match(folder *f, size_t first, size_t end, size_t expected)
     return count;
 }
 
-static void find_pairings(folder *f)
+static void find_pairings(repeat_finder *f)
 {
     f->pairings.count = 0;
     if (f->pairs.count)
@@ -261,7 +261,7 @@ static void find_pairings(folder *f)
         qsort(f->pairings.items, f->pairings.count, sizeof *f->pairings.items, compare_pairings);
 }
 
-static void list_contents(const folder *f, uint32_t number, cmb_blocks *contents)
+static void list_contents(const repeat_finder *f, uint32_t number, cmb_blocks *contents)
 {
     if (!f->pieces.items[number].grown) {
         CMB_PUSH(*contents, f->pieces.items[number].block);
@@ -271,19 +271,19 @@ static void list_contents(const folder *f, uint32_t number, cmb_blocks *contents
         CMB_PUSH(*contents, *child);
 }
 
-static void absorb(folder *f, uint32_t into, uint32_t number)
+static void absorb(repeat_finder *f, uint32_t into, uint32_t number)
 {
     f->pieces.items[number].block = CMB_NONE;
     f->pieces.items[number].successor = into;
 }
 
 /* The copy at the end of a row often lacks a unit or two, and stays in the family all the same. */
-static void keep_stragglers(folder *f, const pairing *joined, uint32_t old, uint32_t like)
+static void keep_stragglers(repeat_finder *f, const pairing *joined, uint32_t old, uint32_t like)
 {
     if (joined->matches * 2 < f->families.items[old].size)
         return;
     for (uint32_t i = 0; i < f->pieces.count; i++) {
-        piece *each = &f->pieces.items[i];
+        repeat_piece *each = &f->pieces.items[i];
 
         if (each->block != CMB_NONE && each->family == old && block_of(f, i)->units > 2 &&
             block_of(f, i)->units * 4 >= block_of(f, like)->units * 3)
@@ -292,7 +292,7 @@ static void keep_stragglers(folder *f, const pairing *joined, uint32_t old, uint
     f->work += f->pieces.count / 16;
 }
 
-static void join(folder *f, const pairing *joined, const uint32_t old[2])
+static void join(repeat_finder *f, const pairing *joined, const uint32_t old[2])
 {
     uint32_t kin = family_named(f, f->pairs.items[joined->first].pairing), kept = 0;
 
@@ -306,10 +306,10 @@ static void join(folder *f, const pairing *joined, const uint32_t old[2])
         list_contents(f, both[1], &f->scratch);
         f->work += f->scratch.count;
         kept = CMB_MIN(both[0], both[1]);
-        f->pieces.items[kept] =
-            (piece){.block = cmb_block_add(f->structure, CMB_BLOCK_GROUP, f->scratch.items, f->scratch.count),
-                    .family = kin,
-                    .grown = true};
+        f->pieces.items[kept] = (repeat_piece){
+            .block = cmb_block_add(f->structure, CMB_BLOCK_GROUP, f->scratch.items, f->scratch.count),
+            .family = kin,
+            .grown = true};
         absorb(f, kept, CMB_MAX(both[0], both[1]));
     }
     for (int side = 0; side < 2; side++)
@@ -317,7 +317,7 @@ static void join(folder *f, const pairing *joined, const uint32_t old[2])
 }
 
 /* A family takes part only in its best pairing, and waits if its partner has a better one. */
-static bool join_pairs(folder *f)
+static bool join_pairs(repeat_finder *f)
 {
     CMB_LIST(pairing) chosen = {0};
 
@@ -326,8 +326,8 @@ static bool join_pairs(folder *f)
     find_pairings(f);
     CMB_EACH (const pairing, each, f->pairings) {
         const uint32_t *both = f->pairs.items[each->first].pieces;
-        family *a = &f->families.items[f->pieces.items[both[0]].family],
-               *b = &f->families.items[f->pieces.items[both[1]].family];
+        piece_family *a = &f->families.items[f->pieces.items[both[0]].family],
+                     *b = &f->families.items[f->pieces.items[both[1]].family];
 
         if (!a->busy && !b->busy)
             CMB_PUSH(chosen, *each);
@@ -342,19 +342,19 @@ static bool join_pairs(folder *f)
     return chosen.count > 0;
 }
 
-static void grow(folder *f)
+static void grow(repeat_finder *f)
 {
     while (f->work < MOST_WORK && join_pairs(f))
         continue;
 }
 
 /* From here on, signals do not tell pieces apart: each row of a memory may have its own. */
-static void forget_signals(folder *f)
+static void forget_signals(repeat_finder *f)
 {
     uint32_t *renamed = cmb_alloc(f->families.count, sizeof *renamed);
 
     for (uint32_t i = 0; i < f->pieces.count; i++) {
-        piece *each = &f->pieces.items[i];
+        repeat_piece *each = &f->pieces.items[i];
 
         if (each->block == CMB_NONE)
             continue;
@@ -382,7 +382,7 @@ static bool are_of_a_size(const cmb_block *a, const cmb_block *b)
            2 * (uint64_t)CMB_MAX(a->units, b->units) <= 3 * (uint64_t)CMB_MIN(a->units, b->units);
 }
 
-static void meet(folder *f, gathering *g, uint32_t number, uint64_t reason)
+static void meet(repeat_finder *f, gathering *g, uint32_t number, uint64_t reason)
 {
     uint32_t kin = f->pieces.items[number].family;
     cmb_point corner = block_of(f, number)->corners[0];
@@ -402,7 +402,7 @@ static void meet(folder *f, gathering *g, uint32_t number, uint64_t reason)
     }
 }
 
-static void gather(folder *f, gathering *g)
+static void gather(repeat_finder *f, gathering *g)
 {
     f->stamp++;
     for (uint32_t i = 0; i < f->pieces.count; i++) {
@@ -437,7 +437,7 @@ static void gather(folder *f, gathering *g)
 }
 
 /* Banks of a memory are one memory, but rows of lamps stay rows. */
-static void list_copies(const folder *f, uint32_t number, cmb_blocks *copies)
+static void list_copies(const repeat_finder *f, uint32_t number, cmb_blocks *copies)
 {
     const cmb_block *block = block_of(f, number);
 
@@ -450,7 +450,7 @@ static void list_copies(const folder *f, uint32_t number, cmb_blocks *copies)
 }
 
 /* Makes a repeat of each part of the partition that is worth one. Lamps always are. */
-static bool make_repeats(folder *f, uint32_t *together, bool of_lamps)
+static bool make_repeats(repeat_finder *f, uint32_t *together, bool of_lamps)
 {
     uint32_t *next = cmb_alloc(f->pieces.count, sizeof *next); /* in its part; 0 ends that */
     bool made = false;
@@ -480,7 +480,7 @@ static bool make_repeats(folder *f, uint32_t *together, bool of_lamps)
                                                                  : f->pieces.items[first].family,
             blocks[repeat].most == 1 ? (uint64_t)__builtin_clz(blocks[repeat].copies) : 0);
 
-        f->pieces.items[first] = (piece){.block = repeat, .family = family_named(f, name)};
+        f->pieces.items[first] = (repeat_piece){.block = repeat, .family = family_named(f, name)};
         for (uint32_t i = next[first]; i; i = next[i])
             absorb(f, first, i);
         made = true;
@@ -489,7 +489,7 @@ static bool make_repeats(folder *f, uint32_t *together, bool of_lamps)
     return made;
 }
 
-static bool fold_families(folder *f)
+static bool fold_families(repeat_finder *f)
 {
     gathering g = {.together = cmb_partition_new(f->pieces.count),
                    .sides = cmb_alloc(f->families.count, sizeof *g.sides)};
@@ -506,7 +506,7 @@ static bool fold_families(folder *f)
 }
 
 /* Lamps, and whatever else only listens, on the same wires. */
-static void fold_listeners(folder *f)
+static void fold_listeners(repeat_finder *f)
 {
     uint32_t *together = cmb_partition_new(f->pieces.count);
     cmb_blocks firsts = {0};
@@ -532,7 +532,7 @@ static void fold_listeners(folder *f)
 
 void cmb_fold_repeats(cmb_structure *structure, cmb_blocks *blocks)
 {
-    folder f = {.structure = structure};
+    repeat_finder f = {.structure = structure};
 
     CMB_EACH (const uint32_t, block, *blocks)
         add_piece(&f, *block);

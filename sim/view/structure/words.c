@@ -32,12 +32,12 @@ static const char *noun_of(const cmb_unit *unit)
 }
 
 /* A tally of words, which gives back the commonest. */
-typedef struct tally {
+typedef struct word_tally {
     cmb_index words;
     CMB_LIST(uint32_t) counts;
-} tally;
+} word_tally;
 
-static void count_word(tally *t, const char *word, size_t length, uint32_t weight)
+static void count_word(word_tally *t, const char *word, size_t length, uint32_t weight)
 {
     uint32_t number = cmb_index_add(&t->words, word, length);
 
@@ -47,7 +47,7 @@ static void count_word(tally *t, const char *word, size_t length, uint32_t weigh
 }
 
 /* NULL once all are taken. */
-static const char *take_commonest(tally *t, uint32_t *count)
+static const char *take_commonest(word_tally *t, uint32_t *count)
 {
     uint32_t *best = NULL;
 
@@ -62,7 +62,7 @@ static const char *take_commonest(tally *t, uint32_t *count)
     return t->words.keys.items[best - t->counts.items].bytes;
 }
 
-static void free_tally(tally *t)
+static void free_tally(word_tally *t)
 {
     cmb_index_free(&t->words);
     free(t->counts.items);
@@ -176,7 +176,7 @@ static void put_item(cmb_text *out, bool is_first, uint32_t count, const char *n
 static void put_units(cmb_text *out, const cmb_structure *structure, uint32_t number)
 {
     cmb_blocks units = {0};
-    tally kinds = {0};
+    word_tally kinds = {0};
     uint32_t count;
 
     cmb_block_list_units(structure, number, &units);
@@ -277,7 +277,7 @@ static void put_topic(cmb_text *out, const char *topic)
 void cmb_block_put_topics(cmb_text *out, const cmb_structure *structure, uint32_t number)
 {
     cmb_blocks units = {0};
-    tally topics = {0};
+    word_tally topics = {0};
     uint32_t count, most = 0;
     const char *topic;
 

@@ -1,14 +1,14 @@
 /* combsim find: units and wires by name, description or signal. */
 #include "cli/cli.h"
-#include "view/search.h"
+#include "view/mentions.h"
 
 static cli_status find(cmb_workspace *workspace, cli_args *args)
 {
-    cmb_matches matches = {0};
+    cmb_mentions matches = {0};
     cmb_text text = {0};
 
-    cmb_search(workspace->circuit, args->operands.items[1], &matches);
-    cmb_matches_put_text(&text, workspace->circuit, &matches);
+    cmb_find_mentions(workspace->circuit, args->operands.items[1], &matches);
+    cmb_mentions_put_text(&text, workspace->circuit, &matches);
     fputs(cmb_text_string(&text), stdout);
     if (matches.count == 0)
         cmb_note(&args->diags, "no name, description or signal matches '%s'", args->operands.items[1]);

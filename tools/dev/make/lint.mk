@@ -7,18 +7,23 @@ SHELL_SCRIPTS := .ci/run $(filter-out %/node_modules/%,$(call files_in,tools tes
 FILES ?= $(C_SOURCES)
 LUA_LANGUAGE_SERVER ?= lua-language-server
 
-.PHONY: format lint lint-format lint-layers lint-shell tidy types-lua
+.PHONY: format lint lint-format lint-layers lint-names lint-shell tidy types-lua
 
 format:
 	@clang-format -i $(C_SOURCES) $(C_HEADERS)
 
-lint: lint-format lint-layers lint-shell lint-lua lint-js types-lua tidy
+lint: lint-format lint-layers lint-names lint-shell lint-lua lint-js types-lua tidy
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 
 lint-layers:
 	@tools/dev/layers.sh
+
+# A type's name has one meaning in the whole source, so that a search for it finds that one.
+lint-names:
+	@! grep -rhE --include='*.[ch]' '^} \w+;' sim lua tools | sort | uniq -d | \
+	    sed -E 's/} (.*);/error: the type \1 is defined twice/' | grep .
 
 lint-shell:
 	@shellcheck $(SHELL_SCRIPTS)

@@ -9,15 +9,15 @@ enum { MOST_INSTRUCTIONS = 20000 };
 /* The interpreter does roughly this many instructions, each on a strip, in a millisecond. */
 #define MILLISECOND 8e5
 
-typedef struct writer {
+typedef struct kernel_writer {
     cmb_text *out;
     const cmb_kernel *kernel;
     int words;         /* of a vector */
     int skew;          /* the row that the prelude reads first. It is moved to 0, where loads are aligned */
     int behind, ahead; /* how many vectors of each kept plane are needed on either side of the present one */
-} writer;
+} kernel_writer;
 
-static void put_load(const writer *w, const cmb_instruction *load, bool in_prelude)
+static void put_load(const kernel_writer *w, const cmb_instruction *load, bool in_prelude)
 {
     cmb_load_place from = cmb_load_place_of(load, w->kernel->strides);
 
@@ -28,7 +28,7 @@ static void put_load(const writer *w, const cmb_instruction *load, bool in_prelu
                         from.offset + w->kernel->strides.column, 64 - from.shift);
 }
 
-static void put_recall(const writer *w, const cmb_instruction *recall)
+static void put_recall(const kernel_writer *w, const cmb_instruction *recall)
 {
     int row = w->behind * w->words + recall->dy + w->skew, vector = row / w->words;
 
@@ -42,7 +42,7 @@ static void put_recall(const writer *w, const cmb_instruction *recall)
     cmb_text_put(w->out, ")");
 }
 
-static void put_keep(const writer *w, const cmb_instruction *keep)
+static void put_keep(const kernel_writer *w, const cmb_instruction *keep)
 {
     for (int i = 0; i < w->behind + w->ahead; i++)
         cmb_text_printf(w->out, "k%u_%d = k%u_%d;\n", keep->b, i, keep->b, i + 1);
@@ -61,7 +61,7 @@ static void put_call(cmb_text *out, const cmb_kernel *kernel, uint32_t number)
     cmb_text_printf(out, "lanes(calls + %zu, planes);\n", number * sizeof *call);
 }
 
-static void put_instruction(const writer *w, size_t position)
+static void put_instruction(const kernel_writer *w, size_t position)
 {
     static const char *const operators[] = {
         [CMB_CODE_AND] = "& ", [CMB_CODE_AND_NOT] = "& ~", [CMB_CODE_OR] = "| ", [CMB_CODE_XOR] = "^ "};
@@ -88,11 +88,12 @@ static void put_instruction(const writer *w, size_t position)
     cmb_text_put(out, ";\n");
 }
 
-static writer writer_for(cmb_text *out, const cmb_kernel *kernel)
+static kernel_writer writer_for(cmb_text *out, const cmb_kernel *kernel)
 {
     const cmb_program *program = kernel->program;
     /* Compilers handle the processor's own width best, but lane calls take a cmb_vector. */
-    writer w = {out, kernel, .words = program->calls.count > 0 ? CMB_VECTOR_WORDS : 2 << kernel->vectors};
+    kernel_writer w = {out, kernel,
+                       .words = program->calls.count > 0 ? CMB_VECTOR_WORDS : 2 << kernel->vectors};
 
     if (program->prelude_length > 0) {
         w.skew = program->instructions.items[0].dy;
@@ -106,7 +107,7 @@ static void put_source(cmb_text *out, const void *context)
 {
     const cmb_kernel *kernel = context;
     const cmb_program *program = kernel->program;
-    writer w = writer_for(out, kernel);
+    kernel_writer w = writer_for(out, kernel);
 
     cmb_text_printf(out,
                     "%s"

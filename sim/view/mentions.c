@@ -1,4 +1,4 @@
-#include "view/search.h"
+#include "view/mentions.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -9,19 +9,19 @@
 
 enum { LONGEST_QUOTE = 70 };
 
-typedef struct searcher {
+typedef struct mention_finder {
     const cmb_circuit *circuit;
     const char *text;
     bool *prototypes; /* those that the text names */
     const char *quality;
-} searcher;
+} mention_finder;
 
-static bool mentions(const searcher *s, const char *words)
+static bool mentions(const mention_finder *s, const char *words)
 {
     return words && (s->text[1] ? strcasestr(words, s->text) != NULL : strcasecmp(words, s->text) == 0);
 }
 
-static void find_prototypes(searcher *s)
+static void find_prototypes(mention_finder *s)
 {
     const cmb_signals *signals = &s->circuit->signals;
     size_t length = strcspn(s->text, "@");
@@ -44,14 +44,14 @@ static void find_prototypes(searcher *s)
     cmb_text_free(&name);
 }
 
-static bool is_wanted(const searcher *s, cmb_signal signal)
+static bool is_wanted(const mention_finder *s, cmb_signal signal)
 {
     return s->prototypes[signal >> CMB_QUALITY_BITS] &&
            (!s->quality ||
             strcasecmp(cmb_quality_name(&s->circuit->signals, cmb_signal_quality(signal)), s->quality) == 0);
 }
 
-static const char *use_of_signal(const searcher *s, const cmb_settings *settings)
+static const char *use_of_signal(const mention_finder *s, const cmb_settings *settings)
 {
     static const char *const uses[] = {NULL, "reads", "writes", "reads and writes"};
     bool reads = false, writes = false;
@@ -69,7 +69,7 @@ static const char *use_of_signal(const searcher *s, const cmb_settings *settings
     return uses[reads + 2 * writes];
 }
 
-static bool shows_text(const searcher *s, const cmb_settings *settings)
+static bool shows_text(const mention_finder *s, const cmb_settings *settings)
 {
     if (settings->kind != CMB_PANEL)
         return false;
@@ -80,7 +80,7 @@ static bool shows_text(const searcher *s, const cmb_settings *settings)
     return mentions(s, settings->panel.fixed.text);
 }
 
-static const char *reason_for(const searcher *s, const cmb_unit *unit)
+static const char *reason_for(const mention_finder *s, const cmb_unit *unit)
 {
     const char *use = use_of_signal(s, unit->settings);
     char id[16];
@@ -97,27 +97,28 @@ static const char *reason_for(const searcher *s, const cmb_unit *unit)
     return strcasecmp(unit->prototype, s->text) == 0 ? "entity" : NULL;
 }
 
-void cmb_search(const cmb_circuit *circuit, const char *text, cmb_matches *matches)
+void cmb_find_mentions(const cmb_circuit *circuit, const char *text, cmb_mentions *matches)
 {
     cmb_text plain = {0}, name = {0};
 
     cmb_text_put_plain_blanks(&plain, text, strlen(text));
     while (plain.count && plain.items[plain.count - 1] == ' ')
         plain.items[--plain.count] = '\0';
-    searcher s = {.circuit = circuit, .text = cmb_text_string(&plain) + strspn(cmb_text_string(&plain), " ")};
+    mention_finder s = {.circuit = circuit,
+                        .text = cmb_text_string(&plain) + strspn(cmb_text_string(&plain), " ")};
 
     find_prototypes(&s);
     for (uint32_t unit = 0; *s.text && unit < circuit->units.count; unit++) {
         const char *reason = reason_for(&s, &circuit->units.items[unit]);
 
         if (reason)
-            CMB_PUSH(*matches, (cmb_match){unit, CMB_NONE, reason});
+            CMB_PUSH(*matches, (cmb_mention){unit, CMB_NONE, reason});
     }
     for (uint32_t wire = 0; *s.text && wire < circuit->wires.count; wire++) {
         cmb_text_clear(&name);
         cmb_wire_put_name(&name, circuit, wire);
         if (mentions(&s, circuit->wires.items[wire].name) || strcasecmp(name.items, s.text) == 0)
-            CMB_PUSH(*matches, (cmb_match){CMB_NONE, wire, "name"});
+            CMB_PUSH(*matches, (cmb_mention){CMB_NONE, wire, "name"});
     }
     cmb_text_free(&plain);
     cmb_text_free(&name);
@@ -135,7 +136,7 @@ static void put_start(cmb_text *out, const char *text)
     cmb_text_put(out, text[length] ? "..." : "");
 }
 
-static void put_unit(cmb_text *out, const cmb_structure *structure, const cmb_match *match, cmb_text *words)
+static void put_unit(cmb_text *out, const cmb_structure *structure, const cmb_mention *match, cmb_text *words)
 {
     const cmb_unit *unit = &structure->circuit->units.items[match->unit];
     uint32_t parent = structure->blocks.items[match->unit].parent;
@@ -158,13 +159,13 @@ static void put_unit(cmb_text *out, const cmb_structure *structure, const cmb_ma
     }
 }
 
-void cmb_matches_put_text(cmb_text *out, const cmb_circuit *circuit, const cmb_matches *matches)
+void cmb_mentions_put_text(cmb_text *out, const cmb_circuit *circuit, const cmb_mentions *matches)
 {
     cmb_structure structure;
     cmb_text words = {0};
 
     cmb_structure_find(&structure, circuit, matches->count > 0);
-    CMB_EACH (const cmb_match, match, *matches) {
+    CMB_EACH (const cmb_mention, match, *matches) {
         cmb_text_clear(&words);
         if (match->unit != CMB_NONE) {
             put_unit(out, &structure, match, &words);
