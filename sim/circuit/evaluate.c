@@ -101,7 +101,8 @@ static bool condition_holds(evaluation *e, const cmb_condition *condition, const
     return needs_all;
 }
 
-/* AND binds tighter than OR. Conditions without `each` were judged once, into `verdicts`. */
+/* AND binds tighter than OR. For a signal of `each`, the other conditions were judged once, into `verdicts`.
+ */
 static bool conditions_hold(evaluation *e, const cmb_decider *unit, const cmb_reading *each)
 {
     bool group = false;
@@ -114,8 +115,8 @@ static bool conditions_hold(evaluation *e, const cmb_decider *unit, const cmb_re
                 return true;
             group = true;
         }
-        group = group && (cmb_condition_uses_each(condition) ? condition_holds(e, condition, each)
-                                                             : e->scratch->verdicts.items[i]);
+        group = group && (!each || cmb_condition_uses_each(condition) ? condition_holds(e, condition, each)
+                                                                      : e->scratch->verdicts.items[i]);
     }
     return group;
 }
@@ -212,14 +213,15 @@ static void emit_once(evaluation *e, const cmb_decider *unit, const cmb_decider_
 
 static void evaluate_decider(evaluation *e, const cmb_decider *unit, cmb_set *out)
 {
-    e->scratch->verdicts.count = 0;
-    CMB_EACH (const cmb_condition, condition, unit->conditions) {
-        if (condition->left.signal == CMB_SIGNAL_NONE && unit->era != CMB_ERA_2_0)
+    for (size_t i = 0; unit->era != CMB_ERA_2_0 && i < unit->conditions.count; i++) {
+        if (unit->conditions.items[i].left.signal == CMB_SIGNAL_NONE)
             return;
-        CMB_PUSH(e->scratch->verdicts,
-                 !cmb_condition_uses_each(condition) && condition_holds(e, condition, NULL));
     }
     if (cmb_decider_uses_each(unit)) {
+        e->scratch->verdicts.count = 0;
+        CMB_EACH (const cmb_condition, condition, unit->conditions)
+            CMB_PUSH(e->scratch->verdicts,
+                     !cmb_condition_uses_each(condition) && condition_holds(e, condition, NULL));
         emit_per_signal(e, unit, &unit->outputs, true, out);
         emit_per_signal(e, unit, &unit->else_outputs, false, out);
         return;

@@ -139,6 +139,15 @@ bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags);
  * is at most the latter divided by CMB_STAKE_SHARE. */
 enum { CMB_STAKE_SHARE = 8 };
 double cmb_stake(double left, double done);
+/* The work that a tile's tables add, in long lists of conditions or in constants. It is 0 if they are small.
+ */
+typedef struct cmb_table_work {
+    double evaluation; /* to that of evaluating one tile */
+    double kernel;     /* to the lattice engine's for making its kernel */
+    double chunk_tick; /* and for one tick of a chunk */
+} cmb_table_work;
+
+cmb_table_work cmb_table_work_of(const cmb_circuit *circuit);
 /* The work of copying so many tiles from one engine to another. */
 double cmb_copying_work(const cmb_world *world, double tiles);
 /* For engines that keep every unit of every tile: refuses oversized worlds. Open ones go to open_flat.h. */

@@ -174,12 +174,18 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     race->revision = sim->revision;
     if (!is_racing(sim))
         return sim->engine->type->run(sim->engine, run, diags);
-    race->chunk_tick = race->chunk_tick > 0 ? race->chunk_tick : USUAL_CHUNK_TICK;
+    cmb_table_work tables = cmb_table_work_of(sim->world.circuit);
+
+    race->chunk_tick = race->chunk_tick > 0 ? race->chunk_tick : USUAL_CHUNK_TICK + tables.chunk_tick;
     if (sim->engine->type != &cmb_hashlife_engine)
         return run_lattice(sim, run, diags);
-    run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE, -1};
+    /* Hashlife may spend, once, what the lattice engine would need before its first tick. */
+    double kernel_left = CMB_MAX(tables.kernel - race->before_kernel, 0), work_before = run->work;
+
+    run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE + kernel_left, -1};
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
 
+    race->before_kernel += run->work - work_before;
     run->rival = NULL;
     return outcome;
 }

@@ -16,7 +16,8 @@ typedef struct cmb_race {
     double middle, growth; /* the tick around which that was, and the power of the time by which it grows */
     double next_trial;     /* the lattice engine's work from which one is due */
     double last_stake;
-    double staked; /* the work of all trials */
+    double staked;        /* the work of all trials */
+    double before_kernel; /* that of hashlife while it had the board */
     /* Between the trials of one run, hashlife keeps what it has learnt, and the state of an earlier tick. */
     cmb_engine *hashlife;
     int64_t hashlife_tick; /* or -1 if it has no state yet */

@@ -14,6 +14,8 @@ void cmb_mover_init(cmb_mover *mover, cmb_nodes *nodes, const cmb_engine_options
     size_t reach = (size_t)nodes->tiles.cone.reach;
 
     *mover = (cmb_mover){.nodes = nodes, .tile_level = 2 + __builtin_ctzl(reach), .pitch = 6 * reach};
+    mover->answer_work =
+        (uint64_t)(cmb_table_work_of(nodes->tiles.world->circuit).evaluation / CMB_NODE_WORK);
     cmb_packs_init(&mover->packs, &nodes->tiles, options);
     for (int i = 0; i < 2; i++)
         mover->sheets[i] = cmb_alloc(mover->pitch * mover->pitch, sizeof(cmb_tile));
@@ -34,12 +36,14 @@ static void ask_sheet(cmb_mover *mover, cmb_query query, int spread)
     cmb_tiles *tiles = &mover->nodes->tiles;
     size_t pitch = mover->pitch, first = (size_t)(2 * tiles->cone.reach - spread), end = pitch - first;
     cmb_tile *now = mover->sheets[0], *next = mover->sheets[1];
+    size_t answers = tiles->tables.answers.count;
 
     for (size_t y = first; y < end; y++) {
         for (size_t at = y * pitch + first; at < y * pitch + end; at++)
             next[at] = cmb_tile_answer(tiles, query, now + at, (ptrdiff_t)pitch);
     }
     mover->nodes->work += (end - first) * (end - first) / TILES_A_NODE;
+    mover->nodes->work += (tiles->tables.answers.count - answers) * mover->answer_work;
     mover->sheets[0] = next;
     mover->sheets[1] = now;
 }

@@ -21,6 +21,9 @@ typedef enum cmb_move_result {
     CMB_MOVE_UNSETTLED, /* the tiles keep only their cores or are packed, and somewhere that is not enough */
 } cmb_move_result;
 
+/* The work (see cmb_rival) of a node. */
+enum { CMB_NODE_WORK = 170 };
+
 typedef struct cmb_mover {
     cmb_nodes *nodes;
     cmb_packs packs;
@@ -29,7 +32,8 @@ typedef struct cmb_mover {
     int base_level; /* where its recursion ends */
     cmb_tile unpacked[CMB_TILE_CODES]; /* or 0 */
     size_t pitch;
-    cmb_tile *sheets[2]; /* such a square before and after a tick, with a margin */
+    uint64_t answer_work; /* in nodes, that a tile's tables add to each new answer */
+    cmb_tile *sheets[2];  /* such a square before and after a tick, with a margin */
 
     /* A move is given up once the nodes take more than `budget` bytes, their work passes `most_work`, or
      * `interrupt` is set. What it has learnt stays, so trying again goes on from there. */

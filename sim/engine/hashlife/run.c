@@ -13,9 +13,7 @@ enum {
     CROWDED_SHARE = 4,
     /* For fewer, stripping the tiles to their cores and back costs more than it saves. */
     FEWEST_CORE_STRIDES = 16,
-    /* The work (see cmb_rival) of a node. */
-    NODE_WORK = 170,
-    /* And of giving the core of one chunk back to the lattice engine. */
+    /* The work of giving the core of one chunk back to the lattice engine. */
     RETURNING_WORK = 20000,
     /* The first comparison with the rival comes after this much work at most. */
     LATEST_REVIEW = 100000000,
@@ -116,7 +114,7 @@ static double handover_work(journey *j)
 static bool is_outpaced(journey *j)
 {
     const cmb_rival *rival = j->run->rival;
-    double done = (double)(j->hashlife->nodes.work - j->work_before) * NODE_WORK;
+    double done = (double)(j->hashlife->nodes.work - j->work_before) * CMB_NODE_WORK;
     double tick_work = rival_tick_work(j), handover = handover_work(j);
 
     if (isinf(tick_work)) {
@@ -131,7 +129,7 @@ static bool is_outpaced(journey *j)
                      (starts_again ? 0 : handover);
 
     j->next_review = j->hashlife->nodes.work +
-                     (uint64_t)(CMB_MAX(done / 8, CMB_MIN(allowed - done, 8 * done)) / NODE_WORK);
+                     (uint64_t)(CMB_MAX(done / 8, CMB_MIN(allowed - done, 8 * done)) / CMB_NODE_WORK);
     j->abandoned = starts_again && done > allowed;
     return done > allowed;
 }
@@ -329,17 +327,17 @@ static ending travel_light(journey *j, int64_t ticks)
 
 static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
 {
-    return (journey){.hashlife = hashlife,
-                     .run = run,
-                     .plane = hashlife->plane,
-                     .packed = hashlife->before.root != 0,
-                     .stop = CMB_NONE,
-                     .work_before = hashlife->nodes.work,
-                     .ticks_reviewed = run->rival ? CMB_MAX(run->rival->tick - run->tick, 0) : 0,
-                     .next_review =
-                         run->rival ? hashlife->nodes.work +
-                                          (uint64_t)(CMB_MIN(run->rival->stake, LATEST_REVIEW) / NODE_WORK)
-                                    : UINT64_MAX};
+    return (journey){
+        .hashlife = hashlife,
+        .run = run,
+        .plane = hashlife->plane,
+        .packed = hashlife->before.root != 0,
+        .stop = CMB_NONE,
+        .work_before = hashlife->nodes.work,
+        .ticks_reviewed = run->rival ? CMB_MAX(run->rival->tick - run->tick, 0) : 0,
+        .next_review = run->rival ? hashlife->nodes.work +
+                                        (uint64_t)(CMB_MIN(run->rival->stake, LATEST_REVIEW) / CMB_NODE_WORK)
+                                  : UINT64_MAX};
 }
 
 /* Goes ahead with watching tiles to learn how long the run is. A tile tests the wires that it moves on
@@ -422,6 +420,6 @@ cmb_outcome cmb_hashlife_run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
         !run->ignore_stops && cmb_world_can_stop(engine->world) ? scout(hashlife, run, &ticks) : GOING;
     ending end = ticks > 0 ? advance(hashlife, run, ticks) : GOING;
 
-    run->work += (double)(hashlife->nodes.work - work_before) * NODE_WORK;
+    run->work += (double)(hashlife->nodes.work - work_before) * CMB_NODE_WORK;
     return report(hashlife, run, end == GOING ? scouted : end, diags);
 }
