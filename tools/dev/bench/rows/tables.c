@@ -14,7 +14,7 @@ static void langtons_loops(void)
     else if (bench_has_program("bgolly"))
         bench_compare_with_golly("Langton's Loops from its rule table, 10,000 generations",
                                  "\"$COMBSIM\" run " LOOPS " --gens 10000 --print population", "RuleLoader",
-                                 "-s " GOLLY "Rules/ " LOOPS, 10000, 1.0 / 3);
+                                 "-s " GOLLY "Rules/ " LOOPS, 10000, 0.34);
 }
 
 const bench_row bench_rows_tables[] = {
