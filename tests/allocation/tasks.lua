@@ -147,6 +147,14 @@ task("a new cell", { ours = true }, function()
     return combsim.cell("B36/S23")
 end)
 
+for _, file in ipairs { "Rule110.rule", "sandpile.lua" } do
+    task("a cell from " .. file, { ours = true, long = true }, function()
+        local path = os.getenv("ROOT") .. "/examples/rules/" .. file
+        begin()
+        return combsim.cell(path, { single = true })
+    end)
+end
+
 task("diff", {}, function()
     local other = combsim.open("life", { grid = "8x8", pattern = "block" })
     other:advance(2)
