@@ -44,6 +44,8 @@ double bench_time_command(const void *command);
 /* Runs one for its standard output. */
 const char *bench_capture(const char *command);
 
+/* Writes a 35% soup under Golly's name for the torus or the plane, and returns its path for the shell. */
+const char *bench_soup(int side, bool on_torus);
 /* Times our command against bgolly on the same file, as whole processes, once both give the same population.
  */
 void bench_compare_with_golly(const char *work, const char *ours, const char *algorithm, const char *file,

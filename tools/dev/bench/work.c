@@ -139,6 +139,16 @@ void bench_expect_same_result(const bench_run *a, const bench_run *b)
     }
 }
 
+const char *bench_soup(int side, bool on_torus)
+{
+    const char *file = bench_format("\"$SCRATCH/soup-%d-%d.rle\"", side, on_torus);
+
+    bench_capture(bench_format(
+        "\"$COMBSIM\" run life --grid %dx%d --edge wrap --soup 0.35 --gens 0 --print rle | sed '%s' > %s",
+        side, side, on_torus ? "" : "/^x/s/:T.*//", file));
+    return file;
+}
+
 void bench_compare_with_golly(const char *work, const char *ours, const char *algorithm, const char *file,
                               int64_t generations, double goal)
 {

@@ -9,62 +9,55 @@
 
 enum { SOUP_TICKS = 2000, LARGE_SOUP_TICKS = 800, AREA_RATIO = 64 };
 
-/* The same cells, once under Golly's name for the torus and once for the open plane. */
-static bool write_soups(void)
-{
-    if (!bench_has_program("bgolly"))
-        return false;
-    bench_capture(
-        "cd \"$SCRATCH\" && "
-        "\"$COMBSIM\" run life --grid 1024x1024 --edge wrap --soup 0.35 --gens 0 --print rle > torus.rle && "
-        "sed '/^x/s/:T.*//' torus.rle > plane.rle");
-    return true;
-}
-
 /* Both programs read the same file, and run on their defaults. */
-static void compare_soup(const char *board, int generations, const char *circumstances,
+static void compare_soup(int side, bool on_torus, int generations, const char *circumstances,
                          const char *environment, double goal)
 {
-    if (!write_soups())
+    if (!bench_has_program("bgolly"))
         return;
-    const char *file = bench_format("\"$SCRATCH/%s.rle\"", board);
+    const char *file = bench_soup(side, on_torus);
     const char *ours = bench_format("%s \"$COMBSIM\" run life --pattern %s --gens %d --print population",
                                     environment, file, generations);
 
-    bench_compare_with_golly(bench_format("`life`, a 1024 x 1024 soup on the %s, %d generations, %s", board,
-                                          generations, circumstances),
+    bench_compare_with_golly(bench_format("`life`, a %d x %d soup on the %s, %d generations%s", side, side,
+                                          on_torus ? "torus" : "plane", generations, circumstances),
                              ours, "QuickLife", file, generations, goal);
 }
 
 static void compare_on_torus(const char *circumstances, const char *environment)
 {
-    compare_soup("torus", 1000, circumstances, environment, 3);
+    compare_soup(1024, true, 1000, circumstances, environment, 3);
 }
 
 static void warm_against_torus(void)
 {
-    compare_on_torus("warm cache", "");
+    compare_on_torus("", "");
 }
 
 static void cold_against_torus(void)
 {
-    compare_on_torus("cold cache", "XDG_CACHE_HOME=$(mktemp -d \"$SCRATCH/cold.XXXXXX\")");
+    compare_on_torus(", cold cache", "XDG_CACHE_HOME=$(mktemp -d \"$SCRATCH/cold.XXXXXX\")");
 }
 
 static void no_compiler_against_torus(void)
 {
-    compare_on_torus("no C compiler",
+    compare_on_torus(", no C compiler",
                      "XDG_CACHE_HOME=\"$SCRATCH/empty\" COMBSIM_CC=\"$SCRATCH/no-such-compiler\"");
 }
 
 static void warm_against_plane(void)
 {
-    compare_soup("plane", 1000, "warm cache", "", 1);
+    compare_soup(1024, false, 1000, "", "", 3);
 }
 
 static void ash_against_plane(void)
 {
-    compare_soup("plane", 5000, "warm cache", "", 1);
+    compare_soup(1024, false, 5000, "", "", 2);
+}
+
+static void old_ash_against_plane(void)
+{
+    compare_soup(400, false, 30000, "", "", 1.5);
 }
 
 static bench_run soup_run(const char *grid, const char *threads, int64_t ticks)
@@ -194,6 +187,7 @@ const bench_row bench_rows_boards[] = {
     {"soup-torus", warm_against_torus, false},
     {"soup-plane", warm_against_plane, false},
     {"soup-plane-ash", ash_against_plane, false},
+    {"soup-plane-gliders", old_ash_against_plane, false},
     {"soup-cold", cold_against_torus, false},
     {"soup-no-compiler", no_compiler_against_torus, false},
     {"soup-rate", update_rate, false},

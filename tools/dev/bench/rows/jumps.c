@@ -1,4 +1,4 @@
-/* Far jumps on the hashlife engine, against Golly's. */
+/* Far jumps, against Golly's HashLife. */
 #include <unistd.h>
 
 #include "dev/bench/bench.h"
@@ -11,7 +11,7 @@ static void compare_jump(const char *name, const char *path, int power)
         bench_format("\"$COMBSIM\" run life --pattern %s --gens 2^%d --print population", path, power);
 
     bench_compare_with_golly(bench_format("`life`, %s, 2^%d generations", name, power), ours, "HashLife",
-                             path, (int64_t)1 << power, 0.2);
+                             path, (int64_t)1 << power, 1);
 }
 
 static void compare_with_golly(const char *name, const char *path)
@@ -32,6 +32,16 @@ static void lidka(void)
     compare_with_golly("Lidka", GOLLY_PATTERNS "Methuselahs/lidka-predecessor.rle");
 }
 
+static void acorn(void)
+{
+    compare_with_golly("the acorn", GOLLY_PATTERNS "Methuselahs/acorn.lif");
+}
+
+static void ark(void)
+{
+    compare_with_golly("an ark that takes 736,692 generations", GOLLY_PATTERNS "Methuselahs/ark1.rle");
+}
+
 static void period_59_gun(void)
 {
     compare_with_golly("the period-59 gun", GOLLY_PATTERNS "Guns/p59-gun-with-Snark-reflectors.rle");
@@ -47,6 +57,8 @@ static void gosper_gun(void)
 
 const bench_row bench_rows_jumps[] = {
     {.name = "jump-breeder", .run = breeder},
+    {.name = "jump-acorn", .run = acorn},
+    {.name = "jump-ark", .run = ark},
     {.name = "jump-lidka", .run = lidka},
     {.name = "jump-p59-gun", .run = period_59_gun},
     {.name = "jump-gosper-gun", .run = gosper_gun},

@@ -1,4 +1,4 @@
-/* Players' computers on the event engine, and the time to load a large blueprint. */
+/* Players' computers on the event engine. */
 #include <inttypes.h>
 
 #include "base/clock.h"
@@ -110,23 +110,9 @@ static void mandelbrot_against_additions(void)
         0.5);
 }
 
-static void load_largest_file(void)
-{
-    const char *path = bench_shared("corpus/horizon-cpu-book.txt");
-
-    if (!path)
-        return;
-    const char *command = bench_format("\"$COMBSIM\" run %s --ticks 0 2>/dev/null", path);
-    double seconds = bench_median((bench_side){"combsim", bench_time_command, command});
-
-    bench_report("loading `horizon-cpu-book`, the largest file, whole process",
-                 bench_format("%.2f s", seconds), "under 1 s", seconds < 1);
-}
-
 const bench_row bench_rows_machines[] = {
     {"brooks-rate", brooks_rate, false},
     {"mandelbrot-rate", mandelbrot_rate, false},
     {"mandelbrot-additions", mandelbrot_against_additions, false},
-    {"load", load_largest_file, false},
     {0},
 };

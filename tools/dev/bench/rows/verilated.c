@@ -12,6 +12,16 @@ static void brooks(void)
                       (bench_side){"combsim", bench_time_run, &run}, verilator, 1);
 }
 
+static void own_cpu(void)
+{
+    bench_run run = {"examples/cpu/primes.net", .ticks = 2000000};
+    bench_side verilator;
+
+    if (bench_verilate(&run, &verilator))
+        bench_compare("our computer of 732 combinators, two million ticks",
+                      (bench_side){"combsim", bench_time_run, &run}, verilator, 3);
+}
+
 static void small_torus(void)
 {
     const char *glider = bench_capture("printf 'x = 3, y = 3\\nbo$2bo$3o!\\n' > \"$SCRATCH/glider.rle\" && "
@@ -30,6 +40,7 @@ static void small_torus(void)
 
 const bench_row bench_rows_verilated[] = {
     {"brooks-verilator", brooks, true},
+    {"cpu-verilator", own_cpu, true},
     {"life-verilator", small_torus, true},
     {0},
 };
