@@ -45,7 +45,11 @@ typedef struct cmb_run {
     double most_work;       /* unless 0, an engine that has done this much may end early with CMB_RAN */
     double work;            /* `lattice` and `hashlife` add what they do */
     const cmb_rival *rival; /* unless NULL, hashlife fails where that would be quicker */
-    uint32_t stop;          /* with CMB_STOPPED, the first one in the circuit that holds */
+    /* Unless NULL, an engine that cannot end early calls this now and then, with the tick that it has
+     * reached. */
+    void (*report)(void *context, int64_t tick);
+    void *report_context;
+    uint32_t stop; /* with CMB_STOPPED, the first one in the circuit that holds */
 } cmb_run;
 
 /* One unit's outputs over an area: for each signal, a value for each tile, row by row. */

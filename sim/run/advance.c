@@ -217,8 +217,26 @@ static cmb_outcome run_slice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     return outcome;
 }
 
+/* What the simulation's `progress` is told of. */
+typedef struct progress {
+    cmb_sim *sim;
+    int64_t start, end;
+    double last_report;
+} progress;
+
+static void report_progress(void *context, int64_t tick)
+{
+    progress *it = context;
+
+    if (!it->sim->progress || cmb_seconds() - it->last_report <= 2 * SLICE_SECONDS)
+        return;
+    it->last_report = cmb_seconds();
+    it->sim->progress(it->sim->progress_context, CMB_MAX(tick, it->sim->tick) - it->start,
+                      it->end - it->start);
+}
+
 /* From one tick to the next at which something other than the engine has work. */
-static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
+static cmb_outcome run_stretch(cmb_sim *sim, progress *whole, cmb_diags *diags)
 {
     cmb_outcome outcome = call_hooks(sim, CMB_HOOK_SCRIPT, diags);
 
@@ -227,8 +245,10 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
     if (outcome != CMB_RAN)
         return outcome;
     cmb_run run = {.tick = sim->tick,
-                   .until = next_event(sim, horizon),
-                   .horizon = horizon,
+                   .until = next_event(sim, whole->end),
+                   .horizon = whole->end,
+                   .report = report_progress,
+                   .report_context = whole,
                    .most_work = SLICE_WORK,
                    .ignore_stops = sim->travelling};
     double start = sim->history ? cmb_seconds() : 0;
@@ -252,7 +272,6 @@ static cmb_outcome run_stretch(cmb_sim *sim, int64_t horizon, cmb_diags *diags)
 cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags)
 {
     int64_t start = sim->tick;
-    double last_report = sim->progress ? cmb_seconds() : 0;
 
     if (ticks > CMB_LIMIT_TICK - start) {
         cmb_fail(diags, "the run would end past the limit of %" PRId64 " ticks", CMB_LIMIT_TICK);
@@ -260,15 +279,13 @@ cmb_outcome cmb_sim_run(cmb_sim *sim, int64_t ticks, cmb_diags *diags)
     }
     sim->stopped = start == 0 && ticks > 0 && !sim->stopped && !sim->travelling ? find_stop(sim) : NULL;
     cmb_outcome outcome = sim->stopped ? CMB_STOPPED : CMB_RAN;
+    progress whole = {sim, start, start + ticks, sim->progress ? cmb_seconds() : 0};
 
     while (outcome == CMB_RAN && sim->tick < start + ticks) {
         if (cmb_engine_interrupted(&sim->options))
             return CMB_INTERRUPTED;
-        outcome = run_stretch(sim, start + ticks, diags);
-        if (sim->progress && cmb_seconds() - last_report > 2 * SLICE_SECONDS) {
-            last_report = cmb_seconds();
-            sim->progress(sim->progress_context, sim->tick - start, ticks);
-        }
+        outcome = run_stretch(sim, &whole, diags);
+        report_progress(&whole, sim->tick);
     }
     return outcome;
 }

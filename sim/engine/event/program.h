@@ -56,7 +56,7 @@ void cmb_program_of_plan_free(program *it);
 void cmb_flat_slots(const plan *p, const flat_unit *unit, cmb_value value, uint32_t slots[2]);
 
 /* emit.c. Its `kernel` takes cmb_power(), and returns a function for each group. */
-void cmb_program_put_source(cmb_text *out, const void *it);
+void cmb_program_put_source(cmb_text *out, const void *context);
 typedef group_function *const *program_kernel(int32_t (*power)(int32_t, int32_t));
 
 /* sprint.c. Runs at most so many ticks, and leaves the plan as they would. Returns how many: it ends before

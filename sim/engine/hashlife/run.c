@@ -19,6 +19,7 @@ enum {
     LATEST_REVIEW = 100000000,
     /* After an interruption, the most nodes that reaching a whole state may take. */
     GRACE_NODES = 1 << 18,
+    NODES_BETWEEN_REPORTS = 1 << 19,
 };
 
 typedef enum ending { GOING, AT_STOP, INTERRUPTED, FULL, TOO_FAR, UNSETTLED, OUTPACED } ending;
@@ -36,6 +37,7 @@ typedef struct journey {
     /* In nodes: the work at the start, at which to compare with the rival, and unless 0, at which to give up.
      */
     uint64_t work_before, next_review, deadline;
+    uint64_t next_report;
     int64_t ticks_reviewed; /* or that the rival has run itself */
     double rival_work;      /* that it would have needed for those which it has not */
     bool abandoned;         /* the rival had better run those ticks again than be given the state */
@@ -143,15 +145,19 @@ static ending try_move(journey *j, int move, bool finishes, cmb_plane *moved)
         [CMB_MOVE_TOO_FAR] = TOO_FAR, [CMB_MOVE_OVERDUE] = OUTPACED, [CMB_MOVE_UNSETTLED] = UNSETTLED};
     cmb_hashlife *hashlife = j->hashlife;
     bool is_long = move > jump(j, 0) && move < CMB_MOVE_PACK;
+    bool resumes = false;
+    size_t before = 0;
 
     hashlife->mover.budget = hashlife->budget;
     while (!j->abandoned) {
-        size_t before = cmb_nodes_bytes(&hashlife->nodes);
+        before = resumes ? before : cmb_nodes_bytes(&hashlife->nodes);
+        resumes = false;
         bool had_room = before <= hashlife->kept + (is_long ? hashlife->budget / 2 : 0);
 
         *moved = j->plane;
         hashlife->mover.interrupt = j->deadline ? NULL : hashlife->interrupt;
-        hashlife->mover.most_work = j->deadline ? j->deadline : finishes ? UINT64_MAX : j->next_review;
+        hashlife->mover.most_work =
+            j->deadline ? j->deadline : CMB_MIN(j->next_report, finishes ? UINT64_MAX : j->next_review);
         cmb_move_result result = cmb_move(&hashlife->mover, moved, move);
 
         if (result == CMB_MOVED &&
@@ -161,6 +167,12 @@ static ending try_move(journey *j, int move, bool finishes, cmb_plane *moved)
             j->deadline = hashlife->nodes.work + GRACE_NODES;
         if (result == CMB_MOVE_OVERDUE && j->deadline)
             return INTERRUPTED;
+        if (result == CMB_MOVE_OVERDUE && hashlife->nodes.work > j->next_report) {
+            j->run->report(j->run->report_context, j->run->tick + j->ticks);
+            j->next_report = hashlife->nodes.work + NODES_BETWEEN_REPORTS;
+            resumes = true;
+            continue;
+        }
         if ((result == CMB_MOVE_INTERRUPTED && finishes) || (result == CMB_MOVE_OVERDUE && !is_outpaced(j)))
             continue;
         if (result != CMB_MOVE_FULL)
@@ -333,6 +345,7 @@ static journey set_out(cmb_hashlife *hashlife, const cmb_run *run)
         .plane = hashlife->plane,
         .packed = hashlife->before.root != 0,
         .stop = CMB_NONE,
+        .next_report = run->report ? hashlife->nodes.work + NODES_BETWEEN_REPORTS : UINT64_MAX,
         .work_before = hashlife->nodes.work,
         .ticks_reviewed = run->rival ? CMB_MAX(run->rival->tick - run->tick, 0) : 0,
         .next_review = run->rival ? hashlife->nodes.work +

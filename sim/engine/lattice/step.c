@@ -89,7 +89,7 @@ static void run_task(step *s, cmb_task *task, const cmb_task *upcoming, int work
     if (!task->blocks || s->abandoned)
         return;
     cmb_window_run(&s->lattice->windows[worker], &s->setting, task, upcoming);
-    if (spoils(s, task))
+    if (spoils(s, task) || (s->ticks > 1 && cmb_engine_interrupted(&s->lattice->options)))
         s->abandoned = true;
 }
 

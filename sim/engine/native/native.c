@@ -10,7 +10,8 @@ enum { PARTING_MILLISECONDS = 200, PATIENT_MILLISECONDS = 120000 };
 
 cmb_native cmb_native_new(const cmb_engine_options *options)
 {
-    return (cmb_native){.tier = cmb_engine_tuned(options, "tier=interpreted") ? CMB_TIER_INTERPRETED
+    return (cmb_native){.interrupt = options->interrupt,
+                        .tier = cmb_engine_tuned(options, "tier=interpreted") ? CMB_TIER_INTERPRETED
                                 : cmb_engine_tuned(options, "tier=native")    ? CMB_TIER_NATIVE
                                                                               : CMB_TIER_AUTO};
 }
@@ -115,7 +116,7 @@ static void collect_last_build(void *native)
 /* Freeing an engine must not fail, and the cache can do without. */
 void cmb_native_finish(cmb_native *native)
 {
-    if (native->stage == CMB_NATIVE_BUILDING)
+    if (native->stage == CMB_NATIVE_BUILDING && !(native->interrupt && *native->interrupt))
         cmb_attempt(collect_last_build, NULL, native);
 }
 
@@ -128,5 +129,6 @@ void cmb_native_reset(cmb_native *native)
         close(native->library_file);
     }
     cmb_text_free(&native->source);
-    *native = (cmb_native){.tier = native->tier, .compiler_failed = native->compiler_failed};
+    *native = (cmb_native){
+        .tier = native->tier, .interrupt = native->interrupt, .compiler_failed = native->compiler_failed};
 }

@@ -23,6 +23,7 @@ typedef enum cmb_native_stage {
  * same run makes the same choices. */
 typedef struct cmb_native {
     cmb_tier tier;
+    const volatile sig_atomic_t *interrupt;
     cmb_native_stage stage;
     bool compiler_failed;
     double work_done, work_at_last_poll;
@@ -44,7 +45,8 @@ typedef struct cmb_native_program {
 cmb_native cmb_native_new(const cmb_engine_options *options);
 /* To be called before each piece of `work`, after which about `work_left` is to come. */
 void cmb_native_tend(cmb_native *native, const cmb_native_program *program, double work, double work_left);
-/* Gives a build that is under way a moment to reach the cache, for the next run's sake. */
+/* Gives a build that is under way a moment to reach the cache, for the next run's sake, unless the user is
+ * in a hurry. */
 void cmb_native_finish(cmb_native *native);
 /* Lets go of the program, whose `kernel` must not be called again. */
 void cmb_native_reset(cmb_native *native);
