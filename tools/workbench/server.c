@@ -6,12 +6,11 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include <microhttpd.h>
-
 #include "base/embedded.h"
 #include "base/limits.h"
 #include "base/output.h"
 #include "workbench/desk.h"
+#include "workbench/http.h"
 
 enum {
     TOKEN_BYTES = 16,
@@ -42,7 +41,7 @@ typedef struct exchange {
 
 static const char *header(const exchange *e, const char *name)
 {
-    return MHD_lookup_connection_value(e->connection, MHD_HEADER_KIND, name);
+    return wb_http.lookup_connection_value(e->connection, MHD_HEADER_KIND, name);
 }
 
 static void respond(exchange *e, unsigned status, const char *type, const void *bytes, size_t size,
@@ -58,15 +57,15 @@ static void respond(exchange *e, unsigned status, const char *type, const void *
         {"Referrer-Policy", "same-origin"},
         {"X-Content-Type-Options", "nosniff"},
     };
-    struct MHD_Response *response = MHD_create_response_from_buffer(size, (void *)bytes, mode);
+    struct MHD_Response *response = wb_http.create_response_from_buffer(size, (void *)bytes, mode);
 
     if (!response)
         cmb_out_of_memory();
-    MHD_add_response_header(response, "Content-Type", type);
+    wb_http.add_response_header(response, "Content-Type", type);
     for (size_t i = 0; i < CMB_COUNT(headers); i++)
-        MHD_add_response_header(response, headers[i][0], headers[i][1]);
-    e->result = MHD_queue_response(e->connection, status, response);
-    MHD_destroy_response(response);
+        wb_http.add_response_header(response, headers[i][0], headers[i][1]);
+    e->result = wb_http.queue_response(e->connection, status, response);
+    wb_http.destroy_response(response);
 }
 
 static bool refuse(exchange *e, unsigned status, const char *reason)
@@ -234,7 +233,7 @@ static bool start_daemon(wb_server *server, cmb_diags *diags)
         cmb_fail(diags, "cannot listen on port %u of 127.0.0.1: %s", server->port, strerror(errno));
         return cmb_hint(diags, "without --port, a free one is chosen");
     }
-    server->daemon = MHD_start_daemon(
+    server->daemon = wb_http.start_daemon(
         MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL, on_request,
         server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, on_completed, NULL,
         MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS, MHD_OPTION_CONNECTION_TIMEOUT,
@@ -247,7 +246,7 @@ wb_server *wb_server_start(wb_bench *bench, uint16_t port, cmb_diags *diags)
     wb_server *server = cmb_alloc(1, sizeof *server);
 
     *server = (wb_server){.desk = wb_desk_open(bench, diags), .port = port};
-    if (server->desk && start_daemon(server, diags))
+    if (server->desk && wb_http_load(diags) && start_daemon(server, diags))
         return server;
     wb_server_stop(server);
     return NULL;
@@ -260,7 +259,7 @@ void wb_server_stop(wb_server *server)
     if (server->desk)
         wb_desk_close(server->desk);
     if (server->daemon)
-        MHD_stop_daemon(server->daemon);
+        wb_http.stop_daemon(server->daemon);
     wb_desk_free(server->desk);
     free(server);
 }
