@@ -64,6 +64,7 @@ await pageTest(
     async () => {
         await click("#examples button", "empty cell");
         await expectText("#cost", "0 combinators");
+        await expectText("#schematic-note", "Nothing here yet");
 
         await addUnit("arithmetic", "north", "A - 0 -> B");
         await wire("in", "state", "@n");
@@ -77,7 +78,7 @@ await pageTest(
             `${adder("west", 1, "w", "nw")}${adder("south", 0, "s", "sw")}${adder("east", 0, "e", "se")}born: B == 2 -> A = 1 in cuont out state\nstate alive`,
         );
         await expectText("#editor .remark", "no wire named 'cuont'");
-        await expectText("#first-error", "from line 11");
+        await expectText("#first-error", "from line 12");
         await retype("cuont", "count");
         await expectText("#cost", "5 combinators a cell · 2 ticks a generation");
 

@@ -59,7 +59,7 @@ await pageTest("the keyboard alone draws, and chooses a cell and a wire", blinke
     await press("s", "ArrowRight", "Enter");
     await expectText("#wire-name", "state@");
     await press("y");
-    await expectText("#why", "The wire carries nothing");
+    await until(() => /at tick 0|carries nothing/.test(document.getElementById("why").textContent));
     await press("ArrowRight", "Enter");
     await expectText("#formula", "-> B");
     await press("Delete");

@@ -27,7 +27,10 @@ static bool describe(wb_call *call)
     const cmb_palette *palette = &call->bench->board.palette;
     bool is_cell = cmb_circuit_is_cell(circuit);
     json_t *colors = json_array(), *classics = json_array(), *wires = json_array();
+    json_int_t machines = 0;
 
+    CMB_EACH (const cmb_unit, unit, circuit->units)
+        machines += unit->settings->kind == CMB_MACHINE && cmb_unit_has_input(unit);
     for (int state = 0; is_cell && state < palette->state_count; state++)
         json_array_append_new(colors, json_sprintf("#%06" PRIx32, palette->states[state]));
     for (const cmb_classic *classic = cmb_classics; classic->name; classic++)
@@ -36,7 +39,7 @@ static bool describe(wb_call *call)
         cmb_netlist_put_port(&call->scratch, circuit, (cmb_port){wire, 0, 0});
         json_array_append_new(wires, wb_take_scratch(call));
     }
-    wb_answer(call, "{sosIsbsb}", "wires", wires, "units", (json_int_t)circuit->units.count, "untouched",
+    wb_answer(call, "{sosIsbsb}", "wires", wires, "machines", machines, "untouched",
               call->bench->undo.steps.count == 0, "isBlueprint",
               wb_design_text(call->bench->design, "blueprint") != NULL);
     wb_answer(call, "{sosIsoso}", "title", cmb_json_text(wb_design_text(call->bench->design, "title")),

@@ -1,7 +1,7 @@
 // What is chosen, and the schematic that shows it. A small circuit is drawn whole, with its values. A large one
 // is drawn as blocks until a unit is chosen, and then as what feeds that unit or what it drives.
 
-import { ask, Gone } from "./api.js";
+import { ask } from "./api.js";
 import { byId, coalesced, messageOf, onClick, setText, showError, typed } from "./dom.js";
 import { isInSight, onSight } from "./layout.js";
 import { listen, run } from "./run.js";
@@ -14,8 +14,7 @@ import { connectPart, isConnecting } from "./wiring.js";
 /** @import {Part} from "./schematic.js" */
 /** @import {Circuit, Site, Status, Unit} from "./types.js" */
 
-const WHOLE_CIRCUIT = 16; // combinators
-const MANY_UNITS = 100;
+const DRAWN_WHOLE = { combinators: 16, machines: 24 };
 const REST = 5; // times as long as a diagram took, so that a run keeps its pace
 const SHORTEST_REST_MS = 120;
 const DEEPEST = 40;
@@ -31,13 +30,11 @@ let opened = [];
 let drawnSubject = "";
 let drawnBlocks = "";
 let drawnMoment = "";
-/** A circuit of few combinators may still have too many machines to be drawn whole. */
-let refusedLoad = -1;
 let endRest = () => {};
 
 function isLarge() {
-    const { combinators = 0, cells = 1 } = run.circuit ?? {};
-    return combinators > WHOLE_CIRCUIT || cells > 1 || refusedLoad === run.status?.loads;
+    const { combinators = 0, machines = 0, cells = 1 } = run.circuit ?? {};
+    return combinators > DRAWN_WHOLE.combinators || machines > DRAWN_WHOLE.machines || cells > 1;
 }
 
 export function markChosen() {
@@ -93,13 +90,8 @@ async function refreshDiagram() {
         showDiagram(answer.svg, subject !== drawnSubject);
         if (request.depth && answer.depth < request.depth)
             setText("subject", `${heading}, cut to ${answer.depth}`);
-        if (!run.circuit?.units) showNote("Nothing here yet. Choose Add, or type in the netlist.");
     } catch (error) {
         showNote(messageOf(error));
-        if (!isLarge() && !(error instanceof Gone) && (run.circuit?.units ?? 0) > MANY_UNITS) {
-            refusedLoad = run.status?.loads ?? -1;
-            redrawDiagram();
-        }
     }
     [drawnSubject, drawnBlocks] = [subject, blocks];
     markParts();

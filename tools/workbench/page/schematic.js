@@ -80,6 +80,7 @@ export function showDiagram(text, refit) {
         twin.classList.add("reach");
         line.after(twin);
     }
+    if (nodes().length === 0) showNote("Nothing here yet. Choose Add, or type in the netlist.");
     extent = { x, y, width, height };
     if (refit) focused = -1;
     if (refit || !camera.moved) fit();

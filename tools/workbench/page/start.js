@@ -8,7 +8,8 @@ import { change, listen } from "./run.js";
 
 const dialog = typed("start-dialog", HTMLDialogElement);
 
-const EMPTY_CELL = `# Add units here or on the schematic. state@n is the northern neighbour's wire.
+const EMPTY_CELL = `# Add units here or on the schematic.
+# state@n is the northern neighbour's wire.
 cell mine
   rule "B3/S23"
   period 2

@@ -20,7 +20,7 @@
  * @property {boolean} open whether the board has no edge, and so `grid` no size
  * @property {Rect} grid
  * @property {number} combinators in one tile
- * @property {number} units likewise
+ * @property {number} machines that have wires, likewise
  * @property {string[]} wires as a netlist spells them; of very many, the first
  * @property {string[]} colors by state
  * @property {string[]} classics
