@@ -122,7 +122,7 @@ static void note_form(survey *s, const cmb_settings *settings)
         note_lamp(s, &settings->lamp);
     } else if (settings->kind == CMB_MACHINE) {
         note(s, (settings->machine.reads & settings->machine.emits) != CMB_BOTH_WIRES, CMB_GAME(2, 1, 7),
-             "a machine's choice of wires or of a channel");
+             "a machine's choice of wires ('input_networks', 'output_networks')");
     } else if (settings->kind == CMB_PANEL) {
         note(s, true, CMB_GAME_2, "display panels");
         CMB_EACH (const cmb_message, message, settings->panel.messages)

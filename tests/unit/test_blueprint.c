@@ -3,6 +3,7 @@
 
 #include "read/blueprint/behavior.h"
 #include "read/blueprint/leftovers.h"
+#include "read/blueprint/machine.h"
 #include "support/blueprints.h"
 
 #define SIGNAL(letter) "{'type':'virtual','name':'signal-" #letter "'}"
@@ -172,7 +173,9 @@ static void what_the_model_lacks_comes_back(void **state)
     for (size_t i = 0; i < CMB_COUNT(entities); i++) {
         char *text = cmb_format("{'blueprint':{'entities':[%s],'version':562949958467584}}", entities[i]);
         cmb_circuit *imported = parse_blueprint(text), *circuit = through_netlist(imported);
-        const cmb_unit *unit = circuit->units.items;
+        cmb_unit *unit = circuit->units.items;
+
+        cmb_unit_from_machine(circuit, unit); /* as export does */
         json_t *want = json_loads(entities[i], 0, NULL), *extra = json_loads(unit->extra, 0, NULL);
         json_t *got = json_pack("{ss}", "name", unit->prototype);
 

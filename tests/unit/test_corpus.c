@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/source.h"
-#include "read/blueprint/behavior.h"
+#include "read/blueprint/machine.h"
 #include "support/blueprints.h"
 
 /* By name, because signal numbers differ between two loads of one circuit. */
@@ -39,17 +39,31 @@ static void expect_same_outputs(cmb_sim *want, cmb_sim *got, const char *what)
     cmb_set_free(&b);
 }
 
+static const cmb_settings *through_json(cmb_behavior_reader *reader, const cmb_settings *settings,
+                                        json_t *entity)
+{
+    cmb_circuit *circuit = reader->circuit;
+
+    if (settings->kind != CMB_MACHINE) {
+        cmb_settings_to_json(&(cmb_behavior_writer){&circuit->signals, cmb_circuit_era(circuit), false},
+                             settings, entity);
+        return cmb_settings_from_json(reader, settings->kind, entity);
+    }
+    cmb_machine_to_json(circuit, &settings->machine, entity);
+    cmb_settings read = cmb_machine_from_json(reader, settings->machine.prototype, entity);
+
+    return cmb_circuit_settings(circuit, &read);
+}
+
 static void expect_settings_survive_json(cmb_circuit *circuit, const char *what)
 {
-    cmb_behavior_writer writer = {&circuit->signals, cmb_circuit_era(circuit), false};
     cmb_behavior_reader reader = {.circuit = circuit};
 
     for (size_t i = 0, count = circuit->pool.interned.count; i < count; i++) {
         const cmb_settings *settings = circuit->pool.interned.items[i];
         json_t *entity = json_object();
 
-        cmb_settings_to_json(&writer, settings, entity);
-        if (cmb_settings_from_json(&reader, settings->kind, entity) != settings)
+        if (through_json(&reader, settings, entity) != settings)
             fail_msg("%s: a %s changes on its way through JSON", what, cmb_kind_name(settings->kind));
         cmb_behavior_reader_free(&reader);
         json_decref(entity);
