@@ -441,9 +441,10 @@ bool cmb_rename_signals(cmb_exporter *exporter)
     after.old_order = !is_new_game(exporter);
     if (!rename_all(exporter, after.prototypes.items, count))
         return false;
-    bool may_differ = after.old_order != signals->old_order ||
-                      memcmp(after.prototypes.items, signals->prototypes.items, count * size) != 0;
+    bool may_differ = after.old_order != signals->old_order;
 
+    for (size_t i = 0; i < count; i++)
+        may_differ |= after.prototypes.items[i].name != signals->prototypes.items[i].name;
     if (may_differ && !check_order(exporter, &after))
         return false;
     memcpy(signals->prototypes.items, after.prototypes.items, count * size);
