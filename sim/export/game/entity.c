@@ -195,11 +195,16 @@ static void downgrade_requests(const machine *m)
     json_decref(merged);
 }
 
-static void upgrade_filters(const machine *m, const char *old_name)
+static void upgrade_filters(const machine *m, const cmb_unit *old)
 {
     json_t *filter = json_object_get(m->keys, "filter"), *filters = json_object_get(m->keys, "filters");
 
-    if (cmb_is_among(old_name, "*filter-inserter") || (strstr(m->type, "inserter") && filters))
+    /* Every new inserter takes five. */
+    if (cmb_unit_is_wired(old) &&
+        is_set(json_object_get(m->keys, "control_behavior"), "circuit_set_filters") &&
+        !cmb_is_among(old->prototype, "filter-inserter smart-inserter"))
+        cmb_lacks(m->exporter, "an inserter that takes so few filters from its wires");
+    if (cmb_is_among(old->prototype, "*filter-inserter") || (strstr(m->type, "inserter") && filters))
         json_object_set_new(m->keys, "use_filters", json_true());
     if (strstr(m->type, "loader") && !json_array_size(filters))
         json_object_del(m->keys, "filter_mode");
@@ -311,7 +316,7 @@ static void convert_entity(cmb_exporter *exporter, cmb_unit *unit)
     convert_behavior(&m, unit, facts);
     cmb_rename_within(exporter, keys);
     if (step > 0)
-        upgrade_filters(&m, unit->prototype);
+        upgrade_filters(&m, unit);
     if (step < 0 && json_is_object(json_object_get(keys, "filter")))
         json_object_set_new(keys, "filter",
                             json_string(cmb_member_text(json_object_get(keys, "filter"), "name")));
@@ -323,9 +328,16 @@ static void convert_entity(cmb_exporter *exporter, cmb_unit *unit)
     unit->extra = cmb_close_extra(exporter, keys);
 }
 
+static bool is_switched_stop(const cmb_unit *unit)
+{
+    return strcmp(unit->prototype, "train-stop") == 0 && cmb_unit_is_wired(unit) && unit->extra &&
+           strstr(unit->extra, "\"circuit_enabled\":true");
+}
+
 bool cmb_convert_entities(cmb_exporter *exporter)
 {
     cmb_circuit *whole = exporter->whole;
+    bool switches_stops = false;
 
     for (uint32_t number = 0; number < whole->units.count; number++) {
         cmb_unit unit = whole->units.items[number];
@@ -339,6 +351,9 @@ bool cmb_convert_entities(cmb_exporter *exporter)
         if (exporter->lack[0])
             return cmb_refuse_unit(exporter->diags, whole, number, exporter->game, exporter->lack);
         whole->units.items[number] = unit;
+        switches_stops |= is_switched_stop(&unit);
     }
+    if (switches_stops && cmb_era_step(exporter) > 0)
+        cmb_warn(exporter->diags, "from Factorio 2.0, trains wait for a disabled stop and no longer skip it");
     return true;
 }
