@@ -6,6 +6,7 @@ local turn = object.modern and 2 or 1
 local chest_modes = { send_contents = 0, set_requests = 1, none = 2 }
 
 local groups = {
+    build_mode = { normal = 0, forced = 1, superforced = 2 },
     circuitconditionindex = {
         arithmetic_combinator = 1, decider_combinator = 1, constant_combinator = 1, lamp = 1,
         inserter_circuit = 1, pump = 1,

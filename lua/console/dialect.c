@@ -71,11 +71,21 @@ static int join(lua_State *L)
     return 1;
 }
 
+/* Lengths and indices are integers in 5.4, with which `%` fails on 0 and `*` wraps. So a length or a divisor
+ * `b` is compiled as `GLUE ^ b`, which binds tighter than any operator before it. */
+static int as_double(lua_State *L)
+{
+    if (lua_isnumber(L, 2))
+        lua_pushnumber(L, lua_tonumber(L, 2));
+    return 1;
+}
+
 static void register_glue(lua_State *L)
 {
     lua_newuserdatauv(L, 0, 1);
     lua_newtable(L);
-    luaL_setfuncs(L, (const luaL_Reg[]){{"__shl", keep_right}, {"__band", join}, {0}}, 0);
+    luaL_setfuncs(L, (const luaL_Reg[]){{"__shl", keep_right}, {"__band", join}, {"__pow", as_double}, {0}},
+                  0);
     lua_pushboolean(L, false);
     lua_setfield(L, -2, "__metatable");
     lua_setmetatable(L, -2);
@@ -149,7 +159,11 @@ static void push_translated(lua_State *L, const char *text, size_t size)
     for (const char *at = text, *next; at < text + size; at = next) {
         next = skip_word(at);
         next = next > at ? next : cmb_dialect_skip_token(at, text + size);
-        if (at[0] == '.' && at[1] == '.' && next - at == 2)
+        if (*at == '#')
+            luaL_addstring(&translated, " " GLUE " ^ #");
+        else if (*at == '%' && !isdigit((unsigned char)next[strspn(next, " ")]))
+            luaL_addstring(&translated, "% " GLUE " ^ ");
+        else if (at[0] == '.' && at[1] == '.' && next - at == 2)
             luaL_addstring(&translated, " & " GLUE " << ");
         else
             luaL_addlstring(&translated, at, (size_t)(next - at));

@@ -128,6 +128,10 @@ printed() {
         for i = 1, 2 do t1[#t1 + 1] = i end
         print(zero % zero, math.floor(0.5) % math.floor(0.5), tonumber("1") % tonumber("0"), ("%.13e"):format(all * all),
             (("nx"):gsub("x", {x = 2})), table.concat(t1, ","))'
+    expect_output $'nan\tnan\t1.844674407371e+19\t-2\t4\t1\tmine\t#%' printed 'local a, b = {1, 2}, {}
+        local n, zero = #a, ("").len("")
+        for _ = 1, 6 do n = n * n end
+        print(#a % #b, zero%zero, n, -#a, 2^#a, 7 % -#a * -1, 1 % setmetatable({}, {__mod = function() return "mine" end}), "#%")'
 }
 
 @test "joining text is safe at any depth of the stack" {
