@@ -66,7 +66,7 @@ function Unit:press(tick)
 end
 
 ---From that tick on a machine, chest, constant or mod's entity emits these values. Its other signals stay.
----A machine that reads in pulses emits them for one tick.
+---For one item that passes a belt or an inserter which reads in pulses, use `pulse`.
 ---@param signals combsim.Signals
 ---@param tick? integer the next by default
 function Unit:supply(signals, tick)

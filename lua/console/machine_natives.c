@@ -3,6 +3,7 @@
 #include "console/natives.h"
 #include "read/blueprint/leftovers.h"
 #include "read/blueprint/machine.h"
+#include "run/stimulus.h"
 #include "view/machines.h"
 
 static void add_key(json_t *keys, const char *key, json_t *usual)
@@ -81,7 +82,8 @@ static bool is_same_json(cmb_lua_call *call, const char *a, const char *b)
 
 static int native_write_machine(cmb_lua_call *call)
 {
-    const cmb_world *world = &((cmb_console *)call->context)->sim->world;
+    cmb_console *console = call->context;
+    const cmb_world *world = &console->sim->world;
     cmb_behavior_reader *reader = cmb_console_reader(call);
     cmb_site site = cmb_console_site(call);
     const cmb_unit old = world->circuit->units.items[site.unit];
@@ -91,25 +93,27 @@ static int native_write_machine(cmb_lua_call *call)
     if (!is_machine && old.settings->kind != CMB_CHEST)
         cmb_lua_fail(call, "a %s is not simulated, so it has no settings", old.prototype);
     keep_keys(call, &unit, cmb_lua_to_json(call, 4));
-    unit.settings = is_machine ? cmb_circuit_settings(world->circuit, &(cmb_settings){.kind = CMB_OTHER})
-                               : cmb_world_unheld_settings(world, site);
+    const char *keys = unit.extra;
+
+    unit.settings =
+        cmb_circuit_settings(world->circuit, &(cmb_settings){.kind = is_machine ? CMB_OTHER : CMB_CHEST});
     cmb_unit_to_machine(reader, &unit);
     const char *problem = reader->problem[0] ? reader->problem : cmb_settings_problem(unit.settings);
 
     if (problem)
         cmb_lua_fail(call, "the game does not allow this: %s", problem);
-    if (unit.extra && unit.settings->kind == CMB_MACHINE &&
-        cmb_machine_duty(&unit.settings->machine, CMB_DUTY_IF))
+    if (is_machine && unit.extra && cmb_machine_duty(&unit.settings->machine, CMB_DUTY_IF))
         drop_condition(call, &unit);
     if (is_machine)
         cmb_console_store(call, site, unit.settings);
+    else
+        unit.extra = keys;
     /* Only settings can differ between the copies on a grid, and a chest has none but its contents. */
-    if (!is_same_json(call, unit.extra, old.extra) && (!is_machine || cmb_console_can_build(call->context)))
+    if (!is_same_json(call, unit.extra, old.extra) && (!is_machine || cmb_console_can_build(console)))
         cmb_console_change_unit(call, site.unit)->extra = unit.extra;
-    if (!is_machine && unit.settings->kind == CMB_MACHINE) {
-        *cmb_console_change_unit(call, site.unit) = unit;
-        cmb_lua_check(call, cmb_console_close_site(call->context, &call->diags));
-    }
+    if (!is_machine && unit.settings->kind == CMB_MACHINE)
+        cmb_lua_check(call, cmb_console_close_site(console, &call->diags) &&
+                                cmb_sim_wake_chests(console->sim, site.unit, &call->diags));
     return 0;
 }
 

@@ -48,7 +48,7 @@ end
 ---@param self console.Object
 ---@param entity table
 local function write(self, entity)
-    if object.facts(self[1]).kind == "chest" then -- which stays one only if it holds something
+    if object.facts(self[1]).kind == "chest" then -- its contents go with it if it becomes a machine
         drafts.write_all()
     end
     entity.control_behavior = next(entity.control_behavior) and entity.control_behavior or nil

@@ -186,6 +186,19 @@ void cmb_text_put_plain_blanks(cmb_text *text, const char *string, size_t size)
     cmb_text_append(text, pending, (size_t)(end - pending));
 }
 
+const char *cmb_trimmed(cmb_arena *arena, const char *start, const char *end)
+{
+    cmb_text plain = {0};
+
+    cmb_text_put_plain_blanks(&plain, start, (size_t)(end - start));
+    while (plain.count && plain.items[plain.count - 1] == ' ')
+        plain.items[--plain.count] = '\0';
+    const char *text = cmb_arena_strdup(arena, cmb_text_string(&plain));
+
+    cmb_text_free(&plain);
+    return text + strspn(text, " ");
+}
+
 void cmb_text_put_printable(cmb_text *text, const char *string, size_t length)
 {
     for (size_t i = 0; i < length;) {

@@ -69,6 +69,9 @@ const char *cmb_plain_blank(const char *text, size_t *length);
 /* Appends the string with each of those replaced. */
 void cmb_text_put_plain_blanks(cmb_text *text, const char *string, size_t size);
 
+/* A copy of the text with plain blanks, and none at either end. */
+const char *cmb_trimmed(cmb_arena *arena, const char *start, const char *end);
+
 /* Finds what a mistyped word probably meant: set `typed`, offer every candidate, read `best`. */
 typedef struct cmb_suggestion {
     const char *typed;

@@ -101,7 +101,9 @@ static void put_option(cmb_text *out, const cmb_circuit *circuit, const cmb_inpu
 {
     const cmb_unit *unit = &circuit->units.items[input->unit];
 
-    cmb_text_put(out, unit->settings->kind == CMB_BUTTON ? "--press " : "--set ");
+    cmb_text_put(out, unit->settings->kind == CMB_BUTTON ? "--press "
+                      : input->inlet.is_pulse            ? "--pulse "
+                                                         : "--set ");
     put_handle(out, unit);
     if (unit->settings->kind == CMB_BUTTON)
         cmb_text_put(out, "@TICK");

@@ -1,6 +1,5 @@
 #include "circuit/machines.h"
 
-#include <jansson.h>
 #include <string.h>
 
 #include "circuit/entity_facts.h"
@@ -17,7 +16,7 @@ static json_t *extra_member(const cmb_unit *unit, const char *key)
     return member;
 }
 
-static cmb_wire_mask wires_of(const json_t *behavior, const char *key)
+cmb_wire_mask cmb_selected_wires(const json_t *behavior, const char *key)
 {
     const json_t *selection = json_object_get(behavior, key);
 
@@ -42,7 +41,7 @@ cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest)
 {
     json_t *behavior = extra_member(chest, "control_behavior");
     cmb_wire_mask wires =
-        reads_contents(circuit, chest, behavior) ? wires_of(behavior, "output_networks") : 0;
+        reads_contents(circuit, chest, behavior) ? cmb_selected_wires(behavior, "output_networks") : 0;
 
     json_decref(behavior);
     return wires;
@@ -56,10 +55,11 @@ const char *cmb_unsimulated_setting(const cmb_unit *unit)
         (kind != CMB_LAMP && ((kind != CMB_CHEST && kind != CMB_MACHINE) || !cmb_unit_is_wired(unit))))
         return NULL;
     json_t *behavior = extra_member(unit, "control_behavior"),
-           *supply = extra_member(unit, "infinity_settings");
+           *supply = extra_member(unit, "infinity_settings"), *of_0_12 = extra_member(unit, "conditions");
     const char *effect = NULL;
 
-    if (json_is_true(json_object_get(behavior, "connect_to_logistic_network")))
+    if (json_is_true(json_object_get(behavior, "connect_to_logistic_network")) ||
+        json_object_get(json_object_get(of_0_12, "logistics"), "first_signal"))
         effect = "takes its logistic condition to be met";
     else if (kind == CMB_CHEST && json_is_true(json_object_get(behavior, "read_empty_slots")))
         effect = "does not emit its count of empty slots";
@@ -67,6 +67,7 @@ const char *cmb_unsimulated_setting(const cmb_unit *unit)
         effect = "does not fill itself";
     json_decref(behavior);
     json_decref(supply);
+    json_decref(of_0_12);
     return effect;
 }
 
@@ -135,9 +136,9 @@ uint32_t *cmb_relay_heads(const cmb_circuit *circuit)
 bool cmb_machine_selects_networks(const cmb_unit *unit)
 {
     json_t *behavior = extra_member(unit, "control_behavior");
-    bool selects =
-        (wires_of(behavior, "input_networks") & wires_of(behavior, "output_networks")) != CMB_BOTH_WIRES ||
-        (strcmp(unit->prototype, "radar") == 0 && radar_mode(behavior) != SURFACE_MODE);
+    bool selects = (cmb_selected_wires(behavior, "input_networks") &
+                    cmb_selected_wires(behavior, "output_networks")) != CMB_BOTH_WIRES ||
+                   (strcmp(unit->prototype, "radar") == 0 && radar_mode(behavior) != SURFACE_MODE);
 
     json_decref(behavior);
     return selects;

@@ -3,8 +3,12 @@
 #ifndef CMB_CIRCUIT_MACHINES_H
 #define CMB_CIRCUIT_MACHINES_H
 
+#include <jansson.h>
+
 #include "circuit/circuit.h"
 
+/* The colours that a key such as `input_networks` chooses. */
+cmb_wire_mask cmb_selected_wires(const json_t *behavior, const char *key);
 /* The colours on which a chest emits its contents. */
 cmb_wire_mask cmb_chest_wires(const cmb_circuit *circuit, const cmb_unit *chest);
 /* How a chest, lamp or machine differs here from the game, worded to follow its name, or NULL. */

@@ -144,7 +144,7 @@ static bool check_inlet(const cmb_unit *unit, const cmb_settings *settings, cons
     return true;
 }
 
-bool cmb_unit_takes(const cmb_circuit *circuit, const cmb_settings *settings, cmb_stimulus *stimulus,
+bool cmb_unit_takes(const cmb_circuit *circuit, const cmb_settings *settings, const cmb_stimulus *stimulus,
                     cmb_diags *diags)
 {
     const cmb_unit *unit = &circuit->units.items[stimulus->unit];
@@ -162,7 +162,6 @@ bool cmb_unit_takes(const cmb_circuit *circuit, const cmb_settings *settings, cm
                      ? check_inlet(unit, settings, inlet, stimulus->value, title.items, diags)
                      : refuse_signal(circuit, unit, settings, &inlets, stimulus->signal, title.items, diags);
 
-    stimulus->is_pulse |= inlet && inlet->is_pulse;
     cmb_text_free(&title);
     return takes;
 }

@@ -32,9 +32,8 @@ const cmb_inlet *cmb_inlets_find(const cmb_inlets *inlets, const cmb_signals *si
 void cmb_inlet_put_signals(cmb_text *out, const cmb_signals *signals, const cmb_inlet *inlet);
 /* Appends "signal-T (train), any item or fluid (cargo)". */
 void cmb_inlets_put(cmb_text *out, const cmb_signals *signals, const cmb_inlets *inlets);
-/* Whether the unit can put that value on a wire. If not, says which setting is in the way. Sets
- * `is_pulse` in the stimulus where the unit knows only pulses. */
-bool cmb_unit_takes(const cmb_circuit *circuit, const cmb_settings *settings, cmb_stimulus *stimulus,
+/* Whether the unit can put that value on a wire. If not, says which setting is in the way. */
+bool cmb_unit_takes(const cmb_circuit *circuit, const cmb_settings *settings, const cmb_stimulus *stimulus,
                     cmb_diags *diags);
 
 static inline bool cmb_unit_is_reading(const cmb_unit *unit)

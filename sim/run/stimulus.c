@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "circuit/rewiring.h"
+#include "read/blueprint/machine.h"
 
 static uint32_t partner_of(const cmb_sim *sim, uint32_t unit)
 {
@@ -30,6 +31,7 @@ bool cmb_sim_supply(cmb_sim *sim, cmb_stimulus stimulus, int64_t x, int64_t y, c
 {
     cmb_site site = {stimulus.unit, x, y};
 
+    stimulus.is_pulse |= cmb_world_unheld_settings(&sim->world, site)->kind == CMB_BUTTON;
     if (stimulus.tick < sim->tick)
         return cmb_fail(diags, "tick %" PRId64 " has passed: give one from %" PRId64 " on", stimulus.tick,
                         sim->tick);
@@ -39,6 +41,18 @@ bool cmb_sim_supply(cmb_sim *sim, cmb_stimulus stimulus, int64_t x, int64_t y, c
     cmb_sim_schedule(sim, (cmb_press){site, stimulus.tick, stimulus.is_pulse ? CMB_PULSE : CMB_LEVEL,
                                       .entry = {stimulus.signal, stimulus.value}});
     return true;
+}
+
+bool cmb_sim_reads_in_pulses(const cmb_sim *sim, cmb_site site, cmb_signal signal)
+{
+    const cmb_circuit *circuit = sim->world.circuit;
+    cmb_inlets inlets;
+
+    cmb_unit_inlets(circuit, &circuit->units.items[site.unit], cmb_world_unheld_settings(&sim->world, site),
+                    &inlets);
+    const cmb_inlet *inlet = cmb_inlets_find(&inlets, &circuit->signals, signal);
+
+    return inlet && inlet->is_pulse;
 }
 
 void cmb_sim_emitted(cmb_sim *sim, cmb_site site, cmb_set *out)
@@ -193,6 +207,22 @@ static void discount(cmb_sim *sim, cmb_site reading, const cmb_set *emitted)
     cmb_set_free(&own);
 }
 
+cmb_signal cmb_machine_silenced_signal(const cmb_machine *machine)
+{
+    const cmb_duty *green = cmb_machine_duty(machine, CMB_DUTY_GREEN);
+
+    return green && cmb_machine_duty(machine, CMB_DUTY_IF) ? green->signal : CMB_SIGNAL_NONE;
+}
+
+static bool is_silenced(cmb_sim *sim, cmb_site reading, cmb_signal signal)
+{
+    cmb_site site = {partner_of(sim, reading.unit), reading.x, reading.y};
+    const cmb_settings *settings = site.unit == CMB_NONE ? NULL : cmb_world_settings(&sim->world, site);
+
+    return settings && settings->kind == CMB_MACHINE &&
+           cmb_machine_silenced_signal(&settings->machine) == signal && cmb_sim_shown(sim, site);
+}
+
 void cmb_stimulus_apply(cmb_sim *sim, const cmb_press *press)
 {
     cmb_set output = {0};
@@ -203,7 +233,8 @@ void cmb_stimulus_apply(cmb_sim *sim, const cmb_press *press)
         change_constant(sim, press->site, press->entry);
     /* An edit would show only at the next tick. A pulse ends when the engine works the output out afresh. */
     cmb_sim_output(sim, press->site, &output);
-    if (press->kind != CMB_PULSE_END && is_emitted(sim, press->site, press->entry.signal)) {
+    if (press->kind != CMB_PULSE_END && is_emitted(sim, press->site, press->entry.signal) &&
+        !(press->entry.value && is_silenced(sim, press->site, press->entry.signal))) {
         replace_value(&output, press->entry);
         sim->engine->type->set_output(sim->engine, press->site, &output);
     }
@@ -222,6 +253,87 @@ void cmb_stimulus_refit(cmb_sim *sim, cmb_site machine)
         return;
     change_reading(sim, site, NULL);
     discount(sim, site, &cmb_world_unheld_settings(&sim->world, site)->constant.total);
+}
+
+typedef struct woken_chest {
+    uint32_t number;
+    cmb_unit machine;
+    const cmb_settings *contents;
+    cmb_set output;
+} woken_chest;
+
+typedef CMB_LIST(woken_chest) woken_chests;
+
+/* Presses must stay with a source, and the chests of a grid may each hold something else. */
+static bool can_wake(const cmb_sim *sim, uint32_t unit)
+{
+    const cmb_world *world = &sim->world;
+
+    CMB_EACH (const cmb_press, press, sim->presses) {
+        if (press->site.unit == unit)
+            return false;
+    }
+    if (world->grid.width == 1 && world->grid.height == 1)
+        return true;
+    CMB_EACH (const cmb_edit, edit, world->edits) {
+        if (edit->site.unit == unit)
+            return false;
+    }
+    return world->circuit->units.items[unit].settings->constant.total.count == 0;
+}
+
+static void put_machines(cmb_circuit *circuit, void *chests)
+{
+    CMB_EACH (const woken_chest, chest, *(const woken_chests *)chests)
+        circuit->units.items[chest->number] = chest->machine;
+}
+
+/* What was on the wires stays there for this tick, as after any edit. */
+static bool refill(cmb_sim *sim, const woken_chest *chest, cmb_diags *diags)
+{
+    cmb_site site = {chest->number, 0, 0};
+
+    if (!chest->contents->constant.total.count && !chest->output.count)
+        return true;
+    if (!cmb_sim_find_source(sim, &site, diags))
+        return false;
+    cmb_sim_edit(sim, site, &(cmb_settings){.kind = CMB_READING, .constant = chest->contents->constant});
+    CMB_EACH (const cmb_entry, entry, chest->output)
+        cmb_sim_schedule(sim, (cmb_press){site, sim->tick, CMB_PULSE, .entry = *entry});
+    return true;
+}
+
+bool cmb_sim_wake_chests(cmb_sim *sim, uint32_t only, cmb_diags *diags)
+{
+    cmb_behavior_reader reader = {.circuit = sim->world.circuit};
+    woken_chests chests = {0};
+
+    for (cmb_site site = {0}; site.unit < reader.circuit->units.count; site.unit++) {
+        woken_chest chest = {site.unit, .machine = reader.circuit->units.items[site.unit]};
+
+        if ((only != CMB_NONE && only != site.unit) || chest.machine.settings->kind != CMB_CHEST)
+            continue;
+        chest.machine.settings =
+            cmb_circuit_settings(reader.circuit, &(cmb_settings){.kind = CMB_CHEST, .constant.on = true});
+        cmb_unit_to_machine(&reader, &chest.machine);
+        if (chest.machine.settings->kind != CMB_MACHINE || !can_wake(sim, site.unit))
+            continue;
+        chest.contents = cmb_world_unheld_settings(&sim->world, site);
+        cmb_sim_output(sim, site, &chest.output);
+        CMB_PUSH(chests, chest);
+        /* Its output is about to become its state. */
+        CMB_EACH (const cmb_entry, entry, chest.output)
+            cmb_sim_schedule(sim, (cmb_press){site, sim->tick, CMB_LEVEL, .entry = {entry->signal, 0}});
+    }
+    bool ok = !chests.count || cmb_sim_reshape(sim, put_machines, &chests, diags);
+
+    CMB_EACH (woken_chest, chest, chests) {
+        ok = ok && refill(sim, chest, diags);
+        cmb_set_free(&chest->output);
+    }
+    free(chests.items);
+    cmb_behavior_reader_free(&reader);
+    return ok;
 }
 
 static bool is_reading(const cmb_circuit *circuit, const cmb_unit *unit)

@@ -15,6 +15,7 @@
 #include "run/cells.h"
 #include "run/room.h"
 #include "run/snapshot.h"
+#include "run/stimulus.h"
 #include "workspace/load.h"
 #include "workspace/setup_pattern.h"
 #include "workspace/setup_stimulus.h"
@@ -310,7 +311,7 @@ static cmb_sim *resume(const cmb_setup *setup, const cmb_source *snapshot, cmb_d
     if (overruled)
         cmb_fail(diags, "%s is a snapshot, which has its own board and state, so --%s cannot be changed",
                  snapshot->name, overruled);
-    else if (sim && cmb_setup_stimulate(sim, setup, true, diags))
+    else if (sim && cmb_sim_wake_chests(sim, CMB_NONE, diags) && cmb_setup_stimulate(sim, setup, true, diags))
         return sim;
     cmb_sim_free(sim);
     return NULL;

@@ -75,6 +75,7 @@ typedef struct stimulus_reader {
     cmb_diags *diags;
     cmb_diags said; /* an error that still lacks its place */
     cmb_arena arena;
+    bool has_noted_pulses;
 } stimulus_reader;
 
 /* A signal of one entity. */
@@ -106,15 +107,6 @@ static bool refuse_entity(stimulus_reader *s, const char *name)
     cmb_text_free(&list);
     free(inputs.items);
     return false;
-}
-
-static const char *trimmed(stimulus_reader *s, const char *start, const char *end)
-{
-    while (start < end && *start == ' ')
-        start++;
-    while (end > start && end[-1] == ' ')
-        end--;
-    return cmb_arena_strndup(&s->arena, start, (size_t)(end - start));
 }
 
 static const char *in_lower_case(stimulus_reader *s, const char *text)
@@ -161,7 +153,8 @@ static bool parse_target(stimulus_reader *s, const char *text, entity_signal *fo
     const char *colon = strrchr(text, ':');
 
     if (colon)
-        return find_target(s, trimmed(s, text, colon), trimmed(s, colon + 1, strchr(colon, '\0')), found);
+        return find_target(s, cmb_trimmed(&s->arena, text, colon),
+                           cmb_trimmed(&s->arena, colon + 1, strchr(colon, '\0')), found);
     cmb_fail(&s->said, "'%s' must be an entity and a signal, as 12:A or tank:water", text);
     return refuse_entity(s, NULL);
 }
@@ -201,13 +194,21 @@ static bool supply_option(stimulus_reader *s, const cmb_given *given)
 
     if (!equals)
         cmb_fail(&s->said, "it takes an entity, a signal, a value and perhaps a tick, as 12:A=50@60");
-    else if (parse_target(s, trimmed(s, text, equals), &to) &&
-             cmb_parse_integer("the value", trimmed(s, equals + 1, at), INT32_MIN, INT32_MAX, &value,
-                               &s->said) &&
-             (!*at || cmb_parse_integer("the tick", trimmed(s, at + 1, strchr(at, '\0')), s->sim->tick,
-                                        CMB_LIMIT_TICK, &tick, &s->said)) &&
-             supply(s, to, value, tick, cmb_given_is(given, "pulse")))
+    else if (parse_target(s, cmb_trimmed(&s->arena, text, equals), &to) &&
+             cmb_parse_integer("the value", cmb_trimmed(&s->arena, equals + 1, at), INT32_MIN, INT32_MAX,
+                               &value, &s->said) &&
+             (!*at || cmb_parse_integer("the tick", cmb_trimmed(&s->arena, at + 1, strchr(at, '\0')),
+                                        s->sim->tick, CMB_LIMIT_TICK, &tick, &s->said)) &&
+             supply(s, to, value, tick, cmb_given_is(given, "pulse"))) {
+        if (value && cmb_given_is(given, "set") && !s->has_noted_pulses &&
+            cmb_sim_reads_in_pulses(s->sim, to.site, to.signal)) {
+            cmb_note(s->diags,
+                     "--set %s: this entity reads in pulses, so that is one at every tick; --pulse gives one",
+                     text);
+            s->has_noted_pulses = true;
+        }
         return true;
+    }
     char *prefix = cmb_format("--%s %s", given->option->name, text);
 
     pass_on(s, prefix, NULL, 0);
@@ -286,10 +287,12 @@ static bool read_headings(stimulus_reader *s, stimulus_table *t)
 static bool supply_cell(stimulus_reader *s, const stimulus_table *t, entity_signal to, cmb_sheet_cell cell,
                         int64_t tick)
 {
+    /* A table cannot say that a value is a pulse, so the machine's settings do. */
+    bool is_pulse = cmb_sim_reads_in_pulses(s->sim, to.site, to.signal);
     int64_t value;
 
     return cmb_sheet_integer(&t->sheet, cell, "a value", INT32_MIN, INT32_MAX, &value, s->diags) &&
-           (supply(s, to, value, tick, false) || pass_on(s, NULL, t->sheet.source, cell.offset));
+           (supply(s, to, value, tick, is_pulse) || pass_on(s, NULL, t->sheet.source, cell.offset));
 }
 
 static bool supply_row(stimulus_reader *s, const stimulus_table *t)

@@ -10,7 +10,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "base/source.h"
-#include "workspace/recipes.h"
+#include "workspace/own_readings.h"
 
 /* History starts with a copy of the state, which a large board pays for only on request. */
 enum { MOST_UNITS_WITH_HISTORY = 10000000, USUAL_SETTLE_TICKS = 60 };
@@ -132,8 +132,10 @@ static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *d
     if (setup->game_data && setup->purpose == CMB_FOR_RUNNING &&
         !follow_recipes(workspace, setup->game_data, diags))
         return false;
-    if (workspace->sim)
+    if (workspace->sim) {
+        cmb_sim_follow_rail_signals(workspace->sim);
         keep_history(workspace->sim, setup->history);
+    }
     CMB_EACH (const char *const, script, setup->scripts) {
         if ((script != setup->scripts.items && cmb_sim_run(workspace->sim, settle, diags) == CMB_FAILED) ||
             cmb_workspace_script(workspace, *script, diags) != CMB_RAN)

@@ -69,6 +69,7 @@ printed() {
             behavior.circuit_exclusive_mode_of_operation = defines.control_behavior.logistic_container.exclusive_mode.set_requests
         end)
         at(5, function() print(chest.get_signal("stone", 1), chest.get_item_count("stone")) end)'
+    expect_contains "$(combsim run end.snap)" "requests wood = 1, coal = 2"
 }
 
 @test "a reading follows its machine through rewiring" {

@@ -66,7 +66,7 @@ $V_2_1|assembling-machine-2|"set_recipe": true, "read_contents": true|1:wood=2 2
 $V_2_0|gun-turret|"set_priority_list": true|2:entity/a=1 2:entity/b=5 2:entity/c=-9|.targets|["entity/b","entity/a"]
 $V_2_1|splitter|"set_input_side": true, "set_output_side": true|2:I=-1|[.input_side, .output_side]|["left","none"]
 $V_2_1|lab|"set_research": true, "conditions": [{"name": "a"}, {"name": "b", "condition": $A_ABOVE}]|2:A=6|.research|"b"
-$V_2_0|transport-belt|"circuit_read_hand_contents": true|1:coal=1@1 1:wood=1@2|.red|{"wood":1}
+$V_2_0|transport-belt|"circuit_read_hand_contents": true|1:coal=1@1|.red|{"coal":1}
 $V_2_0|transport-belt|"circuit_read_hand_contents": true, "circuit_contents_read_mode": 1|1:coal=1@1|.red|{"coal":1}
 $V_2_0|inserter|"circuit_enabled": true, "circuit_condition": {"first_signal": {"name": "coal"}, "comparator": "=", "constant": 2}, "circuit_read_hand_contents": true, "circuit_hand_read_mode": 1|1:coal=1|.enabled|true
 EOF
@@ -112,6 +112,40 @@ EOF
     expect_contains "$(combsim run it.net --set k:A=8@500 2>&1)" "A = 8"
 }
 
+@test "a machine that reads in pulses gets one from --pulse or a table, and many from --set" {
+    printf '%s\n' "wire w, v" 'belt: machine "transport-belt" pulses in w' "coal + 0 -> N in w out v" >it.net
+    printf '%s\n' tick,belt:coal 2,1 >it.csv
+    local table=(--ticks 5 --table --probe w)
+    expect_contains "$(combsim check it.net)" "--pulse belt:coal=VALUE@TICK"
+    expect_equal "$(combsim run it.net --pulse belt:coal=1@2 "${table[@]}" 2>/dev/null | xargs)" "tick w:coal 0-1 . 2 1 3-5 ."
+    expect_equal "$(combsim run it.net --stimulus it.csv "${table[@]}" 2>/dev/null | xargs)" "tick w:coal 0-1 . 2 1 3-5 ."
+    expect_equal "$(combsim run it.net --set belt:coal=1@2 "${table[@]}" 2>said | xargs)" "tick w:coal 0-1 . 2-5 1"
+    expect_contains "$(cat said)" "--pulse gives one"
+}
+
+@test "a rail signal that only its condition closes emits nothing" {
+    printf '%s\n' "wire w" 'light: machine "rail-signal" if A > 0 in w' "k: constant out w" >it.net
+    local engine day=(--set light:signal-green=1 --set k:A=1@2 --set light:signal-green=1@4 --set k:A=0@6)
+    for engine in reference event lattice; do
+        expect_equal "$(combsim run it.net "${day[@]}" --engine $engine --ticks 9 --table --probe w:signal-green 2>/dev/null | xargs)" \
+            "tick w:signal-green 0-2 1 3-6 . 7-9 1"
+    done
+    combsim run it.net "${day[@]}" --ticks 4 --save closed.snapshot >/dev/null
+    expect_output "w: A = 1" combsim run closed.snapshot --ticks 1 --print wires
+    expect_output "w: signal-green = 1" combsim run closed.snapshot --ticks 3 --print wires
+    expect_contains "$(combsim run it.net --set k:A=1 --set light:signal-red=1 --print wires)" "signal-red = 1"
+}
+
+@test "the machines of 0.12 obey, by the names that they had" {
+    local red='connections={["1"]={red={{entity_id=1}}}}' test='first_signal={type="item",name="coal"},constant=5,comparator'
+    echo "do local _={entities={{name='smart-chest',position={x=0,y=0}},
+        {name='smart-inserter',position={x=1,y=0},$red,conditions={circuit={$test='<'},logistics={$test='<'}}},
+        {name='small-pump',position={x=2,y=0},$red,conditions={circuit={$test='>'}}}}};return _;end" >old.txt
+    expect_equal "$(combsim run old.txt --set 1:coal=3 --print json | jq -c '[.entities[1, 2].enabled]')" "[true,false]"
+    expect_equal "$(combsim run old.txt --set 1:coal=9 --print json | jq -c '[.entities[1, 2].enabled]')" "[false,true]"
+    expect_contains "$(combsim check old.txt 2>&1)" "takes its logistic condition to be met"
+}
+
 @test "a wrong id, signal, value or tick is named, with the right ones" {
     latch
     expect_failure 2 "no entity '9'" combsim run latch.net --set 9:A=1
@@ -121,6 +155,7 @@ EOF
     expect_failure 2 "emits signal-A (charge)" combsim run latch.net --set acc:watr=1
     expect_failure 2 "0 to 100, not 101" combsim run latch.net --set acc:A=101
     expect_failure 2 "the tick" combsim run latch.net --set acc:A=1@-4
+    expect_contains "$(combsim run latch.net --set acc:A=1@60 --ticks 6 2>&1)" "before the value for tick 60"
     expect_failure 2 "as 12:A=50@60" combsim run latch.net --set acc:A
     machine $V_2_0 inserter ''
     expect_failure 2 "circuit_read_hand_contents" combsim run it.json --set 1:coal=1
@@ -171,6 +206,14 @@ link 2:4 1:2
 EOF
     expect_contains "$(combsim run old.net --set 2:A=6 --set 2:coal=3)" "#1 pump: enabled"
     expect_contains "$(combsim run old.net --set 2:coal=3)" "#3 requester-chest: enabled; requests coal = 3"
+}
+
+@test "the chests in a snapshot of 1.0.0 come to life, and keep their contents" {
+    local old=$ROOT/tests/data/release-1.0.0/requests.snapshot
+    expect_output '[{"wood":4},true,{"wood":4}]' \
+        jq -c '[.entities[0].requests, .entities[1].enabled, .entities[1].red]' <(combsim run "$old" --ticks 1 --print json)
+    expect_output "red1: wood = 4" combsim run "$old" --ticks 0 --print wires
+    combsim run "$old" --script <(echo 'assert(game.get_entity_by_unit_number(1).get_item_count("coal") == 3)')
 }
 
 @test "run shows little of a large circuit" {

@@ -16,8 +16,9 @@ local function enabled(sim, ids)
     return states
 end
 
-local function give(sim, id, signals)
-    sim:unit(id):supply(signals)
+local function give(sim, id, signals, how)
+    local unit = sim:unit(id)
+    unit[how or "supply"](unit, signals)
     sim:step(SETTLED)
 end
 
@@ -44,7 +45,7 @@ combsim.test("kovarex-belts counts uranium by pulses, and opens belts at set amo
     local sim = open("kovarex-belts")
     local function pass(id, item, times)
         for _ = 1, times do
-            sim:unit(id):supply({ [item] = 1 })
+            sim:unit(id):pulse({ [item] = 1 })
             sim:step(2)
         end
         sim:step(SETTLED)
@@ -103,9 +104,9 @@ combsim.test("robot-network-station requests and loads an order", function()
     give(sim, 32, { coal = -30 })
     check.same({ sim:unit(8):state().requests, sim:unit(7):state().filters }, { { coal = 30 }, { "coal" } })
     check.same(sim:unit(14):state().requests, {})
-    give(sim, 7, { coal = 12 })
+    give(sim, 7, { coal = 12 }, "pulse")
     check.same(sim:unit(8):state().requests, { coal = 18 })
-    give(sim, 7, { coal = 20 })
+    give(sim, 7, { coal = 20 }, "pulse")
     check.same({ sim:unit(7):state().filters, sim:unit(10):state().filters }, { {}, { "coal" } })
 end)
 

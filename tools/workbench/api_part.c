@@ -113,6 +113,7 @@ static bool supply(wb_call *call)
                              .value = (int32_t)value,
                              .tick = call->sim->tick};
 
+    stimulus.is_pulse = cmb_sim_reads_in_pulses(call->sim, site, stimulus.signal);
     return stimulus.signal && cmb_sim_supply(call->sim, stimulus, site.x, site.y, &call->diags);
 }
 

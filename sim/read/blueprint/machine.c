@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "circuit/entity_facts.h"
+#include "circuit/machines.h"
 #include "circuit/wiring.h"
 #include "read/blueprint/leftovers.h"
 
@@ -118,10 +119,7 @@ static cmb_duty read_duty(cmb_behavior_reader *reader, const json_t *entity, con
 
 static cmb_wire_mask read_wires(const json_t *entity, const char *key)
 {
-    const json_t *selection = get(entity, key);
-
-    return (json_is_false(json_object_get(selection, "red")) ? 0 : CMB_FIRST_WIRE) |
-           (json_is_false(json_object_get(selection, "green")) ? 0 : CMB_SECOND_WIRE);
+    return cmb_selected_wires(json_object_get(entity, BEHAVIOR), key);
 }
 
 cmb_settings cmb_machine_from_json(cmb_behavior_reader *reader, const char *prototype, const json_t *entity)

@@ -11,24 +11,12 @@
 #include "read/parameters/expression.h"
 #include "read/parameters/game_data.h"
 
-static const char *trimmed(cmb_arena *arena, const char *start, const char *end)
-{
-    cmb_text plain = {0};
-
-    cmb_text_put_plain_blanks(&plain, start, (size_t)(end - start));
-    while (plain.count && plain.items[plain.count - 1] == ' ')
-        plain.items[--plain.count] = '\0';
-    const char *text = cmb_arena_strdup(arena, cmb_text_string(&plain));
-
-    cmb_text_free(&plain);
-    return text + strspn(text, " ");
-}
-
 bool cmb_parameters_give(cmb_parameters *parameters, const char *text, cmb_diags *diags)
 {
     const char *mark = strrchr(text, '='); /* a name may hold others */
-    cmb_argument argument = {trimmed(&parameters->arena, text, mark ? mark : text),
-                             mark ? trimmed(&parameters->arena, mark + 1, strchr(mark, '\0')) : "", false};
+    cmb_argument argument = {cmb_trimmed(&parameters->arena, text, mark ? mark : text),
+                             mark ? cmb_trimmed(&parameters->arena, mark + 1, strchr(mark, '\0')) : "",
+                             false};
 
     if (!argument.name[0] || !argument.value[0])
         return cmb_fail(diags, "--param takes a name and a value, as Low=20 or Item=coal, not '%s'", text);

@@ -23,6 +23,9 @@ save presses parts.net --grid 2x1 --seed 5 --press 4@3 --press 4@15 --ticks 10
 save factory factory.json --ticks 5 --script <(
     echo '/c game.surfaces[1].find_entities_filtered{name="steel-chest"}[1].insert{name="coal",count=4}'
 )
+save requests requests.json --ticks 2 --script <(
+    echo '/c for i, chest in ipairs(game.surfaces[1].find_entities()) do chest.insert{name=({"coal", "wood"})[i],count=i+2} end'
+)
 combsim script <(
     cat <<'LUA'
 local sim = combsim.open("life", { grid = "10x8", pattern = "glider", at = "1,1" })

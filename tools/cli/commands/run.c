@@ -111,6 +111,19 @@ static void put_ending(cmb_text *out, const cmb_sim *sim, cmb_outcome outcome)
     cmb_text_putc(out, '\n');
 }
 
+static void warn_of_late_stimulus(const cmb_sim *sim, cmb_diags *diags)
+{
+    int64_t first = CMB_NEVER;
+
+    CMB_EACH (const cmb_press, press, sim->presses) {
+        if (press->kind == CMB_LEVEL || press->kind == CMB_PULSE)
+            first = CMB_MIN(first, press->tick);
+    }
+    if (first != CMB_NEVER)
+        cmb_warn(diags, "the run ended at tick %" PRId64 ", before the value for tick %" PRId64, sim->tick,
+                 first);
+}
+
 static void put_summary(cmb_text *out, cmb_sim *sim)
 {
     const cmb_circuit *circuit = sim->world.circuit;
@@ -204,6 +217,8 @@ static cli_status run_and_write(cmb_workspace *workspace, cli_args *args)
         return CLI_BAD_INPUT;
     if (snapshot)
         cmb_workspace_save(workspace, snapshot, &args->diags);
+    else if (outcome == CMB_RAN)
+        warn_of_late_stimulus(workspace->sim, &args->diags);
     if (p.seeks_fate) {
         cmb_analysis_describe(&remarks, &analysis);
         cmb_text_putc(&remarks, '\n');
