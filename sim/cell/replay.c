@@ -1,5 +1,7 @@
 #include "cell/replay.h"
 
+#include <string.h>
+
 #include "cell/influence.h"
 #include "circuit/evaluate.h"
 #include "circuit/reach.h"
@@ -98,11 +100,18 @@ static bool part_matches(const cmb_replay *replay, const cmb_match *match, const
 
     read_plane(replay, match->early, what[0], to_background ? far_tile : part, early);
     read_plane(replay, match->late, what[1], part, late);
-    for (int64_t i = 0; i < part.width * part.height; i++) {
-        if (late[i] != early[to_background ? 0 : i] &&
-            !(match->tolerates &&
-              match->tolerates(match->context, part.x + i % part.width, part.y + i / part.width)))
-            return false;
+    for (int64_t x = 1; to_background && x < part.width; x++)
+        early[x] = early[0];
+    for (int64_t y = 0; y < part.height; y++) {
+        const int32_t *before = early + (to_background ? 0 : y * part.width), *after = late + y * part.width;
+
+        if (memcmp(before, after, (size_t)part.width * sizeof *after) == 0)
+            continue;
+        for (int64_t x = 0; x < part.width; x++) {
+            if (before[x] != after[x] &&
+                !(match->tolerates && match->tolerates(match->context, part.x + x, part.y + y)))
+                return false;
+        }
     }
     return true;
 }

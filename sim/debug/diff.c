@@ -118,6 +118,8 @@ static void compare_plane(trace_comparison *c, cmb_pair pair, const cmb_signal s
         for (int side = 0; side < 2; side++)
             cmb_observe_wire_plane(c->sims[side]->engine, &c->sims[side]->drivers, pair.of[side],
                                    signals[side], *area, values[side]);
+        if (memcmp(values[0], values[1], (size_t)(area->width * area->height) * sizeof **values) == 0)
+            continue;
         for (int64_t i = 0; i < area->width * area->height; i++) {
             if (values[0][i] != values[1][i] && note(c, CMB_DIFFERS_ON_WIRE, area->x + i % area->width,
                                                      area->y + i / area->width, values[0][i], values[1][i]))
@@ -178,6 +180,13 @@ static void compare_cells(trace_comparison *c, cmb_rect area)
 
     for (int side = 0; side < 2; side++)
         cmb_sim_read_cells(c->sims[side], CMB_VIEW_STATE, area, states[side]);
+    bool numbered_alike = true;
+
+    for (int field = 0; field < fields; field++)
+        numbered_alike &=
+            c->circuits[0]->cell.fields[field].states == c->circuits[1]->cell.fields[field].states;
+    if (numbered_alike && memcmp(states[0], states[1], (size_t)(area.width * area.height)) == 0)
+        return;
     for (int64_t i = 0; i < area.width * area.height; i++) {
         for (int field = 0; field < fields && (states[0][i] || states[1][i]); field++) {
             if (note(c, CMB_DIFFERS_IN_CELL, area.x + i % area.width, area.y + i / area.width,

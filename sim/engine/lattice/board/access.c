@@ -28,10 +28,18 @@ void cmb_block_fill(uint64_t *block, const cmb_channel *channel, int32_t value)
                CMB_BLOCK * sizeof *block);
 }
 
+/* By doubling, since the compiler leaves a plain loop a value at a time. */
+static void fill(int32_t *values, size_t count, int32_t value)
+{
+    if (count > 0)
+        values[0] = value;
+    for (size_t done = 1; done < count; done *= 2)
+        memcpy(values + done, values, CMB_MIN(done, count - done) * sizeof *values);
+}
+
+/* The values start as the channel's origin. */
 static void unpack(const uint64_t *row, const cmb_channel *channel, cmb_stretch across, int32_t *values)
 {
-    for (int x = 0; x < across.length; x++)
-        values[x] = channel->origin;
     for (uint32_t i = 0; i < channel->bits; i++) {
         uint64_t set = row[i * CMB_BLOCK] >> (across.at & 63) & cmb_bit_run(0, across.length);
 
@@ -45,14 +53,13 @@ void cmb_store_read(const cmb_store *store, cmb_epoch epoch, const cmb_channel *
 {
     const cmb_block_group *recent = NULL;
     cmb_stretch down, across;
+    size_t count = (size_t)(area.width * area.height);
 
     if (!channel || area.x > CMB_FAR - CMB_LIMIT_COORDINATE) {
-        int32_t value = channel ? cmb_block_get(store->backgrounds[epoch], channel, 0, 0) : 0;
-
-        for (int64_t i = 0; i < area.width * area.height; i++)
-            values[i] = value;
+        fill(values, count, channel ? cmb_block_get(store->backgrounds[epoch], channel, 0, 0) : 0);
         return;
     }
+    fill(values, count, channel->origin);
     for (int64_t y = 0; y < area.height; y += down.length) {
         down = cmb_stretch_down(store, area.y + y, area.height - y);
         for (int64_t x = 0; x < area.width; x += across.length) {
