@@ -35,7 +35,8 @@ CMB_API void cmb_simulator_free(cmb_simulator *simulator);
 CMB_API const char *cmb_simulator_messages(const cmb_simulator *simulator);
 
 /* A set-up option for the loads that follow, without its dashes: ("grid", "36x36"), ("pattern", "glider").
- * Each "script" and "press" adds one more. What scripts print is not kept. */
+ * Each "script", "param", "press", "set", "pulse" and "stimulus" adds one more. What scripts print is not
+ * kept. */
 CMB_API cmb_status cmb_simulator_set_option(cmb_simulator *simulator, const char *name, const char *value);
 /* `circuit` is a file, a library name or a pattern, or NULL for the cell that the options' rule generates. On
  * failure, a circuit that was loaded before stays. */

@@ -3,7 +3,7 @@
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { test } from "node:test";
 
@@ -25,6 +25,24 @@ writeFileSync(
     "tock.lua",
     '/c script.on_nth_tick(4, function() combsim.find_unit("key").get_control_behavior().enabled = true end)',
 );
+writeFileSync("scale.net", "param factor = 2\nwire w, sum\nk: constant A = 5 out w\nA * factor -> A in w out sum\n");
+writeFileSync("tally.net", 'wire w, sum\nk: constant A = 1 out w\nA + 0 -> A in w, sum out sum\n');
+writeFileSync("steps.csv", "tick,k:A\n2,10\n4,0\n");
+writeFileSync(
+    "maker.net",
+    `game 2.1\nwire sum\nmachine "assembling-machine-2" ingredients in sum extra '{"recipe": "pipe"}'\n`,
+);
+writeFileSync("dump.json", '{"recipe": {"pipe": {"ingredients": [["iron-plate", 3]]}}}');
+writeFileSync("off.lua", "/c game.player.selected.get_control_behavior().enabled = false");
+// Each cell takes the state of its western neighbour.
+mkdirSync("tables", { recursive: true });
+writeFileSync(
+    "tables/Drift.rule",
+    "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n" +
+        [..."abcde"].map((name) => `var ${name}={0,1,2}\n`).join("") +
+        "a,b,c,d,e,e\n",
+);
+writeFileSync("drift.rle", "x = 2, y = 1, rule = Drift\nAB!\n");
 spawnSync(program, ["run", "glider", "--gens", "8", "--save", "glider.snap"]);
 
 // `wire` is [name, x, y, signal], and `edit` is [entity number, formula].
@@ -92,6 +110,49 @@ const scenarios = {
         ticks: 17,
         wire: ["out", 0, 0, "B"],
         want: {},
+    },
+    "a parameter": { circuit: "scale.net", options: { param: "factor=7" }, want: { value: 35 } },
+    "a table of stimulus, a value and a pulse": {
+        circuit: "tally.net",
+        options: { stimulus: "steps.csv", set: "k:A=100@7", pulse: "k:A=1000@5" },
+        ticks: 9,
+        want: { value: 2 * 1 + 2 * 10 + 1000 + 2 * 100 },
+    },
+    "the game's recipes": {
+        circuit: "maker.net",
+        options: { "game-data": "dump.json" },
+        wire: ["sum", 0, 0, "iron-plate"],
+        want: { value: 3 },
+    },
+    "a script with a selected entity": {
+        circuit: "tally.net",
+        options: { select: "k", script: "off.lua" },
+        ticks: 9,
+        want: { value: 1 },
+    },
+    "a tile of several cells, on a grid that cuts it": {
+        circuit: "life-one-decider",
+        options: { pattern: "pulsar", grid: "19x18" },
+        ticks: 4,
+        wire: ["patch01", 1, 0, "V"],
+        want: { generation: 4, population: 56 },
+    },
+    "a rule file": {
+        circuit: "drift.rle",
+        options: { rules: "tables" },
+        ticks: 12,
+        wire: state,
+        want: { population: 2 },
+    },
+    "a parameter that the circuit lacks": {
+        circuit: "scale.net",
+        options: { param: "facter=7" },
+        error: "no parameter named 'facter'",
+    },
+    "a folder of rules that is not there": {
+        circuit: "life",
+        options: { rules: "nowhere" },
+        error: "no folder 'nowhere'",
     },
     "an edit": { circuit: "sum.net", edit: [2, "A + 3 -> A"], ticks: 4, wire: sum, want: { value: 12 } },
     "an edit of the wrong kind": {
@@ -172,7 +233,7 @@ const frontEnds = {
     Lua(scenario) {
         const fields = Object.entries({ circuit: scenario.circuit, ...scenario.options })
             .filter(([, value]) => value)
-            .map(([name, value]) => `${name} = ${JSON.stringify(value).replace(/^\[(.*)\]$/, "{$1}")}`);
+            .map(([name, value]) => `${name.replace("-", "_")} = ${JSON.stringify(value).replace(/^\[(.*)\]$/, "{$1}")}`);
         writeFileSync("scenario.lua", `local sim = combsim.open { ${fields} } ${luaAfterOpening(scenario)}`);
         return fromLua(execute(program, ["script", "scenario.lua"]).stdout);
     },
