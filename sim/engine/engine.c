@@ -132,5 +132,6 @@ bool cmb_engine_check_uniform(const cmb_world *world, cmb_diags *diags)
         return true;
     }
     cmb_text_free(&name);
-    return cmb_hint(diags, "the other engines run it on a --grid with --edge dead or wrap");
+    return cmb_hint(diags, "%s it on a --grid with --edge dead or wrap",
+                    world->grid.edge == CMB_EDGE_OPEN ? "run" : "the other engines run");
 }

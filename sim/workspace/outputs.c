@@ -134,6 +134,16 @@ void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings)
         cmb_circuit_free(circuit);
 }
 
+bool cmb_check_why_options(const cmb_options *options, cmb_diags *diags)
+{
+    const char *path = cmb_options_get(options, "output");
+    cmb_graph_format format;
+    int64_t depth;
+
+    return cmb_options_integer(options, "depth", 1, DEEPEST_WHY, &depth, diags) &&
+           (!path || cmb_graph_format_of(path, &format, diags));
+}
+
 bool cmb_workspace_why(cmb_workspace *workspace, cmb_probe probe, const cmb_options *options, cmb_why *why,
                        cmb_text *text, cmb_diags *diags)
 {

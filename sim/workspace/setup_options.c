@@ -176,7 +176,8 @@ static bool set_known(cmb_setup *setup, const cmb_given *given, cmb_diags *diags
     } else if (cmb_given_is(given, "rule")) {
         setup->rule = text;
     } else if (cmb_given_is(given, "rules")) {
-        setup->rules = text;
+        ok = cmb_rule_check_folder(text, diags);
+        setup->rules = ok ? text : setup->rules;
     } else if (cmb_given_is(given, "pattern")) {
         setup->pattern = text;
     } else if (cmb_is_among(given->option->name, "set pulse stimulus")) {

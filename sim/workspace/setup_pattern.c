@@ -211,8 +211,7 @@ static bool choose_plane(const cmb_setup *setup, const cmb_pattern *pattern, cmb
     }
     if (margin)
         return surround(setup, pattern, margin, 0, grid, diags);
-    return cmb_fail(diags,
-                    "this cell cannot fill an endless plane, so give the pattern a board with --grid WxH");
+    return cmb_hint(diags, "a pattern gets an open board unless you give it a board with --grid WxH");
 }
 
 bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circuit *circuit, cmb_grid *grid,

@@ -124,9 +124,11 @@ void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings)
 extern const cmb_option cmb_draw_options[];
 bool cmb_workspace_draw(cmb_workspace *workspace, const cmb_options *options, bool with_values,
                         cmb_diags *diags);
+extern const cmb_option cmb_why_options[];
+/* For refusing them before a run. */
+bool cmb_check_why_options(const cmb_options *options, cmb_diags *diags);
 /* Appends the explanation unless `text` is NULL, and draws it if the options name a file.
  * free(why->items) releases the tree, on failure too. */
-extern const cmb_option cmb_why_options[];
 bool cmb_workspace_why(cmb_workspace *workspace, cmb_probe probe, const cmb_options *options, cmb_why *why,
                        cmb_text *text, cmb_diags *diags);
 

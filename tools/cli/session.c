@@ -18,13 +18,23 @@ static FILE *script_output(const cli_args *args)
     return shares ? stdout : stderr;
 }
 
+/* Only a prompt and the workbench run commands that no --script gave. */
+static bool check_script_options(cli_args *args)
+{
+    const char *idle = cmb_options_any(&args->options, "select script-output");
+
+    return !idle || cli_value(args, "script") || cmb_is_among(args->command->name, "console view") ||
+           cmb_fail(&args->diags, "--%s needs --script", idle);
+}
+
 cmb_workspace *cli_open(cli_args *args, cmb_setup setup)
 {
     cmb_host host = {
         .console = &cmb_game_console, .script_output = script_output(args), .interrupt = &cli_interrupted};
-    cmb_workspace *workspace = cmb_setup_read(&setup, &args->options, &args->diags)
-                                   ? cmb_workspace_open(&setup, &host, &args->diags)
-                                   : NULL;
+    cmb_workspace *workspace =
+        check_script_options(args) && cmb_setup_read(&setup, &args->options, &args->diags)
+            ? cmb_workspace_open(&setup, &host, &args->diags)
+            : NULL;
 
     cmb_setup_free(&setup);
     cli_report(args);

@@ -399,7 +399,7 @@ static bool write_module(verilog_writer *w)
     if (w->sim->world.grid.edge == CMB_EDGE_OPEN)
         return cmb_fail(w->diags, "an open board cannot be written as Verilog, since it has no end");
     if (w->sim->presses.count > 0) {
-        cmb_fail(w->diags, "a press that is still to come cannot be written as Verilog");
+        cmb_fail(w->diags, "stimulus or a press that is still to come cannot be written as Verilog");
         return cmb_hint(w->diags, "each button becomes an input of the module");
     }
     if (!measure(w))

@@ -19,6 +19,8 @@ typedef struct cmb_rule_finder {
     const volatile sig_atomic_t *interrupt;
 } cmb_rule_finder;
 
+bool cmb_rule_check_folder(const char *folder, cmb_diags *diags);
+
 /* Reads any rule, up to its grid's suffix: a notation, a name or a path. `place` is the file that named the
  * rule, or NULL if the user did. Only the user may give a path. Free the rule on failure too. */
 bool cmb_rule_load(cmb_rule *rule, const char *text, const char *place, const cmb_rule_finder *finder,

@@ -183,14 +183,20 @@ static bool load_by_name(cmb_rule *rule, file_search *s, const char *text, const
     return !problem || cmb_rule_parse(rule, text, place, diags);
 }
 
-bool cmb_rule_load(cmb_rule *rule, const char *text, const char *place, const cmb_rule_finder *finder,
-                   cmb_diags *diags)
+bool cmb_rule_check_folder(const char *folder, cmb_diags *diags)
 {
     struct stat facts;
 
+    return (stat(folder, &facts) == 0 && S_ISDIR(facts.st_mode)) ||
+           cmb_fail(diags, "--rules: there is no folder '%s'", folder);
+}
+
+bool cmb_rule_load(cmb_rule *rule, const char *text, const char *place, const cmb_rule_finder *finder,
+                   cmb_diags *diags)
+{
     *rule = (cmb_rule){0};
-    if (finder->folder && (stat(finder->folder, &facts) != 0 || !S_ISDIR(facts.st_mode)))
-        return cmb_fail(diags, "--rules: there is no folder '%s'", finder->folder);
+    if (finder->folder && !cmb_rule_check_folder(finder->folder, diags))
+        return false;
     char *name = cmb_strndup(text, cmb_rule_name_length(text));
     file_search s = {.finder = finder, .name = name, .has_extension = cmb_rule_extension_length(text) > 0};
     bool is_path = s.has_extension && !place && (strchr(name, '/') || is_file(name));

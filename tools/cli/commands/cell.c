@@ -23,7 +23,7 @@ static cli_status run(cli_args *args)
 {
     const char *path = cli_value(args, "output");
     cmb_text netlist = {0}, cost = {0};
-    bool written = make_cell(args, &netlist, &cost) &&
+    bool written = (!path || cmb_output_check(path, &args->diags)) && make_cell(args, &netlist, &cost) &&
                    cmb_write_file(path ? path : "-", netlist.items, netlist.count, &args->diags);
 
     if (written)

@@ -25,6 +25,8 @@ static cli_status explain(cmb_workspace *workspace, cli_args *args)
 
 static cli_status run(cli_args *args)
 {
+    if (!cmb_check_why_options(&args->options, &args->diags))
+        return CLI_BAD_INPUT;
     return cli_work(args,
                     (cmb_setup){.circuit = args->operands.count > 1 ? cli_operand(args) : NULL,
                                 .history = CMB_HISTORY_ALWAYS,
