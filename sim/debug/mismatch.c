@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "circuit/rewiring.h"
 #include "read/netlist.h"
 
 enum { MOST_WATCHED = 64, LONGEST_FORMULA = 160, CONTEXT = 40 };
@@ -122,6 +123,101 @@ static uint32_t *choose_wires(cmb_sim *sims[2], const cmb_pairing *pairing)
     return wires;
 }
 
+static uint32_t wire_at(const cmb_mismatches *changes, int side, uint32_t unit, int connector)
+{
+    const cmb_port *port =
+        connector > 0 ? cmb_unit_connector(unit_of(changes->sims, side, unit), connector) : NULL;
+
+    return port ? port->wire : CMB_NONE;
+}
+
+/* What holds a network together in one blueprint and is missing from the other. */
+typedef struct joint {
+    cmb_mismatch change;
+    bool found, is_unclear;
+    uint32_t number; /* of its change, from 1, once that is listed */
+} joint;
+
+/* By wire. */
+static joint *find_joints(const cmb_mismatches *changes, int side)
+{
+    const cmb_circuit *circuit = changes->sims[side]->world.circuit;
+    joint *joints = cmb_alloc(circuit->wires.count, sizeof *joints);
+
+    CMB_EACH (const cmb_link, link, circuit->links) {
+        uint32_t wire = link->dropped ? CMB_NONE : wire_at(changes, side, link->unit[0], link->connector[0]);
+        uint32_t others[2] = {CMB_NONE, CMB_NONE};
+        cmb_mismatch change = {.unit = {CMB_NONE, CMB_NONE}, .link = link};
+
+        if (wire == CMB_NONE || wire != wire_at(changes, side, link->unit[1], link->connector[1]))
+            continue;
+        change.unit[side] = link->unit[0];
+        for (int end = 0; end < 2; end++) {
+            uint32_t partner = changes->partners[side][link->unit[end]];
+
+            if (partner != CMB_NONE) {
+                others[end] = wire_at(changes, !side, partner, link->connector[end]);
+            } else {
+                change.unit[side] = link->unit[end];
+                change.link = NULL;
+            }
+        }
+        if (others[0] != CMB_NONE && others[0] == others[1])
+            continue;
+        joint *at = &joints[wire];
+
+        at->is_unclear |=
+            at->found && (change.link || at->change.link || at->change.unit[side] != change.unit[side]);
+        at->change = change;
+        at->found = true;
+    }
+    return joints;
+}
+
+static uint32_t list_joint(cmb_mismatches *changes, joint *at, int side)
+{
+    uint32_t known = at->change.link ? CMB_NONE : changes->numbers[side][at->change.unit[side]];
+
+    if (!at->number && known == CMB_NONE && at->change.link)
+        CMB_PUSH(changes->list, at->change);
+    else if (!at->number && known == CMB_NONE)
+        add_change(changes, at->change);
+    if (!at->number)
+        at->number = known == CMB_NONE ? (uint32_t)changes->list.count : known + 1;
+    return at->number;
+}
+
+/* Cutting a wire, or taking out a unit that wires hang on, parts a network, and so changes the wiring of
+ * units that nobody touched. */
+static void find_origins(cmb_mismatches *changes, const uint32_t *wires)
+{
+    joint *joints[] = {find_joints(changes, 0), find_joints(changes, 1)};
+
+    for (size_t i = 0, count = changes->list.count; i < count; i++) {
+        cmb_mismatch change = changes->list.items[i];
+        uint32_t origin = 0;
+        bool is_explained = !change.in_settings;
+
+        for (int connector = 1; change.in_wiring && connector <= 4; connector++) {
+            uint32_t on[] = {wire_at(changes, 0, change.unit[0], connector),
+                             wire_at(changes, 1, change.unit[1], connector)},
+                     found = 0;
+
+            if (on[0] == CMB_NONE ? on[1] == CMB_NONE : on[1] != CMB_NONE && wires[on[0]] == on[1])
+                continue;
+            for (int side = 0; side < 2; side++) {
+                if (on[side] != CMB_NONE && joints[side][on[side]].found &&
+                    !joints[side][on[side]].is_unclear)
+                    origin = found = list_joint(changes, &joints[side][on[side]], side);
+            }
+            is_explained &= found != 0;
+        }
+        changes->list.items[i].origin = is_explained ? origin : 0;
+    }
+    free(joints[0]);
+    free(joints[1]);
+}
+
 void cmb_mismatches_init(cmb_mismatches *changes, cmb_sim *sims[2], const cmb_pairing *pairing)
 {
     uint32_t *wires = choose_wires(sims, pairing);
@@ -144,6 +240,8 @@ void cmb_mismatches_init(cmb_mismatches *changes, cmb_sim *sims[2], const cmb_pa
                 compare_units(changes, wires, unit, formulas);
         }
     }
+    if (sims[0]->world.circuit->links.count > 0 && sims[1]->world.circuit->links.count > 0)
+        find_origins(changes, wires);
     cmb_text_free(&formulas[0]);
     cmb_text_free(&formulas[1]);
     free(wires);
@@ -253,6 +351,27 @@ static void look_at_drivers(cmb_mismatches *changes, const cmb_probe where[2], i
     }
 }
 
+/* A unit that was moved from the one wire to the other, which is then all that makes them a pair. */
+static const cmb_mismatch *find_rewired_reader(const cmb_mismatches *changes, const cmb_probe where[2])
+{
+    CMB_EACH (const cmb_mismatch, change, changes->list) {
+        for (int slot = 0; change->in_wiring && slot < 2; slot++) {
+            if (unit_of(changes->sims, 0, change->unit[0])->in[slot].wire == where[0].wire &&
+                unit_of(changes->sims, 1, change->unit[1])->in[slot].wire == where[1].wire)
+                return change;
+        }
+    }
+    return NULL;
+}
+
+static void settle_blame(const cmb_mismatches *changes, const cmb_mismatch *upstream, cmb_mismatch *cause)
+{
+    if (upstream)
+        *cause = *upstream;
+    if (cause->origin)
+        *cause = changes->list.items[cause->origin - 1];
+}
+
 bool cmb_mismatches_blame_wire(cmb_mismatches *changes, const cmb_probe where[2], cmb_mismatch *cause)
 {
     const cmb_mismatch *upstream = NULL;
@@ -263,8 +382,11 @@ bool cmb_mismatches_blame_wire(cmb_mismatches *changes, const cmb_probe where[2]
     /* The difference arose on a wire that is not compared, or while a pattern was loading. */
     for (int side = 0; side < 2 && !(found && is_changed(cause)); side++)
         look_upstream(changes, side, where[side].wire, &upstream);
-    if (upstream)
-        *cause = *upstream;
+    const cmb_mismatch *reader =
+        found || (upstream && upstream->has_told) ? NULL : find_rewired_reader(changes, where);
+
+    upstream = reader ? reader : upstream;
+    settle_blame(changes, upstream, cause);
     return found || upstream;
 }
 
@@ -279,8 +401,7 @@ void cmb_mismatches_blame_unit(cmb_mismatches *changes, const uint32_t unit[2], 
         if (wire != CMB_NONE)
             look_upstream(changes, i / 2, wire, &upstream);
     }
-    if (upstream)
-        *cause = *upstream;
+    settle_blame(changes, upstream, cause);
 }
 
 static void put_unit(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit)
@@ -317,6 +438,19 @@ static void put_excerpt(cmb_text *out, const cmb_text *formula, size_t start)
     cmb_text_put(out, end < formula->count ? " ...\n" : "\n");
 }
 
+static void put_link(cmb_text *out, const cmb_circuit *circuit, const cmb_link *link)
+{
+    cmb_text_printf(out, "the %s wire", link->connector[0] % 2 ? "red" : "green");
+    for (int end = 0; end < 2; end++) {
+        const cmb_unit *unit = &circuit->units.items[link->unit[end]];
+
+        cmb_text_put(out, end ? " to " : " from ");
+        if (cmb_kind_is_combinator(unit->settings->kind))
+            cmb_text_put(out, link->connector[end] > 2 ? "the output of " : "the input of ");
+        put_unit(out, circuit, unit);
+    }
+}
+
 void cmb_mismatch_put_text(cmb_text *out, const char *label, const cmb_mismatch *change, cmb_sim *sims[2],
                            const char *const names[2])
 {
@@ -330,7 +464,10 @@ void cmb_mismatch_put_text(cmb_text *out, const char *label, const cmb_mismatch 
         const cmb_circuit *circuit = sims[side]->world.circuit;
         const cmb_unit *unit = unit_of(sims, side, change->unit[side]);
 
-        put_unit(&titles[side], circuit, unit);
+        if (change->link)
+            put_link(&titles[side], circuit, change->link);
+        else
+            put_unit(&titles[side], circuit, unit);
         cmb_netlist_put_formula(&formulas[side], circuit, unit, settings_of(sims[side], change->unit[side]));
         if (change->in_wiring) {
             put_ports(&formulas[side], circuit, "  in ", unit->in);
@@ -349,7 +486,7 @@ void cmb_mismatch_put_text(cmb_text *out, const char *label, const cmb_mismatch 
            formulas[0].items[common] == formulas[1].items[common])
         common++;
     for (int side = 0; side < 2; side++) {
-        if (change->unit[side] != CMB_NONE && is_changed(change)) {
+        if (change->unit[side] != CMB_NONE && is_changed(change) && !change->link) {
             cmb_text_put(out, "    ");
             cmb_text_put_printable(out, names[side], strlen(names[side]));
             cmb_text_put(out, ": ");

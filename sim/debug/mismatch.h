@@ -9,7 +9,9 @@
 typedef struct cmb_mismatch {
     uint32_t unit[2]; /* CMB_NONE in a circuit that lacks it */
     bool in_settings, in_wiring;
-    bool has_told; /* its outputs have been seen to differ */
+    const cmb_link *link; /* if not NULL, it is this wire from the unit that the other circuit lacks */
+    uint32_t origin;      /* from 1: the missing wire or unit that is all that makes its wiring differ */
+    bool has_told;        /* its outputs have been seen to differ */
 } cmb_mismatch;
 
 typedef struct cmb_mismatches {

@@ -132,3 +132,14 @@ original() {
   barren.net: cell 2,1 has alive = 0' combsim diff life barren.net --pattern blinker --grid 5x5 --boards
     expect_failure 2 'one of these circuits is none' combsim diff counter counter --boards
 }
+
+@test "diff blames a cut wire or a missing unit, not the units on the parted network" {
+    local units=("$(adder 1 0.5 1)" "$(adder 2 1.5 1)" "$(adder 4 3.5 1)" "$(adder 5 4.5 1)")
+    blueprint '[[1,1,1,3],[1,3,2,1],[2,1,3,1],[3,1,4,1],[4,1,5,1]]' "${units[@]}" "$(adder 3 2.5 1)" >a.json
+    blueprint '[[1,1,1,3],[1,3,2,1],[3,1,4,1],[4,1,5,1]]' "${units[@]}" "$(adder 3 2.5 1)" >cut.json
+    blueprint '[[1,1,1,3],[1,3,2,1],[4,1,5,1]]' "${units[@]}" >gone.json
+    local wire='the red wire from the input of #2 at 1.5, 1 to the input of #3 at 2.5, 1, which only a.json has'
+    expect_failure 1 "cause: $wire" combsim diff a.json cut.json
+    expect_failure 1 "cause: $wire" combsim diff cut.json a.json
+    expect_failure 1 'cause: #3 at 2.5, 1, which only a.json has' combsim diff a.json gone.json
+}
