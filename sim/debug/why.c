@@ -68,11 +68,17 @@ static uint32_t add_child(explainer *b, uint32_t parent, cmb_why_node node)
     return number;
 }
 
-/* Asking why something is 0, or why a condition holds, calls for the other zeros; asking about a value does
- * not. */
-static bool asks_about_zero(const explainer *b)
+/* Asking why something is 0 calls for the other zeros, and asking about a value does not. A lamp or a machine
+ * may be on because its wire has a 0, and that is then the question. */
+static bool asks_about_zero(const explainer *b, uint32_t wire)
 {
-    return b->why->items[0].value == 0 || b->why->items[0].probe.wire >= CMB_STATE_WIRE;
+    const cmb_why_node *nodes = b->why->items;
+
+    if (nodes[0].value == 0 || nodes[0].probe.wire < CMB_STATE_WIRE)
+        return nodes[0].value == 0;
+    while (nodes[wire].depth > 1)
+        wire = nodes[nodes[wire].parent].parent;
+    return nodes[wire].value == 0;
 }
 
 static void read_inputs(explainer *b, cmb_site site)
@@ -134,7 +140,7 @@ static void add_wire(explainer *b, uint32_t parent, int side, cmb_probe probe, i
         b, parent,
         (cmb_why_node){.probe = probe, .value = value, .tick = b->sim->tick, .side = side, .depth = depth});
 
-    if (number == CMB_NONE || (value == 0 && !asks_about_zero(b)))
+    if (number == CMB_NONE || (value == 0 && !asks_about_zero(b, number)))
         return;
     if (parent != CMB_NONE)
         b->why->items[number].otherwise = evaluate_otherwise(b, &b->why->items[number]);
@@ -169,7 +175,7 @@ static void add_driver(explainer *b, uint32_t wire, cmb_site site, int32_t value
 
     /* An adder's 0 may be two inputs that cancel, whereas a decider's is just a closed gate. */
     if (number != CMB_NONE && node.ending == CMB_WHY_WHOLE &&
-        (value != 0 || asks_about_zero(b) || emits_unguarded(&node.settings->lowered)))
+        (value != 0 || asks_about_zero(b, wire) || emits_unguarded(&node.settings->lowered)))
         CMB_PUSH(b->queue, (pending){.node = number, .tick = node.tick - 1});
 }
 
@@ -203,7 +209,7 @@ static void add_drivers(explainer *b, uint32_t wire, bool silent)
 
             if ((value == 0) != silent)
                 continue;
-            if (silent && !b->why->all && !asks_about_zero(b))
+            if (silent && !b->why->all && !asks_about_zero(b, wire))
                 ask_if_cancelled(b, wire, site, &found);
             else if (silent && !b->why->all && ++found > MOST_SILENT_DRIVERS)
                 b->why->items[wire].omitted++;

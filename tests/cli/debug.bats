@@ -109,3 +109,12 @@ load ../support/helpers
     wait || true
     cmp -s kept before || combsim run kept --gens 0 --print population
 }
+
+@test "why a lamp is lit leaves out the drivers that gave nothing" {
+    printf 'wire a, b\nsource: constant P = 5 out a\nidle: T > 9 -> P = 1, Q = 1 in b out a\n' >lit.net
+    printf 'high: lamp P > 3 in a\nnone: lamp Q == 0 in a\n' >>lit.net
+    combsim why lit.net high --ticks 5 >said
+    expect_contains "$(cat said)" 'source (constant) gives P = 5'
+    expect_equal "$(grep -c idle said)" 0
+    expect_contains "$(combsim why lit.net none --ticks 5)" 'gives Q = 0'
+}
