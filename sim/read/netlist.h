@@ -25,6 +25,8 @@ void cmb_netlist_write(cmb_text *out, const cmb_circuit *circuit);
 /* These append the netlist's spelling: "A == B -> A", "iron-plate@rare", "state@ne". */
 void cmb_netlist_put_formula(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit,
                              const cmb_settings *settings);
+void cmb_netlist_put_duty(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit,
+                          const cmb_duty *duty);
 void cmb_netlist_put_signal(cmb_text *out, const cmb_signals *signals, cmb_signal signal);
 void cmb_netlist_put_port(cmb_text *out, const cmb_circuit *circuit, cmb_port port);
 /* Whether a unit or wire of this name is written without quotes. Any other name works with them. */

@@ -26,8 +26,9 @@ typedef struct cmb_diagram_options {
     const char *find;   /* what cmb_find_mentions() finds */
     int depth;          /* of the first two, in units; 0 is any number */
 
-    int readers; /* a wire with more is drawn as labels; 0 is CMB_DIAGRAM_READERS */
-    bool hold;   /* show the cell's hold form too */
+    int readers;   /* a wire with more is drawn as labels; 0 is CMB_DIAGRAM_READERS */
+    bool hold;     /* show the cell's hold form too */
+    bool may_fold; /* what is too large to lay out is collapsed, with a note, and not refused */
     bool no_legend;
     bool no_caption; /* which leaves out the title too */
 

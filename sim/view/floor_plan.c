@@ -9,6 +9,7 @@
 #include "export/layout/floor.h"
 #include "read/netlist.h"
 #include "view/floor_plan.h"
+#include "view/structure.h"
 
 /* Lengths are in points. */
 enum { TILE = 56, INCH = 72, COPPER = 5, LINE_HEIGHT = 9, STEP = 2, CLEARANCE = 3, MOST_STEPS = 2000 };
@@ -27,6 +28,7 @@ typedef struct floor_drawing {
     CMB_LIST(label) labels;
     cmb_index tiles;
     CMB_LIST(uint32_t) first_labels; /* by tile */
+    cmb_index terminals;
 } floor_drawing;
 
 /* `text` has its lines ended and its marks escaped as in a label. */
@@ -75,6 +77,14 @@ static bool is_on_label(const floor_drawing *p, cmb_point at)
     return false;
 }
 
+/* There is room for "alu.add" of "core.alu.add". */
+static const char *short_name(const char *name)
+{
+    while (strchr(name, '.') != strrchr(name, '.'))
+        name = strchr(name, '.') + 1;
+    return name;
+}
+
 static void put_label(floor_drawing *p, const cmb_unit *unit, bool is_wide)
 {
     const cmb_circuit *circuit = p->circuit;
@@ -86,9 +96,7 @@ static void put_label(floor_drawing *p, const cmb_unit *unit, bool is_wide)
     if (kind == CMB_LAMP || kind == CMB_POLE)
         return;
     if (unit->name || !cmb_kind_is_combinator(kind))
-        cmb_text_put(&name, unit->name          ? unit->name
-                            : kind == CMB_OTHER ? unit->prototype
-                                                : cmb_kind_name(kind));
+        cmb_text_put(&name, unit->name ? short_name(unit->name) : cmb_unit_noun(unit));
     else
         cmb_netlist_put_formula(&name, circuit, unit, unit->settings);
     cmb_text_put(dot, " label=<");
@@ -196,6 +204,19 @@ static curve choose_curve(const floor_drawing *p, cmb_point a, cmb_point b, doub
     return best;
 }
 
+/* A dot tells a wire that ends at a unit from one that passes over it. */
+static void put_terminal(floor_drawing *p, const cmb_unit *unit, int connector)
+{
+    const uint32_t key[] = {unit->id, (uint32_t)connector};
+    size_t known = p->terminals.keys.count;
+    cmb_point at = connector_position(unit, connector);
+
+    if (connector < COPPER && cmb_index_add(&p->terminals, key, sizeof key) == known &&
+        unit->settings->kind != CMB_LAMP)
+        cmb_text_printf(p->dot, "t%zu [shape=point width=0.07 pos=\"%.1f,%.1f\" color=\"%s\"]\n", known, at.x,
+                        at.y, connector % 2 ? "#d62728" : "#1a9641");
+}
+
 /* Where a wire cannot go round a label, it has a gap. */
 static void put_link(floor_drawing *p, const cmb_link *link)
 {
@@ -207,6 +228,8 @@ static void put_link(floor_drawing *p, const cmb_link *link)
                            is_copper ? 0.03 : 0.08);
     cmb_text pieces = {0};
 
+    put_terminal(p, first, link->connector[0]);
+    put_terminal(p, second, link->connector[1]);
     for (int from = 0, to; from < c.steps; from = to + 1) {
         for (to = from; to <= c.steps && !is_hidden(p, &c, to);)
             to++;
@@ -232,7 +255,8 @@ static void put_floor_plan(cmb_text *dot, const cmb_circuit *circuit)
     cmb_text_printf(dot,
                     "graph layout {\n"
                     "graph [layout=nop2 outputorder=nodesfirst pad=0.3 fontname=Helvetica fontsize=13\n"
-                    "  label=\"%zu %s on %lld x %lld tiles\\nGrey: poles. Yellow: lamps. Dashed: copper.\"]\n"
+                    "  label=\"\\n%zu %s on %lld x %lld tiles\\nGrey: poles. Yellow: lamps. Dashed: copper. "
+                    "An arrow points to the output.\"]\n"
                     "node [shape=box style=filled fixedsize=shape margin=0 color=\"#777777\" "
                     "fontname=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" "
                     "fontsize=7 label=\"\"]\n"
@@ -247,6 +271,7 @@ static void put_floor_plan(cmb_text *dot, const cmb_circuit *circuit)
     free(p.labels.items);
     free(p.first_labels.items);
     cmb_index_free(&p.tiles);
+    cmb_index_free(&p.terminals);
 }
 
 bool cmb_floor_plan_draw(cmb_sim *sim, const cmb_export_options *options, cmb_graph *graph, cmb_diags *diags)

@@ -12,6 +12,8 @@
 
 enum { PAGE_POINTS = 1200 }; /* the long side of A3, or about a screen */
 
+enum { TITLE_PLACES = 24, CURVE_STEPS = 48 };
+
 static const char *const extensions[] = {".dot", ".svg", ".png", ".pdf"};
 
 /* Graphviz keeps its state in globals. */
@@ -75,6 +77,58 @@ static void write_obstacles(FILE *stream, Agraph_t *graph)
             box_around(ND_coord(node), ND_width(node) * POINTS_PER_INCH, ND_height(node) * POINTS_PER_INCH));
 }
 
+/* How many points along the graph's lines lie in the box. */
+static int count_crossings(Agraph_t *root, boxf box)
+{
+    int count = 0;
+
+    for (Agnode_t *node = agfstnode(root); node; node = agnxtnode(root, node)) {
+        for (Agedge_t *edge = agfstout(root, node); edge; edge = agnxtout(root, edge)) {
+            const bezier *line = ED_spl(edge) ? ED_spl(edge)->list : NULL;
+
+            for (int piece = 0; line && piece + 3 < (int)line->size; piece += 3) {
+                const pointf *p = line->list + piece;
+
+                if (fmax(fmax(p[0].y, p[1].y), fmax(p[2].y, p[3].y)) < box.LL.y ||
+                    fmin(fmin(p[0].y, p[1].y), fmin(p[2].y, p[3].y)) > box.UR.y)
+                    continue;
+                for (int step = 0; step <= CURVE_STEPS; step++) {
+                    double t = (double)step / CURVE_STEPS, s = 1 - t;
+                    double x = s * s * (s * p[0].x + 3 * t * p[1].x) + t * t * (3 * s * p[2].x + t * p[3].x);
+                    double y = s * s * (s * p[0].y + 3 * t * p[1].y) + t * t * (3 * s * p[2].y + t * p[3].y);
+
+                    count += x > box.LL.x && x < box.UR.x && y > box.LL.y && y < box.UR.y;
+                }
+            }
+        }
+    }
+    return count;
+}
+
+/* Graphviz routes lines through frames' titles, so each slides along its frame to where fewest cross it. */
+static void clear_titles(Agraph_t *graph)
+{
+    for (int i = 1; i <= GD_n_cluster(graph); i++) {
+        Agraph_t *frame = GD_clust(graph)[i];
+        textlabel_t *title = GD_label(frame);
+
+        clear_titles(frame);
+        if (!title)
+            continue;
+        double left = title->pos.x, room = GD_bb(frame).UR.x - title->dimen.x / 2 - left;
+
+        for (int place = 0, least = INT32_MAX; place <= TITLE_PLACES && least > 0; place++) {
+            pointf at = {left + room * place / TITLE_PLACES, title->pos.y};
+            int crossings = count_crossings(agroot(graph), box_around(at, title->dimen.x, title->dimen.y));
+
+            if (crossings < least) {
+                least = crossings;
+                title->pos = at;
+            }
+        }
+    }
+}
+
 /* The long side of the smallest sheet of the usual shape that holds the graph, or 0 on failure. */
 static double paper_needed(const char *dot, const char *direction)
 {
@@ -112,6 +166,7 @@ static bool lay_out_and_render(Agraph_t *graph, cmb_graph_format format, FILE *s
     }
     if (gvLayout(context, graph, "dot") != 0)
         return false;
+    clear_titles(graph);
     if (format == CMB_GRAPH_DOT)
         set_attribute(graph, "layout", "nop2"); /* whoever reads this keeps its positions */
     ok = gvRender(context, graph, extensions[format] + 1, stream) == 0;
@@ -236,10 +291,11 @@ static void put_escaped(cmb_text *out, const char *text, size_t length)
     }
 }
 
-/* The bytes that fit on a line, which ends at a space if it can. `text` is good UTF-8. */
+/* The bytes that fit on a line, which ends at a space if it can, or else between the parts of a name.
+ * `text` is good UTF-8. */
 static size_t line_length(const char *text, size_t columns)
 {
-    size_t length = 0, space = 0;
+    size_t length = 0, space = 0, joint = 0;
 
     for (size_t column = 0; column < columns; column++) {
         if (text[length] == '\n' || text[length] == '\0')
@@ -248,8 +304,10 @@ static size_t line_length(const char *text, size_t columns)
             length++;
         if (text[length] == ' ' || text[length] == '\n' || text[length] == '\0')
             space = length;
+        else if (strchr("._-/", text[length - 1]) || text[length] == '[')
+            joint = length;
     }
-    return space ? space : length;
+    return space ? space : joint ? joint : length;
 }
 
 void cmb_graph_put_text(cmb_text *out, const char *text, size_t columns, size_t lines)

@@ -61,6 +61,10 @@ void cmb_structure_free(cmb_structure *structure);
 /* A block by its name, by "box-N" with its number, or by a unit that it holds. CMB_NONE if there is none. */
 uint32_t cmb_structure_block_named(const cmb_structure *structure, const char *name);
 
+/* "decider", or for a machine "fast-inserter". */
+const char *cmb_unit_noun(const cmb_unit *unit);
+/* Whether it is a repeat, or mostly one. */
+bool cmb_block_repeats(const cmb_structure *structure, uint32_t number);
 /* Appends what a block is: "alu", "256 × memory cell". */
 void cmb_block_put_title(cmb_text *out, const cmb_structure *structure, uint32_t number);
 /* Appends lines about what it holds. */

@@ -103,6 +103,7 @@ static bool draw_wiring(cmb_workspace *workspace, const cmb_options *options, bo
         .depth = (int)depth,
         .readers = (int)readers,
         .hold = cmb_options_get(options, "hold") != NULL,
+        .may_fold = true,
         .no_legend = cmb_options_get(options, "no-legend") != NULL,
         .sim = with_values ? workspace->sim : NULL,
         .sheet = cmb_options_get(options, "sheet") != NULL,

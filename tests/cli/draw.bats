@@ -204,19 +204,17 @@ sim:draw("edited.dot")' >edit.lua
     expect_count 1 'carry.*to 1 not shown' two.dot
 }
 
-@test "a large circuit is refused with advice" {
+@test "a large circuit is folded, with advice" {
     printf 'for i in 1 .. 5000\nA + 1 -> A\nend\n' >large.net
-    for option in --feeds --depth --collapse --labels; do
-        expect_failure 2 $option combsim draw large.net -o large.svg
-    done
-    [ ! -e large.svg ]
+    combsim draw large.net -o large.svg 2>note
+    expect_count 1 'folded as by --collapse.*--open.*--feeds' note
+    expect_contains "$(words_of large.svg)" '5000 × arithmetic'
     combsim draw large.net -o large.dot
     expect_count 5000 'class="unit' large.dot
 }
 
 @test "one register of a computer" {
     need_shared
-    expect_failure 2 "too large" combsim draw "$SHARED/corpus/brooks-computer-v5.txt" -o all.svg
     combsim draw "$SHARED/corpus/brooks-computer-v5.txt" --feeds 94 --depth 3 -o register.svg
     expect_contains "$(words_of register.svg)" "R == 0 -> M"
     [ "$(grep -c 'class="node unit' register.svg)" -le 20 ]
@@ -229,4 +227,21 @@ sim:draw("edited.dot")' >edit.lua
     expect_failure 2 "no module instance named 'alu'" combsim draw life --open alu -o x.dot
     expect_failure 2 "not on the 4x4 grid" combsim draw life --grid 4x4 --cell 4,0 -o x.dot
     expect_failure 2 "missing/x.dot" combsim draw life -o missing/x.dot
+}
+
+@test "machines say what they do, and like chests share a box" {
+    printf 'wire a, b\nfor i in 1 .. 5\nchest nothing out a\nend\nconstant K = 7 out a\n' >m.net
+    printf 'machine "fast-inserter" if wood < K contents in a\n' >>m.net
+    combsim draw m.net -o m.svg
+    words_of m.svg >words
+    for text in '5 chests' 'K = 7' 'enabled if wood (<|&lt;) K' 'reads contents'; do
+        expect_count 1 "^$text\$" words
+    done
+}
+
+@test "a tile of many cells is drawn cell by cell, with no term cut in two" {
+    combsim draw life-one-decider -o tile.dot
+    expect_count 1 'sum\[north \+ west' tile.dot
+    expect_count 0 '=<br/>|<br/>= ' tile.dot
+    expect_count 0 '^b[0-9]+ -> n' tile.dot
 }

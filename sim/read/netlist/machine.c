@@ -319,6 +319,30 @@ static bool is_scenery(const cmb_circuit *circuit, const cmb_unit *unit, const c
     return usual == machine->duties.count && cmb_entity_facts_of(machine->prototype, 0).kind == CMB_OTHER;
 }
 
+static void put_duty(cmb_nl_writer *w, const cmb_unit *unit, const cmb_duty *duty)
+{
+    cmb_duty_role role = cmb_duties[duty->id].role;
+
+    cmb_text_put(w->out, cmb_duties[duty->id].word);
+    if (role == CMB_ROLE_PICKS) {
+        cmb_text_putc(w->out, ' ');
+        cmb_nl_put_string(w->out, duty->text);
+    }
+    if (role <= CMB_ROLE_PICKS) {
+        cmb_text_putc(w->out, ' ');
+        cmb_nl_put_condition(w, unit, &duty->condition);
+    } else if (!duty->types && duty->id != CMB_DUTY_PITCH) {
+        cmb_text_putc(w->out, ' ');
+        cmb_netlist_put_signal(w->out, &w->circuit->signals, duty->signal);
+    }
+}
+
+void cmb_netlist_put_duty(cmb_text *out, const cmb_circuit *circuit, const cmb_unit *unit,
+                          const cmb_duty *duty)
+{
+    put_duty(&(cmb_nl_writer){.out = out, .circuit = circuit}, unit, duty);
+}
+
 void cmb_nl_put_machine(cmb_nl_writer *w, const cmb_unit *unit, const cmb_machine *machine)
 {
     bool is_plain = is_scenery(w->circuit, unit, machine);
@@ -328,20 +352,8 @@ void cmb_nl_put_machine(cmb_nl_writer *w, const cmb_unit *unit, const cmb_machin
     if (is_plain)
         return;
     CMB_EACH (const cmb_duty, duty, machine->duties) {
-        cmb_duty_role role = cmb_duties[duty->id].role;
-
-        cmb_text_printf(w->out, " %s", cmb_duties[duty->id].word);
-        if (role == CMB_ROLE_PICKS) {
-            cmb_text_putc(w->out, ' ');
-            cmb_nl_put_string(w->out, duty->text);
-        }
-        if (role <= CMB_ROLE_PICKS) {
-            cmb_text_putc(w->out, ' ');
-            cmb_nl_put_condition(w, unit, &duty->condition);
-        } else if (!duty->types && duty->id != CMB_DUTY_PITCH) {
-            cmb_text_putc(w->out, ' ');
-            cmb_netlist_put_signal(w->out, &w->circuit->signals, duty->signal);
-        }
+        cmb_text_putc(w->out, ' ');
+        put_duty(w, unit, duty);
     }
     CMB_EACH_DUTY_ROW(row, cmb_duty_rows_of(machine->prototype, w->circuit->game))
     {

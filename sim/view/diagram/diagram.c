@@ -44,14 +44,13 @@ static void put_panel(const cmb_schematic *schematic, int number, cmb_graph *gra
     cmb_text_put(&graph->dot, "}\n");
 }
 
-/* Graphviz packs the panels in rows, and then turns the page: so they go by columns, each from its foot. */
 static void put_panels(cmb_graph *panels, int count, cmb_text *dot)
 {
     int columns = count > 3 ? 2 : 1, rows = (count + columns - 1) / columns;
 
     cmb_text_printf(dot, "pack=16; packmode=array_i%d\n", rows);
     for (int i = 0; i < rows * columns; i++) {
-        int panel = (rows - 1 - i % rows) * columns + i / rows;
+        int panel = cmb_packed_part(i, rows, columns);
 
         cmb_text_put(dot, panel < count ? cmb_text_string(&panels[panel].dot) : "gap [style=invis]\n");
     }
@@ -96,10 +95,24 @@ bool cmb_diagram_graph(const cmb_circuit *circuit, const cmb_diagram_options *op
 {
     bool laid_out = format != CMB_GRAPH_DOT || options->neighbours;
     cmb_schematic schematic = {0};
-    bool ok = check_options(circuit, options, diags) &&
-              cmb_schematic_build(&schematic, circuit, options, diags) &&
-              (!laid_out || cmb_schematic_check_size(&schematic, diags));
+    cmb_diagram_options folded = *options;
+    bool ok =
+        check_options(circuit, options, diags) && cmb_schematic_build(&schematic, circuit, options, diags);
 
+    if (ok && laid_out && options->may_fold && !options->collapse &&
+        !cmb_schematic_check_size(&schematic, NULL)) {
+        cmb_note(
+            diags,
+            "the whole diagram, of %zu boxes, is too large to lay out, so it is folded as by --collapse. "
+            "--open BOX looks "
+            "inside a box, --feeds or --drives with a small --depth draws a part, and a .dot file has it all",
+            schematic.boxes.count);
+        folded.collapse = true;
+        options = &folded;
+        cmb_schematic_free(&schematic);
+        ok = cmb_schematic_build(&schematic, circuit, options, diags);
+    }
+    ok = ok && (!laid_out || cmb_schematic_check_size(&schematic, diags));
     if (ok) {
         graph->may_turn = options->collapse && !options->neighbours && !options->sheet &&
                           schematic.boxes.count <= TURNED_BOXES;

@@ -128,7 +128,7 @@ static box_key key_of(const builder *b, const part *of, bool by_settings)
 
     if (of->block != CMB_NONE)
         return (box_key){.identity = 1 + (uint64_t)of->block, .group = of->group};
-    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES))
+    if (cmb_kind_has(unit->settings->kind, CMB_DRIVES) && (unit->settings->kind != CMB_CHEST || unit->name))
         return (box_key){.identity = 1 + (uint64_t)of->unit, .group = of->group};
     return (box_key){by_settings ? (uintptr_t)settings_of(b, of) : 0,
                      cmb_hash_bytes(unit->prototype, strlen(unit->prototype)),
@@ -294,6 +294,8 @@ static cmb_pin_style style_of(const builder *b, const cmb_schematic_pin *pin)
         return home != CMB_TILES && tile == CMB_CENTRE_TILE ? CMB_PIN_CROSSING : CMB_PIN_LABEL;
     if (b->schematic->structure.found && b->options->readers == 0)
         return CMB_PIN_LINE; /* a bus is there to be followed */
+    if (b->schematic->by_cell)
+        return cmb_schematic_box_drives(b->schematic, pin->box) ? CMB_PIN_LABEL : CMB_PIN_LINE;
     if (reads_from_afar(b, pin))
         return CMB_PIN_LABEL;
     if (b->options->neighbours || net->pins[0] <= most)
@@ -364,6 +366,8 @@ bool cmb_schematic_build(cmb_schematic *schematic, const cmb_circuit *circuit,
         count_drivers(schematic);
         cmb_schematic_color(schematic);
         make_boxes(&b);
+        schematic->by_cell = cmb_cell_count(&circuit->cell) > 1 && schematic->boxes.count > FEW_BOXES &&
+                             !options->readers && !options->neighbours && !options->collapse;
         style_pins(&b);
         if (schematic->structure.found) {
             cmb_schematic_bundle(&b);

@@ -69,6 +69,7 @@ typedef struct cmb_schematic {
     CMB_LIST(cmb_schematic_net) nets;
     CMB_LIST(cmb_schematic_pin) pins;
     bool inside_only;     /* what surrounds the opened blocks is left out */
+    bool by_cell;         /* a tile whose wires each go to most of its cells: every combinator stands alone */
     bool uncolorable;     /* the wires cannot all be red or green */
     cmb_grid color_block; /* if their colours were chosen here, the tiles after which those repeat */
 } cmb_schematic;
@@ -94,6 +95,19 @@ void cmb_schematic_put_caption(const cmb_schematic *schematic, cmb_text *out);
 
 /* Where a unit of one of the nine tiles is in the simulation. False without one, or beyond a dead edge. */
 bool cmb_schematic_site(const cmb_schematic *schematic, uint32_t unit, int tile, cmb_site *site);
+
+static inline bool cmb_schematic_box_drives(const cmb_schematic *schematic, size_t box)
+{
+    return cmb_kind_has(schematic->circuit->units.items[schematic->boxes.items[box].unit].settings->kind,
+                        CMB_DRIVES);
+}
+
+/* Graphviz packs unconnected parts in rows, and then turns the page. So for them to stand in reading order,
+ * it must be given them by columns, each from its foot. This is the number of the part to give i-th. */
+static inline int cmb_packed_part(int i, int rows, int columns)
+{
+    return (rows - 1 - i % rows) * columns + i / rows;
+}
 
 static inline int cmb_tile_dx(int tile)
 {

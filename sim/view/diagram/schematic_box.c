@@ -6,7 +6,7 @@
 #include "view/diagram/schematic.h"
 #include "view/machines.h"
 
-enum { COLUMNS = 36, MOST_VALUES = 6, MOST_HOLD_FORMS = 4 };
+enum { COLUMNS = 36, MOST_VALUES = 6, MOST_HOLD_FORMS = 4, RECENT_BOXES = 8 };
 
 #define FORMULA "<font face=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" point-size=\"12\">"
 #define HELD "<font face=\"DejaVu Sans Mono,Menlo,Consolas,monospace\" point-size=\"10\" color=\"#7c3aed\">"
@@ -58,13 +58,12 @@ static void put_row(box_writer *w, const char *font, size_t lines)
 static void put_heading(box_writer *w)
 {
     const cmb_schematic_box *box = w->box;
-    cmb_kind kind = w->unit->settings->kind;
     cmb_role role = w->schematic->structure.blocks.items[box->unit].role;
-    const char *name = w->unit->name;
+    const char *name = w->unit->name, *noun = cmb_unit_noun(w->unit);
 
     if (box->count > 1) {
-        cmb_text_printf(&w->words, "%" PRIu32 " %ss", box->count,
-                        kind == CMB_OTHER ? "unit" : cmb_kind_name(kind));
+        cmb_text_printf(&w->words, noun == w->unit->prototype ? "%" PRIu32 " × %s" : "%" PRIu32 " %ss",
+                        box->count, noun);
     } else if (name) {
         for (uint32_t dots = 0; dots < w->schematic->groups.items[box->group].modules; dots++)
             name = strchr(name, '.') + 1;
@@ -75,8 +74,11 @@ static void put_heading(box_writer *w)
     cmb_text_put(w->out, "<tr><td><b>");
     cmb_graph_put_text(w->out, cmb_text_string(&w->words), COLUMNS, 1);
     cmb_text_put(w->out, "</b>");
-    if (box->count == 1 || kind == CMB_OTHER)
-        cmb_text_printf(w->out, CMB_DOT_NOTE "  %s</font>", cmb_kind_ink(kind).name);
+    if (box->count == 1) {
+        cmb_text_put(w->out, CMB_DOT_NOTE "  ");
+        cmb_graph_put_text(w->out, noun, COLUMNS, 1);
+        cmb_text_put(w->out, "</font>");
+    }
     cmb_text_put(w->out, "</td></tr>");
     cmb_text_clear(&w->words);
     if (role)
@@ -84,15 +86,37 @@ static void put_heading(box_writer *w)
     put_row(w, TOPIC, 1);
 }
 
-/* A formula that needs several lines reads best with each alternative, and the outputs, on their own. */
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* A formula that needs several lines reads best with each alternative, and the outputs, on their own, and
+ * with no term cut in two. */
 static void break_formula(cmb_text *formula)
 {
-    for (size_t i = 0; i < formula->count && formula->count > COLUMNS; i++) {
-        const char *rest = formula->items + i;
+    for (size_t i = 1, line = 0, gap = 0; i < formula->count && formula->count > COLUMNS; i++) {
+        char *rest = formula->items + i;
 
-        if (strncmp(rest, " or ", 4) == 0 || strncmp(rest, " -> ", 4) == 0 || strncmp(rest, " else ", 6) == 0)
-            formula->items[i] = '\n';
+        if (i - line >= COLUMNS && gap > line) {
+            formula->items[gap] = '\n';
+            line = gap + 1;
+        }
+        if (starts_with(rest, " or ") || starts_with(rest, " -> ") || starts_with(rest, " else ")) {
+            *rest = '\n';
+            line = i + 1;
+        } else if (starts_with(rest - 1, ", ") || starts_with(rest, " and ")) {
+            gap = i;
+        }
     }
+}
+
+/* The heading has already said "constant" or "lamp". */
+static const char *without_keyword(const char *formula, cmb_kind kind)
+{
+    const char *name = cmb_kind_name(kind);
+
+    return starts_with(formula, name) && formula[strlen(name)] == ' ' ? formula + strlen(name) + 1 : formula;
 }
 
 /* Whether two formulas differ by more than spaces and brackets, as far as the first goes. */
@@ -106,29 +130,62 @@ static bool says_more(const char *spelled, const char *plain)
     return false;
 }
 
+static const char *spelling_of(const box_writer *w, const cmb_schematic_box *box,
+                               const cmb_settings *settings)
+{
+    const cmb_circuit *circuit = w->circuit;
+
+    return box->unit < circuit->spellings.count && circuit->spellings.items[box->unit].settings == settings
+               ? circuit->spellings.items[box->unit].formula
+               : NULL;
+}
+
+/* A long formula from a loop's body is spelled out once. */
+static bool was_just_spelled(const box_writer *w, const char *formula)
+{
+    size_t before = CMB_MIN((size_t)(w->box - w->schematic->boxes.items), RECENT_BOXES);
+
+    for (const cmb_schematic_box *box = w->box - before; box < w->box; box++) {
+        const char *other = spelling_of(w, box, w->circuit->units.items[box->unit].settings);
+
+        if (box->block == CMB_NONE && other && strcmp(other, formula) == 0)
+            return strlen(formula) > 2 * (size_t)COLUMNS;
+    }
+    return false;
+}
+
 /* The netlist's own words, and then the numbers and signals that they come to. */
 static void put_formula(box_writer *w, const cmb_settings *settings)
 {
-    const cmb_spelling *spelling =
-        w->box->unit < w->circuit->spellings.count ? &w->circuit->spellings.items[w->box->unit] : NULL;
+    const char *spelled = spelling_of(w, w->box, settings);
     cmb_text plain = {0};
 
-    if (settings->kind == CMB_OTHER)
-        cmb_text_put(&plain, w->unit->prototype);
-    else
-        cmb_netlist_put_formula(&plain, w->circuit, w->unit, settings);
-    bool is_spelled = spelling && spelling->settings == settings && settings->kind != CMB_OTHER &&
-                      says_more(spelling->formula, cmb_text_string(&plain));
+    cmb_netlist_put_formula(&plain, w->circuit, w->unit, settings);
+    bool is_spelled = spelled && says_more(spelled, plain.items) && !was_just_spelled(w, spelled);
 
-    cmb_text_put(&w->words, is_spelled ? spelling->formula : cmb_text_string(&plain));
+    cmb_text_put(&w->words, without_keyword(is_spelled ? spelled : plain.items, settings->kind));
     break_formula(&w->words);
     put_row(w, FORMULA, 12);
     if (is_spelled) {
-        cmb_text_printf(&w->words, "that is: %s", cmb_text_string(&plain));
+        cmb_text_printf(&w->words, "that is: %s", without_keyword(plain.items, settings->kind));
         break_formula(&w->words);
         put_row(w, PLAIN, 12);
     }
     cmb_text_free(&plain);
+}
+
+/* A line for each thing that a machine does. */
+static void put_duties(box_writer *w, const cmb_machine *machine)
+{
+    CMB_EACH (const cmb_duty, duty, machine->duties) {
+        if (duty->id == CMB_DUTY_IF)
+            cmb_text_put(&w->words, "enabled ");
+        else if (cmb_duties[duty->id].role > CMB_ROLE_PICKS && duty->id != CMB_DUTY_SENDS)
+            cmb_text_put(&w->words, cmb_duty_is_reading(duty) ? "reads " : "sets ");
+        cmb_netlist_put_duty(&w->words, w->circuit, w->unit, duty);
+        cmb_text_put(&w->words, duty->id == CMB_DUTY_SENDS ? " its signals\n" : "\n");
+    }
+    put_row(w, FORMULA, 12);
 }
 
 /* A row for each of the settings that hold the cell, with the states that it is for. */
@@ -172,14 +229,24 @@ static void put_unit_rows(box_writer *w)
     bool live = cmb_schematic_site(w->schematic, box->unit, box->tile, &site);
     const cmb_settings *settings = live ? cmb_world_settings(&options->sim->world, site) : w->unit->settings;
     const char *description = w->unit->description;
+    bool is_named_after_it = w->circuit->links.count > 0 && description && w->unit->name &&
+                             strcmp(description, w->unit->name) == 0;
 
     put_heading(w);
-    put_formula(w, settings);
+    if (settings->kind == CMB_MACHINE)
+        put_duties(w, &settings->machine);
+    else if (settings->kind == CMB_OTHER)
+        cmb_text_put(&w->words, "not simulated\n");
+    else if (settings->kind == CMB_CHEST && settings->constant.total.count == 0)
+        cmb_text_put(&w->words, "empty\n");
+    else
+        put_formula(w, settings);
+    put_row(w, CMB_DOT_NOTE, 1);
     if (options->hold && w->unit->held)
         put_hold_form(w);
     if (box->mixed)
         cmb_text_put(&w->words, "is the first one's; the others differ");
-    else if (description && box->count == 1)
+    else if (description && box->count == 1 && !is_named_after_it)
         cmb_text_put(&w->words, description);
     put_row(w, CMB_DOT_NOTE, 3);
     if (live && settings->kind == CMB_LAMP) {
@@ -205,12 +272,16 @@ static void put_block_rows(box_writer *w)
     const cmb_schematic_box *box = w->box;
     const cmb_block *block = &structure->blocks.items[box->block];
     bool is_module = block->kind == CMB_BLOCK_MODULE;
+    cmb_text topics = {0};
 
     cmb_block_put_title(&w->words, structure, box->block);
-    put_row(w, NULL, 1);
     if (!is_module)
-        cmb_block_put_topics(&w->words, structure, box->block);
-    put_row(w, TOPIC, 2);
+        cmb_block_put_topics(&topics, structure, box->block);
+    if (strcmp(cmb_text_string(&topics), cmb_text_string(&w->words)) == 0)
+        cmb_text_clear(&topics);
+    put_row(w, NULL, 2);
+    cmb_dot_put_row(w->out, &topics, TOPIC, 2);
+    cmb_text_free(&topics);
     cmb_block_put_contents(&w->words, structure, box->block);
     put_row(w, CMB_DOT_NOTE, 6);
     if (is_module)

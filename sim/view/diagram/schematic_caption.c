@@ -9,10 +9,12 @@
 
 static void put_choice(cmb_text *words, const char *before, const char *name, const char *after, int depth)
 {
-    if (name && depth)
-        cmb_text_printf(words, "%s%s%s, to a depth of %d. ", before, name, after, depth);
-    else if (name)
-        cmb_text_printf(words, "%s%s%s. ", before, name, after);
+    if (!name)
+        return;
+    cmb_text_printf(words, "%s%s%s", before, name, after);
+    if (depth)
+        cmb_text_printf(words, ", to a depth of %d", depth);
+    cmb_text_put(words, ". ");
 }
 
 static void put_colors(const cmb_schematic *schematic, cmb_text *words)
@@ -111,13 +113,13 @@ static void put_legend(const cmb_schematic *schematic, cmb_text *out)
         if (box->block == CMB_NONE)
             has_kind[schematic->circuit->units.items[box->unit].settings->kind] = true;
         else if (schematic->structure.found)
-            has_block[schematic->structure.blocks.items[box->block].kind == CMB_BLOCK_REPEAT] = true;
+            has_block[cmb_block_repeats(&schematic->structure, box->block)] = true;
     }
     if (has_block[0])
         put_entry(out, &cmb_block_inks[0], "", "units that belong together; --open with its name shows them");
     if (has_block[1])
         put_entry(out, &cmb_block_inks[1], "",
-                  "N like parts, whose constants and signals may differ; --open shows the first");
+                  "N like parts, whose constants and signals may differ; --open looks inside");
     for (cmb_kind kind = 0; kind < CMB_KIND_COUNT; kind++) {
         cmb_diagram_ink ink = cmb_kind_ink(kind);
 
@@ -145,8 +147,9 @@ void cmb_schematic_put_caption(const cmb_schematic *schematic, cmb_text *out)
     const cmb_circuit *circuit = schematic->circuit;
     cmb_text subject = {0};
 
-    cmb_text_put(out, "<table border=\"0\" cellspacing=\"3\" cellpadding=\"2\">" ROW
-                      "<font point-size=\"16\"><b>");
+    cmb_text_put(
+        out, "<table border=\"0\" cellspacing=\"3\" cellpadding=\"2\"><tr><td height=\"14\"></td></tr>" ROW
+             "<font point-size=\"16\"><b>");
     cmb_graph_put_text(out, circuit->name ? circuit->name : "", 70, 2);
     cmb_text_put(out, "</b></font></td></tr>");
     put_subject(schematic, &subject);

@@ -7,7 +7,7 @@
 #include "read/netlist.h"
 #include "view/diagram/schematic.h"
 
-enum { QUICK_LAYOUT_BOXES = 100, MOST_SIGNALS = 5, LONGEST_SIGNALS = 24 };
+enum { QUICK_LAYOUT_BOXES = 100, MANY_LINES = 48, MOST_SIGNALS = 5, LONGEST_SIGNALS = 24, ANY_SIGNAL = 300 };
 
 #define TABLE CMB_DOT_TABLE
 #define NOTE CMB_DOT_NOTE
@@ -66,7 +66,7 @@ static void put_box(dot_writer *w, size_t number)
         cmb_text_printf(w->out, "class=\"unit unit-%" PRIu32 " at_%d_%d\", color=\"%s\", fillcolor=\"%s\"",
                         unit->id, cmb_tile_dx(box->tile), cmb_tile_dy(box->tile), ink->line, ink->fill);
     } else {
-        bool repeats = w->schematic->structure.blocks.items[box->block].kind == CMB_BLOCK_REPEAT;
+        bool repeats = cmb_block_repeats(&w->schematic->structure, box->block);
 
         cmb_text_printf(w->out, "class=module, shape=box3d, margin=\"0.16,0.12\", fillcolor=\"%s\"",
                         cmb_block_inks[repeats].fill);
@@ -166,6 +166,8 @@ static void note_signals(dot_writer *w, const cmb_schematic_net *net)
 
     for (uint32_t next = net->next; next != CMB_NONE; next = nets[next].next)
         all = cmb_spans_union(&w->reach.sets, all, w->reach.wires[nets[next].port.wire]);
+    if (all->count > ANY_SIGNAL) /* a count would say nothing */
+        return;
     for (size_t i = 0; i < all->count && all->count <= MOST_SIGNALS; i++)
         CMB_PUSH(w->values, (cmb_entry){all->items[i], 1});
     cmb_set_sort_for_display(&w->values, &w->circuit->signals);
@@ -363,11 +365,10 @@ static void close_frame(dot_writer *w, size_t number)
     cmb_text_printf(out, ">\n%s}\n", cmb_text_string(&w->groups[number]));
 }
 
-/* Graphviz packs the tiles in rows of three, and then turns the page to run from left to right. */
 static void put_tiles(const dot_writer *w, cmb_text *out)
 {
     for (int i = 0; i < CMB_TILES; i++) {
-        int tile = cmb_tile_at(i / 3 - 1, 1 - i % 3);
+        int tile = cmb_packed_part(i, 3, 3);
 
         cmb_text_printf(out, "subgraph cluster_%d {\nfontsize=20; fillcolor=\"%s\"; label=\"%s\"\n%s", tile,
                         tile == CMB_CENTRE_TILE ? "#fffbeb" : "#fafaf9", tile_names[tile],
@@ -395,9 +396,40 @@ static void put_groups(dot_writer *w, cmb_text *out)
     cmb_text_put(out, "}\n");
 }
 
+/* Names the combinators so that they are packed as the tile's cells stand, with the wires below them. */
+static void put_cell_order(const cmb_schematic *schematic, cmb_text *out)
+{
+    CMB_LIST(size_t) parts = {0};
+    int columns = cmb_cell_columns(&schematic->circuit->cell);
+
+    for (size_t box = 0; box < schematic->boxes.count; box++) {
+        if (cmb_schematic_box_drives(schematic, box))
+            CMB_PUSH(parts, box);
+    }
+    int boxes = (int)parts.count;
+
+    for (size_t net = 0; net < schematic->nets.count; net++) {
+        if (schematic->nets.items[net].group != CMB_NONE)
+            CMB_PUSH(parts, net);
+    }
+    int rows = ((int)parts.count + columns - 1) / columns;
+
+    cmb_text_printf(out, "pack=24; packmode=array_i%d\n", rows);
+    for (int i = 0; i < rows * columns; i++) {
+        int part = cmb_packed_part(i, rows, columns);
+
+        if (part < (int)parts.count)
+            cmb_text_printf(out, "%c%zu\n", part < boxes ? 'b' : 'n', parts.items[part]);
+        else
+            cmb_text_printf(out, "gap%d [style=invis]\n", part);
+    }
+    free(parts.items);
+}
+
 void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
 {
     static const char font[] = "fontname=\"DejaVu Sans,Verdana,sans-serif\", fontsize=12";
+    bool is_flat = schematic->groups.count == CMB_TILES && !schematic->options->sheet;
 
     cmb_text_printf(
         out, "digraph circuit {\ngraph [%s, rankdir=LR, nodesep=0.16, ranksep=0.45, pad=0.2, splines=true]\n",
@@ -407,10 +439,13 @@ void cmb_schematic_put_header(const cmb_schematic *schematic, cmb_text *out)
         font);
     if (schematic->options->neighbours)
         cmb_text_put(out, "pack=64; packmode=array_i3\n");
-    else if (schematic->groups.count == CMB_TILES && !schematic->options->sheet)
-        cmb_text_put(out, "pack=30; packmode=array\n"); /* unconnected parts would make one tall column */
+    else if (is_flat && schematic->by_cell)
+        put_cell_order(schematic, out);
+    else if (is_flat) /* unconnected parts would make one tall column */
+        cmb_text_put(out, "pack=12; packmode=\"graph\"\n");
     if (schematic->structure.found)
-        cmb_text_put(out, "nodesep=0.25; ranksep=0.42; mclimit=4\n");
+        cmb_text_printf(out, "nodesep=0.25; ranksep=%s; mclimit=4\n",
+                        schematic->pins.count > MANY_LINES ? "0.65" : "0.42");
     if (schematic->boxes.count > QUICK_LAYOUT_BOXES)
         cmb_text_put(out, "nslimit=2; mclimit=0.5\n");
 }

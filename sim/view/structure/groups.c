@@ -138,51 +138,36 @@ static size_t count_lines(const grouper *g)
     return lines;
 }
 
-static int by_members(const void *first, const void *second)
-{
-    const bond *a = first, *b = second;
-
-    if (a->members[0] != b->members[0])
-        return cmb_order(a->members[0], b->members[0]);
-    return a->members[1] != b->members[1] ? cmb_order(a->members[1], b->members[1])
-                                          : (a->strength > b->strength) - (a->strength < b->strength);
-}
-
 static int by_falling_strength(const void *first, const void *second)
 {
     const bond *a = first, *b = second;
+    int side = a->members[0] == b->members[0];
 
-    return a->strength != b->strength ? (a->strength > b->strength ? -1 : 1) : by_members(a, b);
+    return a->strength != b->strength ? (a->strength > b->strength ? -1 : 1)
+                                      : cmb_order(a->members[side], b->members[side]);
 }
 
 static void find_bonds(grouper *g)
 {
-    size_t kept = 0, window = g->count <= CAREFUL ? CAREFUL : g->count > HASTY ? WINDOW / 2 : WINDOW;
+    size_t window = g->count <= CAREFUL ? CAREFUL : g->count > HASTY ? WINDOW / 2 : WINDOW;
+    const tie *ties = g->ties.items;
+    cmb_index known = {0};
 
     g->bonds.count = 0;
     for (size_t first = 0, end; first < g->ties.count; first = end) {
-        const tie *ties = g->ties.items;
-
         end = end_of_tie(g, first);
         for (size_t i = first; i < end; i++) {
-            for (size_t j = i + 1; j < end && j <= i + window; j++)
-                CMB_PUSH(g->bonds, (bond){{ties[i].member, ties[j].member},
-                                          strengths[ties[i].reason] / (double)(end - first - 1)});
+            for (size_t j = i + 1; j < end && j <= i + window; j++) {
+                bond added = {{ties[i].member, ties[j].member}, 0};
+                uint32_t number = cmb_index_add(&known, added.members, sizeof added.members);
+
+                if (number == g->bonds.count)
+                    CMB_PUSH(g->bonds, added);
+                g->bonds.items[number].strength += strengths[ties[i].reason] / (double)(end - first - 1);
+            }
         }
     }
-    bond *bonds = g->bonds.items;
-
-    if (!bonds)
-        return;
-    qsort(bonds, g->bonds.count, sizeof *bonds, by_members);
-    for (size_t i = 0; i < g->bonds.count; i++) {
-        if (kept && bonds[kept - 1].members[0] == bonds[i].members[0] &&
-            bonds[kept - 1].members[1] == bonds[i].members[1])
-            bonds[kept - 1].strength += bonds[i].strength;
-        else
-            bonds[kept++] = bonds[i];
-    }
-    g->bonds.count = kept;
+    cmb_index_free(&known);
     CMB_EACH (bond, each, g->bonds) {
         const cluster *a = &g->clusters[each->members[0]], *b = &g->clusters[each->members[1]];
 
@@ -191,7 +176,8 @@ static void find_bonds(grouper *g)
         if (a->topic && a->topic == b->topic)
             each->strength *= SAME_TOPIC;
     }
-    qsort(bonds, kept, sizeof *bonds, by_falling_strength);
+    if (g->bonds.items)
+        qsort(g->bonds.items, g->bonds.count, sizeof *g->bonds.items, by_falling_strength);
 }
 
 static void merge_round(grouper *g)

@@ -24,7 +24,7 @@ size_t cmb_unit_topic(const cmb_unit *unit, const char **topic)
     return memchr(*topic, ' ', line) ? line : last_dot ? (size_t)(last_dot - *topic) : word;
 }
 
-static const char *noun_of(const cmb_unit *unit)
+const char *cmb_unit_noun(const cmb_unit *unit)
 {
     cmb_kind kind = unit->settings->kind;
 
@@ -97,19 +97,23 @@ static void put_noun(cmb_text *out, const cmb_structure *structure, uint32_t num
     cmb_role role = is_copy || (block->kind == CMB_BLOCK_GROUP && block->units <= FEW_UNITS)
                         ? main_role(block)
                         : block->role;
+    size_t start = out->count;
 
     if (role)
         cmb_text_put(out, cmb_role_names[role]);
     else if (block->kind == CMB_BLOCK_UNIT)
-        cmb_text_put(out, noun_of(&structure->circuit->units.items[number]));
+        cmb_text_put(out, cmb_unit_noun(&structure->circuit->units.items[number]));
     else if (block->kind == CMB_BLOCK_MODULE)
         cmb_text_put(out, "module");
     else if (block->units >= FEW_UNITS && 2 * count_kind(structure, number, CMB_LAMP) > block->units)
         cmb_text_put(out, "display");
     else if (!is_copy && count_kind(structure, number, CMB_CONSTANT) == block->units)
         cmb_text_put(out, "constants");
+    else if (is_copy)
+        cmb_text_put(out, "part");
     else
-        cmb_text_put(out, is_copy ? "part" : "group");
+        cmb_block_put_topics(out, structure, number);
+    cmb_text_put(out, out->count == start ? "group" : "");
 }
 
 /* The largest repeat within the block, or CMB_NONE. */
@@ -142,6 +146,14 @@ static uint32_t main_repeat(const cmb_structure *structure, uint32_t number)
                    5 * (uint64_t)blocks[repeat].units > 3 * (uint64_t)blocks[number].units
                ? repeat
                : CMB_NONE;
+}
+
+bool cmb_block_repeats(const cmb_structure *structure, uint32_t number)
+{
+    cmb_block_kind kind = structure->blocks.items[number].kind;
+
+    return kind == CMB_BLOCK_REPEAT ||
+           (kind == CMB_BLOCK_GROUP && main_repeat(structure, number) != CMB_NONE);
 }
 
 void cmb_block_put_title(cmb_text *out, const cmb_structure *structure, uint32_t number)
@@ -181,7 +193,7 @@ static void put_units(cmb_text *out, const cmb_structure *structure, uint32_t nu
 
     cmb_block_list_units(structure, number, &units);
     CMB_EACH (const uint32_t, unit, units) {
-        const char *noun = noun_of(&structure->circuit->units.items[*unit]);
+        const char *noun = cmb_unit_noun(&structure->circuit->units.items[*unit]);
 
         count_word(&kinds, noun, strlen(noun), 1);
     }
@@ -254,6 +266,8 @@ void cmb_block_put_contents(cmb_text *out, const cmb_structure *structure, uint3
         put_units(out, structure, number);
         if (!block->role && (block->units > FEW_UNITS || !main_role(block)))
             put_roles(out, block);
+    } else {
+        put_roles(out, block);
     }
 }
 
