@@ -81,7 +81,8 @@ $(BUILD)/tests/frontends/library: $(BUILD)/tests/frontends/library.o $(BUILD)/li
 
 test-programs: all $(UNIT_TESTS) $(BUILD)/tests/frontends/library
 
-# `make check ONLY=netlist` runs just the test files whose path holds that word.
+# `make check ONLY=netlist` runs just the test files whose path holds that word. EXCEPT is a pattern of
+# paths to leave out.
 check: test-programs
 	@tests/run.sh $(BUILD) $(ONLY)
 

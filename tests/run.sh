@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Runs the test files side by side and totals the TAP that they print.
-# usage: run.sh BUILD [WORD]    WORD picks the files whose path holds it
+# usage: run.sh BUILD [WORD]    WORD picks the files whose path holds it, unless that matches $EXCEPT
 set -u
 cd "$(dirname "$0")/.." || exit 2
 ROOT=$PWD
@@ -33,7 +33,7 @@ run_file() {
 }
 export -f run_file
 
-printf '%s\n' tests/unit/test_*.c tests/*/*.bats | grep -F -- "${2:-}" |
+printf '%s\n' tests/unit/test_*.c tests/*/*.bats | grep -F -- "${2:-}" | grep -vE -- "${EXCEPT:-^$}" |
     xargs -P "$(nproc)" -I{} bash -c 'run_file "$@"' - {} "$logs"
 
 cat "$logs"/*.tap | awk '

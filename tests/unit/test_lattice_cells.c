@@ -314,9 +314,11 @@ static void another_engine_takes_over_from_an_absurd_kernel(void **state)
     unit->in[0].wire = cmb_circuit_find_wire(circuit, "x");
     unit->out[0].wire = cmb_circuit_find_wire(circuit, "y");
     cmb_grid grid = {4, 4, CMB_EDGE_WRAP};
-    pair sims = {start_sim(cmb_circuit_copy(circuit), grid, "auto"), start_sim(circuit, grid, "reference")};
+    pair sims = {start_sim(cmb_circuit_copy(circuit), grid, "lattice"),
+                 start_sim(circuit, grid, "reference")};
 
-    assert_string_equal(sims.got->engine->type->name, "lattice");
+    /* `auto` would see this one coming. */
+    sims.got->required_engine = NULL;
     run_and_compare(sims.got, sims.want, 6);
     assert_string_equal(sims.got->engine->type->name, "event");
     free_pair(sims);
