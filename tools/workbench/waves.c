@@ -1,5 +1,6 @@
 #include "workbench/waves.h"
 
+#include "circuit/wiring.h"
 #include "read/netlist.h"
 #include "run/history.h"
 
@@ -25,7 +26,7 @@ static void sample(wb_waves *waves)
         cmb_set *set = &(*each)->samples[sim->tick % KEPT_TICKS];
 
         set->count = 0;
-        if (probe->wire < sim->world.circuit->wires.count) /* going back may undo an added wire */
+        if (cmb_circuit_has_wire(sim->world.circuit, probe->wire)) /* going back may undo an added wire */
             cmb_sim_wire(sim, probe->wire, probe->x, probe->y, set);
     }
 }
