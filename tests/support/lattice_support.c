@@ -114,7 +114,8 @@ void put_random_cell(cmb_text *out, rng *random)
                             1 + rng_below(random, 2));
             put_port(out, random, wire - 1, wire == 1);
             cmb_text_put(out, ", ");
-            put_port(out, random, (int)rng_below(random, (uint32_t)wire), wire == 1 || rng_chance(random, 15));
+            put_port(out, random, (int)rng_below(random, (uint32_t)wire),
+                     wire == 1 || rng_chance(random, 15));
             cmb_text_put(out, " out ");
             put_port(out, random, wire, rng_chance(random, 8));
             cmb_text_put(out, "\n");
