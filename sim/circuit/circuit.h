@@ -46,6 +46,7 @@ typedef struct cmb_unit {
     const cmb_settings *const *held;
     cmb_spot cell; /* whose state holds it, and with which it is there or not at a dead edge */
     bool imagined; /* not in the netlist: it forces a state that none of the cell's units can. See hold.h */
+    uint32_t draws_as; /* if not 0, the entity number that its random choices go by, in place of its own */
 
     /* The rest is annotation. Strings may be NULL, except `prototype`. */
     uint32_t id;           /* the entity number, from 1: unique, but for a machine's reading */

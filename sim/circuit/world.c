@@ -176,7 +176,10 @@ cmb_point cmb_world_position(const cmb_world *world, cmb_site site)
 
 uint64_t cmb_world_random_key(const cmb_world *world, cmb_site site)
 {
-    return cmb_hash_mix(cmb_hash_mix(world->seed) ^ cmb_world_entity_id(world, site));
+    const cmb_unit *unit = &world->circuit->units.items[site.unit];
+    uint64_t id = cmb_world_entity_id(world, site);
+
+    return cmb_hash_mix(cmb_hash_mix(world->seed) ^ (unit->draws_as ? id - unit->id + unit->draws_as : id));
 }
 
 static size_t net_columns(const cmb_nets *nets, cmb_scope scope)

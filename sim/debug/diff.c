@@ -392,6 +392,30 @@ static bool keep_probed_wires(trace_comparison *c, cmb_diags *diags)
     return ok;
 }
 
+static void copy_draws(cmb_circuit *second, void *context)
+{
+    const trace_comparison *c = context;
+
+    CMB_EACH (const cmb_pair, pair, c->pairing.units) {
+        const cmb_unit *model = &c->circuits[0]->units.items[pair->of[0]];
+
+        second->units.items[pair->of[1]].draws_as = model->draws_as ? model->draws_as : model->id;
+    }
+}
+
+/* Random choices go by entity number, and renumbering is no difference. Those that are made must stand. */
+static bool draw_alike(trace_comparison *c, cmb_diags *diags)
+{
+    CMB_EACH (const cmb_pair, pair, c->pairing.units) {
+        const cmb_unit *a = &c->circuits[0]->units.items[pair->of[0]],
+                       *b = &c->circuits[1]->units.items[pair->of[1]];
+
+        if (c->sims[1]->tick == 0 && a->id != b->id && cmb_settings_depend_on_tick(b->settings))
+            return cmb_sim_reshape(c->sims[1], copy_draws, c, diags);
+    }
+    return true;
+}
+
 static bool choose_pairs(trace_comparison *c, bool boards, cmb_diags *diags)
 {
     cmb_grid grids[] = {cmb_world_board(&c->sims[0]->world), cmb_world_board(&c->sims[1]->world)};
@@ -459,8 +483,9 @@ static void explain(trace_comparison *c)
     }
     CMB_EACH (const cmb_mismatch, change, c->changes.list) {
         /* Where nothing was found, the wires and lamps that only one has are told instead. */
-        if ((result->has_cause && memcmp(change->unit, result->cause.unit, sizeof change->unit) == 0) ||
-            !(result->found || change->in_settings))
+        if ((result->has_cause && change->link == result->cause.link &&
+             memcmp(change->unit, result->cause.unit, sizeof change->unit) == 0) ||
+            change->origin || !(result->found || change->in_settings || change->is_origin))
             continue;
         if (result->change_count++ < CMB_LISTED_CHANGES)
             result->changes[result->change_count - 1] = *change;
@@ -476,7 +501,9 @@ bool cmb_diff(cmb_sim *sims[2], int64_t ticks, const cmb_probes *only, bool boar
                           .result = difference};
 
     *difference = (cmb_difference){0};
-    cmb_outcome outcome = choose_pairs(&c, boards, diags) && compare_now(&c, diags) ? CMB_RAN : CMB_FAILED;
+    cmb_outcome outcome = choose_pairs(&c, boards, diags) && draw_alike(&c, diags) && compare_now(&c, diags)
+                              ? CMB_RAN
+                              : CMB_FAILED;
     int64_t steps = difference->by_generation ? ticks / c.circuits[0]->cell.period : ticks;
 
     difference->wires_compared = c.pairing.wires.count;

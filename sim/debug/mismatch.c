@@ -184,6 +184,7 @@ static uint32_t list_joint(cmb_mismatches *changes, joint *at, int side)
         add_change(changes, at->change);
     if (!at->number)
         at->number = known == CMB_NONE ? (uint32_t)changes->list.count : known + 1;
+    changes->list.items[at->number - 1].is_origin = true;
     return at->number;
 }
 
@@ -232,9 +233,13 @@ void cmb_mismatches_init(cmb_mismatches *changes, cmb_sim *sims[2], const cmb_pa
     }
     for (int side = 0; side < 2; side++) {
         for (uint32_t unit = 0; unit < sims[side]->world.circuit->units.count; unit++) {
-            if (!cmb_kind_has(unit_of(sims, side, unit)->settings->kind, CMB_HAS_SETTINGS))
+            cmb_kind kind = unit_of(sims, side, unit)->settings->kind;
+            bool is_paired = changes->partners[side][unit] != CMB_NONE;
+
+            /* A mod's entity has no settings that we know, but it has wires. */
+            if (!cmb_kind_has(kind, CMB_HAS_SETTINGS) && !(kind == CMB_OTHER && is_paired))
                 continue;
-            if (changes->partners[side][unit] == CMB_NONE)
+            if (!is_paired)
                 add_change(changes, (cmb_mismatch){.unit = {side ? CMB_NONE : unit, side ? unit : CMB_NONE}});
             else if (side == 0)
                 compare_units(changes, wires, unit, formulas);

@@ -11,6 +11,7 @@ typedef struct cmb_mismatch {
     bool in_settings, in_wiring;
     const cmb_link *link; /* if not NULL, it is this wire from the unit that the other circuit lacks */
     uint32_t origin;      /* from 1: the missing wire or unit that is all that makes its wiring differ */
+    bool is_origin;       /* of another */
     bool has_told;        /* its outputs have been seen to differ */
 } cmb_mismatch;
 

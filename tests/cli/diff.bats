@@ -141,5 +141,16 @@ original() {
     local wire='the red wire from the input of #2 at 1.5, 1 to the input of #3 at 2.5, 1, which only a.json has'
     expect_failure 1 "cause: $wire" combsim diff a.json cut.json
     expect_failure 1 "cause: $wire" combsim diff cut.json a.json
+    expect_contains "$(combsim diff a.json cut.json --ticks 0)" "changed: $wire"
     expect_failure 1 'cause: #3 at 2.5, 1, which only a.json has' combsim diff a.json gone.json
+    combsim diff a.json gone.json >said || true
+    expect_equal "$(grep -c 'wired differently' said)" 0
+}
+
+@test "renumbering does not change what a random selector draws" {
+    local source='source: constant A = 1, B = 2, C = 3 out a' pick='pick: select random in a out b'
+    printf 'wire a, b\n%s\n%s\n' "$source" "$pick" >a.net
+    printf 'wire a, b\n%s\n%s\n' "$pick" "$source" >b.net
+    expect_output 'no difference on 2 wires in 200 ticks' combsim diff a.net b.net --ticks 200
+    [ "$(combsim run a.net --ticks 40 --table --probe b)" != "$(combsim run b.net --ticks 40 --table --probe b)" ]
 }

@@ -54,7 +54,8 @@ static uint32_t renumber(rng *random, cmb_circuit *circuit, rearrangement how, u
 
 static void the_changed_unit_is_named(void **state)
 {
-    const circuit_shape shape = {.most_units = 24, .most_wires = 10, .most_signals = 3};
+    const circuit_shape shape = {
+        .most_units = 24, .most_wires = 10, .most_signals = 3, .selectors = true, .tick_selectors = true};
     int named = 0;
 
     (void)state;
