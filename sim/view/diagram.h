@@ -44,8 +44,5 @@ typedef struct cmb_diagram_options {
  * format is refused. */
 bool cmb_diagram_graph(const cmb_circuit *circuit, const cmb_diagram_options *options,
                        cmb_graph_format format, cmb_graph *graph, cmb_diags *diags);
-/* The same, and appends the picture's bytes. */
-bool cmb_diagram_render(const cmb_circuit *circuit, const cmb_diagram_options *options,
-                        cmb_graph_format format, cmb_text *out, cmb_diags *diags);
 
 #endif

@@ -83,3 +83,8 @@ sixteen-segment-decimal-display:8 × display
 brooks-computer-v5:ROM
 LIST
 }
+
+@test "a circuit that wraps one module of modules is no single box" {
+    combsim draw cpu --collapse -o cpu.dot
+    expect_count 1 'class=module.*>ram<.*16 memory cells' cpu.dot
+}

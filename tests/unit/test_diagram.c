@@ -7,8 +7,12 @@ static char *draw(const cmb_circuit *circuit, cmb_diagram_options options, cmb_g
 {
     cmb_diags diags = {0};
     cmb_text picture = {0};
+    cmb_graph graph = {0};
 
-    expect_ok(cmb_diagram_render(circuit, &options, format, &picture, &diags), &diags);
+    expect_ok(cmb_diagram_graph(circuit, &options, format, &graph, &diags) &&
+                  cmb_graph_render(&graph, format, &picture, &diags),
+              &diags);
+    cmb_graph_free(&graph);
     return cmb_text_take(&picture);
 }
 

@@ -131,14 +131,3 @@ bool cmb_diagram_graph(const cmb_circuit *circuit, const cmb_diagram_options *op
     cmb_schematic_free(&schematic);
     return ok;
 }
-
-bool cmb_diagram_render(const cmb_circuit *circuit, const cmb_diagram_options *options,
-                        cmb_graph_format format, cmb_text *out, cmb_diags *diags)
-{
-    cmb_graph graph = {0};
-    bool ok = cmb_diagram_graph(circuit, options, format, &graph, diags) &&
-              cmb_graph_render(&graph, format, out, diags);
-
-    cmb_graph_free(&graph);
-    return ok;
-}

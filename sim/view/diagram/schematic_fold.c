@@ -61,6 +61,19 @@ static void descend(cmb_schematic_builder *b, const opening *openings, uint32_t 
     part->group = group;
 }
 
+/* A circuit that only wraps one module of modules would be a single box. */
+static void open_wrapper(const cmb_structure *structure, opening *openings)
+{
+    const cmb_block *blocks = structure->blocks.items, *root = &blocks[structure->root];
+
+    if (root->children.count != 1)
+        return;
+    CMB_EACH (const uint32_t, child, blocks[root->children.items[0]].children) {
+        if (blocks[*child].kind == CMB_BLOCK_MODULE)
+            openings[root->children.items[0]] = ON_THE_WAY;
+    }
+}
+
 bool cmb_schematic_place_parts(cmb_schematic_builder *b, cmb_diags *diags)
 {
     const cmb_structure *structure = &b->schematic->structure;
@@ -68,6 +81,8 @@ bool cmb_schematic_place_parts(cmb_schematic_builder *b, cmb_diags *diags)
     cmb_index boxes = {0};
     bool ok = true, any_inside = false, all_modules = true;
 
+    if (b->options->open.count == 0)
+        open_wrapper(structure, openings);
     for (size_t i = 0; ok && i < b->options->open.count; i++)
         ok = open_block(structure, b->options->open.items[i], openings, diags);
     for (size_t i = 0; i < structure->blocks.count; i++)

@@ -220,7 +220,7 @@ static void put_roles(cmb_text *out, const cmb_block *block)
                  role == CMB_ROLE_LATCH ? "es" : "s");
         is_first = false;
     }
-    cmb_text_put(out, is_first ? "" : "\n");
+    cmb_text_put(out, is_first ? "" : block->kind == CMB_BLOCK_REPEAT ? " in all\n" : "\n");
 }
 
 static void put_copies(cmb_text *out, const cmb_structure *structure, const cmb_block *repeat)
@@ -260,7 +260,7 @@ void cmb_block_put_contents(cmb_text *out, const cmb_structure *structure, uint3
             uint32_t others = block->units - structure->blocks.items[repeat].units;
 
             put_copies(out, structure, &structure->blocks.items[repeat]);
-            cmb_text_printf(out, "and %" PRIu32 " other unit%s\n", others, cmb_plural(others));
+            cmb_text_printf(out, "%" PRIu32 " other unit%s beside them\n", others, cmb_plural(others));
             return;
         }
         put_units(out, structure, number);
