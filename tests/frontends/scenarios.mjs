@@ -25,8 +25,11 @@ writeFileSync(
     "tock.lua",
     '/c script.on_nth_tick(4, function() combsim.find_unit("key").get_control_behavior().enabled = true end)',
 );
-writeFileSync("scale.net", "param factor = 2\nwire w, sum\nk: constant A = 5 out w\nA * factor -> A in w out sum\n");
-writeFileSync("tally.net", 'wire w, sum\nk: constant A = 1 out w\nA + 0 -> A in w, sum out sum\n');
+writeFileSync(
+    "scale.net",
+    "param factor = 2\nwire w, sum\nk: constant A = 5 out w\nA * factor -> A in w out sum\n",
+);
+writeFileSync("tally.net", "wire w, sum\nk: constant A = 1 out w\nA + 0 -> A in w, sum out sum\n");
 writeFileSync("steps.csv", "tick,k:A\n2,10\n4,0\n");
 writeFileSync(
     "maker.net",
@@ -233,7 +236,10 @@ const frontEnds = {
     Lua(scenario) {
         const fields = Object.entries({ circuit: scenario.circuit, ...scenario.options })
             .filter(([, value]) => value)
-            .map(([name, value]) => `${name.replace("-", "_")} = ${JSON.stringify(value).replace(/^\[(.*)\]$/, "{$1}")}`);
+            .map(
+                ([name, value]) =>
+                    `${name.replace("-", "_")} = ${JSON.stringify(value).replace(/^\[(.*)\]$/, "{$1}")}`,
+            );
         writeFileSync("scenario.lua", `local sim = combsim.open { ${fields} } ${luaAfterOpening(scenario)}`);
         return fromLua(execute(program, ["script", "scenario.lua"]).stdout);
     },
