@@ -126,6 +126,13 @@ local function unit_number(self, name)
             numbers[unit.name], numbers[unit.id] = unit._number, unit._number
         end
     end
+    if not (numbers[name] or numbers[id]) and (id or math.type(name)) then
+        local last = 0
+        for key in pairs(numbers) do
+            last = math.type(key) and math.max(last, key) or last
+        end
+        argument.fail("no unit named '%s'; the entity numbers go up to %d", tostring(name), last)
+    end
     return numbers[name] or numbers[id] or argument.fail_unknown("unit", name, argument.names_in(numbers))
 end
 

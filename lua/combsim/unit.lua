@@ -102,6 +102,8 @@ function Unit:state()
     return native.state(self._sim._box, self._number, self.x, self.y)
 end
 
+local STATE_SIGNALS = { lit = "shown", closed = "enabled", open = "enabled" }
+
 ---@param self combsim.Unit
 ---@param wanted table<string, integer|boolean>
 ---@return combsim.Wire state, combsim.Signals values
@@ -109,7 +111,7 @@ local function state_wire(self, wanted)
     native.shown(self._sim._box, self._number, self.x, self.y) -- refuses a unit that has no state
     local values = {}
     for name, value in pairs(argument.expect(wanted, "table", "what is wanted")) do
-        values[name == "lit" and "shown" or name] = value == true and 1 or value or 0
+        values[STATE_SIGNALS[name] or name] = value == true and 1 or value or 0
     end
     return wires.new(self._sim, STATE_WIRE + self._number, self.x, self.y), values
 end

@@ -102,6 +102,13 @@ cmb_signal cmb_signal_lookup(cmb_signals *signals, const char *text, cmb_diags *
 cmb_signal cmb_signal_or_state(cmb_signals *signals, const char *text, cmb_diags *diags)
 {
     cmb_signal state = cmb_signal_find(signals, CMB_TYPE_COUNT, text);
+    cmb_signal signal = state ? state : cmb_signal_lookup(signals, text, diags);
+    cmb_suggestion suggestion = {.typed = text};
 
-    return state ? state : cmb_signal_lookup(signals, text, diags);
+    for (state = CMB_SIGNAL_ENABLED; !signal && state < CMB_SIGNAL_FIRST_NAMED;
+         state += 1 << CMB_QUALITY_BITS)
+        cmb_suggestion_offer(&suggestion, cmb_signal_prototype(signals, state)->name);
+    if (suggestion.best && suggestion.distance == 1)
+        cmb_hint(diags, "did you mean a machine's '%s'?", suggestion.best);
+    return signal;
 }

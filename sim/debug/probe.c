@@ -59,15 +59,23 @@ static bool fail_no_wire(const cmb_circuit *circuit, const char *name, cmb_diags
     return false;
 }
 
-/* An entity number may name a later copy of the tile, which moves the site. */
-static bool find_unit(const cmb_world *world, const char *name, cmb_site *site)
+bool cmb_site_parse(const cmb_world *world, const char *name, cmb_site *site, cmb_diags *diags)
 {
+    cmb_suggestion suggestion = {.typed = name};
     int64_t id;
 
     site->unit = cmb_circuit_find_unit(world->circuit, name);
-    return site->unit != CMB_NONE ||
-           (cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
-            cmb_world_find_entity(world, (uint64_t)id, site));
+    if (site->unit != CMB_NONE || (cmb_parse_integer("", name + (name[0] == '#'), 1, INT64_MAX, &id, NULL) &&
+                                   cmb_world_find_entity(world, (uint64_t)id, site)))
+        return true;
+    CMB_EACH (const cmb_unit, unit, world->circuit->units) {
+        if (unit->name && diags)
+            cmb_suggestion_offer(&suggestion, unit->name);
+    }
+    cmb_fail(diags, "there is no unit '%s'", name);
+    return suggestion.best ? cmb_hint(diags, "did you mean '%s'?", suggestion.best)
+                           : cmb_hint(diags, "give a unit's name, or an entity number from 1 to %" PRIu32,
+                                      world->circuit->last_id);
 }
 
 static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_port *port, cmb_diags *diags)
@@ -79,7 +87,7 @@ static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_po
     *port = (cmb_port){cmb_circuit_find_wire(circuit, name), 0, 0};
     if (port->wire != CMB_NONE)
         return true;
-    if (find_unit(world, name, site) &&
+    if (cmb_site_parse(world, name, site, NULL) &&
         cmb_kind_has(circuit->units.items[site->unit].settings->kind, CMB_SHOWS)) {
         port->wire = CMB_STATE_WIRE + site->unit;
         return true;
@@ -87,8 +95,8 @@ static bool find_port(const cmb_world *world, char *name, cmb_site *site, cmb_po
     if (strcmp(side, "red") != 0 && strcmp(side, "green") != 0 && strcmp(side, "out") != 0)
         return fail_no_wire(circuit, name, diags);
     *dot = '\0';
-    if (!find_unit(world, name, site))
-        return cmb_fail(diags, "there is no unit '%s'", name);
+    if (!cmb_site_parse(world, name, site, diags))
+        return false;
     const cmb_unit *unit = &circuit->units.items[site->unit];
 
     const cmb_port *out = unit->settings->kind == CMB_MACHINE ? unit->in : unit->out;

@@ -14,6 +14,8 @@ typedef struct cmb_probe {
 
 typedef CMB_LIST(cmb_probe) cmb_probes;
 
+/* Reads a unit's name or number. A number may name a later copy of the tile, which moves the site. */
+bool cmb_site_parse(const cmb_world *world, const char *name, cmb_site *site, cmb_diags *diags);
 /* Reads WIRE[@X,Y][:SIGNAL]. WIRE is a wire's name, or a unit's name or number and then `.red` or
  * `.green` (its input or only connector) or `.out`; or a lamp, panel or machine alone, for its state. Without
  * @X,Y the tile is (0, 0). STATE[@X,Y] is a state's signal in that cell of the board. */

@@ -51,8 +51,10 @@ static cmb_site find_entity(const cmb_world *world, const directory *units, cons
 /* One that was saved switched on would be on the wire at every other tick too. */
 static bool switch_off(cmb_sim *sim, const cmb_setup_press *press, cmb_site site, cmb_diags *diags)
 {
-    if (site.unit == CMB_NONE)
-        return cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
+    if (site.unit == CMB_NONE) {
+        cmb_fail(diags, "--press: there is no entity '%s'", press->unit);
+        return cmb_hint(diags, "`combsim check` lists the constants and buttons among the inputs");
+    }
     cmb_settings off = *cmb_world_unheld_settings(&sim->world, site);
 
     if (!cmb_kind_is_source(off.kind))

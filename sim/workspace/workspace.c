@@ -2,14 +2,13 @@
 #include "workspace/workspace.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "base/number.h"
 #include "base/source.h"
+#include "debug/probe.h"
 #include "workspace/own_readings.h"
 
 /* History starts with a copy of the state, which a large board pays for only on request. */
@@ -72,25 +71,12 @@ static void keep_history(cmb_sim *sim, int64_t megabytes)
 
 bool cmb_workspace_select(cmb_workspace *workspace, const char *entity, cmb_diags *diags)
 {
-    const cmb_circuit *circuit = workspace->circuit;
-    cmb_site site = {.unit = entity ? cmb_circuit_find_unit(circuit, entity) : CMB_NONE};
-    cmb_suggestion suggestion = {.typed = entity};
-    int64_t id;
+    cmb_site site = {0};
 
-    if (!entity || site.unit != CMB_NONE ||
-        (cmb_parse_integer("", entity + (entity[0] == '#'), 1, INT64_MAX, &id, NULL) &&
-         cmb_world_find_entity(&workspace->sim->world, (uint64_t)id, &site))) {
-        workspace->selected = entity ? cmb_world_entity_id(&workspace->sim->world, site) : 0;
-        return true;
-    }
-    CMB_EACH (const cmb_unit, unit, circuit->units) {
-        if (unit->name)
-            cmb_suggestion_offer(&suggestion, unit->name);
-    }
-    cmb_fail(diags, "--select: there is no entity '%s'", entity);
-    return suggestion.best ? cmb_hint(diags, "did you mean '%s'?", suggestion.best)
-                           : cmb_hint(diags, "give a unit's name, or an entity number from 1 to %" PRIu32,
-                                      circuit->last_id);
+    if (entity && !cmb_site_parse(&workspace->sim->world, entity, &site, diags))
+        return false;
+    workspace->selected = entity ? cmb_world_entity_id(&workspace->sim->world, site) : 0;
+    return true;
 }
 
 static bool open_script_folder(cmb_workspace *workspace, const char *path, cmb_diags *diags)

@@ -31,6 +31,14 @@ lua() {
         print(feed:read("mod-ore"), feed:read("fluid/goo"), feed:read("virtual/a b"))'
 }
 
+@test "a wrong unit or state is refused with the right ones" {
+    expect_failure 2 "no unit named '99'; the entity numbers go up to" lua 'sim:unit(99)'
+    expect_failure 2 "an entity number from 1 to" lua 'sim:wire("99.red")'
+    printf '%s\n' "wire w" 'light: machine "rail-signal" if A > 0 in w' "constant A = 1 out w" >rail.net
+    lua 'combsim.open("rail.net"):unit("light"):expect({ closed = true }, { at = 1 })'
+    expect_failure 2 "a machine's 'enabled'" lua 'combsim.open("rail.net"):unit("light"):expect { enabld = true }'
+}
+
 @test "parameters and the selection" {
     expect_output $'gain\t2\t3\narithmetic-combinator\t4' lua 'local gain = sim:parameters()[1]
         print(gain.key, gain.stored, gain.value)
