@@ -7,10 +7,16 @@
 
 #include "base/diag.h"
 
-#define WB_HTTP_FUNCTIONS(X)                                                                        \
-    X(start_daemon)                                                                                 \
-    X(stop_daemon) X(lookup_connection_value) X(create_response_from_buffer) X(add_response_header) \
-        X(queue_response) X(destroy_response)
+/* clang-format off */
+#define WB_HTTP_FUNCTIONS(X) \
+    X(start_daemon) \
+    X(stop_daemon) \
+    X(lookup_connection_value) \
+    X(create_response_from_buffer) \
+    X(add_response_header) \
+    X(queue_response) \
+    X(destroy_response)
+/* clang-format on */
 
 typedef struct wb_http_library {
 #define X(name) __typeof__(MHD_##name) *(name);

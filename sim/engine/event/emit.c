@@ -3,8 +3,9 @@
 
 #include "engine/event/program.h"
 
-/* The operations are those of cmb_op_apply(). */
+/* The operations are those of cmb_op_apply(). At -Og GCC takes half as long, and the code is as quick. */
 static const char opening[] =
+    "#pragma GCC optimize(\"Og\")\n"
     "typedef unsigned u;\n"
     "typedef struct { u output; int value; } change;\n"
     "static int (*power)(int, int);\n"

@@ -232,7 +232,7 @@ static void tend_program(event *engine, int64_t ticks, int64_t ticks_left)
     if (engine->program)
         cmb_native_tend(&engine->native,
                         &(cmb_native_program){cmb_program_put_source, engine->program, 0,
-                                              30 + (double)engine->program->steps.count / 4},
+                                              30 + (double)engine->program->steps.count / 6},
                         work, work_left);
 }
 

@@ -4,7 +4,7 @@
 #include "circuit/unroll.h"
 
 enum {
-    /* The compiler would need a quarter of a minute for more. Wide wires are better off in vector loops. */
+    /* The compiler would need over ten seconds for more. Wide wires are better off in vector loops. */
     MOST_STEPS = 50000,
     MOST_UNIT_STEPS = 400,
     /* A group runs whole, even if only one of its units has news. */
