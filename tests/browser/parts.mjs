@@ -60,8 +60,9 @@ await pageTest("a book opens as blocks, is searched, and takes parameters and re
     await expectText("#title", "alarm");
     await expectText("#parameters input", "50");
     await click('#readings [type="range"]');
-    await press("End", "Escape", "t", "t");
+    await press("End", "Escape");
     await expectText("#schematic .wire", "A = 100");
+    await press("t", "t");
     await expectText("#schematic .unit", "lit");
     await click("#parameters input");
     await press("Control+a", "1", "0", "0", "Enter");
