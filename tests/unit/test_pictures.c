@@ -418,6 +418,27 @@ static void a_hexagon_touches_its_six_neighbours(void **state)
     cmb_frame_free(&picture);
 }
 
+static void large_hexagons_never_touch(void **state)
+{
+    cmb_frame cells = blank_frame(3, 3), picture = {0};
+
+    (void)state;
+    for (uint32_t i = 0; i < 9; i++)
+        cells.pixels.items[i] = i + 1;
+    for (int scale = 8; scale < 12; scale++) {
+        cmb_draw_hexagons(&picture, &cells, scale, 0);
+        for (int y = 0; y < picture.height; y++) {
+            for (int x = 1; x < picture.width; x++) {
+                uint32_t left = pixel(&picture, x - 1, y), right = pixel(&picture, x, y);
+
+                assert_true(left == right || !left || !right);
+            }
+        }
+    }
+    cmb_frame_free(&cells);
+    cmb_frame_free(&picture);
+}
+
 static void the_ant_shows_on_a_red_tile(void **state)
 {
     cmb_frame cells = blank_frame(2, 1), picture = {0};
@@ -447,6 +468,7 @@ int main(void)
         cmocka_unit_test(every_state_has_a_color_of_its_own),
         cmocka_unit_test(a_cells_own_colors_give_way_to_a_chosen_palette),
         cmocka_unit_test(a_hexagon_touches_its_six_neighbours),
+        cmocka_unit_test(large_hexagons_never_touch),
         cmocka_unit_test(the_ant_shows_on_a_red_tile),
     };
 

@@ -13,6 +13,7 @@
 static char folder[] = "/tmp/combsim-watch-XXXXXX";
 static const char *const files[][2] = {
     {"blinker.cells", "OOO\n"},
+    {"column.cells", "O\n.\nO\n.\nO\n"},
     {"lamps.net", "circuit \"<b>\\x1b[2J\\x1b]0;title\\x07\"\n"
                   "  wire w\n"
                   "  constant signal-red = 1, A = 1 out w\n"
@@ -126,11 +127,27 @@ static void shows_lamps_in_colour_and_a_label_as_text(void **state)
     assert_int_equal(pty_finish(&terminal), 0);
 }
 
+static void slants_a_hexagonal_board(void **state)
+{
+    pty terminal;
+
+    (void)state;
+    pty_start(&terminal, "watch B2/S34H --grid 58x44 --pattern column.cells --at 10,0 --paused");
+    pty_expect(&terminal, "paused");
+    /* The top row is the furthest right, by half the height, and every second row is a cell further left. */
+    pty_expect_at(&terminal, 0, 28, "    ▀ ");
+    pty_expect_at(&terminal, 1, 28, "   ▀  ");
+    pty_expect_at(&terminal, 2, 28, "  ▀   ");
+    pty_type(&terminal, "q");
+    assert_int_equal(pty_finish(&terminal), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(steps_by_generation_and_by_tick),
         cmocka_unit_test(pans_zooms_and_changes_speed),
+        cmocka_unit_test(slants_a_hexagonal_board),
         cmocka_unit_test(plays_to_its_end_after_a_pause),
         cmocka_unit_test(restores_the_terminal_however_it_is_ended),
         cmocka_unit_test(shows_lamps_in_colour_and_a_label_as_text),

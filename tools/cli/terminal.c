@@ -169,10 +169,14 @@ static void put_pixels(int row, int column, uint32_t upper, uint32_t lower, cons
     mvadd_wch(row, column, &character);
 }
 
-static uint32_t pixel_or_floor(const cmb_frame *frame, int x, int y, const cmb_palette *palette)
+/* Hexagons lie like bricks, each row half a cell left of the one above. */
+static uint32_t pixel_or_floor(const cmb_frame *frame, int x, int y, int scale, const cmb_palette *palette)
 {
-    return y < frame->height ? frame->pixels.items[(size_t)y * (size_t)frame->width + (size_t)x]
-                             : palette->floor;
+    int row = y / scale, column = (x + (palette->hexagons ? row * scale / 2 : 0)) / scale;
+
+    return row < frame->height && column < frame->width
+               ? frame->pixels.items[(size_t)row * (size_t)frame->width + (size_t)column]
+               : palette->floor;
 }
 
 void cli_terminal_put_frame(int row, int column, const cmb_frame *frame, int scale,
@@ -180,8 +184,8 @@ void cli_terminal_put_frame(int row, int column, const cmb_frame *frame, int sca
 {
     for (int y = 0; y < frame->height * scale && row + y / 2 < LINES; y += 2) {
         for (int x = 0; x < frame->width * scale && column + x < COLS; x++)
-            put_pixels(row + y / 2, column + x, pixel_or_floor(frame, x / scale, y / scale, palette),
-                       pixel_or_floor(frame, x / scale, (y + 1) / scale, palette), palette);
+            put_pixels(row + y / 2, column + x, pixel_or_floor(frame, x, y, scale, palette),
+                       pixel_or_floor(frame, x, y + 1, scale, palette), palette);
     }
 }
 

@@ -30,7 +30,8 @@ void cmb_draw_hexagons(cmb_frame *picture, const cmb_frame *cells, int scale, ui
                 double dx = fabs(along - (column + 0.5) * scale),
                        dy = fabs(y + 0.5 - (row + 2.0 / 3) * pitch);
 
-                if (column >= 0 && column < cells->width &&
+                /* Where two hexagons of a row meet between pixels, the left one gives up its last. */
+                if (column >= 0 && column < cells->width && (seam < 0 || along <= (column + 1) * scale - 1) &&
                     CMB_MAX(dx, dx / 2 + 0.75 * dy * scale / pitch) <= scale / 2.0 - seam)
                     color = cells->pixels.items[(size_t)row * (size_t)cells->width + (size_t)column];
             }

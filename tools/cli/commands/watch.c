@@ -48,10 +48,17 @@ static int pixels_down(void)
     return 2 * CMB_MAX(cli_terminal_rows() - TEXT_ROWS, 1);
 }
 
+/* How far to the left a hexagonal board's row is drawn, after that many above it. */
+static int64_t slant(const viewer *v, int64_t rows)
+{
+    return v->sampler.palette.hexagons ? rows / 2 : 0;
+}
+
 static cmb_rect area_in_view(const viewer *v)
 {
     int64_t across = cmb_divide_up(pixels_across(), v->scale), down = cmb_divide_up(pixels_down(), v->scale);
 
+    across += slant(v, down + 1);
     return (cmb_rect){v->x - across * v->shrink / 2, v->y - down * v->shrink / 2, across * v->shrink,
                       down * v->shrink};
 }
@@ -59,13 +66,13 @@ static cmb_rect area_in_view(const viewer *v)
 static void fit(viewer *v)
 {
     cmb_rect area = v->window.width ? v->window : cmb_sampler_extent(&v->sampler);
-    int64_t scale = CMB_MIN(pixels_across() / area.width, pixels_down() / area.height);
+    int64_t width = area.width + slant(v, area.height);
+    int64_t scale = CMB_MIN(pixels_across() / width, pixels_down() / area.height);
 
     v->x = area.x + area.width / 2;
     v->y = area.y + area.height / 2;
     v->scale = (int)CMB_MIN(CMB_MAX(scale, 1), LARGEST_SCALE);
-    v->shrink =
-        CMB_MAX(cmb_divide_up(area.width, pixels_across()), cmb_divide_up(area.height, pixels_down()));
+    v->shrink = CMB_MAX(cmb_divide_up(width, pixels_across()), cmb_divide_up(area.height, pixels_down()));
     v->shrink = CMB_MIN(v->shrink, CMB_LIMIT_COORDINATE >> 16);
 }
 
@@ -85,7 +92,8 @@ static void pan(viewer *v, int dx, int dy)
 {
     int64_t stride = CMB_MAX(8 / v->scale, 1) * v->shrink;
 
-    v->x = CMB_MIN(CMB_MAX(v->x + dx * stride, -CMB_LIMIT_COORDINATE), CMB_LIMIT_COORDINATE);
+    v->x = CMB_MIN(CMB_MAX(v->x + dx * stride + slant(v, dy * stride), -CMB_LIMIT_COORDINATE),
+                   CMB_LIMIT_COORDINATE);
     v->y = CMB_MIN(CMB_MAX(v->y + dy * stride, -CMB_LIMIT_COORDINATE), CMB_LIMIT_COORDINATE);
 }
 
