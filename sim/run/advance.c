@@ -187,6 +187,8 @@ static cmb_outcome run_engine(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 bool cmb_sim_settle(cmb_sim *sim, int ticks, cmb_diags *diags)
 {
     cmb_run run = {.until = ticks, .horizon = ticks, .ignore_stops = true};
+
+    cmb_race_before_settling(sim);
     cmb_outcome outcome = run_engine(sim, &run, diags);
 
     sim->revision++;

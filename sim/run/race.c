@@ -11,6 +11,7 @@
 #define HEAD_START 4e7       /* added to the work done, so that a far run has a fair stake at once */
 #define USUAL_CHUNK_TICK 25  /* until the lattice engine has run */
 #define LEARNING_A_CHUNK 8e4 /* less than hashlife needs before it can be ahead */
+#define LOADING_A_CELL 5e3   /* for hashlife to settle a live cell of a table, and to hand it over */
 
 enum {
     /* Together, the trials may lose the lattice engine's work divided by this. */
@@ -31,6 +32,16 @@ void cmb_race_free(cmb_race *race)
     if (race->hashlife)
         race->hashlife->type->destroy(race->hashlife);
     race->hashlife = NULL;
+}
+
+void cmb_race_before_settling(cmb_sim *sim)
+{
+    if (!is_racing(sim) || sim->engine->type != &cmb_hashlife_engine || !sim->world.held || sim->tick > 0)
+        return;
+    double kernel = cmb_table_work_of(sim->world.circuit).kernel;
+
+    if (kernel > 0 && (double)cmb_board_population(sim->world.held) * LOADING_A_CELL > kernel)
+        cmb_sim_move_state(sim, &cmb_lattice_engine, NULL, NULL);
 }
 
 static double copying_work(cmb_sim *sim)

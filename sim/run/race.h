@@ -25,6 +25,8 @@ typedef struct cmb_race {
 } cmb_race;
 
 void cmb_race_free(cmb_race *race);
+/* The cell of a table starts on hashlife, unless loading its board there costs more than a kernel would. */
+void cmb_race_before_settling(struct cmb_sim *sim);
 /* Does what the engine's run() does, except that it may end early, and on another engine. */
 cmb_outcome cmb_race_run(struct cmb_sim *sim, cmb_run *run, cmb_diags *diags);
 
