@@ -66,9 +66,8 @@ static int native_cost(cmb_lua_call *call)
 {
     const cmb_workspace *workspace = cmb_module_workspace(call, 1);
     const char *name = cmb_lua_optional_string(call, 2, "the name");
-    json_t *cost =
-        cmb_cost(edited_circuit(call, workspace), name ? name : workspace->circuit->name,
-                 cmb_module_options(call, 3, cmb_cost_options, NULL), &workspace->rules, &call->diags);
+    json_t *cost = cmb_cost(edited_circuit(call, workspace), name ? name : workspace->circuit->name,
+                            cmb_module_options(call, 3, cmb_cost_options, NULL), workspace, &call->diags);
 
     cmb_module_conclude(call, cost && cmb_lua_keep_json(call, cost));
     cmb_lua_push_json(call->L, cost);

@@ -14,7 +14,7 @@ typedef struct rule_reader {
     cmb_rule *rule;
     const cmb_source *source;
     const char *chunk_name;
-    int line; /* of the function */
+    int line; /* of the field in question */
     bool has_weights;
     size_t cases;     /* for each state of the cell: the totals, or the neighbours' states as one number */
     uint8_t *answers; /* by the cell's state, then the case */
@@ -23,6 +23,26 @@ typedef struct rule_reader {
 static int fail(lua_State *L, const rule_reader *r, const char *message)
 {
     return luaL_error(L, "%s:%d: %s", r->chunk_name + 1, r->line, message);
+}
+
+/* Lua keeps no lines for a table's fields, so errors point at the first place that sets that name. */
+static void point_at(rule_reader *r, const char *name)
+{
+    const char *text = r->source->text, *at = text;
+
+    for (size_t length = strlen(name); length && (at = strstr(at, name)) != NULL; at += length) {
+        if (at[length + strspn(at + length, " \t")] == '=')
+            break;
+    }
+    for (r->line = 1; at && text < at; text++)
+        r->line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+}
+
+/* Returns its type. */
+static int push_field(lua_State *L, rule_reader *r, const char *name)
+{
+    point_at(r, name);
+    return cmb_lua_raw_field(L, 2, name);
 }
 
 /* Pops the value. False unless it is a whole number within the range. */
@@ -63,7 +83,7 @@ static void read_neighbors(lua_State *L, rule_reader *r)
 {
     static const char *const names[] = {
         [CMB_MOORE] = "Moore", [CMB_VON_NEUMANN] = "vonNeumann", [CMB_HEXAGONAL] = "hexagonal"};
-    int type = cmb_lua_raw_field(L, 2, "neighbors");
+    int type = push_field(L, r, "neighbors");
 
     for (size_t i = 0; type == LUA_TSTRING && i < CMB_COUNT(names); i++) {
         if (strcmp(lua_tostring(L, -1), names[i]) == 0) {
@@ -80,7 +100,7 @@ static void read_neighbors(lua_State *L, rule_reader *r)
 
 static void read_colors(lua_State *L, rule_reader *r)
 {
-    int type = cmb_lua_raw_field(L, 2, "colors"), color = 0;
+    int type = push_field(L, r, "colors"), color = 0;
 
     r->rule->has_palette = type != LUA_TNIL;
     for (int state = 0; type != LUA_TNIL && state < r->rule->states; state++) {
@@ -93,7 +113,7 @@ static void read_colors(lua_State *L, rule_reader *r)
 static void count_cases(lua_State *L, rule_reader *r)
 {
     const cmb_rule *rule = r->rule;
-    int type = cmb_lua_raw_field(L, 2, "weight"), weight = 0, heaviest = 0;
+    int type = push_field(L, r, "weight"), weight = 0, heaviest = 0;
 
     r->has_weights = type != LUA_TNIL;
     if (r->has_weights && type != LUA_TFUNCTION)
@@ -119,11 +139,12 @@ static void count_cases(lua_State *L, rule_reader *r)
                                  : "if only a sum over the neighbours matters, give a 'weight' function"));
 }
 
-static void check_fields(lua_State *L, const rule_reader *r)
+static void check_fields(lua_State *L, rule_reader *r)
 {
     for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1)) {
         const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "?";
 
+        point_at(r, key);
         if (!cmb_is_among(key, "states neighbors next weight colors"))
             fail(L, r,
                  lua_pushfstring(
@@ -150,18 +171,19 @@ static int read_description(lua_State *L)
     lua_Debug facts;
 
     open_libraries(L);
+    cmb_sandbox_start_lap(L);
     if (luaL_loadbufferx(L, r->source->text, r->source->size, r->chunk_name, "t") != LUA_OK)
         return lua_error(L);
     lua_call(L, 0, 1);
     if (!lua_istable(L, 2))
         return fail(L, r, "a rule's file must return a table with states, neighbors and next");
     check_fields(L, r);
-    if (cmb_lua_raw_field(L, 2, "next") != LUA_TFUNCTION)
+    if (push_field(L, r, "next") != LUA_TFUNCTION)
         return fail(L, r, "'next' must be a function of a cell's state and its neighbours' states");
     lua_pushvalue(L, -1);
     lua_setfield(L, LUA_REGISTRYINDEX, RULE_KEY);
     lua_getinfo(L, ">S", &facts);
-    cmb_lua_raw_field(L, 2, "states");
+    push_field(L, r, "states");
     if (!pop_integer(L, 2, CMB_MAX_STATES, &r->rule->states))
         return fail(L, r, "'states' must be a whole number from 2 to 256");
     read_neighbors(L, r);
@@ -220,6 +242,7 @@ static int ask_every_case(lua_State *L)
             lua_pushvalue(L, 2);
             lua_pushinteger(L, own);
             push_neighbors(L, r, number);
+            cmb_sandbox_start_lap(L);
             lua_call(L, 2, 1);
             lua_pushvalue(L, -1);
             if (!pop_integer(L, 0, r->rule->states - 1, &answer))
@@ -248,14 +271,6 @@ static cmb_node answer_to(const void *context, int own, uint32_t kept)
     return r->answers[(size_t)own * r->cases + kept];
 }
 
-static bool call(cmb_sandbox *sandbox, lua_CFunction body, rule_reader *r, cmb_diags *diags)
-{
-    cmb_outcome outcome = cmb_sandbox_call(sandbox, body, r, diags);
-
-    return outcome == CMB_INTERRUPTED ? cmb_fail(diags, "%s: interrupted", r->source->name)
-                                      : outcome == CMB_RAN;
-}
-
 bool cmb_read_lua_rule(cmb_rule *rule, const cmb_source *source, const volatile sig_atomic_t *interrupt,
                        cmb_diags *diags)
 {
@@ -263,24 +278,26 @@ bool cmb_read_lua_rule(cmb_rule *rule, const cmb_source *source, const volatile 
     rule_reader r = {
         .rule = rule, .source = source, .chunk_name = cmb_sandbox_add_script(sandbox, source), .line = 1};
 
-    *rule = (cmb_rule){.family = CMB_TABLE};
-    cmb_sandbox_set_advice(sandbox, "if it is not an endless loop, use fewer states or a 'weight' function");
-    bool read = call(sandbox, read_description, &r, diags);
+    *rule = (cmb_rule){.family = CMB_TABLE, .tree.interrupt = interrupt};
+    cmb_sandbox_set_advice(sandbox, "make 'next' quicker, or use fewer states or a 'weight' function");
+    bool read = cmb_sandbox_call(sandbox, read_description, &r, diags) == CMB_RAN;
 
     if (read) {
         r.answers = cmb_alloc(r.cases, (size_t)rule->states);
-        read = call(sandbox, ask_every_case, &r, diags);
+        read = cmb_sandbox_call(sandbox, ask_every_case, &r, diags) == CMB_RAN;
     }
     cmb_sandbox_free(sandbox);
     if (read) {
         rule->tree.states = rule->states;
         rule->root = cmb_tree_tabulate(
             &rule->tree, &(cmb_tree_function){&r, 1 + rule->neighbor_count, !r.has_weights, see, answer_to});
-        read =
-            !cmb_tree_overflowed(&rule->tree) ||
-            cmb_fail_at(diags, source, SIZE_MAX,
-                        "the rule takes more than the limit of %zu steps to work out", CMB_LIMIT_RULE_WORK);
     }
     free(r.answers);
+    if (cmb_tree_interrupted(&rule->tree))
+        return cmb_fail(diags, "%s: interrupted", source->name);
+    if (cmb_tree_gave_up(&rule->tree))
+        return cmb_fail_at(diags, source, SIZE_MAX,
+                           "the rule takes more than the limit of %zu steps to work out",
+                           CMB_LIMIT_RULE_WORK);
     return read;
 }

@@ -36,7 +36,7 @@ struct cmb_sandbox {
     timer_t timer;
     bool has_timer;
     pthread_t timed_thread;
-    volatile int64_t beats;
+    volatile int64_t beats, last_beat; /* of the call so far, and of its present lap */
     volatile sig_atomic_t overdue;
     bool stopped;
     script_place stopped_at;
@@ -167,7 +167,8 @@ static void on_beat(int number, siginfo_t *beat, void *unused)
     awaiting_beat = NULL;
     if (!sandbox)
         return;
-    if (++sandbox->beats > sandbox->seconds * BEATS_A_SECOND || is_interrupted(sandbox)) {
+    if (++sandbox->beats > CMB_MIN(sandbox->last_beat, sandbox->seconds * BEATS_A_SECOND) ||
+        is_interrupted(sandbox)) {
         sandbox->overdue = true;
         set_hook(sandbox->current);
     }
@@ -237,6 +238,13 @@ void cmb_sandbox_free(cmb_sandbox *sandbox)
 void cmb_sandbox_set_advice(cmb_sandbox *sandbox, const char *advice)
 {
     sandbox->advice = advice;
+}
+
+void cmb_sandbox_start_lap(lua_State *L)
+{
+    cmb_sandbox *sandbox = sandbox_of(L);
+
+    sandbox->last_beat = sandbox->beats + (int64_t)CMB_LIMIT_LUA_CALL_SECONDS * BEATS_A_SECOND;
 }
 
 const char *cmb_sandbox_add_script(cmb_sandbox *sandbox, const cmb_source *source)
@@ -321,12 +329,13 @@ static void report_error(const cmb_sandbox *sandbox, cmb_diags *diags)
 
 static void report_overdue(const cmb_sandbox *sandbox, cmb_diags *diags)
 {
+    bool in_one_lap = sandbox->beats > sandbox->last_beat;
     char message[100];
 
     snprintf(message, sizeof message, "the script ran past the time limit of %lld s",
-             (long long)sandbox->seconds);
+             (long long)(in_one_lap ? CMB_LIMIT_LUA_CALL_SECONDS : sandbox->seconds));
     fail_at(sandbox, sandbox->stopped_at, message, diags);
-    cmb_hint(diags, "%s", sandbox->advice);
+    cmb_hint(diags, "%s", in_one_lap ? "look for an endless loop" : sandbox->advice);
 }
 
 static int stop_for_lack_of_memory(lua_State *L)
@@ -368,6 +377,7 @@ cmb_outcome cmb_sandbox_call(cmb_sandbox *sandbox, lua_CFunction body, void *con
         return CMB_FAILED;
     }
     sandbox->beats = 0;
+    sandbox->last_beat = INT64_MAX;
     sandbox->overdue = sandbox->stopped = sandbox->refused_memory = false;
     sandbox->current = sandbox->thread;
     lua_pushcfunction(sandbox->thread, body);

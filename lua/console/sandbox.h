@@ -16,6 +16,8 @@ void cmb_sandbox_free(cmb_sandbox *sandbox);
 
 /* The hint for a script that passes its time limit, in place of that about --script-time. It is borrowed. */
 void cmb_sandbox_set_advice(cmb_sandbox *sandbox, const char *advice);
+/* Within a call: it ends early unless the next lap starts within CMB_LIMIT_LUA_CALL_SECONDS. */
+void cmb_sandbox_start_lap(lua_State *L);
 /* Keeps a copy of a script for messages to quote, and returns the name to give its chunk. */
 const char *cmb_sandbox_add_script(cmb_sandbox *sandbox, const cmb_source *source);
 /* Calls `body` with `context` as its one argument, a light userdata. */

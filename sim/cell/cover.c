@@ -144,7 +144,7 @@ bool cmb_cover_find(cmb_cover *cover, cmb_tree *tree, cmb_node root, size_t most
 
     w.marks = cmb_alloc(CMB_MAX(root, CMB_LEAVES) + (size_t)1, sizeof *w.marks);
     cover->sets.count = 0;
-    for (; rest != 0 && used <= most && !cmb_tree_overflowed(tree); terms++) {
+    for (; rest != 0 && used <= most && !cmb_tree_gave_up(tree); terms++) {
         CMB_RESERVE(cover->sets, cover->sets.count + width);
         w.term = cover->sets.items + cover->sets.count;
         cover->sets.count += width;
@@ -162,5 +162,5 @@ bool cmb_cover_find(cmb_cover *cover, cmb_tree *tree, cmb_node root, size_t most
     free(w.marks);
     if (rest == 0 && terms > 1 && terms <= MOST_TERMS_TO_PRUNE)
         prune(cover, tree, left, terms);
-    return rest == 0 && !cmb_tree_overflowed(tree);
+    return rest == 0 && !cmb_tree_gave_up(tree);
 }

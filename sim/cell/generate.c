@@ -286,7 +286,7 @@ static bool write_design(cmb_generator *g)
 bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
 {
     cmb_generator g = {.out = out, .rule = rule, .era = era};
-    bool written = write_design(&g);
+    bool written = write_design(&g) && !cmb_tree_interrupted(&rule->tree);
 
     cmb_gen_end(&g);
     return written;
@@ -294,6 +294,8 @@ bool cmb_generate_netlist(cmb_text *out, const cmb_rule *rule, cmb_era era)
 
 bool cmb_fail_no_cell(const cmb_rule *rule, cmb_era era, cmb_diags *diags)
 {
+    if (cmb_tree_interrupted(&rule->tree))
+        return cmb_fail(diags, "interrupted while the cell for %s was made", rule->name);
     if (era == CMB_ERA_0_12) {
         cmb_text name = {0};
 

@@ -111,7 +111,7 @@ static bool put_term(lookup_planner *p, cmb_text *out, size_t place, const cmb_s
 
 static bool plan_digit(lookup_planner *p, int bit, int weight)
 {
-    cmb_tree scratch = {.states = p->tree->states};
+    cmb_tree scratch = {.states = p->tree->states, .interrupt = p->tree->interrupt};
     cmb_cover cover = {.first = p->stage->levels[0], .end = p->end};
     cmb_node *copies = cmb_tree_new_copies(p->tree);
     cmb_text conditions = {0};
@@ -254,7 +254,8 @@ static void outline_plan(cmb_lookup *outline, const cmb_tree *tree, cmb_era era)
 
 cmb_lookup *cmb_lookup_plan(cmb_generator *g, size_t most)
 {
-    cmb_tree trees[2] = {{.states = g->rule->states}, {.states = g->rule->states}};
+    cmb_tree blank = {.states = g->rule->states, .interrupt = g->rule->tree.interrupt},
+             trees[2] = {blank, blank};
     cmb_lookup outlines[2] = {{.as_change = false}, {.as_change = true}}, *best = NULL;
     cmb_node roots[2];
 
@@ -271,7 +272,7 @@ cmb_lookup *cmb_lookup_plan(cmb_generator *g, size_t most)
             for (int i = 1; i >= 0; i--) {
                 lookup_planner p = {.g = g, .tree = &trees[i], .budget = best ? best->cost - 1 : tried};
                 cmb_lookup *better =
-                    cmb_tree_overflowed(p.tree) ? NULL : try_plan(p, &outlines[i], roots[i], stages);
+                    cmb_tree_gave_up(p.tree) ? NULL : try_plan(p, &outlines[i], roots[i], stages);
 
                 cmb_lookup_free(better ? best : NULL);
                 best = better ? better : best;

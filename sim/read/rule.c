@@ -169,7 +169,7 @@ static bool agree(const cmb_rule *a, const cmb_rule *b)
 {
     cmb_tree tree = {.states = a->states};
     cmb_node first = cmb_rule_tabulate(a, false, &tree);
-    bool same = first == cmb_rule_tabulate(b, false, &tree) && !cmb_tree_overflowed(&tree);
+    bool same = first == cmb_rule_tabulate(b, false, &tree) && !cmb_tree_gave_up(&tree);
 
     cmb_tree_free(&tree);
     return same;

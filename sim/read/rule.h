@@ -57,7 +57,9 @@ typedef struct cmb_rule {
     int colors;
     cmb_ant_move moves[CMB_MAX_COLORS];
 
-    cmb_tree tree; /* TABLE. Level 0 is the cell, and the neighbours follow */
+    /* TABLE. Level 0 is the cell, and the neighbours follow. Its interrupt is that of whoever loaded the
+     * rule, and also ends the making of a cell for it. */
+    cmb_tree tree;
     cmb_node root;
     int weights[CMB_MAX_STATES]; /* a hint: only the sum of these over the neighbours may matter */
 

@@ -16,6 +16,7 @@ static const struct {
     {"BriansBrain", "B2/S/C3"}, {"StarWars", "B2/S345/C4"}, {"Langtons-Ant", "ant:RL"},
 };
 
+const char *const cmb_rule_extensions[] = {".rule", ".lua"};
 const char cmb_unknown_rule[] = "it is not a rule that combsim knows";
 
 int cmb_read_digits(const char **at)
@@ -227,12 +228,10 @@ bool cmb_rule_is_word(const char *name)
 
 static size_t extension_before(const char *text, size_t end)
 {
-    static const char *const extensions[] = {".rule", ".lua"};
+    for (size_t i = 0; i < CMB_COUNT(cmb_rule_extensions); i++) {
+        size_t length = strlen(cmb_rule_extensions[i]);
 
-    for (size_t i = 0; i < CMB_COUNT(extensions); i++) {
-        size_t length = strlen(extensions[i]);
-
-        if (end > length && starts_with(text + end - length, extensions[i]))
+        if (end > length && starts_with(text + end - length, cmb_rule_extensions[i]))
             return length;
     }
     return 0;

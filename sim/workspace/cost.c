@@ -103,7 +103,7 @@ static void add_proofs(json_t *cost, const cmb_circuit *circuit, const cmb_rule 
 }
 
 json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options *options,
-                 const cmb_rule_finder *rules, cmb_diags *diags)
+                 const cmb_workspace *workspace, cmb_diags *diags)
 {
     int64_t seconds = options ? USUAL_SECONDS : 0;
 
@@ -126,7 +126,9 @@ json_t *cmb_cost(const cmb_circuit *circuit, const char *name, const cmb_options
     json_object_set_new(cost, "game_tiles", game_tiles(circuit, cells));
     json_object_set_new(cost, "game", earliest_game(circuit, &signals));
     json_object_set_new(cost, "edges", json_null());
-    if (is_cell && seconds && cmb_load_claimed_rule(&rule, circuit, rules, options, NULL))
+    if (is_cell && seconds &&
+        (workspace->rule_path ? cmb_workspace_rule(workspace, options, NULL, &rule, NULL)
+                              : cmb_load_claimed_rule(&rule, circuit, &workspace->rules, options, NULL)))
         add_proofs(cost, circuit, &rule, (double)seconds);
     cmb_rule_free(&rule);
     cmb_index_free(&signals);

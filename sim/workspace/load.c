@@ -24,10 +24,21 @@ static void suggest_library_name(const char *name, cmb_diags *diags)
     cmb_arena_free(&names);
 }
 
-bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
+static bool names_file(const char *name)
 {
     struct stat status;
-    bool is_file = cmb_path_is_standard(name) || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+
+    return cmb_path_is_standard(name) || (stat(name, &status) == 0 && !S_ISDIR(status.st_mode));
+}
+
+bool cmb_circuit_exists(const char *name)
+{
+    return names_file(name) || cmb_library_find(name) || cmb_classic_find(name);
+}
+
+bool cmb_circuit_source(cmb_source *source, const char *name, cmb_diags *diags)
+{
+    bool is_file = names_file(name);
     const cmb_source *built_in = is_file ? NULL : cmb_library_find(name);
     const cmb_classic *classic = is_file ? NULL : cmb_classic_find(name);
 

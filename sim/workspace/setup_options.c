@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/number.h"
+#include "workspace/load.h"
 #include "workspace/setup.h"
 
 enum { MOST_THREADS = 256 };
@@ -245,6 +246,22 @@ bool cmb_setup_set(cmb_setup *setup, const char *name, const char *value, cmb_di
     return set_known(setup, &given, diags);
 }
 
+/* A rule may stand where the circuit would, for the cell that is generated for it. */
+static bool take_rule_operand(cmb_setup *setup, cmb_diags *diags)
+{
+    const char *name = setup->circuit;
+
+    if (!name || (cmb_circuit_exists(name) && !cmb_rule_extension_length(name)) ||
+        !cmb_rule_is_known(name, &(cmb_rule_finder){.beside = {setup->pattern ? setup->pattern : "."},
+                                                    .folder = setup->rules}))
+        return true;
+    if (setup->rule)
+        return cmb_fail(diags, "%s is a rule, and --rule gives another", name);
+    setup->rule = name;
+    setup->circuit = NULL;
+    return true;
+}
+
 bool cmb_setup_read(cmb_setup *setup, const cmb_options *options, cmb_diags *diags)
 {
     const char *game = cmb_options_get(options, "game"), *meant;
@@ -256,7 +273,7 @@ bool cmb_setup_read(cmb_setup *setup, const cmb_options *options, cmb_diags *dia
             !cmb_setup_set(setup, given->option->name, given->value, diags))
             return false;
     }
-    return true;
+    return take_rule_operand(setup, diags);
 }
 
 void cmb_setup_free(cmb_setup *setup)

@@ -152,6 +152,7 @@ END
 0,b,0,0,0,1|3: error: 'b' is neither a state nor a variable
 0,1,0,0,1|10: error: a transition has 6 entries in the vonNeumann neighborhood, and this has 5
 0,1,0,0,1,1,1|13: error: a transition has 6 entries
+0 1 0 0 1 1 2|13: error: a transition has 6 entries
 0,1,0,0,0,a|11: error: a variable can be the result only if
 n_states:4|1: error: 'n_states:' must come before
 var b={}|9: error: a variable is written like
@@ -186,4 +187,35 @@ next = function() end, neighbors = { { 17, 0 } }|limit of 16
 next = function() end, neighbors = "Moore", states = 8|give a 'weight' function
 END
     [ ! -e made ]
+}
+
+@test "a mistake in a Lua rule is shown at its field, and an endless loop within a second" {
+    printf '%s\n' '-- states and neighbors' 'return {' 'states = 2,' 'neighbors = "Moore",' 'next = function(c)' \
+        'while c == 1 do end' 'return c end }' >endless.lua
+    expect_failure 2 "endless.lua:6:1: error: the script ran past the time limit of 1 s" combsim cell endless.lua
+    sed 's/= 2/= 1/' endless.lua >bad.lua
+    expect_failure 2 "bad.lua:3:1: error: 'states' must be" combsim cell bad.lua
+    sed 's/neighbors =/neighbours =/' endless.lua >bad.lua
+    expect_failure 2 "bad.lua:4:1: error: a rule has no field" combsim cell bad.lua
+}
+
+@test "a rule may stand where a circuit would" {
+    mkdir own
+    table own/Mine 3 1,0,0,0,0,2
+    combsim cell own/Mine.rule -o own/cell.net
+    want=$(combsim cost own/cell.net --json | sed 's|own/cell.net||')
+    expect_contains "$want" '"dead"'
+    expect_equal "$(combsim cost own/Mine.rule --json | sed 's|own/Mine.rule||')" "$want"
+    expect_contains "$(combsim verify Mine --rules own)" "proved: the cell plays Mine"
+    expect_output 5 combsim run B36/S23 --pattern glider --gens 4 --print population
+    expect_failure 2 "W110 is a rule, and --rule gives another" combsim run W110 --rule W30
+    expect_failure 2 "cannot read Mine" combsim cost Mine
+    expect_failure 2 "cannot read b" combsim run b
+}
+
+@test "a table's crowded plane is loaded on lattice, and a few cells on hashlife" {
+    need_golly
+    soup=(--rule Langtons-Loops --soup 0.5 --edge open --gens 0)
+    expect_contains "$(combsim run "${soup[@]}" --grid 300x300 2>&1 | tail -n 1)" "on the lattice engine"
+    expect_contains "$(combsim run "${soup[@]}" --grid 10x10 2>&1 | tail -n 1)" "on the hashlife engine"
 }

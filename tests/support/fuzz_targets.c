@@ -127,7 +127,7 @@ static void read_rule_file(const cmb_source *source, cmb_diags *diags)
 {
     cmb_rule rule;
 
-    expect_cell_plays(&rule, cmb_rule_read_golly(&rule, source, diags), source->size, diags);
+    expect_cell_plays(&rule, cmb_rule_read_golly(&rule, source, NULL, diags), source->size, diags);
 }
 
 static void read_lua_rule(const cmb_source *source, cmb_diags *diags)

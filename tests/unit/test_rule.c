@@ -1,4 +1,7 @@
 /* The spellings of rules and of bounded grids. */
+#include "base/source.h"
+#include "cell/generate.h"
+#include "read/rule/file.h"
 #include "support/cells.h"
 
 static void spellings_give_one_name(void **state)
@@ -76,6 +79,7 @@ static void bad_rules_say_why(void **state)
         {"R17,C0,M1,S1..2,B1..2,NM", "limit of 16"},
         {"R1,C0,M1,S1..10,B1..2,NM", "more neighbours"},
         {"R2,C0,M1,S1..2,B1..2,NX", "a square"},
+        {"R2,C0,M0,S9..5,B6..8,NM", "the lower one"},
         {"R2,C0,M1,S1..,B1..2,NM", "is written like"},
         {"B2/S/C257", "2 to 256 states"},
         {"B2/S/C99999999999999999999", "2 to 256 states"},
@@ -113,12 +117,33 @@ static void only_planes_and_plain_tori_are_grids(void **state)
         assert_false(cmb_rule_parse_grid(&grid, refused[i], NULL, NULL));
 }
 
+static void an_interrupt_ends_the_work_on_a_table(void **state)
+{
+    cmb_source source =
+        cmb_source_of("Drift.rule", "@RULE Drift\n@TABLE\nn_states:3\n"
+                                    "neighborhood:vonNeumann\nsymmetries:none\n0,1,2,0,0,2\n");
+    volatile sig_atomic_t interrupt = 0;
+    cmb_diags diags = {0};
+    cmb_rule rule;
+
+    (void)state;
+    assert_true(cmb_rule_read_golly(&rule, &source, &interrupt, NULL));
+    interrupt = 1;
+    assert_null(cmb_generate_circuit(&rule, CMB_ERA_2_0, &diags));
+    expect_error(&diags, "interrupted");
+    cmb_rule_free(&rule);
+    assert_false(cmb_rule_read_golly(&rule, &source, &interrupt, &diags));
+    expect_error(&diags, "Drift.rule: interrupted");
+    cmb_rule_free(&rule);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(spellings_give_one_name),
         cmocka_unit_test(bad_rules_say_why),
         cmocka_unit_test(only_planes_and_plain_tori_are_grids),
+        cmocka_unit_test(an_interrupt_ends_the_work_on_a_table),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

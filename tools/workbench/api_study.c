@@ -44,6 +44,7 @@ static bool search(wb_call *call)
     cmb_search_result result;
     cmb_options options = {0};
 
+    finder.interrupt = watch.interrupt;
     memset(finder.beside, 0, sizeof finder.beside);
     if (rule && cmb_rule_extension_length(rule))
         return cmb_fail(

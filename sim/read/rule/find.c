@@ -9,8 +9,6 @@
 #include "read/rule/file.h"
 #include "read/rule/notation.h"
 
-static const char *const extensions[] = {".rule", ".lua"};
-
 typedef struct file_search {
     const cmb_rule_finder *finder;
     const char *name;
@@ -41,9 +39,9 @@ static const char *base_name(const char *path)
 /* Takes the folder's name. */
 static void look_in(file_search *s, char *folder)
 {
-    for (size_t i = 0; i < CMB_COUNT(extensions) && !s->path; i++) {
+    for (size_t i = 0; i < CMB_COUNT(cmb_rule_extensions) && !s->path; i++) {
         char *path = cmb_format("%s%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", s->name,
-                                s->has_extension ? "" : extensions[i]);
+                                s->has_extension ? "" : cmb_rule_extensions[i]);
 
         if (is_file(path))
             s->path = path;
@@ -119,6 +117,7 @@ static void compact(cmb_rule *rule)
 
     rule->root = cmb_tree_copy(&kept, &rule->tree, rule->root, copies);
     free(copies);
+    kept.interrupt = rule->tree.interrupt; /* not before, since a copy that is cut short is wrong */
     cmb_tree_free(&rule->tree);
     rule->tree = kept;
 }
@@ -132,8 +131,7 @@ static bool read_file(cmb_rule *rule, const char *path, const cmb_rule_finder *f
         return cmb_fail(diags, "%s: a rule in Lua cannot be used here", path);
     if (!cmb_source_read(&source, path, diags))
         return false;
-    bool read = is_lua ? finder->read_lua(rule, &source, finder->interrupt, diags)
-                       : cmb_rule_read_golly(rule, &source, diags);
+    bool read = (is_lua ? finder->read_lua : cmb_rule_read_golly)(rule, &source, finder->interrupt, diags);
 
     cmb_source_free(&source);
     if (!read)
@@ -181,6 +179,30 @@ static bool load_by_name(cmb_rule *rule, file_search *s, const char *text, const
     if (s->has_extension)
         return cmb_rule_refuse(text, place, "a file may name a rule, but not give its path", diags);
     return !problem || cmb_rule_parse(rule, text, place, diags);
+}
+
+bool cmb_rule_is_known(const char *text, const cmb_rule_finder *finder)
+{
+    /* "b" and "s1" are notations too, but more likely the names of missing files. */
+    bool is_meant =
+        strlen(text) > 2 && (isupper((unsigned char)*text) || strpbrk(text, "/,:") || cmb_rule_is_word(text));
+    cmb_rule rule;
+
+    if (cmb_rule_extension_length(text) || (is_meant && cmb_rule_parse(&rule, text, NULL, NULL)))
+        return true;
+    char *name = cmb_strndup(text, cmb_rule_name_length(text));
+    file_search s = {.finder = finder, .name = name};
+
+    if (!strchr(name, '/')) {
+        look_in_own_folders(&s);
+        look_in_golly(&s);
+    }
+    bool found = s.path != NULL;
+
+    cmb_text_free(&s.folders);
+    free(s.path);
+    free(name);
+    return found;
 }
 
 bool cmb_rule_check_folder(const char *folder, cmb_diags *diags)

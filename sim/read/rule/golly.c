@@ -43,9 +43,11 @@ bool cmb_section_end_line(cmb_pattern_reader *reader)
 
 bool cmb_section_check_work(cmb_pattern_reader *reader, const cmb_rule *rule)
 {
-    if (!cmb_tree_overflowed(&rule->tree))
+    if (!cmb_tree_gave_up(&rule->tree))
         return true;
     reader->at = reader->line;
+    if (cmb_tree_interrupted(&rule->tree))
+        return cmb_fail(reader->diags, "%s: interrupted", reader->source->name);
     return cmb_reader_fail(reader,
                            "by this line, the rule takes more than the limit of %zu steps to work out",
                            CMB_LIMIT_RULE_WORK);
@@ -106,7 +108,7 @@ static void convert_tree(cmb_rule *rule, const file_tree *file, int nodes)
     cmb_node *made = cmb_alloc((size_t)nodes, sizeof *made), roots[CMB_MAX_STATES] = {0};
 
     rule->tree.states = rule->states;
-    for (int own = 0; own < rule->states && !cmb_tree_overflowed(&rule->tree); own++) {
+    for (int own = 0; own < rule->states && !cmb_tree_gave_up(&rule->tree); own++) {
         const int *node = file->items;
 
         for (int number = 0; number < nodes; number++, node += 1 + rule->states) {
@@ -220,11 +222,12 @@ static bool read_sections(cmb_rule *rule, const cmb_source *source, cmb_diags *d
     return true;
 }
 
-bool cmb_rule_read_golly(cmb_rule *rule, const cmb_source *source, cmb_diags *diags)
+bool cmb_rule_read_golly(cmb_rule *rule, const cmb_source *source, const volatile sig_atomic_t *interrupt,
+                         cmb_diags *diags)
 {
     cmb_text text = {0};
 
-    *rule = (cmb_rule){.family = CMB_TABLE};
+    *rule = (cmb_rule){.family = CMB_TABLE, .tree.interrupt = interrupt};
     if (source->size > CMB_LIMIT_RULE_BYTES)
         return cmb_fail_at(diags, source, CMB_LIMIT_RULE_BYTES, "the file passes the limit of %d MiB here",
                            CMB_LIMIT_RULE_BYTES >> 20);

@@ -10,6 +10,7 @@
 
 /* The problem with a text that is like no notation. */
 extern const char cmb_unknown_rule[];
+extern const char *const cmb_rule_extensions[2];
 
 const char *cmb_rule_read_notation(cmb_rule *rule, const char *text);
 /* Whether it is a built-in rule's name, such as Life, and no notation. */

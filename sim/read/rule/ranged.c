@@ -11,12 +11,14 @@ static const char usage[] = "Larger than Life is written like R5,C0,M1,S34..58,B
 typedef struct ranged_draft {
     int range, middle, highest_count;
     char shape;
+    bool has_backward_span;
     bool counts[2][CMB_MAX_NEIGHBORS + 1]; /* for birth and survival, with the middle cell if that counts */
 } ranged_draft;
 
 static void add_counts(ranged_draft *d, int state, int first, int last)
 {
-    d->highest_count = CMB_MAX(d->highest_count, CMB_MAX(first, last));
+    d->highest_count = CMB_MAX(d->highest_count, last);
+    d->has_backward_span |= first > last;
     for (int count = first; count <= CMB_MIN(last, CMB_MAX_NEIGHBORS); count++)
         d->counts[state][count] = true;
 }
@@ -99,6 +101,8 @@ const char *cmb_read_larger_than_life(cmb_rule *rule, const char *text)
         return usage;
     if (d.range < 1 || d.range > CMB_LIMIT_RULE_RANGE)
         return "its range must be from 1 to the limit of " NUMBER_TEXT(CMB_LIMIT_RULE_RANGE);
+    if (d.has_backward_span)
+        return "a span of counts must start with the lower one";
     if (!strchr("MNC", d.shape))
         return "its neighbourhood must be NM (a square), NN (a diamond) or NC (a circle)";
     rule->family = CMB_RANGED;

@@ -286,7 +286,7 @@ static void add_transition(table *t, const entry *entries, int count)
             (!bound || strcmp(each->name, bound->name) > 0))
             bound = each;
     }
-    for (int choice = 0; bound && choice < bound->count && !cmb_tree_overflowed(&t->rule->tree); choice++) {
+    for (int choice = 0; bound && choice < bound->count && !cmb_tree_gave_up(&t->rule->tree); choice++) {
         for (int i = 0; i < count; i++)
             fixed[i] = entries[i].variable == bound ? (entry){.state = bound->states[choice]} : entries[i];
         add_transition(t, fixed, count);
@@ -307,8 +307,9 @@ static bool read_transition(table *t)
     cmb_pattern_reader *reader = t->reader;
     int count = t->layout->count + 2;
     entry entries[MOST_CELLS + 1];
-    bool is_packed = t->rule->states <= 10 && !cmb_reader_line_has(reader, ',') &&
-                     cmb_is_digit(*reader->at) && next_word(reader, " \t") > 1;
+    bool has_commas = cmb_reader_line_has(reader, ',');
+    bool is_packed =
+        t->rule->states <= 10 && !has_commas && cmb_is_digit(*reader->at) && next_word(reader, " \t") > 1;
 
     for (int i = 0; i < count; i++) {
         size_t length = next_word(reader, " \t,");
@@ -321,7 +322,7 @@ static bool read_transition(table *t)
             return false;
     }
     /* Golly ignores the rest, and tables keep remarks there. One more entry is a mistake, though. */
-    size_t extra = cmb_reader_accept(reader, ",") || is_packed ? next_word(reader, " \t,") : 0;
+    size_t extra = cmb_reader_accept(reader, ",") || !has_commas ? next_word(reader, " \t,") : 0;
 
     if (extra && (cmb_is_digit(*reader->at) || cmb_index_find(&t->names, reader->at, extra) != CMB_NONE))
         return cmb_reader_fail(reader,

@@ -25,7 +25,7 @@ cmb_node cmb_tree_join(cmb_tree *tree, int level, const cmb_node *children)
     cmb_node key[1 + CMB_MAX_STATES];
 
     tree->work += states;
-    if (memcmp(children, children + 1, (states - 1) * sizeof *children) == 0 || cmb_tree_overflowed(tree))
+    if (memcmp(children, children + 1, (states - 1) * sizeof *children) == 0 || cmb_tree_gave_up(tree))
         return children[0];
     key[0] = (cmb_node)level;
     memcpy(key + 1, children, states * sizeof *children);
@@ -50,7 +50,7 @@ cmb_node cmb_tree_or_else(cmb_tree *tree, cmb_node first, cmb_node second)
 
     if (first == CMB_NO_MATCH)
         return second;
-    if (first < CMB_LEAVES || second == CMB_NO_MATCH || first == second || cmb_tree_overflowed(tree))
+    if (first < CMB_LEAVES || second == CMB_NO_MATCH || first == second || cmb_tree_gave_up(tree))
         return first;
     if (!tree->memo)
         tree->memo = cmb_alloc(MEMO_SIZE, sizeof *tree->memo);
@@ -113,7 +113,7 @@ static cmb_node tabulate_from(tabulation *t, int level, uint32_t kept)
 
     if (level == function->levels || kept == CMB_NONE)
         return function->leaf(function->context, t->own, kept);
-    if (cmb_tree_overflowed(t->tree))
+    if (cmb_tree_gave_up(t->tree))
         return 0;
     uint32_t number = cmb_index_find(&t->known, key, sizeof key);
 

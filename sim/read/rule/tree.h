@@ -4,6 +4,8 @@
 #ifndef CMB_READ_RULE_TREE_H
 #define CMB_READ_RULE_TREE_H
 
+#include <signal.h>
+
 #include "base/index.h"
 #include "base/limits.h"
 
@@ -15,9 +17,10 @@ typedef struct cmb_state_set {
     uint64_t words[4];
 } cmb_state_set;
 
-/* Set `states`, and leave the rest zero. */
+/* Set `states`, perhaps `interrupt`, and leave the rest zero. */
 typedef struct cmb_tree {
     int states;
+    const volatile sig_atomic_t *interrupt;
     cmb_index nodes; /* each key is the level, then the children */
     struct cmb_tree_memo *memo;
     size_t work;
@@ -51,10 +54,15 @@ typedef struct cmb_tree_function {
 
 cmb_node cmb_tree_tabulate(cmb_tree *tree, const cmb_tree_function *function);
 
-/* From then on, results mean nothing. */
-static inline bool cmb_tree_overflowed(const cmb_tree *tree)
+static inline bool cmb_tree_interrupted(const cmb_tree *tree)
 {
-    return tree->work > CMB_LIMIT_RULE_WORK;
+    return tree->interrupt && *tree->interrupt;
+}
+
+/* At the limit on work, or at an interrupt. From then on, results mean nothing. */
+static inline bool cmb_tree_gave_up(const cmb_tree *tree)
+{
+    return tree->work > CMB_LIMIT_RULE_WORK || cmb_tree_interrupted(tree);
 }
 
 /* One more than the highest number of a node. */

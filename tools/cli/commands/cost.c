@@ -13,9 +13,8 @@ static const cmb_option options[] = {
 static bool add_cost(json_t *costs, cli_args *args, const char *name)
 {
     cmb_workspace *workspace = cli_open(args, (cmb_setup){.circuit = name, .purpose = CMB_FOR_READING});
-    json_t *cost = workspace
-                       ? cmb_cost(workspace->circuit, name, &args->options, &workspace->rules, &args->diags)
-                       : NULL;
+    json_t *cost =
+        workspace ? cmb_cost(workspace->circuit, name, &args->options, workspace, &args->diags) : NULL;
 
     cmb_workspace_close(workspace);
     return cost && json_array_append_new(costs, cost) == 0;
@@ -46,6 +45,7 @@ const cli_command cli_command_cost = {
     .operands = "CIRCUIT... [--json]",
     .summary = "set cells side by side by what they cost",
     .details =
+        "A rule stands for the cell that `combsim cell RULE --single` writes.\n"
         "Combinators, wires and game tiles are those of one cell; lamps and poles are not combinators.\n"
         "The game is the earliest that can build it, and the edges are those on which it is proved.",
     .example = "combsim cost life life-one-tick life-chest",
