@@ -30,7 +30,11 @@ static bool check_torus(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
              "a tile of %d x %d cells does not divide a torus of %" PRId64 "x%" PRId64
              ": the width must be a multiple of %d and the height of %d, as in %s%" PRId64 "x%" PRId64,
              columns, rows, grid.width, grid.height, columns, rows, smaller, above.width, above.height);
-    return cell->rule && cmb_hint(diags, "`combsim cell RULE --single` writes a cell that fits any torus");
+    return cell->rule &&
+           cmb_hint(diags,
+                    "for this torus, write a cell that fits any: `combsim cell '%s' --single -o FILE` "
+                    "(in Lua, single = true)",
+                    cell->rule);
 }
 
 static bool check_grid(const cmb_cell *cell, cmb_grid grid, cmb_diags *diags)
@@ -105,6 +109,7 @@ void cmb_sim_free(cmb_sim *sim)
     free(sim->partners);
     free(sim->presses.items);
     free(sim->hooks.items);
+    json_decref(sim->recipes);
     free(sim);
 }
 
@@ -167,10 +172,12 @@ bool cmb_sim_reshape(cmb_sim *sim, void (*change)(cmb_circuit *circuit, void *co
     }
     bool rebuilt = cmb_sim_rebuild(sim, &state, diags);
 
-    if (rebuilt)
+    if (rebuilt) {
+        cmb_stimulus_follow_shape(sim);
         cmb_history_record(sim, (cmb_change){.kind = CMB_CHANGE_RESHAPE});
-    else
+    } else {
         cmb_shape_apply(circuit, before); /* the old engine is still there, and needs its circuit back */
+    }
     sim->revision++;
     cmb_state_free(&state);
     cmb_shape_release(before);

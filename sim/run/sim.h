@@ -3,6 +3,8 @@
 #ifndef CMB_RUN_SIM_H
 #define CMB_RUN_SIM_H
 
+#include <jansson.h>
+
 #include "run/presses.h"
 #include "run/race.h"
 #include "run/state.h"
@@ -44,6 +46,7 @@ struct cmb_sim {
     int64_t held_generation; /* and the generation at which they were */
     cmb_presses presses;
     uint64_t last_order; /* of a press */
+    json_t *recipes;     /* the game data that machines with a set recipe follow, or NULL */
     CMB_LIST(cmb_hook) hooks;
     bool outlives_observers;     /* one that fails leaves its error, and the run goes on for the others */
     bool lost_observer;          /* one has failed */

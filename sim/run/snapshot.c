@@ -8,7 +8,9 @@
  *   a count of edits, each a unit, x, y, and a formula, which if empty is that of the edit before
  *   a count of presses, each a unit, x, y and a tick
  *   0, or if the cells are held 1 + their background; then a count of chunks, each x, y and its cells
- *   only if some presses are stimulus: for each press its kind and order, and for those a signal and a value
+ *   only if some presses are stimulus, or more follows: for each press its kind and order, and for stimulus
+ *     a signal and a value
+ *   only if machines follow recipes: those, as the game dumps them
  */
 #include "run/snapshot.h"
 
@@ -20,6 +22,7 @@
 #include "base/source.h"
 #include "base/varint.h"
 #include "read/netlist.h"
+#include "read/parameters/game_data.h"
 #include "run/checkpoint.h"
 
 #define MAGIC "combsim snapshot "
@@ -95,7 +98,7 @@ static void put_signal(cmb_text *out, const cmb_signals *signals, cmb_signal sig
 
 static void put_stimulus(cmb_text *out, const cmb_sim *sim)
 {
-    bool any = false;
+    bool any = sim->recipes != NULL;
 
     CMB_EACH (const cmb_press, press, sim->presses)
         any |= press->kind != CMB_PRESS;
@@ -108,6 +111,15 @@ static void put_stimulus(cmb_text *out, const cmb_sim *sim)
             cmb_put_signed(out, press->entry.value);
         }
     }
+}
+
+static void put_recipes(cmb_text *out, const json_t *recipes)
+{
+    cmb_text dump = {0};
+
+    cmb_game_data_put_recipes(&dump, recipes);
+    put_string(out, dump.items);
+    cmb_text_free(&dump);
 }
 
 static void put_state(cmb_text *out, cmb_sim *sim)
@@ -188,6 +200,8 @@ bool cmb_snapshot_write_noted(cmb_text *out, cmb_sim *sim, const char *note, cmb
     put_state(&body, sim);
     put_changes(&body, sim);
     put_stimulus(&body, sim);
+    if (sim->recipes)
+        put_recipes(&body, sim->recipes);
     bool fits = compressBound(body.count) < CMB_LIMIT_UNPACKED_BYTES;
 
     if (fits)
@@ -216,6 +230,7 @@ typedef struct opening {
     cmb_circuit *circuit;
     cmb_grid grid; /* in cells */
     cmb_checkpoint saved;
+    json_t *recipes;
 } opening;
 
 static bool unseal(opening *o, const cmb_source *source, cmb_diags *diags)
@@ -322,6 +337,16 @@ static void read_stimulus(opening *o)
     }
 }
 
+static void read_recipes(opening *o)
+{
+    if (o->reader.failed || o->reader.at == o->reader.end)
+        return;
+    cmb_source dump = cmb_source_of(o->name, read_string(o));
+
+    o->recipes = cmb_game_data_read(&dump, NULL);
+    o->reader.failed |= !o->recipes;
+}
+
 static void read_state(opening *o)
 {
     cmb_index seen = {0};
@@ -404,6 +429,7 @@ static cmb_sim *resume(opening *o, const cmb_engine_type *engine, const cmb_engi
     read_state(o);
     read_changes(o);
     read_stimulus(o);
+    read_recipes(o);
     if (o->reader.failed || o->reader.at != o->reader.end) {
         cmb_fail(diags, "%s: the snapshot's contents are damaged", o->name);
         cmb_circuit_free(o->circuit);
@@ -413,6 +439,7 @@ static cmb_sim *resume(opening *o, const cmb_engine_type *engine, const cmb_engi
 
     if (sim && cmb_checkpoint_restore(&o->saved, sim, diags)) {
         sim->world.origin = origin;
+        sim->recipes = json_incref(o->recipes);
         return sim;
     }
     cmb_sim_free(sim);
@@ -424,6 +451,7 @@ static void close_opening(opening *o)
     cmb_text_free(&o->body);
     cmb_text_free(&o->string);
     cmb_checkpoint_free(&o->saved);
+    json_decref(o->recipes);
 }
 
 void cmb_snapshot_put_note(cmb_text *out, const cmb_source *source)

@@ -255,6 +255,21 @@ void cmb_stimulus_refit(cmb_sim *sim, cmb_site machine)
     discount(sim, site, &cmb_world_unheld_settings(&sim->world, site)->constant.total);
 }
 
+void cmb_stimulus_follow_shape(cmb_sim *sim)
+{
+    cmb_presses kept = {0};
+
+    CMB_EACH (const cmb_press, press, sim->presses) {
+        cmb_press moved = *press;
+
+        moved.site = source_of(sim, press->site);
+        if (moved.site.unit != CMB_NONE)
+            cmb_presses_add(&kept, moved);
+    }
+    free(sim->presses.items);
+    sim->presses = kept;
+}
+
 typedef struct woken_chest {
     uint32_t number;
     cmb_unit machine;
@@ -264,15 +279,9 @@ typedef struct woken_chest {
 
 typedef CMB_LIST(woken_chest) woken_chests;
 
-/* Presses must stay with a source, and the chests of a grid may each hold something else. */
-static bool can_wake(const cmb_sim *sim, uint32_t unit)
+/* The chests of a grid may each hold something else. */
+static bool can_wake(const cmb_world *world, uint32_t unit)
 {
-    const cmb_world *world = &sim->world;
-
-    CMB_EACH (const cmb_press, press, sim->presses) {
-        if (press->site.unit == unit)
-            return false;
-    }
     if (world->grid.width == 1 && world->grid.height == 1)
         return true;
     CMB_EACH (const cmb_edit, edit, world->edits) {
@@ -286,6 +295,7 @@ static void put_machines(cmb_circuit *circuit, void *chests)
 {
     CMB_EACH (const woken_chest, chest, *(const woken_chests *)chests)
         circuit->units.items[chest->number] = chest->machine;
+    cmb_circuit_add_readings(circuit, NULL); /* for their stimulus that is still to come */
 }
 
 /* What was on the wires stays there for this tick, as after any edit. */
@@ -316,7 +326,7 @@ bool cmb_sim_wake_chests(cmb_sim *sim, uint32_t only, cmb_diags *diags)
         chest.machine.settings =
             cmb_circuit_settings(reader.circuit, &(cmb_settings){.kind = CMB_CHEST, .constant.on = true});
         cmb_unit_to_machine(&reader, &chest.machine);
-        if (chest.machine.settings->kind != CMB_MACHINE || !can_wake(sim, site.unit))
+        if (chest.machine.settings->kind != CMB_MACHINE || !can_wake(&sim->world, site.unit))
             continue;
         chest.contents = cmb_world_unheld_settings(&sim->world, site);
         cmb_sim_output(sim, site, &chest.output);

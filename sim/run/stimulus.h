@@ -33,5 +33,8 @@ void cmb_stimulus_apply(cmb_sim *sim, const cmb_press *press);
 /* After a machine or its reading was edited: withholds what it no longer emits, and lets out what it does
  * again. */
 void cmb_stimulus_refit(cmb_sim *sim, cmb_site machine);
+/* After a change of shape: what was to come for a chest that is now a machine goes to its reading, and that
+ * for a destroyed unit goes. */
+void cmb_stimulus_follow_shape(cmb_sim *sim);
 
 #endif

@@ -80,7 +80,9 @@ static bool draw_sheet(const cmb_diagram_options *diagram, cmb_graph_format form
     return cmb_excursion_end(&excursion, diags) && drawn;
 }
 
-static bool draw_wiring(cmb_workspace *workspace, const cmb_options *options, bool with_values,
+typedef enum shown_values { NO_VALUES, PRESENT_VALUES, VALUES_AS_ASKED } shown_values;
+
+static bool draw_wiring(cmb_workspace *workspace, const cmb_options *options, shown_values values,
                         cmb_graph_format format, cmb_graph *graph, cmb_diags *diags)
 {
     int64_t depth = 0, readers = 0;
@@ -105,14 +107,27 @@ static bool draw_wiring(cmb_workspace *workspace, const cmb_options *options, bo
         .hold = cmb_options_get(options, "hold") != NULL,
         .may_fold = true,
         .no_legend = cmb_options_get(options, "no-legend") != NULL,
-        .sim = with_values ? workspace->sim : NULL,
-        .sheet = cmb_options_get(options, "sheet") != NULL,
+        .sim = values != NO_VALUES ? workspace->sim : NULL,
+        .sheet = values != PRESENT_VALUES && cmb_options_get(options, "sheet"),
     };
     bool drawn = choose_tile(workspace, cmb_options_get(options, "cell"), &diagram, diags) &&
                  (diagram.sheet ? draw_sheet(&diagram, format, graph, diags)
                                 : cmb_diagram_graph(workspace->circuit, &diagram, format, graph, diags));
 
     free(opened.items);
+    return drawn;
+}
+
+bool cmb_workspace_check_drawing(cmb_workspace *workspace, const cmb_options *options, cmb_diags *diags)
+{
+    cmb_graph graph = {0};
+    /* Silently at first, since the drawing itself gives the warnings. */
+    bool drawn = draw_wiring(workspace, options, PRESENT_VALUES, CMB_GRAPH_DOT, &graph, NULL);
+
+    cmb_graph_free(&graph);
+    graph = (cmb_graph){0};
+    drawn = drawn || draw_wiring(workspace, options, PRESENT_VALUES, CMB_GRAPH_DOT, &graph, diags);
+    cmb_graph_free(&graph);
     return drawn;
 }
 
@@ -126,7 +141,8 @@ bool cmb_workspace_draw(cmb_workspace *workspace, const cmb_options *options, bo
                  cmb_workspace_check_outputs(workspace, options, diags) &&
                  (cmb_options_get(options, "layout")
                       ? draw_layout(workspace, options, &graph, diags)
-                      : draw_wiring(workspace, options, with_values, format, &graph, diags)) &&
+                      : draw_wiring(workspace, options, with_values ? VALUES_AS_ASKED : NO_VALUES, format,
+                                    &graph, diags)) &&
                  cmb_graph_write(&graph, path, diags);
 
     cmb_graph_free(&graph);

@@ -4,15 +4,15 @@
 #include "read/parameters/game_data.h"
 #include "run/stimulus.h"
 
-typedef struct supplier {
+typedef struct reading_supplier {
     cmb_sim *sim;
     const json_t *data;
     cmb_diags *diags;
     bool must_follow; /* some reading changes as the simulation runs */
-} supplier;
+} reading_supplier;
 
 /* At `times` their amounts. The recipe may be CMB_SIGNAL_NONE. */
-static bool supply(const supplier *s, cmb_site site, cmb_signal recipe, int times, int64_t tick)
+static bool supply(const reading_supplier *s, cmb_site site, cmb_signal recipe, int times, int64_t tick)
 {
     cmb_signals *signals = &s->sim->world.circuit->signals;
     const char *name =
@@ -31,7 +31,7 @@ static bool supply(const supplier *s, cmb_site site, cmb_signal recipe, int time
     return true;
 }
 
-static bool supply_fixed(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool supply_fixed(reading_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     cmb_circuit *circuit = s->sim->world.circuit;
     const char *extra = circuit->units.items[site.unit].extra;
@@ -74,7 +74,7 @@ static void next_state(cmb_sim *sim, cmb_site site, const cmb_settings *settings
     cmb_evaluator_free(&evaluator);
 }
 
-static bool supply_changed(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool supply_changed(reading_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     cmb_set state = {0};
 
@@ -92,7 +92,7 @@ static bool supply_changed(supplier *s, cmb_site site, const cmb_settings *setti
 }
 
 /* A pulse of 0 hides the value for a tick, and leaves what the user supplied as it is. */
-static bool silence_if_closed(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool silence_if_closed(reading_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     cmb_signal green = cmb_machine_silenced_signal(&settings->machine);
     cmb_set state = {0};
@@ -107,7 +107,7 @@ static bool silence_if_closed(supplier *s, cmb_site site, const cmb_settings *se
                                         site.x, site.y, s->diags);
 }
 
-static bool note_closable(supplier *s, cmb_site site, const cmb_settings *settings)
+static bool note_closable(reading_supplier *s, cmb_site site, const cmb_settings *settings)
 {
     (void)site;
     s->must_follow |= cmb_machine_silenced_signal(&settings->machine) != CMB_SIGNAL_NONE;
@@ -115,8 +115,8 @@ static bool note_closable(supplier *s, cmb_site site, const cmb_settings *settin
 }
 
 /* Calls `visit` for each wired machine that has the reading. */
-static bool visit_readers(supplier *s, cmb_duty_id reading,
-                          bool (*visit)(supplier *, cmb_site, const cmb_settings *))
+static bool visit_readers(reading_supplier *s, cmb_duty_id reading,
+                          bool (*visit)(reading_supplier *, cmb_site, const cmb_settings *))
 {
     const cmb_world *world = &s->sim->world;
 
@@ -137,19 +137,21 @@ static bool visit_readers(supplier *s, cmb_duty_id reading,
 
 static cmb_outcome follow_recipes(void *game_data, cmb_sim *sim, cmb_diags *diags)
 {
-    supplier s = {sim, game_data, diags, true};
+    reading_supplier s = {sim, game_data, diags, true};
 
     return visit_readers(&s, CMB_DUTY_INGREDIENTS, supply_changed) ? CMB_RAN : CMB_FAILED;
 }
 
-bool cmb_sim_follow_recipes(cmb_sim *sim, json_t *game_data, cmb_diags *diags)
+bool cmb_sim_take_recipes(cmb_sim *sim, json_t *game_data, cmb_diags *diags)
 {
-    supplier s = {sim, game_data, diags, false};
+    reading_supplier s = {sim, game_data, diags, false};
 
     if (!visit_readers(&s, CMB_DUTY_INGREDIENTS, supply_fixed))
         return false;
-    if (s.must_follow)
-        cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, game_data, NULL, follow_recipes});
+    if (s.must_follow) {
+        json_decref(sim->recipes);
+        sim->recipes = json_incref(game_data);
+    }
     return true;
 }
 
@@ -161,15 +163,17 @@ static int64_t once_supplied(void *sim, int64_t tick)
 
 static cmb_outcome follow_rail_signals(void *context, cmb_sim *sim, cmb_diags *diags)
 {
-    supplier s = {sim, .diags = diags};
+    reading_supplier s = {sim, .diags = diags};
 
     (void)context;
     return visit_readers(&s, CMB_DUTY_GREEN, silence_if_closed) ? CMB_RAN : CMB_FAILED;
 }
 
-void cmb_sim_follow_rail_signals(cmb_sim *sim)
+void cmb_sim_follow_own_readings(cmb_sim *sim)
 {
-    supplier s = {.sim = sim};
+    if (sim->recipes)
+        cmb_sim_add_hook(sim, (cmb_hook){CMB_HOOK_SCRIPT, sim->recipes, NULL, follow_recipes});
+    reading_supplier s = {.sim = sim};
 
     visit_readers(&s, CMB_DUTY_GREEN, note_closable);
     if (s.must_follow)

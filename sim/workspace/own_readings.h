@@ -6,10 +6,11 @@
 
 #include "run/sim.h"
 
-/* Supplies the ingredients of fixed recipes now, and those of a recipe that is set from the wires whenever it
- * changes. The data must outlive the simulation's runs. */
-bool cmb_sim_follow_recipes(cmb_sim *sim, json_t *game_data, cmb_diags *diags);
-/* Keeps a rail signal from reading green while its condition closes it. */
-void cmb_sim_follow_rail_signals(cmb_sim *sim);
+/* Supplies the ingredients of fixed recipes. If a recipe is set from the wires, the simulation keeps the
+ * data. */
+bool cmb_sim_take_recipes(cmb_sim *sim, json_t *game_data, cmb_diags *diags);
+/* From now on, ingredients change with a recipe that is set from the wires, and a rail signal does not read
+ * green while its condition closes it. */
+void cmb_sim_follow_own_readings(cmb_sim *sim);
 
 #endif

@@ -93,12 +93,12 @@ static bool open_script_folder(cmb_workspace *workspace, const char *path, cmb_d
     return is_open;
 }
 
-/* The set-up has read the data for a circuit's parameters, and a snapshot has none. */
-static bool follow_recipes(cmb_workspace *workspace, const char *path, cmb_diags *diags)
+/* The set-up has read the data for a circuit's parameters, unless it resumed a snapshot. */
+static bool take_recipes(cmb_workspace *workspace, const char *path, cmb_diags *diags)
 {
     return (workspace->parameters.game_data ||
             cmb_parameters_read_game_data(&workspace->parameters, path, diags)) &&
-           cmb_sim_follow_recipes(workspace->sim, workspace->parameters.game_data, diags);
+           cmb_sim_take_recipes(workspace->sim, workspace->parameters.game_data, diags);
 }
 
 static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *diags)
@@ -116,10 +116,10 @@ static bool start(cmb_workspace *workspace, const cmb_setup *setup, cmb_diags *d
          (setup->script_folder && !open_script_folder(workspace, setup->script_folder, diags))))
         return false;
     if (setup->game_data && setup->purpose == CMB_FOR_RUNNING &&
-        !follow_recipes(workspace, setup->game_data, diags))
+        !take_recipes(workspace, setup->game_data, diags))
         return false;
     if (workspace->sim) {
-        cmb_sim_follow_rail_signals(workspace->sim);
+        cmb_sim_follow_own_readings(workspace->sim);
         keep_history(workspace->sim, setup->history);
     }
     CMB_EACH (const char *const, script, setup->scripts) {

@@ -122,6 +122,8 @@ cmb_export_options cmb_workspace_export_options(const cmb_workspace *workspace, 
 void cmb_workspace_check(const cmb_workspace *workspace, cmb_findings *findings);
 /* In drawing.c. The values are the simulation's. */
 extern const cmb_option cmb_draw_options[];
+/* Refuses before a run the options that a wiring diagram would refuse after it. */
+bool cmb_workspace_check_drawing(cmb_workspace *workspace, const cmb_options *options, cmb_diags *diags);
 bool cmb_workspace_draw(cmb_workspace *workspace, const cmb_options *options, bool with_values,
                         cmb_diags *diags);
 extern const cmb_option cmb_why_options[];

@@ -137,6 +137,8 @@ recipe() {
     expect_output $'order: pipe = 1\nneeds: iron-plate = 1\nfixed: iron-plate = 2' "${run[@]}" --ticks 1
     expect_contains "$("${run[@]}" --ticks 3 --save three.snap)" 'needs: iron-plate = 1'
     expect_contains "$("${run[@]}" --ticks 4)" $'needs: water = 30\n'
+    expect_contains "$(combsim run three.snap --ticks 0 --save again.snap --print wires)" 'needs: iron-plate = 1'
+    expect_contains "$(combsim run again.snap --ticks 1 --print wires)" $'needs: water = 30\n'
     expect_contains "$(combsim run three.snap --game-data dump.json --ticks 1 --print wires)" $'needs: water = 30\n'
 }
 

@@ -86,6 +86,14 @@ printed() {
     expect_equal "$(combsim run moved.net --ticks 6 --print json)" "$(combsim run "${options[@]}" --ticks 6 --print json)"
 }
 
+@test "stimulus that is still to come follows a chest that changes, and goes with a destroyed unit" {
+    printf '%s\n' 'game 2.1' 'wire w red' 'gone: constant B = 1 out w' 'box: chest out w as "requester-chest"' \
+        'lamp coal > 0 in w' >shop.net
+    echo 'combsim.find_unit("gone").destroy() combsim.find_unit("box").get_or_create_control_behavior().set_requests = true' >shop.lua
+    combsim run shop.net --set gone:B=2@5 --set box:wood=1 --set box:coal=3@5 --script shop.lua --ticks 2 --save shop.snap
+    expect_contains "$(combsim run shop.snap)" "requests wood = 1, coal = 3; emits wood = 1, coal = 3"
+}
+
 @test "a panel's records" {
     expect_output $'c\ta\t2' printed 2.1 'local _, panel = make "display-panel"
         for _, text in ipairs {"a", "b", "c"} do panel.add_record {text = text, condition = {first_signal = A}} end

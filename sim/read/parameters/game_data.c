@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/json.h"
 #include "read/blueprint/cursor.h"
 
 #define USUAL_CRAFTING_SECONDS 0.5
@@ -95,6 +96,19 @@ json_t *cmb_game_data_read(const cmb_source *dump, cmb_diags *diags)
     cmb_hint(diags, "'factorio --dump-data' writes the file, as script-output/data-raw-dump.json");
     json_decref(data);
     return NULL;
+}
+
+void cmb_game_data_put_recipes(cmb_text *out, const json_t *data)
+{
+    json_t *dumped = json_object(), *recipe;
+    const char *name;
+
+    json_object_foreach (json_object_get(data, "recipe"), name, recipe)
+        json_object_set_new(dumped, name,
+                            json_pack("{sOsOsO}", "ingredients", json_object_get(recipe, "ingredients"),
+                                      "results", json_object_get(recipe, "products"), "hidden",
+                                      json_object_get(recipe, "hidden")));
+    cmb_json_put(out, json_pack("{so}", "recipe", dumped), JSON_COMPACT);
 }
 
 json_t *cmb_game_data_get(const json_t *data, const char *sort, const char *name, const char *member)

@@ -14,6 +14,8 @@
 
 /* A new reference, or NULL. */
 json_t *cmb_game_data_read(const cmb_source *dump, cmb_diags *diags);
+/* Appends a dump that has only the recipes' ingredients and products. */
+void cmb_game_data_put_recipes(cmb_text *out, const json_t *data);
 /* The recipe that a signal stands for: itself, the one of its name, or the first that makes it. NULL if there
  * is none, or `data` is NULL. */
 const char *cmb_game_data_recipe_of(const json_t *data, const cmb_prototype *signal);

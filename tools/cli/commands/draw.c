@@ -7,7 +7,8 @@ static cli_status draw(cmb_workspace *workspace, cli_args *args)
     bool with_values = workspace->sim && !cli_value(args, "layout");
     int64_t ticks = 0;
 
-    if (!cmb_workspace_duration(workspace, &args->options, &ticks, &args->diags))
+    if (!cmb_workspace_duration(workspace, &args->options, &ticks, &args->diags) ||
+        (with_values && ticks > 0 && !cmb_workspace_check_drawing(workspace, &args->options, &args->diags)))
         return CLI_BAD_INPUT;
     cli_status status = with_values ? cli_status_of(cli_run(workspace, args, ticks, NULL)) : CLI_DONE;
 
