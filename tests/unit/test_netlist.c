@@ -194,7 +194,7 @@ static void expect_same_wires(cmb_sim *got, cmb_sim *want)
 
 static void random_circuits_survive_writing(void **state)
 {
-    const circuit_shape shape = {20, 6, 10, 2, true, true, true, true, true};
+    const circuit_shape shape = {20, 6, 10, 2, true, true, true, true, true, false};
     const cmb_grid grid = {3, 2, CMB_EDGE_WRAP};
 
     (void)state;

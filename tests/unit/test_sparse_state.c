@@ -3,7 +3,7 @@
 #include "run/history.h"
 #include "support/random_circuit.h"
 
-static const circuit_shape shape = {6, 3, 3, 2, true, false, false, false, false};
+static const circuit_shape shape = {6, 3, 3, 2, .wide_values = true};
 
 static void edit_both(cmb_sim *sims[2], rng *random)
 {

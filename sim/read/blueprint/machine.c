@@ -20,9 +20,12 @@ bool cmb_can_be_machine(const char *prototype)
 
 static json_t *inner_object(json_t *object, const char *key, size_t length, bool creates)
 {
-    if (creates && !json_is_object(json_object_getn(object, key, length)))
-        json_object_setn_new(object, key, length, json_object());
-    return json_object_getn(object, key, length);
+    char name[64];
+
+    snprintf(name, sizeof name, "%.*s", (int)length, key);
+    if (creates && !json_is_object(json_object_get(object, name)))
+        json_object_set_new(object, name, json_object());
+    return json_object_get(object, name);
 }
 
 /* The object that holds a key of the table, which is left as its last part. */
