@@ -54,8 +54,10 @@ static void describe_proof(cmb_text *out, const cmb_proof *proof, const cmb_circ
         cmb_text_printf(out,
                         "  assumed: every cell starts in one of the rule's %d states, though it has %d\n",
                         rule->states, circuit->cell.states);
-    if (has_kind(circuit, CMB_OTHER))
-        cmb_text_put(out, "  assumed: machines, which are not simulated, put nothing on their wires\n");
+    if (has_kind(circuit, CMB_MACHINE) || has_kind(circuit, CMB_OTHER))
+        cmb_text_put(out, "  assumed: machines put nothing on their wires\n");
+    if (circuit->stimuli.count)
+        cmb_text_put(out, "  assumed: the netlist's `supply` lines are left out\n");
     cmb_text_printf(out, "  not covered: %slamps, stop conditions, and the ticks between generations\n",
                     proof->edge == CMB_EDGE_DEAD ? "" : "dead edges, ");
 }

@@ -18,7 +18,9 @@ load ../support/helpers
 @test "a proof states that further states and machines are left out" {
     combsim cell B3/S23/C3 -o three.net
     sed 's/states 3/states 4/; s/^end$/  entity "inserter" in state\nend/' three.net >more.net
+    sed 's/^end$/  idle: constant Z = 0 out state\n  supply idle: Z = 1\nend/' three.net >supplied.net
+    expect_contains "$(combsim verify supplied.net)" "lines are left out"
     said=$(combsim verify more.net)
     expect_contains "$said" "assumed: every cell starts in one of the rule's 3 states, though it has 4"
-    expect_contains "$said" 'assumed: machines, which are not simulated'
+    expect_contains "$said" 'assumed: machines put nothing on their wires'
 }
