@@ -246,7 +246,8 @@ static void compare_machine(trace_comparison *c, cmb_pair pair, cmb_rect area)
     cmb_set_free(&states[1]);
 }
 
-static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
+/* Lamps that are `alike` in their settings have one colour, since their wires agree. */
+static void compare_lamp(trace_comparison *c, cmb_pair pair, bool alike, cmb_rect area)
 {
     size_t size = (size_t)(area.width * area.height);
     const int32_t *planes[2];
@@ -259,6 +260,8 @@ static void compare_lamp(trace_comparison *c, cmb_pair pair, cmb_rect area)
         cmb_observe_planes(c->sims[side]->engine, pair.of[side], area, &c->planes[side]);
         planes[side] = cmb_planes_find(&c->planes[side], CMB_SIGNAL_SHOWN, size);
     }
+    if (alike && planes[0] && planes[1] && memcmp(planes[0], planes[1], size * sizeof **planes) == 0)
+        return;
     for (int64_t i = 0; i < (int64_t)size && (planes[0] || planes[1]); i++) {
         int32_t shown[] = {planes[0] ? planes[0][i] : 0, planes[1] ? planes[1][i] : 0}, colors[2] = {0};
 
@@ -282,16 +285,22 @@ static bool shows_something(const cmb_settings *settings)
 
 static void compare_lamps(trace_comparison *c)
 {
-    bool all = c->result->steps == 0;
+    bool edited = false;
 
     for (int side = 0; side < 2; side++) {
-        all |= c->sims[side]->world.held != NULL;
+        edited |= c->sims[side]->world.held != NULL;
         CMB_EACH (const cmb_edit, edit, c->sims[side]->world.edits)
-            all |= shows_something(edit->settings);
+            edited |= shows_something(edit->settings);
     }
-    for (size_t i = 0; i < (all ? c->lamps.count : c->unlike_lamps.count) && !c->result->found; i++) {
-        CMB_EACH (const cmb_rect, area, c->areas)
-            compare_lamp(c, all ? c->lamps.items[i] : c->unlike_lamps.items[i], *area);
+    bool all = edited || c->result->steps == 0;
+
+    /* An area at a time, since an engine reads a block of like lamps there only once. */
+    CMB_EACH (const cmb_rect, area, c->areas) {
+        for (size_t i = 0; i < (all ? c->lamps.count : c->unlike_lamps.count) && !c->result->found; i++) {
+            cmb_pair pair = all ? c->lamps.items[i] : c->unlike_lamps.items[i];
+
+            compare_lamp(c, pair, !edited && c->changes.numbers[0][pair.of[0]] == CMB_NONE, *area);
+        }
     }
 }
 
