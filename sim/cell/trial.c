@@ -1,5 +1,6 @@
 #include "cell/trial.h"
 
+#include "base/clock.h"
 #include "run/cells.h"
 
 enum { SOUP_SIDE = 10, MOST_SOUPS = 200, LONGEST_RUN = 4096, UNIT_TICKS = 10000000 };
@@ -121,7 +122,7 @@ static size_t effort_of(const cmb_settings *settings)
 }
 
 /* Takes the cost of a trial from the budget, if it is there. */
-static bool afford(const cmb_circuit *circuit, int64_t generations, double *budget)
+static bool afford(const cmb_circuit *circuit, int64_t generations, double deadline, double *budget)
 {
     size_t units = 1;
 
@@ -129,18 +130,19 @@ static bool afford(const cmb_circuit *circuit, int64_t generations, double *budg
         units += drives_a_wire(unit) ? effort_of(unit->settings) : 0;
     *budget -= (double)units * CMB_MAX((double)SOUP_SIDE * SOUP_SIDE / cmb_cell_count(&circuit->cell), 1) *
                ((double)generations * circuit->cell.period + circuit->cell.settle);
-    return *budget >= 0;
+    return *budget >= 0 && cmb_seconds() < deadline;
 }
 
 /* Clears every cell without which the trial still fails as soon. */
-static void pare_down(const cmb_circuit *circuit, const cmb_rule *rule, cmb_counterexample *example)
+static void pare_down(const cmb_circuit *circuit, const cmb_rule *rule, double deadline,
+                      cmb_counterexample *example)
 {
     double budget = 4.0 * UNIT_TICKS;
 
     for (int i = 0; i < SOUP_SIDE * SOUP_SIDE; i++) {
         uint8_t state = cmb_board_get(&example->pattern, i % SOUP_SIDE, i / SOUP_SIDE);
 
-        if (!state || !afford(circuit, example->generation, &budget))
+        if (!state || !afford(circuit, example->generation, deadline, &budget))
             continue;
         cmb_board_set(&example->pattern, i % SOUP_SIDE, i / SOUP_SIDE, 0);
         if (!cmb_trial_fails(circuit, rule, example->generation, example))
@@ -148,7 +150,8 @@ static void pare_down(const cmb_circuit *circuit, const cmb_rule *rule, cmb_coun
     }
 }
 
-bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_counterexample *example)
+bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, double deadline,
+                      cmb_counterexample *example)
 {
     double budget = UNIT_TICKS;
     cmb_rect area = {0, 0, SOUP_SIDE, SOUP_SIDE};
@@ -161,11 +164,11 @@ bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_coun
         /* Many short runs and a few long ones, for faults that take time to build up. */
         int64_t generations = CMB_MIN((int64_t)8 << 2 * __builtin_ctzll(soup), LONGEST_RUN);
 
-        if (!afford(circuit, generations, &budget))
+        if (!afford(circuit, generations, deadline, &budget))
             break;
         fill_with_soup(example, rule, soup);
         if (cmb_trial_fails(circuit, rule, generations, example)) {
-            pare_down(circuit, rule, example);
+            pare_down(circuit, rule, deadline, example);
             return true;
         }
     }

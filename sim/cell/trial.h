@@ -20,8 +20,9 @@ int cmb_fields_in_use(const cmb_cell *cell, const cmb_rule *rule);
 /* Runs the example's pattern for up to `generations`. If the cell fails, fills in where and returns true. */
 bool cmb_trial_fails(const cmb_circuit *circuit, const cmb_rule *rule, int64_t generations,
                      cmb_counterexample *example);
-/* Tries random patterns for a bounded time, and pares down the first that fails. The example brings the edge.
- */
-bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, cmb_counterexample *example);
+/* Tries random patterns, and pares down the first that fails. The work is bounded, and ends early once
+ * cmb_seconds() is past the deadline. The example brings the edge. */
+bool cmb_trial_search(const cmb_circuit *circuit, const cmb_rule *rule, double deadline,
+                      cmb_counterexample *example);
 
 #endif

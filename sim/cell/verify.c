@@ -5,6 +5,9 @@
  * Every tile is alike, so each question is put once, about tile (0, 0) of a board with unknown edges. */
 #include "cell/verify.h"
 
+#include <math.h>
+
+#include "base/clock.h"
 #include "base/limits.h"
 #include "cell/unknown_run.h"
 #include "circuit/game_needs.h"
@@ -22,6 +25,7 @@ typedef struct prover {
     cmb_logic logic;
     cmb_unknown_board board;
     cmb_unknown_run run;
+    double soup_deadline;
     bool tried_soups, soup_fails;
     cmb_counterexample soup;
 } prover;
@@ -39,7 +43,7 @@ static void try_soups(prover *p)
         return;
     p->tried_soups = true;
     p->soup.grid.edge = trial_edge(p);
-    p->soup_fails = cmb_trial_search(p->circuit, p->rule, &p->soup);
+    p->soup_fails = cmb_trial_search(p->circuit, p->rule, p->soup_deadline, &p->soup);
     if (p->soup_fails)
         p->logic.conflict_limit = CONFLICTS_ONCE_REFUTED;
 }
@@ -228,10 +232,11 @@ static void fall_back_on_soups(prover *p)
     p->soup.pattern = (cmb_board){0};
 }
 
-bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
-                      const volatile sig_atomic_t *interrupt, cmb_proof *proof, cmb_diags *diags)
+static bool verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                   double soup_deadline, const volatile sig_atomic_t *interrupt, cmb_proof *proof,
+                   cmb_diags *diags)
 {
-    prover p = {.circuit = circuit, .rule = rule, .proof = proof};
+    prover p = {.circuit = circuit, .rule = rule, .proof = proof, .soup_deadline = soup_deadline};
 
     *proof = (cmb_proof){.edge = edge};
     if (!cmb_require_own_game(circuit, diags) || !cmb_require_cell(circuit, "a proof", diags) ||
@@ -257,6 +262,18 @@ bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge
     cmb_unknown_board_free(&p.board);
     cmb_logic_free(&p.logic);
     return true;
+}
+
+bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                cmb_proof *proof, cmb_diags *diags)
+{
+    return verify(circuit, rule, edge, seconds, INFINITY, NULL, proof, diags);
+}
+
+bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double deadline,
+                      const volatile sig_atomic_t *interrupt, cmb_proof *proof)
+{
+    return verify(circuit, rule, edge, deadline - cmb_seconds(), deadline, interrupt, proof, NULL);
 }
 
 void cmb_proof_free(cmb_proof *proof)

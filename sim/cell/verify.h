@@ -24,16 +24,13 @@ typedef struct cmb_proof {
 } cmb_proof;
 
 /* False if the question cannot be put, as to a circuit that is no cell. Free the proof either way.
- * A proof for dead edges covers the other two, and a proof for either of those covers both. An interrupt
- * leaves it undecided. */
-bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
-                      const volatile sig_atomic_t *interrupt, cmb_proof *proof, cmb_diags *diags);
-
-static inline bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
-                              cmb_proof *proof, cmb_diags *diags)
-{
-    return cmb_verify_until(circuit, rule, edge, seconds, NULL, proof, diags);
-}
+ * A proof for dead edges covers the other two, and a proof for either of those covers both. If the solver
+ * has no verdict after `seconds`, some random patterns are still tried. */
+bool cmb_verify(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double seconds,
+                cmb_proof *proof, cmb_diags *diags);
+/* The same, but all work ends at an interrupt, or once cmb_seconds() is past the deadline. */
+bool cmb_verify_until(const cmb_circuit *circuit, const cmb_rule *rule, cmb_edge edge, double deadline,
+                      const volatile sig_atomic_t *interrupt, cmb_proof *proof);
 
 /* Some lines that say what was proved and assumed, or where the cell fails. The first word is the verdict. */
 void cmb_proof_describe(cmb_text *out, const cmb_proof *proof, const cmb_circuit *circuit,

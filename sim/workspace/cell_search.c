@@ -15,7 +15,8 @@
 
 enum {
     USUAL_SECONDS = 10,
-    LEAST_PROOF_SECONDS = 3,
+    OVERTIME_SECONDS = 1,
+    INTERRUPTED_PROOF_SECONDS = 3,
     LONGEST_PERIOD = 32,
     MOST_THREADS = 256,
     REPORTS_A_SECOND = 5
@@ -42,7 +43,6 @@ typedef struct searcher {
     cmb_search_result *result;
     double began, deadline, next_report;
     uint64_t tried;
-    bool gave_up;       /* on a proof */
     cmb_circuit *best;  /* the result's netlist, parsed */
     const char *origin; /* of the best */
     cmb_text heading;   /* the comment that a netlist starts with */
@@ -109,16 +109,17 @@ static const char *find_fault(searcher *s, cmb_circuit *cell)
         return "that game cannot build it";
     if (!has_colors(cell))
         return "its wires cannot be coloured";
-    if (s->gave_up && cmb_seconds() > s->deadline)
-        return "no time was left to prove it";
-    report_progress(s, "proving", NULL);
     /* The design that was in hand at an interrupt still gets a short proof. */
     bool late = is_interrupted(s);
-    bool answered = cmb_verify_until(cell, s->rule, s->goal.edge,
-                                     CMB_MAX(late ? 0 : s->deadline - cmb_seconds(), LEAST_PROOF_SECONDS),
-                                     late ? NULL : s->watch.interrupt, &proof, NULL);
+    double now = cmb_seconds(), deadline = s->deadline + OVERTIME_SECONDS;
 
-    s->gave_up |= answered && proof.verdict == CMB_UNDECIDED;
+    if (now > deadline)
+        return "no time was left to prove it";
+    report_progress(s, "proving", NULL);
+    bool answered = cmb_verify_until(cell, s->rule, s->goal.edge,
+                                     late ? CMB_MIN(now + INTERRUPTED_PROOF_SECONDS, deadline) : deadline,
+                                     late ? NULL : s->watch.interrupt, &proof);
+
     cmb_proof_free(&proof);
     return !answered || proof.verdict == CMB_REFUTED ? "it does not play the rule, as verify shows"
            : proof.verdict == CMB_UNDECIDED          ? "its proof was not settled in the time"
@@ -252,7 +253,8 @@ static bool accepts_trimmed(void *context, const cmb_circuit *cell)
 /* Takes the cell, which may be NULL. */
 static void trim(searcher *s, cmb_circuit *cell, const char *name)
 {
-    cmb_trim how = {s->rule, s->goal.edge, accepts_trimmed, trimming_goes_on, s};
+    cmb_trim how = {s->rule, s->goal.edge, s->deadline, s->watch.interrupt, accepts_trimmed, trimming_goes_on,
+                    s};
     bool exhausted = false;
 
     s->tried = 0;
@@ -310,8 +312,9 @@ static void search(searcher *s, const cmb_circuit *start)
     write_heading(s);
     cmb_circuit *own = start ? offer_circuit(s, start, "the given cell", true) : NULL;
 
-    search_designs(s);
+    /* Nothing beats the tile, so its proof has the first call on the time. */
     cmb_circuit_free(try_generator(s, true));
+    search_designs(s);
     cmb_circuit *generated = try_generator(s, false);
 
     trim(s, own, "the given cell");

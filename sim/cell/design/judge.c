@@ -4,10 +4,10 @@
 #include "cell/design/design.h"
 
 enum {
-    MOST_OWN = 8,      /* how often the adders may count the cell itself */
-    MOST_LISTED = 34,  /* the letters and digits that are left over */
+    MOST_OWN = 8,     /* how often the adders may count the cell itself */
+    MOST_LISTED = 34, /* the letters and digits that are left over */
     TABLE_BITS = 32,
-    STEP = 1 << 22,    /* of the multipliers that overflow. It tells apart all orders of 2 x 9 totals */
+    STEP = 1 << 22, /* of the multipliers that overflow. It tells apart all orders of 2 x 9 totals */
 };
 
 typedef struct judging {
@@ -100,10 +100,12 @@ static bool separate(cmb_judge *judge, const judging *j, int count)
         int64_t constant;
         bool fits;
     } ways[] = {
-        {CMB_CMP_EQ, low[1], low[1] == high[1] && !is_met_elsewhere(judge, j->sums, count, (ruling){(int32_t)low[1], true})},
+        {CMB_CMP_EQ, low[1],
+         low[1] == high[1] && !is_met_elsewhere(judge, j->sums, count, (ruling){(int32_t)low[1], true})},
         {CMB_CMP_GT, high[0] == INT64_MIN ? low[1] - 1 : high[0], low[1] > high[0]},
         {CMB_CMP_LT, low[0], high[1] < low[0]},
-        {CMB_CMP_NE, low[0], j->era != CMB_ERA_0_12 && low[0] == high[0] &&
+        {CMB_CMP_NE, low[0],
+         j->era != CMB_ERA_0_12 && low[0] == high[0] &&
              !is_met_elsewhere(judge, j->sums, count, (ruling){(int32_t)low[0], false})},
     };
 
@@ -175,7 +177,8 @@ static void try_turns(judging *j, cmb_judge judge, int most_units)
     for (int i = 0; i < 3 * (2 * highest + 1) && j->best.units != most_units; i++) {
         static const int32_t marks[] = {0, -STEP, INT32_MAX - STEP + 1};
 
-        judge.own_weight = cmb_add(marks[i / (2 * highest + 1)], times(judge.scale, i % (2 * highest + 1) - highest));
+        judge.own_weight =
+            cmb_add(marks[i / (2 * highest + 1)], times(judge.scale, i % (2 * highest + 1) - highest));
         try_comparison(j, judge);
     }
 }
@@ -216,8 +219,12 @@ static void judge_with_tellers(judging *j)
         try_listing(j, (cmb_judge){.period = 1, .selves = 1, .direct = true, .scale = 2});
         return;
     }
-    for (int weight = j->sums->count == 0; j->sums->highest == j->sums->count && weight <= j->sums->highest + 1; weight++)
-        try_small_totals(j, (cmb_judge){.period = 1, .selves = weight <= 2 ? 1 : 1 + weight / 2, .scale = 1, .own_weight = weight});
+    for (int weight = j->sums->count == 0;
+         j->sums->highest == j->sums->count && weight <= j->sums->highest + 1; weight++)
+        try_small_totals(j, (cmb_judge){.period = 1,
+                                        .selves = weight <= 2 ? 1 : 1 + weight / 2,
+                                        .scale = 1,
+                                        .own_weight = weight});
 }
 
 /* A cell that lives must see both signals, or it could not pass both on. So the count is 2 at least. */
@@ -227,9 +234,13 @@ static void judge_by_pair(judging *j)
         bool fits = true;
 
         for (int sum = 0; sum <= j->sums->highest; sum++)
-            fits &= j->sums->lives[0][sum] == (sum == count) && j->sums->lives[1][sum] == (sum == count || sum + 1 == count);
+            fits &= j->sums->lives[0][sum] == (sum == count) &&
+                    j->sums->lives[1][sum] == (sum == count || sum + 1 == count);
         if (fits)
-            offer(j, (cmb_judge){CMB_BY_PAIR, .period = 1, .selves = 1, .scale = 1, .own_weight = 1, .constant = count}, 0, 1);
+            offer(j,
+                  (cmb_judge){CMB_BY_PAIR, .period = 1, .selves = 1, .scale = 1, .own_weight = 1,
+                              .constant = count},
+                  0, 1);
     }
 }
 

@@ -1,4 +1,5 @@
-/* Finding a rule's weights. Neighbours that can change places share one, and the rest count in mixed radix. */
+/* Finding a rule's weights. Neighbours that can change places share one, and the rest count in mixed radix.
+ */
 #include "cell/design/design.h"
 
 /* Up to this many neighbours, every neighbourhood is tried. */
@@ -52,7 +53,8 @@ bool cmb_sum_rule_of(cmb_sum_rule *sums, const cmb_rule *rule)
     uint64_t bits[CMB_SUM_NEIGHBORS], weighed = 0;
 
     *sums = (cmb_sum_rule){0};
-    if (rule->states != 2 || rule->neighbor_count > (rule->family == CMB_RANGED ? CMB_SUM_NEIGHBORS : MOST_TRIED))
+    if (rule->states != 2 ||
+        rule->neighbor_count > (rule->family == CMB_RANGED ? CMB_SUM_NEIGHBORS : MOST_TRIED))
         return false;
     for (int i = 0; i < rule->neighbor_count; i++) {
         uint64_t first = UINT64_C(1) << i;

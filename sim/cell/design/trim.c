@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "cell/influence.h"
 #include "cell/verify.h"
 #include "circuit/hold.h"
@@ -28,7 +29,8 @@ static void mark(uint32_t *wire, uint32_t *numbers)
         numbers[*wire] = true;
 }
 
-static void visit_wires(cmb_circuit *cell, void (*visit)(uint32_t *wire, uint32_t *numbers), uint32_t *numbers)
+static void visit_wires(cmb_circuit *cell, void (*visit)(uint32_t *wire, uint32_t *numbers),
+                        uint32_t *numbers)
 {
     CMB_EACH (cmb_unit, unit, cell->units) {
         for (int i = 0; i < 4; i++)
@@ -37,7 +39,8 @@ static void visit_wires(cmb_circuit *cell, void (*visit)(uint32_t *wire, uint32_
     CMB_EACH (cmb_stop, stop, cell->stops)
         visit(&stop->wire, numbers);
     for (int i = 0; i < cmb_cell_count(&cell->cell) * cell->cell.field_count; i++)
-        visit(&cmb_cell_field_slot(&cell->cell, i / cell->cell.field_count, i % cell->cell.field_count)->wire, numbers);
+        visit(&cmb_cell_field_slot(&cell->cell, i / cell->cell.field_count, i % cell->cell.field_count)->wire,
+              numbers);
 }
 
 static void remove_idle_wires(cmb_circuit *cell)
@@ -81,12 +84,17 @@ static bool is_right(trimmer *t, const cmb_circuit *cell)
 
         if (cmb_trial_fails(cell, t->trim->rule, known->generation, &example)) {
             example = *known;
-            memmove(t->refutations.items + 1, t->refutations.items, (size_t)(known - t->refutations.items) * sizeof *known);
+            memmove(t->refutations.items + 1, t->refutations.items,
+                    (size_t)(known - t->refutations.items) * sizeof *known);
             t->refutations.items[0] = example;
             return false;
         }
     }
-    bool answered = cmb_verify(cell, t->trim->rule, t->trim->edge, SECONDS_A_PROOF, &proof, NULL);
+    double deadline = cmb_seconds() + SECONDS_A_PROOF;
+
+    deadline = CMB_MIN(deadline, t->trim->deadline);
+    bool answered =
+        cmb_verify_until(cell, t->trim->rule, t->trim->edge, deadline, t->trim->interrupt, &proof);
 
     t->undecided |= answered && proof.verdict == CMB_UNDECIDED;
     if (proof.verdict == CMB_REFUTED)
@@ -158,8 +166,8 @@ static void try_constants(trimmer *t, uint32_t dropped, uint32_t number)
     cmb_settings settings = *unit.settings;
     int32_t was = settings.arithmetic.right.constant;
     int32_t step = giver->kind == CMB_ARITHMETIC ? giver->arithmetic.right.constant : 0;
-    const int32_t constants[] = {cmb_add(was, 1), cmb_add(was, -1), cmb_add(was, step), cmb_op_apply(CMB_OP_SUB, was, step),
-                                 cmb_op_apply(CMB_OP_MUL, was, step)};
+    const int32_t constants[] = {cmb_add(was, 1), cmb_add(was, -1), cmb_add(was, step),
+                                 cmb_op_apply(CMB_OP_SUB, was, step), cmb_op_apply(CMB_OP_MUL, was, step)};
 
     unit.settings = &settings;
     for (size_t i = 0; i < CMB_COUNT(constants); i++) {

@@ -2,11 +2,15 @@
 #ifndef CMB_CELL_DESIGN_TRIM_H
 #define CMB_CELL_DESIGN_TRIM_H
 
+#include <signal.h>
+
 #include "read/rule.h"
 
 typedef struct cmb_trim {
     const cmb_rule *rule;
     cmb_edge edge;
+    double deadline; /* for proofs, by cmb_seconds() */
+    const volatile sig_atomic_t *interrupt;
     /* Gets each cell that is proved, and says whether it will do. */
     bool (*accepts)(void *context, const cmb_circuit *cell);
     /* Asked before each is tried. */
