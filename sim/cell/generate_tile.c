@@ -132,7 +132,7 @@ bool cmb_generate_tile(cmb_text *out, const cmb_rule *rule)
 {
     if (rule->states != 2 || rule->family == CMB_ANT || cmb_rule_reach(rule) > 1)
         return false;
-    const char *life = cmb_library_find("life-one-decider")->text;
+    const char *life = cmb_library_find("life-small-tile")->text;
     const char *wiring = strstr(life, "  period"), *formula = strstr(wiring, "own >="),
                *ports = strstr(formula, "        in ");
     bool lives[NEIGHBOURHOODS];
@@ -142,11 +142,9 @@ bool cmb_generate_tile(cmb_text *out, const cmb_rule *rule)
     cmb_text_printf(
         out,
         "# Written by: combsim cell '%s' --game 2.0\n#\n"
-        "# One decider a cell, wired as in the library's life-one-decider. Each wire gathers a patch of 4 x "
-        "2\n"
-        "# cells, and a cell's neighbourhood lies on the two that it reads. A live cell adds to a signal of "
-        "each\n"
-        "# neighbour's own, with weights that let the sum decide the rule.\n#\n"
+        "# One decider a cell, wired as in the library's life-small-tile. Each wire gathers a patch of\n"
+        "# 4 x 2 cells, and a cell's neighbourhood lies on the two that it reads. A live cell adds to a\n"
+        "# signal of each neighbour's own, with weights that let the sum decide the rule.\n#\n"
         "# A torus must be a multiple of 4 cells each way. --single gives a larger cell that fits any.\n\n"
         "cell automaton\n  game 2.0\n  rule \"%s\"\n",
         name.items, name.items);

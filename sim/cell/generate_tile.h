@@ -1,4 +1,4 @@
-/* One decider a cell, wired as in netlists/life-one-decider.net, for Factorio 2.0. */
+/* One decider a cell, wired as in netlists/life-small-tile.net, for Factorio 2.0. */
 #ifndef CMB_CELL_GENERATE_TILE_H
 #define CMB_CELL_GENERATE_TILE_H
 

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "engine/fold/fold.h"
 #include "engine/hashlife/hashlife.h"
 #include "run/history.h"
 
@@ -18,15 +19,16 @@ bool cmb_require_cell(const cmb_circuit *circuit, const char *what, cmb_diags *d
 }
 
 /* Adds one field of one cell of each of these tiles, which lie within a chunk, to those of `area`. */
-static void add_field(cmb_sim *sim, cmb_spot spot, int number, cmb_rect tiles, cmb_rect area, uint8_t *cells)
+static void add_field(cmb_cell_source source, cmb_spot spot, int number, cmb_rect tiles, cmb_rect area,
+                      uint8_t *cells)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
+    const cmb_cell *cell = source.cell;
     cmb_field field = cmb_cell_field(cell, spot, number);
     uint32_t highest = (uint32_t)field.states - 1, weight = (uint32_t)cmb_cell_weight(cell, number);
     int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
     int32_t values[CMB_CHUNK * CMB_CHUNK];
 
-    cmb_observe_wire_plane(sim->engine, &sim->drivers, field.wire, field.signal,
+    cmb_observe_wire_plane(source.engine, source.drivers, field.wire, field.signal,
                            cmb_rect_moved(tiles, field.dx, field.dy), values);
     cells += (tiles.y * rows + spot.y - area.y) * area.width + (tiles.x * columns + spot.x - area.x);
     for (int64_t y = 0; y < tiles.height; y++) {
@@ -38,7 +40,8 @@ static void add_field(cmb_sim *sim, cmb_spot spot, int number, cmb_rect tiles, c
 
 void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cells)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_cell_source source = cmb_fold_cells(sim->engine, &sim->drivers);
+    const cmb_cell *cell = source.cell;
     int fields = view == CMB_VIEW_SHOWN ? 1 : cell->field_count;
 
     memset(cells, 0, (size_t)(area.width * area.height));
@@ -48,7 +51,7 @@ void cmb_sim_read_cells(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t *cel
 
         for (cmb_rect part = {0}; cmb_rect_next_part(tiles, &part);) {
             for (int field = 0; field < fields; field++)
-                add_field(sim, spot, field, part, area, cells);
+                add_field(source, spot, field, part, area, cells);
         }
     }
 }

@@ -1,5 +1,6 @@
 /* Reading a whole board of cells: as chunks, as a tree, or as its population and bounds. */
 #include "base/limits.h"
+#include "engine/fold/fold.h"
 #include "read/rule.h"
 #include "run/cells.h"
 
@@ -15,11 +16,11 @@ static bool has_tree(const cmb_sim *sim)
 
 uint8_t cmb_sim_background(cmb_sim *sim, cmb_view view)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
+    cmb_cell_source source = cmb_fold_cells(sim->engine, &sim->drivers);
 
     return is_open(sim)
-               ? cmb_observe_cell(sim->engine, &sim->drivers, (cmb_location){.x = CMB_FAR, .y = CMB_FAR},
-                                  view == CMB_VIEW_SHOWN ? 1 : cell->field_count)
+               ? cmb_observe_cell(source.engine, source.drivers, (cmb_location){.x = CMB_FAR, .y = CMB_FAR},
+                                  view == CMB_VIEW_SHOWN ? 1 : source.cell->field_count)
                : 0;
 }
 
@@ -61,30 +62,31 @@ void cmb_sim_copy_area(cmb_sim *sim, cmb_view view, cmb_rect area, uint8_t backg
 }
 
 /* Units may drive a field's wire in tiles that are themselves still background. */
-static int field_margin(const cmb_sim *sim)
+static int field_margin(cmb_cell_source source)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
+    const cmb_drivers *drivers = source.drivers;
     int margin = 0;
 
-    for (int n = 0; n < cell->field_count * cmb_cell_count(cell); n++) {
-        cmb_field field = cmb_cell_nth_field(cell, n);
+    for (int n = 0; n < source.cell->field_count * cmb_cell_count(source.cell); n++) {
+        cmb_field field = cmb_cell_nth_field(source.cell, n);
 
-        for (size_t i = sim->drivers.first[field.wire]; i < sim->drivers.first[field.wire + 1]; i++)
-            margin = CMB_MAX(margin, CMB_MAX(abs(sim->drivers.items[i].dx - field.dx),
-                                             abs(sim->drivers.items[i].dy - field.dy)));
+        for (size_t i = drivers->first[field.wire]; i < drivers->first[field.wire + 1]; i++)
+            margin = CMB_MAX(
+                margin, CMB_MAX(abs(drivers->items[i].dx - field.dx), abs(drivers->items[i].dy - field.dy)));
     }
     return margin;
 }
 
 static void read_regions(cmb_sim *sim, cmb_view view, cmb_board *board)
 {
-    int margin = is_open(sim) ? field_margin(sim) : 0;
+    cmb_cell_source source = cmb_fold_cells(sim->engine, &sim->drivers);
+    int margin = is_open(sim) ? field_margin(source) : 0;
     uint8_t background = cmb_sim_background(sim, view);
     cmb_rects regions = {0};
 
-    cmb_observe_regions(sim->engine, &regions);
+    cmb_observe_regions(source.engine, &regions);
     CMB_EACH (const cmb_rect, region, regions) {
-        cmb_rect area = cmb_cells_of(&sim->world.circuit->cell, cmb_rect_grow(*region, margin));
+        cmb_rect area = cmb_cells_of(source.cell, cmb_rect_grow(*region, margin));
 
         cmb_sim_copy_area(sim, view, is_open(sim) ? area : cmb_rect_intersect(area, cmb_sim_extent(sim)),
                           background, board);
@@ -142,8 +144,9 @@ void cmb_sim_read_tree(cmb_sim *sim, cmb_view view, cmb_quadtree *tree)
  */
 static bool count_present(cmb_sim *sim, uint64_t *count)
 {
-    const cmb_cell *cell = &sim->world.circuit->cell;
-    cmb_engine *engine = sim->engine;
+    cmb_cell_source source = cmb_fold_cells(sim->engine, &sim->drivers);
+    const cmb_cell *cell = source.cell;
+    cmb_engine *engine = source.engine;
 
     if (!engine->type->count_present || cmb_sim_background(sim, CMB_VIEW_SHOWN) != 0 ||
         (sim->world.grid.edge == CMB_EDGE_DEAD && cmb_cell_count(cell) > 1))

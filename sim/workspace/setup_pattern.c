@@ -63,21 +63,24 @@ static size_t count_ants(const cmb_pattern *pattern, const cmb_rule *rule)
 }
 
 /* Our ants may not meet. Golly's files for them say what happens then. */
-static void suit_ants(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern *pattern)
+static bool suit_ants(cmb_rule *rule, const cmb_setup *setup, const cmb_pattern *pattern)
 {
     cmb_rule_finder finder = cmb_setup_rule_finder(setup);
     cmb_text name = {0};
     cmb_rule table;
 
     if (rule->family != CMB_ANT || count_ants(pattern, rule) < 2)
-        return;
+        return false;
     cmb_rule_put_golly_name(&name, rule);
     cmb_text_put(&name, ".rule");
-    if (cmb_rule_load(&table, name.items, pattern->name, &finder, NULL))
+    bool found = cmb_rule_load(&table, name.items, pattern->name, &finder, NULL);
+
+    if (found)
         *rule = table;
     else
         cmb_rule_free(&table);
     cmb_text_free(&name);
+    return found;
 }
 
 cmb_circuit *cmb_setup_generate(const cmb_setup *setup, const cmb_pattern *pattern, cmb_diags *diags)
@@ -114,8 +117,11 @@ static bool plays(const cmb_setup *setup, const cmb_pattern *pattern, const char
     bool known = cmb_rule_load(&claimed, claim, "the cell", &finder, NULL);
 
     suit_edge(&suited, setup, pattern);
+    bool has_table = suit_ants(&suited, setup, pattern);
     bool same = known && (cmb_rule_equal(asked, &claimed) || cmb_rule_equal(&suited, &claimed));
 
+    if (has_table)
+        cmb_rule_free(&suited);
     cmb_rule_free(&claimed);
     return same;
 }
@@ -214,6 +220,15 @@ static bool choose_plane(const cmb_setup *setup, const cmb_pattern *pattern, cmb
     return cmb_hint(diags, "a pattern gets an open board unless you give it a board with --grid WxH");
 }
 
+/* A torus whose size was left to us gets one that the tile divides. */
+static void round_to_tiles(const cmb_cell *cell, cmb_grid *grid)
+{
+    cmb_rect whole = cmb_cells_of(cell, cmb_tiles_over(cell, cmb_grid_rect(*grid)));
+
+    if (grid->edge == CMB_EDGE_WRAP)
+        *grid = (cmb_grid){whole.width, whole.height, grid->edge};
+}
+
 bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circuit *circuit, cmb_grid *grid,
                     cmb_diags *diags)
 {
@@ -235,11 +250,13 @@ bool cmb_setup_grid(const cmb_setup *setup, const cmb_pattern *pattern, cmb_circ
         return true;
     if (!pattern->name) {
         grid->width = grid->height = cmb_circuit_is_cell(circuit) ? CMB_MAX(least, BOARD_SIDE) : 1;
-        return true;
+    } else if (!setup->has_edge && !setup->has_soup && !least && setup->purpose != CMB_FOR_BUILDING) {
+        return choose_plane(setup, pattern, circuit, grid, diags);
+    } else if (!surround(setup, pattern, MARGIN, least, grid, diags)) {
+        return false;
     }
-    if (setup->has_edge || setup->has_soup || least || setup->purpose == CMB_FOR_BUILDING)
-        return surround(setup, pattern, MARGIN, least, grid, diags);
-    return choose_plane(setup, pattern, circuit, grid, diags);
+    round_to_tiles(&circuit->cell, grid);
+    return true;
 }
 
 static bool fits(cmb_rect rect, const int64_t offset[2], cmb_grid grid)

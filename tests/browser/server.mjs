@@ -231,7 +231,7 @@ await test("a saved file keeps the board and the edits, and an export says what 
 });
 
 await test("a tile of several cells is sized, drawn on and picked by cells", async () => {
-    const own = await startWorkbench("life-one-decider", "--grid", "10x7");
+    const own = await startWorkbench("life-small-tile", "--grid", "10x7");
     await own.ask("draw", { cells: [4, 5, 6].map((y) => [8, y, 1]) });
     await own.ask("step", { by: 1 });
     assert.match((await own.ask("export", { format: "rle" })).bytes.toString(), /P10,7\n3o!/);

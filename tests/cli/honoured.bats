@@ -23,4 +23,17 @@ load ../support/helpers
     local endless=(count.net --ticks 1e15 --engine reference)
     expect_failure 2 'what kind of diagram' timeout 60 combsim why "${endless[@]}" w -o tree.foo
     expect_failure 2 '--depth takes' timeout 60 combsim why "${endless[@]}" w --depth 0
+    expect_failure 2 "matches 'nothing'" timeout 60 combsim draw "${endless[@]}" --find nothing -o a.dot
+    expect_failure 2 '--labels takes' timeout 60 combsim draw "${endless[@]}" --labels many -o a.dot
+    expect_failure 2 'not on the 1x1 grid' timeout 60 combsim draw "${endless[@]}" --cell 3,3 -o a.dot
+}
+
+@test "ants that may meet run under the file for their rule, however that rule is given" {
+    mkdir rules
+    printf '%s\n' '@RULE Langtons-Ant' '@TABLE' n_states:10 neighborhood:vonNeumann symmetries:none \
+        2,0,0,0,0,0 >rules/Langtons-Ant.rule
+    printf 'x = 3, y = 1, rule = ant:RL\nB.B!\n' >two.rle
+    local run=(combsim run --pattern two.rle --rules rules --gens 1 --print population)
+    expect_equal "$("${run[@]}" 2>&1)" 0
+    expect_equal "$("${run[@]}" --rule ant:RL 2>&1)" 0
 }

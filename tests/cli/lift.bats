@@ -47,7 +47,11 @@ comes_back() {
     comes_back B3/S23 life --grid 5x7
     expect_contains "$(cat report)" '6 combinators per cell'
     comes_back B3/S23 life --grid 6x6 --soup 0.4
-    comes_back B3/S23 life-one-decider --grid 9x8 --soup 0.4
+    comes_back B3/S23 life-small-tile --grid 9x8 --soup 0.4
+    # Its last tiles have poles where the others have deciders.
+    combsim convert life-one-decider --grid 9x8 --soup 0.4 -o export.txt
+    combsim cell --from export.txt -o back.net
+    expect_contains "$(combsim diff life back.net --boards --soup 0.4 --grid 19x21 --gens 20)" 'the same'
 }
 
 @test "without lamps the state is found, or asked for" {

@@ -113,7 +113,7 @@ NET
 @test "cost counts a cell" {
     expect_output '[{"name": "life", "rule": "B3/S23", "combinators": 6, "period": 2, "cells": 1, "wires": 2, "signals": 2, "game_tiles": 49, "game": "0.12", "edges": ["dead", "wrap", "open"]}]' \
         combsim cost life --json
-    expect_contains "$(combsim cost life-one-decider --json --seconds 0)" '"combinators": 1, "period": 1, "cells": 16, "wires": 0.25'
+    expect_contains "$(combsim cost life-one-decider --json --seconds 0)" '"combinators": 1, "period": 1, "cells": 64, "wires": 0.125'
     grep -v '^  rule' "$ROOT/examples/life-five.net" >nameless.net
     expect_contains "$(combsim cost nameless.net --json)" '"rule": "B3/S23"'
     expect_contains "$(combsim search --from nameless.net -o found.net)" "B3/S23 for Factorio 0.12 in 4"

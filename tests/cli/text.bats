@@ -50,7 +50,7 @@ load ../support/helpers
     expect_contains "$(combsim run one.net --ticks 1 2>&1)" "1 combinator on"
     expect_output "no difference on 1 wire in 1 tick" combsim diff one.net one.net --ticks 1
     printf 'wire w\nconstant A = 1 out w\nentity "inserter" in w at 0.5, 2.5 block 8 x 1\n' >row.net
-    expect_contains "$(combsim draw row.net -o -)" ">8 machines<"
+    expect_contains "$(combsim draw row.net -o -)" ">8 × inserter<"
 }
 
 @test "a name in lua is spelled as a netlist spells it" {

@@ -38,7 +38,7 @@ END
 @test "life-one-decider agrees with Golly on every edge and engine" {
     need_command bgolly
     combsim run life --soup 0.4 --grid 21x14 --gens 0 --print rle >dead.rle
-    combsim run life --soup 0.4 --grid 20x12 --edge wrap --gens 0 --print rle >torus.rle
+    combsim run life --soup 0.4 --grid 24x16 --edge wrap --gens 0 --print rle >torus.rle
     sed '/^x/s/:P.*//' dead.rle >plane.rle
     for engine in "${ENGINES[@]}"; do
         for board in dead torus plane; do
@@ -56,24 +56,64 @@ END
     expect_contains "$(combsim analyze life-one-decider --pattern glider)" "period 4 from generation 0, moving (1, 1)"
 }
 
-@test "life-one-decider is proved, and with one cell's constant changed it is refuted" {
+@test "life-one-decider is proved, and a tile with one cell's constant changed is refuted" {
     expect_contains "$(combsim verify life-one-decider)" "proved: the cell plays B3/S23"
-    sed 's/own <= 7/own <= (7 + (x == 3 and y == 1))/' "$ROOT/netlists/life-one-decider.net" >wrong.net
+    sed 's/own <= 7/own <= (7 + (x == 3 and y == 1))/' "$ROOT/netlists/life-small-tile.net" >wrong.net
     for edge in dead wrap; do
         expect_failure 1 "refuted" combsim verify wrong.net --edge $edge -o fault.rle
         [ "$(combsim run wrong.net --pattern fault.rle --gens 1)" != "$(combsim run life --pattern fault.rle --gens 1)" ]
     done
 }
 
+@test "life-one-decider is the cell of the shared cases, with a signal for each lamp" {
+    need_shared
+    deciders() { combsim convert "$1" -o flat.net && tr -d '\\\n' <flat.net | tr -s ' ' | grep -oP '(cell|next)\d\d: \K.*? out \S+, \S+'; }
+    deciders "$SHARED/cases/own/life-one-decider.net" >theirs
+    expect_equal "$(wc -l <theirs)" 64
+    expect_equal "$(deciders life-one-decider | sed -E 's/-> [a-z]+ = 1,/->/')" "$(cat theirs)"
+}
+
 @test "a torus that the tile does not divide is refused, with sizes that work" {
-    expect_failure 2 "multiple of 4 and the height of 4, as in 28x20 or 32x20" \
+    expect_failure 2 "multiple of 8 and the height of 8, as in 24x16 or 32x24" \
         combsim run life-one-decider --grid 30x20 --edge wrap
+    combsim cell B36/S23 -o tile.net
+    expect_failure 2 "combsim cell 'B36/S23' --single -o FILE" combsim run tile.net --grid 21x16 --edge wrap
+}
+
+@test "a torus of no given size is one that the tile divides" {
+    expect_output 5 combsim run life-one-decider --pattern glider --edge wrap --gens 8 --print population
+    write_pair
+    sed -i 's/cells 2 x 1/cells 3 x 1/; s/^end/  state alive = C on both   cell 2, 0\nend/' pair.net
+    expect_contains "$(combsim run pair.net --edge wrap --soup 0.5 --gens 0 2>&1)" "66 x 64"
+}
+
+@test "an export puts the lamps of a tile without positions where their cells are" {
+    cat >square.net <<'END'
+cell square
+  cells 3 x 2
+  for y in 0 .. 1
+    for x in 0 .. 2
+      wire w{x}{y}
+    end
+    for x in 0 .. 2
+      A > 0 -> A = 1   in w{(x + 2) % 3}{y}@((0 - (x == 0)), 0)   out w{x}{y}   cell x, y
+      lamp A > 0   in w{x}{y}   cell x, y
+      state alive = A on w{x}{y}   cell x, y
+    end
+  end
+end
+END
+    combsim run square.net --soup 0.5 --grid 8x5 --gens 0 >soup.cells
+    combsim convert square.net --pattern soup.cells --grid 8x5 --at 0,0 -o board.txt
+    expect_equal "$(combsim run board.txt --ticks 20 --print lamps | tr -d ' ' | grep .)" "$(cat soup.cells)"
 }
 
 @test "the export of life-one-decider plays Life, by its switch and by its set-up script" {
     combsim run life --soup 0.4 --grid 13x10 --gens 0 --print rle >soup.rle
+    combsim convert life-small-tile --pattern soup.rle -o small.txt
+    expect_contains "$(combsim check small.txt)" "no warnings"
     combsim convert life-one-decider --pattern soup.rle -o board.txt --setup-script load.lua
-    expect_contains "$(combsim check board.txt)" "no warnings"
+    expect_equal "$(combsim check board.txt --all | grep -E '^(warning|error)' | grep -vc ' doubled: ')" 0
     expect_contains "$(combsim check board.txt)" "130  small-lamp"
     echo '/c game.player.surface.find_entities_filtered{name = "constant-combinator"}[1].get_control_behavior().enabled = true' >on.lua
     lamps() { combsim run board.txt --print lamps "$@" | tr -d ' ' | grep .; }
@@ -178,7 +218,7 @@ local function listed(cells)
     for x, y, state in cells do list[#list + 1] = x .. "," .. y .. "=" .. state end
     return table.concat(list, " ")
 end
-for _, cell in ipairs { "life", "life-one-decider" } do
+for _, cell in ipairs { "life", "life-small-tile" } do
     local sim = combsim.open(cell, { grid = "72x68", edge = "wrap", soup = 0.3, seed = 7 })
     local soup, count, last = combsim.soup(72, 68, { density = 0.3, seed = 7 }), 0, -1
     assert(listed(sim:cells()) == listed(soup:cells()))

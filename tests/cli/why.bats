@@ -89,5 +89,5 @@ writes() {
 
 @test "why names a cell's parents where wires do the adding" {
     combsim why life-one-decider alive@2,1 --grid 8x8 --pattern blinker --at 1,2 --gens 1 >tree
-    expect_equal "$(grep -o 'next[0-9]*@' tree | sort | xargs)" 'next12@ next21@ next22@ next32@'
+    expect_equal "$(grep -o 'next[0-9]*' tree | sort -u | xargs)" 'next12 next21 next22 next32'
 }

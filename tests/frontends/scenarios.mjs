@@ -134,7 +134,7 @@ const scenarios = {
         want: { value: 1 },
     },
     "a tile of several cells, on a grid that cuts it": {
-        circuit: "life-one-decider",
+        circuit: "life-small-tile",
         options: { pattern: "pulsar", grid: "19x18" },
         ticks: 4,
         wire: ["patch01", 1, 0, "V"],

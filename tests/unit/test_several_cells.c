@@ -57,7 +57,7 @@ static void play_life(const char *engine, cmb_grid grid, rng *random)
 static void one_decider_plays_life_on_any_board_while_cells_are_set(void **state)
 {
     static const cmb_grid grids[] = {{1, 1, CMB_EDGE_DEAD},   {3, 6, CMB_EDGE_DEAD}, {17, 8, CMB_EDGE_DEAD},
-                                     {38, 43, CMB_EDGE_DEAD}, {4, 4, CMB_EDGE_WRAP}, {12, 20, CMB_EDGE_WRAP}};
+                                     {38, 43, CMB_EDGE_DEAD}, {8, 8, CMB_EDGE_WRAP}, {16, 24, CMB_EDGE_WRAP}};
     rng random = {1};
 
     (void)state;
@@ -135,9 +135,9 @@ static void any_tile_takes_any_pattern_without_a_hold_form(void **state)
     }
 }
 
-static char *one_decider_with(const char *before, const char *after)
+static char *netlist_with(const char *name, const char *before, const char *after)
 {
-    const char *text = cmb_library_find("life-one-decider")->text, *found = strstr(text, before);
+    const char *text = cmb_library_find(name)->text, *found = strstr(text, before);
 
     assert_non_null(found);
     return cmb_format("%.*s%s%s", (int)(found - text), text, after, found + strlen(before));
@@ -166,23 +166,24 @@ static void disturb(cmb_sim *sim, uint64_t seed)
 static void a_folded_tile_gives_every_output_that_the_tile_would(void **state)
 {
     static const struct {
-        const char *before, *after;
+        const char *name, *before, *after;
         bool folds;
     } changes[] = {
-        {"own <= 7", "own <= 7", true},
-        {"own >= 5 and own <= 7", "own < 3 or own == 7 or own[red] > 99", false},
-        {"own >= 5 and own <= 7", "own < 3 or own == 7", true},
-        {"sum[north + west] = 2", "sum[north + west] = -3", true},
-        {"own <= 7", "own <= (7 + 2 * (x == 3 and y == 1))", false},
-        {"own = 1,", "own,", false},
+        {"life-one-decider", "own <= 14", "own <= 14", true},
+        {"life-small-tile", "own <= 7", "own <= 7", true},
+        {"life-small-tile", "own >= 5 and own <= 7", "own < 3 or own == 7 or own[red] > 99", false},
+        {"life-small-tile", "own >= 5 and own <= 7", "own < 3 or own == 7", true},
+        {"life-small-tile", "sum[north + west] = 2", "sum[north + west] = -3", true},
+        {"life-small-tile", "own <= 7", "own <= (7 + 2 * (x == 3 and y == 1))", false},
+        {"life-small-tile", "own = 1,", "own,", false},
     };
     static const char *const boards[] = {
-        "soup=0.4 grid=14x13 engine=", "soup=0.4 grid=12x16 edge=wrap engine=",
+        "soup=0.4 grid=14x13 engine=", "soup=0.4 grid=16x16 edge=wrap engine=",
         "soup=0.4 grid=9x7 edge=open engine="};
 
     (void)state;
     for (size_t i = 0; i < CMB_COUNT(boards) * CMB_COUNT(changes); i++) {
-        char *netlist = one_decider_with(changes[i / 3].before, changes[i / 3].after);
+        char *netlist = netlist_with(changes[i / 3].name, changes[i / 3].before, changes[i / 3].after);
         char *lattice = cmb_format("%slattice", boards[i % 3]),
              *reference = cmb_format("%sreference", boards[i % 3]);
         cmb_sim *got = open_sim(netlist, lattice, "fold=always,tier=interpreted"),

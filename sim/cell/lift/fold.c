@@ -55,13 +55,14 @@ static uint32_t occupy(const copy_folder *f, uint32_t number, cmb_xy pitch, cmb_
     return number;
 }
 
-/* Finds each unit's original. False if unlike entities would stand in each other's way. */
+/* Finds each unit's original. False if unlike entities would stand in each other's way. A whole board has
+ * been stamped already, so it may have poles where its other copies have something else. */
 static bool match(copy_folder *f, cmb_xy pitch, bool is_guess)
 {
     const cmb_unit *units = f->circuit->units.items;
     cmb_index ground = {0};
     unit_list owners = {0};
-    bool fits = true;
+    bool fits = true, is_board = false;
 
     f->has_copies = false;
     for (uint32_t i = 0; fits && i < f->circuit->units.count; i++) {
@@ -69,9 +70,14 @@ static bool match(copy_folder *f, cmb_xy pitch, bool is_guess)
         cmb_xy a = cmb_xy_within(cmb_xy_of(units[i].position), pitch),
                b = cmb_xy_within(cmb_xy_of(units[other].position), pitch);
 
-        f->has_copies |= other != i;
         fits = a.along[0] == b.along[0] && a.along[1] == b.along[1] &&
                can_be_copies(&units[other], &units[i], is_guess);
+        if (is_board && only_conducts(&units[i]) && !only_conducts(&units[other])) {
+            f->originals[i] = other = i;
+            fits = true;
+        }
+        f->has_copies |= other != i;
+        is_board |= other != i && !only_conducts(&units[i]);
         f->clash[0] = units[other].id;
         f->clash[1] = units[i].id;
     }
@@ -198,16 +204,18 @@ static int compare_positions(const void *first, const void *second)
     const cmb_unit *a = first, *b = second;
     cmb_xy at = cmb_xy_of(a->position), other = cmb_xy_of(b->position);
 
+    if (only_conducts(a) != only_conducts(b))
+        return only_conducts(a) ? 1 : -1;
     return cmb_xy_precedes(at, other)   ? -1
            : cmb_xy_precedes(other, at) ? 1
                                         : (a->id > b->id) - (a->id < b->id);
 }
 
-/* Keeps the wired entities, in reading order. */
+/* Keeps the wired entities, in reading order with the poles last. */
 static bool sort_units(copy_folder *f, cmb_diags *diags)
 {
     cmb_circuit *circuit = f->circuit;
-    double left = INFINITY, right = -INFINITY;
+    double left = INFINITY, right = -INFINITY, top = INFINITY, bottom = -INFINITY;
     size_t kept = 0, combinators = 0;
 
     CMB_EACH (const cmb_unit, unit, circuit->units) {
@@ -217,6 +225,8 @@ static bool sort_units(copy_folder *f, cmb_diags *diags)
             return cmb_fail(diags, "--from takes a blueprint, in which every entity has a position");
         left = fmin(left, unit->position.x);
         right = fmax(right, unit->position.x);
+        top = fmin(top, unit->position.y);
+        bottom = fmax(bottom, unit->position.y);
         combinators += cmb_kind_is_combinator(unit->settings->kind);
         circuit->units.items[kept++] = *unit;
     }
@@ -227,8 +237,7 @@ static bool sort_units(copy_folder *f, cmb_diags *diags)
             diags,
             "the blueprint is no automaton: it has no wired arithmetic, decider or selector combinator");
     qsort(circuit->units.items, kept, sizeof *circuit->units.items, compare_positions);
-    f->extent = cmb_xy_of((cmb_point){ceil(right - left), ceil(circuit->units.items[kept - 1].position.y -
-                                                               circuit->units.items[0].position.y)});
+    f->extent = cmb_xy_of((cmb_point){ceil(right - left), ceil(bottom - top)});
     f->originals = cmb_alloc(kept, sizeof *f->originals);
     return true;
 }

@@ -1,15 +1,15 @@
 #include "engine/fold/fold.h"
 
-#include <string.h>
-
 #include "base/limits.h"
 #include "engine/fold/symmetry.h"
 #include "engine/observe.h"
 
 enum {
     FEWEST_CELLS = 128 * 128,
-    /* Going over to the folded cell and back costs about this many of the tile's ticks. */
-    RETURN_TICKS = 256,
+    /* Going over to the folded cell and back costs about this many of the tile's ticks. It costs more once
+     * the tile's kernel is native code, so the wait doubles while folding does not pay. */
+    RETURN_TICKS = 16,
+    LONGEST_WAIT = 1024,
 };
 
 /* One of the two lattices. Each has a world of its own, so that it can be held while the real one is not. */
@@ -24,10 +24,8 @@ typedef struct fold {
     cmb_engine_options options;
     cmb_engine_maker *make;
     side tile, cell;
-    bool has_run;
-    int64_t patience, quiet; /* the ticks that the tile must run undisturbed before folding, and has */
-    uint64_t *counts;        /* of live cells, by their place in the tile */
-    bool counted;
+    bool has_run, is_eager;
+    int64_t patience, quiet; /* the ticks that the tile must run unchanged before folding, and has */
 } fold;
 
 static const cmb_rect far_tile = {CMB_FAR, CMB_FAR, 1, 1};
@@ -163,10 +161,13 @@ static cmb_engine *tile_of(cmb_engine *engine, bool changes)
 {
     fold *f = (fold *)engine;
 
+    if (!f->tile.engine && !f->is_eager)
+        f->patience = f->quiet >= 2 * f->patience ? RETURN_TICKS : CMB_MIN(2 * f->patience, LONGEST_WAIT);
+    if (changes || !f->tile.engine)
+        f->quiet = 0;
     if (!f->tile.engine)
         unfold(f);
     f->tile.world = *engine->world;
-    f->quiet = 0;
     if (changes)
         drop(&f->cell);
     return f->tile.engine;
@@ -211,32 +212,44 @@ static cmb_outcome run_folded(fold *f, cmb_run *run, cmb_diags *diags)
     }
     /* The decider has answered after the first of its ticks. */
     run->tick += (inner.tick + 1) / CMB_FOLDED_TICKS;
+    f->quiet += inner.tick / CMB_FOLDED_TICKS;
     run->work += inner.work;
     f->has_run |= inner.tick > 0;
+    return outcome;
+}
+
+static cmb_outcome run_tile(fold *f, cmb_run *run, int64_t until, cmb_diags *diags)
+{
+    int64_t start = run->tick, end = run->until;
+
+    drop(&f->cell);
+    run->until = until;
+    cmb_outcome outcome = f->tile.engine->type->run(f->tile.engine, run, diags);
+
+    run->until = end;
+    f->quiet += run->tick - start;
     return outcome;
 }
 
 static cmb_outcome run(cmb_engine *engine, cmb_run *run, cmb_diags *diags)
 {
     fold *f = (fold *)engine;
-    int64_t until = run->until, ticks = until - run->tick;
+    int64_t ticks = run->until - run->tick;
 
-    f->counted = false;
-    f->quiet = CMB_MIN(f->quiet + ticks, f->patience);
-    bool folds = f->quiet == f->patience && ticks > 1 && !is_edited(engine->world);
-
-    if (f->cell.engine && (folds || !f->tile.engine))
+    if (!f->tile.engine)
         return run_folded(f, run, diags);
-    drop(&f->cell);
     f->tile.world = *engine->world;
-    run->until = folds ? run->tick + 1 : until;
-    cmb_outcome outcome = f->tile.engine->type->run(f->tile.engine, run, diags);
+    if (ticks < CMB_MAX(f->patience - f->quiet, 1) || is_edited(engine->world))
+        return run_tile(f, run, run->until, diags);
+    if (!f->cell.engine && f->quiet == 0) {
+        cmb_outcome outcome = run_tile(f, run, run->tick + 1, diags);
 
-    run->until = until;
-    if (outcome != CMB_RAN || !folds)
-        return outcome;
-    refold(f);
-    return f->cell.engine ? run_folded(f, run, diags) : f->tile.engine->type->run(f->tile.engine, run, diags);
+        if (outcome != CMB_RAN || ticks == 1)
+            return outcome;
+    }
+    if (!f->cell.engine)
+        refold(f);
+    return f->cell.engine ? run_folded(f, run, diags) : run_tile(f, run, run->until, diags);
 }
 
 static void held_changed(cmb_engine *engine)
@@ -251,100 +264,8 @@ static void held_changed(cmb_engine *engine)
         hold(&f->cell, engine->world->held);
 }
 
-/* The number of the cell whose state this signal is, if the folded cell can tell it. Otherwise -1. */
-static int find_state(const fold *f, uint32_t wire, cmb_signal signal)
-{
-    const cmb_cell *cell = &f->base.world->circuit->cell;
-
-    for (int i = 0; f->cell.engine && i < cmb_cell_count(cell); i++) {
-        cmb_field field = cmb_cell_nth_field(cell, i);
-
-        if (field.wire == wire && field.signal == signal)
-            return i;
-    }
-    return -1;
-}
-
-/* Not tile_of(): reading the cells does not disturb a run. */
-static bool read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
-                            int32_t *values)
-{
-    fold *f = (fold *)engine;
-    const cmb_cell *cell = &engine->world->circuit->cell;
-    int number = find_state(f, wire, signal), columns = cmb_cell_columns(cell);
-
-    if (number < 0) {
-        cmb_engine *tile = f->tile.engine ? f->tile.engine : tile_of(engine, false);
-
-        return tile->type->read_wire_plane(tile, wire, signal, area, values);
-    }
-    if (area.x > CMB_FAR - CMB_LIMIT_COORDINATE) {
-        read_field(&f->cell, 0, (cmb_rect){CMB_FAR, CMB_FAR, area.width, area.height}, values);
-        return true;
-    }
-    cmb_field field = cmb_cell_nth_field(cell, number);
-    cmb_rect cells = cmb_cells_of(cell, cmb_rect_moved(area, -field.dx, -field.dy));
-    cmb_spot spot = cmb_cell_spot(cell, number);
-    int32_t *row = cmb_alloc((size_t)cells.width, sizeof *row);
-
-    for (int64_t y = 0; y < area.height; y++) {
-        read_field(&f->cell, 0,
-                   (cmb_rect){cells.x + spot.x, cells.y + y * cmb_cell_rows(cell) + spot.y,
-                              cells.width - columns + 1, 1},
-                   row);
-        for (int64_t x = 0; x < area.width; x++)
-            *values++ = row[x * columns];
-    }
-    free(row);
-    return true;
-}
-
-static void count_cells(fold *f)
-{
-    const cmb_cell *cell = &f->base.world->circuit->cell;
-    int32_t values[CMB_CHUNK * CMB_CHUNK];
-    cmb_rects areas = {0};
-
-    memset(f->counts, 0, (size_t)cmb_cell_count(cell) * sizeof *f->counts);
-    list_areas(&f->cell, &areas);
-    CMB_EACH (const cmb_rect, area, areas) {
-        uint32_t sums[CMB_LIMIT_TILE_SIDE][CMB_CHUNK] = {0};
-        int rows = cmb_cell_rows(cell);
-
-        read_field(&f->cell, 0, *area, values);
-        for (int64_t y = 0; y < area->height; y++) {
-            for (int64_t x = 0; x < area->width; x++)
-                sums[y % rows][x] += (uint32_t)values[y * area->width + x];
-        }
-        for (int y = 0; y < rows; y++) {
-            for (int64_t x = 0; x < area->width; x++)
-                f->counts[cmb_cell_number(cell, cmb_cell_locate(cell, area->x + x, area->y + y).spot)] +=
-                    sums[y][x];
-        }
-    }
-    free(areas.items);
-    f->counted = true;
-}
-
-static bool count_present(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count)
-{
-    fold *f = (fold *)engine;
-    int number = find_state(f, wire, signal);
-
-    if (number < 0)
-        return f->tile.engine && f->tile.engine->type->count_present(f->tile.engine, wire, signal, count);
-    cmb_field field = cmb_cell_nth_field(&engine->world->circuit->cell, number);
-
-    if (engine->world->grid.edge == CMB_EDGE_DEAD && (field.dx || field.dy))
-        return false;
-    if (!f->counted)
-        count_cells(f);
-    *count = f->counts[number];
-    return true;
-}
-
-/* Every read of an open board asks for these. Beyond the cells that differ, so may the lamps that they reach.
- */
+/* These are asked for often, as to weigh a board. Beyond the cells that differ, so may the lamps that they
+ * reach. */
 static void regions(cmb_engine *engine, cmb_rects *chunks)
 {
     fold *f = (fold *)engine;
@@ -354,7 +275,7 @@ static void regions(cmb_engine *engine, cmb_rects *chunks)
     cmb_rects areas = {0};
 
     if (f->tile.engine || engine->world->grid.edge != CMB_EDGE_OPEN) {
-        cmb_engine *tile = f->tile.engine ? f->tile.engine : tile_of(engine, false);
+        cmb_engine *tile = tile_of(engine, false);
 
         tile->type->regions(tile, chunks);
         return;
@@ -417,6 +338,21 @@ static bool read_wire(cmb_engine *engine, uint32_t wire, int64_t x, int64_t y, c
     return tile->type->read_wire(tile, wire, x, y, out);
 }
 
+static bool read_wire_plane(cmb_engine *engine, uint32_t wire, cmb_signal signal, cmb_rect area,
+                            int32_t *values)
+{
+    cmb_engine *tile = tile_of(engine, false);
+
+    return tile->type->read_wire_plane(tile, wire, signal, area, values);
+}
+
+static bool count_present(cmb_engine *engine, uint32_t wire, cmb_signal signal, uint64_t *count)
+{
+    cmb_engine *tile = tile_of(engine, false);
+
+    return tile->type->count_present(tile, wire, signal, count);
+}
+
 static void set_background(cmb_engine *engine, uint32_t unit, const cmb_set *value)
 {
     cmb_engine *tile = tile_of(engine, true);
@@ -434,7 +370,6 @@ static void destroy(cmb_engine *engine)
     cmb_drivers_free(&f->cell.drivers);
     cmb_circuit_free(f->cell.world.circuit);
     free((char *)f->options.tuning);
-    free(f->counts);
     free(f);
 }
 
@@ -464,6 +399,15 @@ const cmb_engine *cmb_fold_running(const cmb_engine *engine)
     return engine->type != &folded_lattice ? engine : f->cell.engine ? f->cell.engine : f->tile.engine;
 }
 
+cmb_cell_source cmb_fold_cells(cmb_engine *engine, const cmb_drivers *drivers)
+{
+    const fold *f = (const fold *)engine;
+
+    if (engine->type == &folded_lattice && f->cell.engine)
+        return (cmb_cell_source){f->cell.engine, &f->cell.drivers, &f->cell.world.circuit->cell};
+    return (cmb_cell_source){engine, drivers, &engine->world->circuit->cell};
+}
+
 cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *options, cmb_engine_maker *make)
 {
     cmb_grid board = cmb_world_board(world);
@@ -478,12 +422,12 @@ cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *op
         return NULL;
     fold *f = cmb_alloc(1, sizeof *f);
 
-    *f = (fold){{&folded_lattice, world}, *options, make, .patience = always ? 1 : RETURN_TICKS};
+    *f = (fold){
+        {&folded_lattice, world}, *options, make, .is_eager = always, .patience = always ? 1 : RETURN_TICKS};
     /* It could leave the folded cell between two of its ticks. A run's `most_work` brings it back soon
      * enough. */
     f->options.interrupt = NULL;
     f->options.tuning = options->tuning ? cmb_strdup(options->tuning) : NULL;
-    f->counts = cmb_alloc((size_t)cmb_cell_count(&world->circuit->cell), sizeof *f->counts);
     f->cell.world = (cmb_world){.circuit = folded, .grid = board, .held = world->held};
     cmb_drivers_init(&f->tile.drivers, world->circuit);
     cmb_drivers_init(&f->cell.drivers, folded);

@@ -5,7 +5,7 @@
 #ifndef CMB_FOLD_FOLD_H
 #define CMB_FOLD_FOLD_H
 
-#include "engine/engine.h"
+#include "engine/observe.h"
 
 typedef cmb_engine *cmb_engine_maker(const cmb_world *world, const cmb_engine_options *options,
                                      cmb_diags *diags);
@@ -16,5 +16,15 @@ cmb_engine *cmb_fold_create(const cmb_world *world, const cmb_engine_options *op
                             cmb_engine_maker *make);
 /* The lattice that does the work. Any engine that is not folded is its own. */
 const cmb_engine *cmb_fold_running(const cmb_engine *engine);
+
+/* Where a board's cells are read most cheaply, until the engine is next used. Each cell may be a tile there.
+ */
+typedef struct cmb_cell_source {
+    cmb_engine *engine;
+    const cmb_drivers *drivers;
+    const cmb_cell *cell;
+} cmb_cell_source;
+
+cmb_cell_source cmb_fold_cells(cmb_engine *engine, const cmb_drivers *drivers);
 
 #endif

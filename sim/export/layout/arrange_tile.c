@@ -12,6 +12,7 @@ typedef struct arranger {
     cmb_groups groups;
     cmb_rect window; /* where the placed units lie, modulo the first pitch */
     size_t unplaced;
+    int columns, rows; /* how many squares make the window, each of which grows */
 } arranger;
 
 /* For each wire that leaves the tile, the pole at which the other tiles meet it; for the rest CMB_NONE. */
@@ -78,8 +79,9 @@ static cmb_groups make_groups(cmb_circuit *tile)
 }
 
 /* It starts at the lamps, so that room which is added later does not split them. */
-static cmb_rect first_window(const cmb_circuit *tile)
+static cmb_rect first_window(const arranger *a)
 {
+    const cmb_circuit *tile = a->tile;
     cmb_rect placed = cmb_circuit_footprint(tile), lamps = {0};
     int64_t tiles = 0;
 
@@ -90,13 +92,13 @@ static cmb_rect first_window(const cmb_circuit *tile)
         if (unit->placed && unit->settings->kind == CMB_LAMP)
             lamps = cmb_rect_union(lamps, own);
     }
-    int64_t side = CMB_MAX((int64_t)ceil(sqrt((double)tiles)), 2);
+    int64_t side = CMB_MAX((int64_t)ceil(sqrt((double)tiles / (a->columns * a->rows))), 2);
     cmb_rect start = lamps.width ? lamps : placed;
 
     if (tile->pitch.x > 0 && tile->pitch.y > 0)
         return (cmb_rect){start.x, start.y, (int64_t)ceil(tile->pitch.x), (int64_t)ceil(tile->pitch.y)};
     side = CMB_MAX(side, CMB_MAX(placed.width, placed.height));
-    return (cmb_rect){placed.x, placed.y, side, side};
+    return (cmb_rect){placed.x, placed.y, side * a->columns, side * a->rows};
 }
 
 /* A unit that stands in a neighbour's window moves with that neighbour. */
@@ -141,7 +143,8 @@ static bool fill(arranger *a, cmb_floor *floor, cmb_diags *diags)
 static bool attempt(arranger *a, int64_t growth, cmb_strands *strands, cmb_diags *diags)
 {
     cmb_floor floor = {.circuit = a->tile, .wraps = true};
-    cmb_rect area = {a->window.x, a->window.y, a->window.width + growth, a->window.height + growth};
+    cmb_rect area = {a->window.x, a->window.y, a->window.width + growth * a->columns,
+                     a->window.height + growth * a->rows};
 
     stretch(a, growth);
     bool ok = cmb_floor_open(&floor, area, false, diags) && fill(a, &floor, diags);
@@ -173,9 +176,14 @@ bool cmb_arrange_tile(cmb_circuit *tile, cmb_strands *strands, cmb_diags *diags)
     bool had_pitch = tile->pitch.x > 0, ok = false;
     int64_t growth = 0;
 
-    a.window = first_window(tile);
     CMB_EACH (const cmb_unit, unit, tile->units)
         a.unplaced += !unit->placed;
+    /* Where the netlist leaves it open, each cell gets a square, so that the lamps are evenly spaced. */
+    bool is_free = !had_pitch && a.unplaced == count;
+
+    a.columns = is_free ? cmb_cell_columns(&tile->cell) : 1;
+    a.rows = is_free ? cmb_cell_rows(&tile->cell) : 1;
+    a.window = first_window(&a);
     for (int left = fits_its_own_pitch(&a, diags) ? MOST_ATTEMPTS : 0; left > 0; left--) {
         ok = attempt(&a, growth, strands, left == 1 ? diags : NULL);
         if (ok)
@@ -184,7 +192,7 @@ bool cmb_arrange_tile(cmb_circuit *tile, cmb_strands *strands, cmb_diags *diags)
             tile->units.items[i] = units[i];
         tile->units.count = count;
         tile->last_id = last_id;
-        growth += 1 + (a.window.width + growth) / 16;
+        growth += 1 + (a.window.width / a.columns + growth) / 16;
     }
     if (ok && had_pitch && growth)
         cmb_note(diags,

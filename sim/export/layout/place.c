@@ -296,6 +296,26 @@ static void line_up_lamps(cmb_floor *floor, cmb_spacing spacing)
     }
 }
 
+/* A tile's lamps are the board's picture, so each stands in its own cell's share of the floor. */
+static bool put_lamps_in_cells(cmb_floor *floor)
+{
+    const cmb_cell *cell = &floor->circuit->cell;
+    cmb_rect area = floor->area;
+    int columns = cmb_cell_columns(cell), rows = cmb_cell_rows(cell);
+
+    for (uint32_t i = 0; cmb_cell_count(cell) > 1 && i < floor->circuit->units.count; i++) {
+        const cmb_unit *unit = &floor->circuit->units.items[i];
+        cmb_rect share = {area.x + unit->cell.x * area.width / columns,
+                          area.y + unit->cell.y * area.height / rows, area.width / columns,
+                          area.height / rows};
+
+        if (!unit->placed && unit->settings->kind == CMB_LAMP &&
+            !put_anywhere(floor, i, share, &(int64_t){0}))
+            return false;
+    }
+    return true;
+}
+
 bool cmb_place(cmb_floor *floor, const cmb_groups *groups, cmb_spacing spacing)
 {
     placer p = {.floor = floor, .spacing = spacing};
@@ -306,7 +326,7 @@ bool cmb_place(cmb_floor *floor, const cmb_groups *groups, cmb_spacing spacing)
     }
     if (!floor->wraps)
         line_up_lamps(floor, spacing);
-    if (!put_odd_sizes(floor, false))
+    if ((floor->wraps && !put_lamps_in_cells(floor)) || !put_odd_sizes(floor, false))
         return false;
     p.spots = cmb_alloc(floor->circuit->units.count, sizeof *p.spots);
     gather_movers(&p, groups);

@@ -15,7 +15,7 @@ pictures:: $(BUILD)/combsim
 	$(BUILD)/combsim search B3/S23 --game 0.12 | $(BUILD)/combsim draw - --no-legend -o docs/images/life-four-cell.svg
 	$(BUILD)/combsim search B3/S23 --game 0.12 --edge wrap | \
 		$(BUILD)/combsim draw - --no-legend -o docs/images/life-three-cell.svg
-	$(BUILD)/combsim draw life-one-decider --find next11 --no-legend -o docs/images/life-one-decider-cell.svg
+	$(BUILD)/combsim draw life-small-tile --find next11 --no-legend -o docs/images/life-small-tile-cell.svg
 	$(BUILD)/combsim draw life-chest -o docs/images/life-chest-cell.svg
 	$(BUILD)/combsim draw ant -o docs/images/ant-cell.svg
 	$(BUILD)/combsim run ant --gens 11000 --scale 4 --png docs/images/ant.png > /dev/null
