@@ -71,6 +71,13 @@ void cmb_board_write(cmb_board *board, cmb_rect area, const uint8_t *cells)
     }
 }
 
+/* With `restrict`, compilers make vector code of this. */
+static void overlay(uint8_t *restrict kept, const uint8_t *restrict pasted)
+{
+    for (size_t i = 0; i < CHUNK_CELLS; i++)
+        kept[i] = (uint8_t)(pasted[i] | (pasted[i] ? 0 : kept[i]));
+}
+
 void cmb_board_paste(cmb_board *to, const cmb_board *from, int64_t dx, int64_t dy)
 {
     uint8_t merged[CHUNK_CELLS];
@@ -79,11 +86,7 @@ void cmb_board_paste(cmb_board *to, const cmb_board *from, int64_t dx, int64_t d
         cmb_rect target = {chunk->x + dx, chunk->y + dy, CMB_CHUNK, CMB_CHUNK};
 
         cmb_board_read(to, target, merged);
-        for (size_t i = 0; i < CHUNK_CELLS; i++) {
-            uint8_t pasted = chunk->cells[i], kept = merged[i];
-
-            merged[i] = pasted ? pasted : kept;
-        }
+        overlay(merged, chunk->cells);
         cmb_board_write(to, target, merged);
     }
 }

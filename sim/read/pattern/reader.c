@@ -133,31 +133,48 @@ static bool check_chunk_count(cmb_pattern_reader *reader, size_t count)
                            CMB_LIMIT_PATTERN_CHUNKS);
 }
 
-static bool move_to_chunk(cmb_pattern_reader *reader, int64_t x, int64_t y)
+/* Where the cell is kept, or NULL if there are too many. */
+static uint8_t *place_of(cmb_pattern_reader *reader, int64_t x, int64_t y)
 {
     cmb_board *board = &reader->pattern->board;
+    cmb_chunk *chunk = &reader->chunk;
 
-    reader->chunk = (cmb_chunk){cmb_chunk_start(x), cmb_chunk_start(y), cmb_board_make_chunk(board, x, y)};
-    return check_chunk_count(reader, board->chunks.count);
+    if (!chunk->cells || chunk->x != cmb_chunk_start(x) || chunk->y != cmb_chunk_start(y)) {
+        *chunk = (cmb_chunk){cmb_chunk_start(x), cmb_chunk_start(y), cmb_board_make_chunk(board, x, y)};
+        if (!check_chunk_count(reader, board->chunks.count))
+            return NULL;
+    }
+    return chunk->cells + (y - chunk->y) * CMB_CHUNK + (x - chunk->x);
 }
 
 bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state)
 {
-    const cmb_chunk *chunk = &reader->chunk;
-
     if (!check_chunk_count(reader, (size_t)(count / CMB_CHUNK))) /* before the run has taken any memory */
         return false;
     reader->pattern->highest_state = CMB_MAX(reader->pattern->highest_state, state);
-    for (int64_t end = x + count; x < end;) {
-        bool in_hand = chunk->cells && chunk->x == cmb_chunk_start(x) && chunk->y == cmb_chunk_start(y);
+    for (int64_t end = x + count, length; x < end; x += length) {
+        uint8_t *place = place_of(reader, x, y);
 
-        if (!in_hand && !move_to_chunk(reader, x, y))
+        if (!place)
             return false;
-        uint8_t *row = chunk->cells + (y - chunk->y) * CMB_CHUNK;
-        int64_t length = CMB_MIN(end, chunk->x + CMB_CHUNK) - x;
+        length = CMB_MIN(end, cmb_chunk_start(x) + CMB_CHUNK) - x;
+        memset(place, state, (size_t)length);
+    }
+    return true;
+}
 
-        memset(row + (x - chunk->x), state, (size_t)length);
-        x += length;
+bool cmb_reader_put_row(cmb_pattern_reader *reader, int64_t x, int64_t y, const uint8_t *cells, int64_t count)
+{
+    for (int64_t end = x + count, length; x < end; x += length, cells += length) {
+        length = CMB_MIN(end, cmb_chunk_start(x) + CMB_CHUNK) - x;
+        if (!memchr(cells, 1, (size_t)length))
+            continue;
+        uint8_t *place = place_of(reader, x, y);
+
+        if (!place)
+            return false;
+        reader->pattern->highest_state = CMB_MAX(reader->pattern->highest_state, 1);
+        memcpy(place, cells, (size_t)length);
     }
     return true;
 }

@@ -32,6 +32,9 @@ void cmb_reader_take_rule(cmb_pattern_reader *reader);
 void cmb_reader_take_generation(cmb_pattern_reader *reader);
 /* Sets `count` cells from (x, y) eastward. */
 bool cmb_reader_put(cmb_pattern_reader *reader, int64_t x, int64_t y, int64_t count, uint8_t state);
+/* The same for cells of states 0 and 1, none of which has been set before. */
+bool cmb_reader_put_row(cmb_pattern_reader *reader, int64_t x, int64_t y, const uint8_t *cells,
+                        int64_t count);
 /* Both report at the reader's place and return false. */
 bool cmb_reader_fail(cmb_pattern_reader *reader, const char *format, ...) CMB_PRINTF(2, 3);
 bool cmb_reader_unexpected(cmb_pattern_reader *reader, const char *format_name);

@@ -109,7 +109,8 @@ static bool read_line(rle *r)
 
 bool cmb_read_rle(cmb_pattern_reader *reader)
 {
-    rle r = {.reader = reader, .runs = {.format_name = "an RLE pattern", .read_state = read_state}};
+    rle r = {.reader = reader,
+             .runs = {.format_name = "an RLE pattern", .read_state = read_state, .dead = 'b', .live = 'o'}};
 
     while (!r.runs.ended && cmb_reader_next_line(reader)) {
         if (!read_line(&r))

@@ -8,6 +8,7 @@ typedef struct cmb_runs {
     const char *format_name;
     /* The state at the reader's place, or -1. It leaves the reader at the state's last character. */
     int (*read_state)(cmb_pattern_reader *reader);
+    char dead, live; /* unless 0, the letters of states 0 and 1 in any context */
     bool started, ended;
     int64_t x, y;  /* from the first cell */
     int64_t count; /* being read; it may go on in the next line */
