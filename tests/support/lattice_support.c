@@ -100,7 +100,39 @@ static void put_port(cmb_text *out, rng *random, int wire, uint32_t reach)
     cmb_text_printf(out, "w%d@(%d,%d)", wire, dx, dy);
 }
 
-void put_random_cell(cmb_text *out, rng *random)
+/* Copies of one decider tell the neighbours. Some copies differ, and some states leave their range. */
+static void put_random_quick_cell(cmb_text *out, rng *random)
+{
+    uint32_t born = 1 + rng_below(random, 2), tellers = 1 + rng_below(random, 3);
+    uint32_t ages = rng_chance(random, 40) ? 2 + rng_chance(random, 25) : 0;
+    bool has_hold_form = ages || rng_chance(random, 60);
+
+    cmb_text_printf(
+        out, "cell random\nperiod 1\nwire w0, w1\nlives: B == %u and A < 3 -> A = 1 in w0, w1 out w0\n",
+        born);
+    for (uint32_t i = 0; i < tellers; i++) {
+        cmb_text_printf(out, "tell%u: B %s %u and A < 3 -> B = %u in w0, w1 out ", i,
+                        rng_chance(random, 12) ? ">=" : "==", born, 1 + i / 2);
+        put_port(out, random, 1, 1);
+        cmb_text_put(out, ", ");
+        put_port(out, random, rng_chance(random, 70), 1 + rng_chance(random, 10));
+        cmb_text_put(out, "\n");
+    }
+    if (ages)
+        cmb_text_printf(out, "ages: A == 1 and B != %u -> A = %u in w0, w1 out w0\n", born, ages);
+    if (rng_chance(random, 15))
+        cmb_text_printf(out, "stop when B == %u on w1\n", 3 + rng_below(random, 4));
+    cmb_text_printf(out, "lamp B > 0 in w1\nstate stage = A on w0 states %d\n", ages ? 3 : 2);
+    if (has_hold_form) {
+        cmb_text_printf(out, "hold\nlives: A == A -> A = stage\n%s", ages ? "ages: A != A -> A = 1\n" : "");
+        for (uint32_t i = 0; i < tellers; i++)
+            cmb_text_printf(out, "tell%u: A == A -> B = ((stage == 1) * %u)\n", i, 1 + i / 2);
+        cmb_text_put(out, "end\n");
+    }
+    cmb_text_put(out, "end\n");
+}
+
+static void put_random_slow_cell(cmb_text *out, rng *random)
 {
     static const char *const operators[] = {"+", "-", "*", "XOR", "AND"}, *const comparators[] = {"==", ">",
                                                                                                   "<", "!="};
@@ -130,4 +162,9 @@ void put_random_cell(cmb_text *out, rng *random)
     if (rng_chance(random, 15))
         cmb_text_printf(out, "stop when A == %u on w%u\n", 2 + rng_below(random, 9), rng_below(random, 2));
     cmb_text_put(out, "lamp A > 0 in w1\nstate alive = A on w0\nend\n");
+}
+
+void put_random_cell(cmb_text *out, rng *random)
+{
+    (rng_chance(random, 40) ? put_random_quick_cell : put_random_slow_cell)(out, random);
 }

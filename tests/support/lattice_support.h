@@ -28,9 +28,9 @@ typedef struct sparse_trial {
 
 void expect_sparse_board_matches_reference(const sparse_trial *trial, uint64_t seed);
 
-/* Appends a netlist. Wire 0 has the state, and each further one is worked out from those before it. Some
- * cells take longer than they declare, have a clock, or leave the range of their state, so that the core is
- * not always enough. */
+/* Appends a netlist. Wire 0 has the state, and each further one echoes it, or is worked out from those
+ * before it. Some cells take longer than they declare, have a clock, or leave the range of their state, so
+ * that the core is not always enough. */
 void put_random_cell(cmb_text *out, rng *random);
 
 #endif

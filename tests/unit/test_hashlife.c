@@ -210,7 +210,7 @@ static bool lend_core(cmb_sim *sim, int64_t ticks)
 /* Some of these cells outgrow a pack or do not settle, at once or in mid-run. */
 static void random_cells_are_exact_in_packs(void **state)
 {
-    uint64_t count = seeds(24), lent = 0;
+    uint64_t count = seeds(40), lent = 0;
 
     (void)state;
     for (uint64_t seed = 1; seed <= count; seed++) {

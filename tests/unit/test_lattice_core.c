@@ -27,7 +27,7 @@ static void compare_runs(const char *netlist, const char *options, const char *t
 
 static void random_cells_match_reference(void **state)
 {
-    uint64_t count = lattice_seeds(40), used_core = 0;
+    uint64_t count = lattice_seeds(64), used_core = 0;
 
     (void)state;
     for (uint64_t seed = 1; seed <= count; seed++) {

@@ -39,15 +39,20 @@ void cmb_packs_free(cmb_packs *packs)
     cmb_kernel_free(&packs->kernel);
     cmb_tile_plan_free(&packs->plan);
     cmb_layout_free(&packs->layout);
+    free(packs->roles.items);
     free(packs->window);
 }
 
-/* The outlet that is all of a state wire, or CMB_NONE. */
-static uint32_t outlet_of(const cmb_tiles *tiles, uint32_t wire)
+/* The outlet by which a tile drives its own copy of a wire, or CMB_NONE. Only echoes may come by others. */
+static uint32_t outlet_of(const cmb_packs *packs, uint32_t wire)
 {
-    const cmb_taps *taps = &tiles->cone.wire_taps[wire];
+    const cmb_taps *taps = &packs->tiles->cone.wire_taps[wire];
 
-    return taps->count == 1 && taps->items->dx == 0 && taps->items->dy == 0 ? taps->items->outlet : CMB_NONE;
+    CMB_EACH (const cmb_tap, tap, *taps) {
+        if (tap->dx == 0 && tap->dy == 0 && (taps->count == 1 || packs->roles.echoed))
+            return tap->outlet;
+    }
+    return CMB_NONE;
 }
 
 static bool lay_out_fields(cmb_packs *packs, const cmb_cell *cell)
@@ -58,7 +63,7 @@ static bool lay_out_fields(cmb_packs *packs, const cmb_cell *cell)
                                .bits = cmb_range_bits((cmb_range){0, field.states - 1})};
         cmb_layout before = packs->layout;
 
-        if (field.dx || field.dy || outlet_of(packs->tiles, field.wire) == CMB_NONE)
+        if (field.dx || field.dy || outlet_of(packs, field.wire) == CMB_NONE)
             return false;
         packs->layout = (cmb_layout){0};
         cmb_layout_merge(&packs->layout, &before, &channel, 1);
@@ -69,6 +74,8 @@ static bool lay_out_fields(cmb_packs *packs, const cmb_cell *cell)
 
 static bool derives_the_rest(const cmb_cone *cone, const cmb_wire_roles *roles)
 {
+    if (roles->echoed)
+        return cone->depth == 0;
     for (size_t outlet = 0; outlet < cone->outlets.count; outlet++) {
         if (!cone->in_core[outlet] && (cone->depth == 0 || roles->depth == 0 ||
                                        roles->items[cone->outlets.items[outlet].wire] != CMB_WIRE_DERIVED))
@@ -81,21 +88,18 @@ static bool make_plan(cmb_packs *packs)
 {
     const cmb_world *world = packs->tiles->world;
     const cmb_program *program = &packs->plan.program;
-    cmb_wire_roles roles;
+    const cmb_wire_roles *roles = cmb_roles_have_core(&packs->roles) ? &packs->roles : NULL;
 
-    cmb_wire_roles_init(&roles, world->circuit);
-    packs->ticks = roles.depth > 0 ? world->circuit->cell.period : 1;
-    bool made =
-        derives_the_rest(&packs->tiles->cone, &roles) &&
-        cmb_tile_plan_init(&packs->plan, &(cmb_tile_plan_request){.circuit = world->circuit,
-                                                                  .grid = world->grid,
-                                                                  .layout = &packs->layout,
-                                                                  .ticks = packs->ticks,
-                                                                  .roles = roles.depth > 0 ? &roles : NULL,
-                                                                  .minimise = true,
-                                                                  .most_gates = MOST_GATES});
+    packs->ticks = roles ? world->circuit->cell.period : 1;
+    bool made = derives_the_rest(&packs->tiles->cone, &packs->roles) &&
+                cmb_tile_plan_init(&packs->plan, &(cmb_tile_plan_request){.circuit = world->circuit,
+                                                                          .grid = world->grid,
+                                                                          .layout = &packs->layout,
+                                                                          .ticks = packs->ticks,
+                                                                          .roles = roles,
+                                                                          .minimise = true,
+                                                                          .most_gates = MOST_GATES});
 
-    free(roles.items);
     return made && program->instructions.count <= MOST_INSTRUCTIONS && program->calls.count == 0 &&
            packs->plan.reads.count == 0;
 }
@@ -124,6 +128,7 @@ bool cmb_packs_prepare(cmb_packs *packs)
     if (packs->tried || world->held)
         return packs->window && !world->held;
     packs->tried = true;
+    cmb_wire_roles_init(&packs->roles, world->circuit);
     if (world->grid.edge != CMB_EDGE_OPEN || cmb_cell_count(cell) != 1 || !lay_out_fields(packs, cell) ||
         !make_plan(packs) || !find_power(packs))
         return false;
@@ -137,30 +142,41 @@ bool cmb_packs_prepare(cmb_packs *packs)
     return true;
 }
 
-/* -1 if it has none. */
+/* -1 if a field is out of its range. */
 static int code_of(const cmb_packs *packs, cmb_tile tile)
 {
     const cmb_tiles *tiles = packs->tiles;
     int code = 0;
 
-    if (cmb_tile_get(tiles, tile, CMB_TILE_VARIANT) != packs->variant)
-        return -1;
-    for (size_t outlet = 0; outlet < tiles->cone.outlets.count; outlet++) {
-        uint32_t number =
-            tiles->cone.in_core[outlet] ? cmb_tile_get(tiles, tile, CMB_TILE_OUTLETS + outlet) : 0;
-        cmb_set set = cmb_tiles_set(tiles, number);
+    CMB_EACH (const cmb_channel, channel, packs->layout.channels) {
+        cmb_set set = cmb_tiles_set(
+            tiles, cmb_tile_get(tiles, tile, CMB_TILE_OUTLETS + outlet_of(packs, channel->key.id)));
+        int32_t value = cmb_set_get(&set, channel->key.signal);
 
-        CMB_EACH (const cmb_entry, entry, set) {
-            const cmb_channel *channel = cmb_layout_find(
-                &packs->layout,
-                (cmb_channel_key){CMB_CHANNEL_WIRE, tiles->cone.outlets.items[outlet].wire, entry->signal});
-
-            if (!channel || (uint32_t)entry->value >> channel->bits)
-                return -1;
-            code |= entry->value << channel->plane;
-        }
+        if ((uint32_t)value >> channel->bits)
+            return -1;
+        code |= value << channel->plane;
     }
     return code;
+}
+
+static void add_echoes(cmb_packs *packs, int state)
+{
+    cmb_tiles *tiles = packs->tiles;
+    const cmb_circuit *circuit = tiles->world->circuit;
+
+    for (size_t i = 0; i < 2 * circuit->units.count; i++) {
+        const cmb_unit *unit = &circuit->units.items[i / 2];
+        uint32_t outlet = tiles->cone.unit_outlets[i / 2][i % 2];
+
+        if (outlet == CMB_NONE)
+            continue;
+        cmb_echo_of(&tiles->evaluator, unit, state, &tiles->output);
+        CMB_EACH (const cmb_entry, entry, tiles->output) {
+            if (!cmb_roles_carry(&packs->roles, unit->out[i % 2].wire, entry->signal))
+                cmb_set_add(&tiles->outlets[outlet], entry->signal, entry->value);
+        }
+    }
 }
 
 cmb_tile cmb_packs_tile(cmb_packs *packs, cmb_tile_code code)
@@ -168,9 +184,24 @@ cmb_tile cmb_packs_tile(cmb_packs *packs, cmb_tile_code code)
     cmb_tiles *tiles = packs->tiles;
 
     CMB_EACH (const cmb_channel, channel, packs->layout.channels)
-        cmb_set_add(&tiles->outlets[outlet_of(tiles, channel->key.id)], channel->key.signal,
+        cmb_set_add(&tiles->outlets[outlet_of(packs, channel->key.id)], channel->key.signal,
                     cmb_code_value(channel, code));
+    if (packs->roles.echoed && code < packs->roles.echoed->states)
+        add_echoes(packs, code);
     return cmb_tile_of_outlets(tiles, packs->variant, tiles->cone.depth > 0 ? CMB_CORE_ONLY : CMB_UNWATCHED);
+}
+
+/* The code that says all of the tile, or -1. `checked` has a tile for each code that was found to, or 0. */
+static int exact_code_of(cmb_packs *packs, cmb_tile tile, cmb_tile checked[CMB_TILE_CODES])
+{
+    int code = code_of(packs, tile);
+
+    if (code < 0 ||
+        (checked[code] != tile && cmb_packs_tile(packs, (cmb_tile_code)code) !=
+                                      cmb_tile_stripped(packs->tiles, tile, packs->tiles->cone.depth > 0)))
+        return -1;
+    checked[code] = tile;
+    return code;
 }
 
 static cmb_tile add_pack(cmb_packs *packs, uint32_t words[MOST_WORDS])
@@ -190,12 +221,13 @@ cmb_tile cmb_pack_of(cmb_packs *packs, const cmb_tile tiles[CMB_PACK_TILES])
 {
     uint32_t words[MOST_WORDS] = {0};
     pack_plane *planes = (pack_plane *)(words + HEAD_WORDS);
+    cmb_tile checked[CMB_TILE_CODES] = {0};
     int code = 0;
 
     for (int i = 0; i < CMB_PACK_TILES; i++) {
         int row = i / CMB_PACK_SIDE;
 
-        code = i > 0 && tiles[i] == tiles[i - 1] ? code : code_of(packs, tiles[i]);
+        code = i > 0 && tiles[i] == tiles[i - 1] ? code : exact_code_of(packs, tiles[i], checked);
         if (code < 0)
             return 0;
         for (int plane = 0; code >> plane; plane++)

@@ -2,7 +2,7 @@
  * than look-ups could. A pack takes the place of a tile, so a plane of packs is like any other, only smaller.
  *
  * A pack has the cell's fields and nothing else. That will do for an open board without edits, if the
- * cell's other wires follow from its state wires. */
+ * cell's other wires follow from its state wires, or echo its state. */
 #ifndef CMB_HASHLIFE_PACKS_H
 #define CMB_HASHLIFE_PACKS_H
 
@@ -28,6 +28,7 @@ typedef struct cmb_packs {
     uint64_t *window; /* NULL unless the circuit can be packed, in which case the rest is set */
 
     uint32_t variant; /* of every tile */
+    cmb_wire_roles roles;
     cmb_layout layout;
     cmb_tile_plan plan;
     cmb_kernel kernel;
@@ -47,7 +48,7 @@ cmb_tile cmb_pack_of(cmb_packs *packs, const cmb_tile tiles[CMB_PACK_TILES]);
 /* The pack whose top-left tile is bit `column` of word `row` in each plane. NULL is a plane of zeros. */
 cmb_tile cmb_pack_of_planes(cmb_packs *packs, const uint64_t *const *planes, int column, int row);
 void cmb_pack_read(const cmb_packs *packs, cmb_tile pack, cmb_tile_code codes[CMB_PACK_TILES]);
-/* The tile, with its core alone. */
+/* The tile, with its core and any echoes alone. */
 cmb_tile cmb_packs_tile(cmb_packs *packs, cmb_tile_code code);
 
 /* Makes so many passes over four by four packs, and gives the four in the centre. False if a wire leaves its

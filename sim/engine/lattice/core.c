@@ -1,10 +1,11 @@
 /* Running with the core alone.
  *
  * Some wires of a cell only carry work in progress: once its state wires have stood still for a few ticks,
- * they follow from those. The other wires are the core. A routine that derives the former on the fly takes
- * the core through a whole generation, and is far smaller than the ticks that it stands for, since most of
- * those compute what the one before did. It needs no proof beforehand. The engine enters the core only if
- * deriving gives back the present board, and each pass checks that the next derivation will hold too. */
+ * they follow from those. In a cell of one tick, they echo the state. What remains is the core. A routine
+ * that derives the former on the fly takes the core through a whole generation, and is far smaller than the
+ * ticks that it stands for, since most of those compute what the one before did. It needs no proof
+ * beforehand. The engine enters the core only if deriving gives back the present board, and each pass checks
+ * that the next derivation will hold too. */
 #include "engine/lattice/lattice.h"
 #include "engine/lattice/state.h"
 
@@ -28,7 +29,7 @@ static bool would_pay(const cmb_lattice *lattice, int64_t ticks)
     double present = (double)lattice->store.present_count + 1;
     double busy = lattice->restless ? present : (double)lattice->blocks_changed + 1;
 
-    return tick->stride > 1 && ticks > lattice->base.world->circuit->cell.period &&
+    return tick->stride > 1 && ticks > cmb_core_shortest_step(lattice) &&
            (lattice->minimises_at_once || busy * (double)ticks > present * ENTRY_TICKS) &&
            (lattice->routines[CMB_ROUTINE_CORE] ||
             cmb_lattice_is_hot(lattice, busy * (double)CMB_MIN(ticks, FORESEEN_TICKS)));
@@ -81,7 +82,7 @@ bool cmb_core_try(cmb_lattice *lattice, int64_t ticks)
     cmb_core *core = &lattice->core;
     int period = lattice->base.world->circuit->cell.period;
 
-    if (core->roles.depth == 0 || core->refused || lattice->age < core->next_try ||
+    if (!cmb_roles_have_core(&core->roles) || core->refused || lattice->age < core->next_try ||
         !would_pay(lattice, ticks))
         return false;
     core->refused = !has_quicker_routine(lattice);
@@ -116,8 +117,8 @@ static bool core_fits(const cmb_lattice *lattice, const cmb_layout *wanted)
 
     CMB_EACH (const cmb_channel, own, cmb_lattice_layout(lattice)->channels) {
         const cmb_channel *other = cmb_layout_find(wanted, own->key);
-        bool derived = own->key.kind == CMB_CHANNEL_WIRE && roles->depth > 0 &&
-                       roles->items[own->key.id] == CMB_WIRE_DERIVED;
+        bool derived =
+            own->key.kind == CMB_CHANNEL_WIRE && !cmb_roles_carry(roles, own->key.id, own->key.signal);
 
         if (!derived && !(other && other->origin == own->origin && other->bits >= own->bits))
             return false;
@@ -143,7 +144,7 @@ bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,
     cmb_lattice *lattice = (cmb_lattice *)engine;
 
     if (engine->type != &cmb_lattice_engine || !core_fits(lattice, wanted) ||
-        (lattice->core.roles.depth > 0 &&
+        (cmb_roles_have_core(&lattice->core.roles) &&
          !(cmb_lattice_compile(lattice, CMB_ROUTINE_DERIVE, false, NULL) && derives_exactly(lattice))))
         return false;
     const cmb_store *store = &lattice->store;
@@ -182,6 +183,6 @@ void cmb_lattice_take_core(cmb_engine *engine, cmb_engine *from, const cmb_layou
     }
     lattice->age += ticks;
     lattice->restless = true;
-    lattice->core.stale = lattice->core.roles.depth > 0;
+    lattice->core.stale = cmb_roles_have_core(&lattice->core.roles);
     cmb_core_leave(lattice, false);
 }

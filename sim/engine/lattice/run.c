@@ -100,7 +100,7 @@ static bool choose_routine(cmb_lattice *lattice, const cmb_run *run, cmb_diags *
     int64_t left = run->until - run->tick;
 
     if (lattice->core.entered && lattice->single_steps == 0 && lattice->age < lattice->tidy_at &&
-        left > lattice->routines[CMB_ROUTINE_CORE]->ticks)
+        left > cmb_core_shortest_step(lattice))
         return true;
     cmb_core_leave(lattice, false);
     if (!make_ready(lattice, diags))

@@ -32,8 +32,8 @@ typedef enum cmb_routine_kind {
 
 /* See core.c. */
 typedef struct cmb_core {
-    cmb_wire_roles roles; /* with a depth of 0, the circuit has no core */
-    bool refused;         /* with the present layout and settings, its routine would not be quicker */
+    cmb_wire_roles roles;
+    bool refused; /* with the present layout and settings, its routine would not be quicker */
     bool entered;
     bool stale;       /* the derived wires' planes mean nothing */
     int failed_tries; /* at successive ticks */
@@ -126,6 +126,12 @@ bool cmb_core_try(cmb_lattice *lattice, int64_t ticks);
 bool cmb_core_is_in_phase(const cmb_lattice *lattice);
 /* With `failed`, it is not tried again soon. */
 void cmb_core_leave(cmb_lattice *lattice, bool failed);
+
+/* In ticks. A step of one tick would leave the tick before at hand, which the core does not have whole. */
+static inline int cmb_core_shortest_step(const cmb_lattice *lattice)
+{
+    return CMB_MAX(lattice->base.world->circuit->cell.period, 2);
+}
 
 /* routines.c */
 /* Whether a kernel has run, or is about to, for as long as minimising it takes. */

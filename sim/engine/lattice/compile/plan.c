@@ -9,7 +9,7 @@
 enum { MOST_MINIMISED_GATES = 6000 };
 
 typedef enum quantity {
-    OUTPUT, /* of a unit, from the wires at that tick */
+    OUTPUT, /* of a unit, from the wires at that tick; at tick -1, its echo */
     SUM,    /* of those, over a wire's drivers */
     VALUE,  /* of a wire, or of this tile's share of a shared one */
 } quantity;
@@ -102,6 +102,17 @@ static bool is_derived(const planner *p, uint32_t wire)
     return p->request->roles && p->request->roles->items[wire] == CMB_WIRE_DERIVED;
 }
 
+static const cmb_field *echoed(const planner *p)
+{
+    return p->request->roles ? p->request->roles->echoed : NULL;
+}
+
+/* A pass that advances the core has no channel for this. */
+static bool is_left_out(const planner *p, uint32_t wire, cmb_signal signal)
+{
+    return p->request->roles && p->request->ticks > 0 && !cmb_roles_carry(p->request->roles, wire, signal);
+}
+
 static cmb_amounts find(planner *p, moment when);
 
 /* Moves the list into the graph. */
@@ -139,8 +150,36 @@ static cmb_amounts read_port(planner *p, cmb_port port, moment unit)
                : read_channels(p, CMB_CHANNEL_TOTAL, port.wire, port.dx, port.dy);
 }
 
+static cmb_number echoed_at_start(planner *p, int dx, int dy)
+{
+    cmb_amounts wire = read_channels(p, CMB_CHANNEL_WIRE, echoed(p)->wire, dx, dy);
+
+    return cmb_amounts_get(&wire, echoed(p)->signal);
+}
+
+/* As cmb_echo_of(). A value that is no state has no echo. */
+static cmb_amounts echo_of(planner *p, uint32_t unit, cmb_number state)
+{
+    int states = p->request->circuit->cell.states;
+    cmb_word index = cmb_number_digits(&p->graph, state, 0, cmb_range_bits((cmb_range){0, states - 1}));
+    cmb_bit is_state =
+        cmb_gates_and(&p->graph, cmb_number_compare(&p->graph, CMB_CMP_GE, state, (cmb_number){0}),
+                      cmb_number_compare(&p->graph, CMB_CMP_LT, state, cmb_number_constant(states)));
+    cmb_amounts output = {0};
+
+    p->unit.unit = unit;
+    p->unit.wires[0] = p->unit.wires[1] = (cmb_amounts){0};
+    cmb_variant_gates(&p->unit, p->request->circuit->units.items[unit].held, (size_t)states, &index, false,
+                      &output);
+    CMB_EACH (cmb_amount, amount, output)
+        amount->value = cmb_number_mask(&p->graph, is_state, amount->value);
+    return kept(p, output);
+}
+
 static cmb_amounts evaluate_unit(planner *p, moment when)
 {
+    if (when.tick < 0)
+        return echo_of(p, when.id, echoed_at_start(p, when.dx, when.dy));
     const cmb_tile_plan_request *request = p->request;
     const cmb_unit *unit = &request->circuit->units.items[when.id];
     bool held = request->held && unit->held;
@@ -213,10 +252,22 @@ static cmb_amounts fitted(planner *p, uint32_t wire, cmb_amounts values)
         CMB_PUSH(fitting, (cmb_amount){channel->key.signal, cmb_number_of_word(&p->graph, &word)});
     }
     CMB_EACH (const cmb_amount, amount, values) {
-        if (!cmb_layout_find(&p->layout, (cmb_channel_key){CMB_CHANNEL_WIRE, wire, amount->signal}))
+        if (is_left_out(p, wire, amount->signal))
+            *cmb_amounts_entry(&fitting, amount->signal) = amount->value;
+        else if (!cmb_layout_find(&p->layout, (cmb_channel_key){CMB_CHANNEL_WIRE, wire, amount->signal}))
             p->escaped = cmb_gates_or(&p->graph, p->escaped, cmb_number_nonzero(&p->graph, amount->value));
     }
     return kept(p, fitting);
+}
+
+static cmb_amounts echoes_at_start(planner *p, moment when)
+{
+    cmb_amounts values = {0};
+
+    add_amounts(p, &values, find(p, (moment){SUM, when.id, -1, when.dx, when.dy}), CMB_TRUE);
+    if (when.id == echoed(p)->wire)
+        *cmb_amounts_entry(&values, echoed(p)->signal) = echoed_at_start(p, when.dx, when.dy);
+    return kept(p, values);
 }
 
 /* A derived wire stays a sum of exact terms, so it needs no channels. */
@@ -226,6 +277,8 @@ static cmb_amounts wire_value(planner *p, moment when)
 
     if (is_derived(p, when.id))
         return find(p, before);
+    if (echoed(p) && when.tick == 0)
+        return echoes_at_start(p, when);
     return when.tick == 0 ? read_channels(p, CMB_CHANNEL_WIRE, when.id, when.dx, when.dy)
                           : fitted(p, when.id, find(p, before));
 }
@@ -296,12 +349,43 @@ static void expect_still(planner *p, uint32_t wire)
     }
 }
 
+static bool is_echo(const planner *p, const cmb_unit *unit, cmb_signal signal)
+{
+    return (unit->out[0].wire != CMB_NONE && is_left_out(p, unit->out[0].wire, signal)) ||
+           (unit->out[1].wire != CMB_NONE && is_left_out(p, unit->out[1].wire, signal));
+}
+
+/* And this, to take the unit's output for an echo of the state that the pass leaves. */
+static void expect_echo(planner *p, uint32_t number)
+{
+    const cmb_unit *unit = &p->request->circuit->units.items[number];
+    cmb_amounts wire = own_wire(p, echoed(p)->wire, 1);
+    cmb_amounts sides[] = {find(p, (moment){.what = OUTPUT, .id = number}),
+                           echo_of(p, number, cmb_amounts_get(&wire, echoed(p)->signal))};
+
+    for (int side = 0; side < 2; side++) {
+        CMB_EACH (const cmb_amount, amount, sides[side]) {
+            if (!is_echo(p, unit, amount->signal))
+                continue;
+            cmb_word own = cmb_number_digits(&p->graph, amount->value, 0, CMB_WORD_BITS);
+            cmb_word other = cmb_number_digits(&p->graph, cmb_amounts_get(&sides[!side], amount->signal), 0,
+                                               CMB_WORD_BITS);
+
+            for (int i = 0; i < CMB_WORD_BITS; i++)
+                p->escaped =
+                    cmb_gates_or(&p->graph, p->escaped,
+                                 cmb_gates_and(&p->graph, exists(p, 0, 0, 0),
+                                               cmb_gates_xor(&p->graph, own.bits[i], other.bits[i])));
+        }
+    }
+}
+
 static void store_wire(planner *p, uint32_t wire)
 {
     cmb_channels channels = cmb_layout_span(&p->layout, CMB_CHANNEL_WIRE, wire);
     cmb_amounts values = own_wire(p, wire, p->request->ticks);
 
-    if (is_derived(p, wire))
+    if (is_derived(p, wire) || (echoed(p) && p->request->ticks == 0))
         values = fitted(p, wire, values);
     CMB_EACH (const cmb_channel, channel, channels) {
         cmb_word word = cmb_number_digits(&p->graph, cmb_amounts_get(&values, channel->key.signal),
@@ -322,6 +406,10 @@ static void store_wires(planner *p)
         if (request->ticks > 1 && request->roles->items[wire] == CMB_WIRE_SOURCE)
             expect_still(p, wire);
     }
+    for (uint32_t i = 0; echoed(p) && request->ticks > 0 && i < request->circuit->units.count; i++) {
+        if (request->circuit->units.items[i].held)
+            expect_echo(p, i);
+    }
     for (uint32_t i = 0; i < request->circuit->stops.count; i++)
         store_stop(p, i);
     store_flag(p, (cmb_channel_key){.kind = CMB_CHANNEL_ESCAPED}, p->escaped);
@@ -329,7 +417,7 @@ static void store_wires(planner *p)
 
 static void store_probe(planner *p, uint32_t wire)
 {
-    cmb_amounts sums = find(p, (moment){.what = SUM, .id = wire});
+    cmb_amounts sums = find(p, (moment){.what = p->request->roles ? VALUE : SUM, .id = wire});
 
     CMB_EACH (const cmb_amount, sum, sums) {
         cmb_channel_key key = {CMB_CHANNEL_WIRE, wire, sum->signal};
@@ -351,7 +439,7 @@ static void store_probe(planner *p, uint32_t wire)
 static void store_probes(planner *p)
 {
     for (uint32_t wire = 0; wire < p->request->circuit->wires.count; wire++) {
-        if (p->request->ticks == 1 || is_derived(p, wire))
+        if (!p->request->roles || echoed(p) || is_derived(p, wire))
             store_probe(p, wire);
     }
 }
@@ -363,7 +451,7 @@ static void choose_carried(planner *p)
     CMB_EACH (const cmb_channel, channel, p->request->layout->channels) {
         if (channel->key.kind != CMB_CHANNEL_WIRE)
             continue;
-        if (p->request->ticks > 0 && is_derived(p, channel->key.id)) {
+        if (is_left_out(p, channel->key.id, channel->key.signal)) {
             CMB_PUSH(dropped, (cmb_channel){.key = channel->key});
             continue;
         }

@@ -3,6 +3,7 @@
 #ifndef CMB_LATTICE_PLAN_H
 #define CMB_LATTICE_PLAN_H
 
+#include "circuit/evaluate.h"
 #include "engine/lattice/compile/layout.h"
 #include "engine/lattice/compile/program.h"
 
@@ -18,11 +19,29 @@ typedef enum cmb_wire_role {
 
 typedef struct cmb_wire_roles {
     cmb_wire_role *items; /* by wire */
-    int depth;            /* the ticks that the sources must stand still for that */
+    int depth;            /* the ticks that the sources must stand still for that; 0 if none is derived */
+    /* Unless NULL, the cell's one field. Every other signal on every wire echoes it: it has the value that
+     * the units' hold forms would give it. */
+    const cmb_field *echoed;
 } cmb_wire_roles;
 
-/* With a depth of 0, none is derived. In roles.c. */
+/* In roles.c. */
 void cmb_wire_roles_init(cmb_wire_roles *roles, const cmb_circuit *circuit);
+/* What the unit's hold form gives for that state, whatever it reads. */
+void cmb_echo_of(cmb_evaluator *evaluator, const cmb_unit *unit, int state, cmb_set *out);
+
+static inline bool cmb_roles_have_core(const cmb_wire_roles *roles)
+{
+    return roles->depth > 0 || roles->echoed;
+}
+
+/* Whether the core has that signal of that wire. */
+static inline bool cmb_roles_carry(const cmb_wire_roles *roles, uint32_t wire, cmb_signal signal)
+{
+    if (roles->echoed)
+        return wire == roles->echoed->wire && signal == roles->echoed->signal;
+    return roles->depth == 0 || roles->items[wire] != CMB_WIRE_DERIVED;
+}
 
 typedef struct cmb_tile_plan_request {
     const cmb_circuit *circuit;

@@ -1,4 +1,4 @@
-/* Which of a cell's wires follow from its state wires, within a generation. */
+/* Which of a cell's wires follow from its state: within a generation, or as its echoes. */
 #include "engine/lattice/compile/plan.h"
 
 enum { LONGEST_PERIOD = 16 };
@@ -41,6 +41,35 @@ static void mark_sources(cmb_wire_role *roles, const cmb_unit *unit)
     }
 }
 
+void cmb_echo_of(cmb_evaluator *evaluator, const cmb_unit *unit, int state, cmb_set *out)
+{
+    const cmb_set nothing = {0};
+
+    cmb_evaluate(evaluator, unit->held[state], &(cmb_inputs){{&nothing, &nothing}, .connected = true}, out);
+}
+
+/* A cell of one tick tells its neighbours its state in the tick in which it takes that state. Only a hold
+ * form says how. */
+static bool has_echoes(const cmb_circuit *circuit)
+{
+    const cmb_cell *cell = &circuit->cell;
+    cmb_field field = cell->fields[0];
+    bool tells = false;
+
+    if (cell->period > 1 || cmb_cell_count(cell) > 1 || cell->field_count > 1 || field.dx || field.dy)
+        return false;
+    CMB_EACH (const cmb_unit, unit, circuit->units) {
+        for (const cmb_port *port = unit->out; port < unit->out + 2; port++) {
+            if (port->wire == CMB_NONE)
+                continue;
+            if (!unit->held || circuit->wires.items[port->wire].scope != CMB_LOCAL)
+                return false;
+            tells |= port->wire != field.wire;
+        }
+    }
+    return tells && circuit->wires.items[field.wire].scope == CMB_LOCAL;
+}
+
 void cmb_wire_roles_init(cmb_wire_roles *roles, const cmb_circuit *circuit)
 {
     const cmb_cell *cell = &circuit->cell;
@@ -62,4 +91,5 @@ void cmb_wire_roles_init(cmb_wire_roles *roles, const cmb_circuit *circuit)
     CMB_EACH (const cmb_unit, unit, circuit->units)
         mark_sources(roles->items, unit);
     free(depths);
+    roles->echoed = has_echoes(circuit) ? cell->fields : NULL;
 }

@@ -60,6 +60,19 @@ static void old_ash_against_plane(void)
     compare_soup(400, false, 30000, "", "", 1.5);
 }
 
+/* With no circuit named, a pattern runs on the cell that is generated for its rule. */
+static void generated_against_plane(void)
+{
+    if (!bench_has_program("bgolly"))
+        return;
+    const char *file = bench_soup(1024, false);
+
+    bench_compare_with_golly(
+        "the generated cell for Life, a 1024 x 1024 soup on the plane, 1000 generations",
+        bench_format("\"$COMBSIM\" run --pattern %s --gens 1000 --print population", file), "QuickLife", file,
+        1000, 3);
+}
+
 static bench_run soup_run(const char *grid, const char *threads, int64_t ticks)
 {
     return (bench_run){"life",
@@ -188,6 +201,7 @@ const bench_row bench_rows_boards[] = {
     {"soup-plane", warm_against_plane, false},
     {"soup-plane-ash", ash_against_plane, false},
     {"soup-plane-gliders", old_ash_against_plane, false},
+    {"soup-plane-generated", generated_against_plane, false},
     {"soup-cold", cold_against_torus, false},
     {"soup-no-compiler", no_compiler_against_torus, false},
     {"soup-rate", update_rate, false},
