@@ -4,22 +4,31 @@
 
 #include "engine/hashlife/hashlife.h"
 #include "engine/lattice/lattice.h"
-#include "run/sim.h"
+#include "run/cells.h"
 
 /* Measured amounts of work. */
-#define LEAST_STAKE 2e6      /* about what the lattice engine spends on making its kernel quick */
-#define HEAD_START 4e7       /* added to the work done, so that a far run has a fair stake at once */
-#define USUAL_CHUNK_TICK 25  /* until the lattice engine has run */
-#define LEARNING_A_CHUNK 8e4 /* less than hashlife needs before it can be ahead */
-#define LOADING_A_CELL 5e3   /* for hashlife to settle a live cell of a table, and to hand it over */
+#define LEAST_STAKE 2e6
+#define STARTING 5e6        /* the lattice engine's, on making its kernels and its threads */
+#define HEAD_START 4e7      /* added to the work done, so that a far run has a fair stake at once */
+#define USUAL_CHUNK_STEP 80 /* for a generation, until the lattice engine has run */
+#define LEARNING_A_CELL                                                                                   \
+    2e3                    /* hashlife's for each live cell, on patterns of most kinds and for any length \
+                            */
+#define LOADING_A_CELL 5e3 /* for hashlife to settle a live cell of a table, and to hand it over */
+
+/* A board is calming down while it keeps less than this share of its cells from one look to the next. */
+#define CALMING 0.85
 
 enum {
     /* Together, the trials may lose the lattice engine's work divided by this. */
-    ALL_TRIALS_SHARE = 4,
+    ALL_TRIALS_SHARE = 3,
     /* A trial is due again once the lattice engine's work, or the stake, has grown so many times. */
     GROWTH_BETWEEN_TRIALS = 2,
     /* A first run of this many ticks gets a trial, however small its board is. */
-    FEWEST_TRIAL_TICKS = 2048,
+    FEWEST_TRIAL_TICKS = 256,
+    /* The lattice engine runs for at least this share of what hashlife is expected to need, between looks. */
+    LOOK_SHARE = 16,
+    USUAL_CHUNK_CELLS = 32,
 };
 
 static bool is_racing(const cmb_sim *sim)
@@ -133,16 +142,30 @@ static void note_pace(cmb_race *race, int64_t start, const cmb_run *run)
     race->work += run->work;
 }
 
-/* What hashlife may spend now, or 0 if no trial is due. */
-static double stake_for(cmb_race *race, const cmb_run *run, double chunks)
+static double learning_work(cmb_sim *sim, double chunks)
 {
-    double left = work_left(race, run), done = race->work;
-    double stake =
-        CMB_MIN(cmb_stake(left, done + HEAD_START), (done + left) / ALL_TRIALS_SHARE - race->staked);
+    return LEARNING_A_CELL * (cmb_circuit_is_cell(sim->world.circuit) ? (double)cmb_sim_population(sim)
+                                                                      : chunks * USUAL_CHUNK_CELLS);
+}
 
-    if (run->tick == 0 && run->until >= FEWEST_TRIAL_TICKS)
-        stake = CMB_MAX(stake, LEAST_STAKE);
-    if (stake < CMB_MAX(LEAST_STAKE, chunks * LEARNING_A_CHUNK) ||
+/* What hashlife may spend now, or 0 if no trial is due. */
+static double stake_for(cmb_sim *sim, const cmb_run *run, double chunks)
+{
+    cmb_race *race = &sim->race;
+    bool starts = run->tick == 0 && run->until >= FEWEST_TRIAL_TICKS;
+    double done = race->work, left = work_left(race, run) + starts * ALL_TRIALS_SHARE * STARTING;
+    double most = CMB_MIN((done + left) / ALL_TRIALS_SHARE - race->staked, left / 2);
+    double before = race->learning;
+
+    if (most < LEAST_STAKE)
+        return 0;
+    race->learning = learning_work(sim, chunks);
+    double wanted = CMB_MAX(2 * race->learning, STARTING), fair = cmb_stake(left, done + HEAD_START);
+    double stake = CMB_MIN(CMB_MAX(wanted, fair), most);
+    /* A soup is far cheaper to learn as ash. It takes a look to tell, which a small board is not worth. */
+    bool waits = race->learning > 2 * STARTING && (before == 0 || race->learning < CALMING * before);
+
+    if (waits || stake < race->learning / 2 ||
         (done < race->next_trial && stake < GROWTH_BETWEEN_TRIALS * race->last_stake))
         return 0;
     race->next_trial = GROWTH_BETWEEN_TRIALS * done;
@@ -158,7 +181,7 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     race->chunk_tick = costs.block_tick_work > 0 ? costs.block_tick_work : race->chunk_tick;
     if (start == 0)
         race->tick_work = (double)costs.blocks * race->chunk_tick;
-    double stake = stake_for(race, run, (double)costs.blocks);
+    double stake = stake_for(sim, run, (double)costs.blocks);
 
     if (stake > 0 && enter(sim, start, &stake)) {
         cmb_outcome outcome = hold_trial(sim, stake, run, diags);
@@ -167,7 +190,8 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
             return outcome;
         start = run->tick;
     }
-    run->most_work = CMB_MIN(run->most_work, CMB_MAX(race->work, LEAST_STAKE));
+    run->most_work =
+        CMB_MIN(run->most_work, CMB_MAX(race->work, CMB_MAX(LEAST_STAKE, race->learning / LOOK_SHARE)));
     cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
 
     note_pace(race, start, run);
@@ -187,7 +211,10 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
         return sim->engine->type->run(sim->engine, run, diags);
     cmb_table_work tables = cmb_table_work_of(sim->world.circuit);
 
-    race->chunk_tick = race->chunk_tick > 0 ? race->chunk_tick : USUAL_CHUNK_TICK + tables.chunk_tick;
+    race->chunk_tick =
+        race->chunk_tick > 0
+            ? race->chunk_tick
+            : USUAL_CHUNK_STEP / (double)CMB_MAX(sim->world.circuit->cell.period, 1) + tables.chunk_tick;
     if (sim->engine->type != &cmb_hashlife_engine)
         return run_lattice(sim, run, diags);
     /* Hashlife may spend, once, what the lattice engine would need before its first tick. */

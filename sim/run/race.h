@@ -14,6 +14,7 @@ typedef struct cmb_race {
     double chunk_tick;     /* its work for a tick of one chunk */
     double tick_work;      /* and of late, for a tick of the whole board */
     double middle, growth; /* the tick around which that was, and the power of the time by which it grows */
+    double learning;       /* the work that hashlife was expected to need, at the last look */
     double next_trial;     /* the lattice engine's work from which one is due */
     double last_stake;
     double staked;        /* the work of all trials */

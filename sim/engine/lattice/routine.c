@@ -15,9 +15,9 @@ enum {
 };
 
 /* Measured, in nanoseconds of native code. */
-#define WINDOW_WORK 400.0
-#define PLANE_WORK 60.0
-#define INSTRUCTION_WORK 0.1
+#define WINDOW_WORK 800.0
+#define PLANE_WORK 100.0
+#define INSTRUCTION_WORK 0.14
 
 static long round_up(long words, long multiple)
 {
