@@ -8,9 +8,9 @@
 
 /* Measured amounts of work. */
 #define LEAST_STAKE 2e6
-#define STARTING 5e6        /* the lattice engine's, on making its kernels and its threads */
-#define HEAD_START 4e7      /* added to the work done, so that a far run has a fair stake at once */
-#define USUAL_CHUNK_STEP 80 /* for a generation, until the lattice engine has run */
+#define STARTING 5e6         /* the lattice engine's, on making its kernels and its threads */
+#define HEAD_START 4e7       /* added to the work done, so that a far run has a fair stake at once */
+#define USUAL_CHUNK_STEP 80. /* for a generation, until the lattice engine has run */
 #define LEARNING_A_CELL                                                                                   \
     2e3                    /* hashlife's for each live cell, on patterns of most kinds and for any length \
                             */
@@ -200,6 +200,41 @@ static cmb_outcome run_lattice(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
     return outcome;
 }
 
+/* The caller copies any other board output by output. */
+static bool hand_packs_to_lattice(cmb_sim *sim)
+{
+    cmb_engine *lattice = cmb_hashlife_is_packed(sim->engine)
+                              ? cmb_sim_create_engine(sim, &cmb_lattice_engine, NULL, NULL)
+                              : NULL;
+    bool taken = lattice && cmb_hashlife_return_core(sim->engine, lattice, 0);
+
+    if (taken)
+        cmb_sim_replace_engine(sim, lattice);
+    else if (lattice)
+        lattice->type->destroy(lattice);
+    return taken;
+}
+
+/* Hashlife may spend, once, the `kernel` work that the lattice engine would need before its first tick. */
+static cmb_outcome run_hashlife(cmb_sim *sim, double kernel, cmb_run *run, cmb_diags *diags)
+{
+    cmb_race *race = &sim->race;
+    double kernel_left = CMB_MAX(kernel - race->before_kernel, 0), work_before = run->work;
+    cmb_diags said = {0};
+
+    run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE + kernel_left, -1};
+    cmb_outcome outcome = sim->engine->type->run(sim->engine, run, &said);
+
+    race->before_kernel += run->work - work_before;
+    run->rival = NULL;
+    if (outcome != CMB_FAILED || run->tick == run->until || !hand_packs_to_lattice(sim)) {
+        cmb_diags_move(diags, &said);
+        return outcome;
+    }
+    cmb_diags_free(&said);
+    return sim->engine->type->run(sim->engine, run, diags);
+}
+
 cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
 {
     cmb_race *race = &sim->race;
@@ -211,19 +246,8 @@ cmb_outcome cmb_race_run(cmb_sim *sim, cmb_run *run, cmb_diags *diags)
         return sim->engine->type->run(sim->engine, run, diags);
     cmb_table_work tables = cmb_table_work_of(sim->world.circuit);
 
-    race->chunk_tick =
-        race->chunk_tick > 0
-            ? race->chunk_tick
-            : USUAL_CHUNK_STEP / (double)CMB_MAX(sim->world.circuit->cell.period, 1) + tables.chunk_tick;
-    if (sim->engine->type != &cmb_hashlife_engine)
-        return run_lattice(sim, run, diags);
-    /* Hashlife may spend, once, what the lattice engine would need before its first tick. */
-    double kernel_left = CMB_MAX(tables.kernel - race->before_kernel, 0), work_before = run->work;
-
-    run->rival = &(cmb_rival){race->chunk_tick, race->work + HEAD_START, LEAST_STAKE + kernel_left, -1};
-    cmb_outcome outcome = sim->engine->type->run(sim->engine, run, diags);
-
-    race->before_kernel += run->work - work_before;
-    run->rival = NULL;
-    return outcome;
+    if (race->chunk_tick == 0)
+        race->chunk_tick = USUAL_CHUNK_STEP / CMB_MAX(sim->world.circuit->cell.period, 1) + tables.chunk_tick;
+    return sim->engine->type == &cmb_hashlife_engine ? run_hashlife(sim, tables.kernel, run, diags)
+                                                     : run_lattice(sim, run, diags);
 }

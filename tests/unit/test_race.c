@@ -111,14 +111,14 @@ static void hashlife_takes_over_after_the_chaos_and_always_at_one_point(void **s
 
 static void chaos_that_begins_on_hashlife_leaves_it(void **state)
 {
-    cmb_sim *got = open_sim(NULL, "rule=B2/S edge=open engine=hashlife", "tier=interpreted");
-    cmb_sim *want = open_sim(NULL, "rule=B2/S edge=open engine=lattice", "tier=interpreted");
+    cmb_sim *got = open_sim(NULL, "rule=B34/S34 edge=open engine=hashlife", "tier=interpreted");
+    cmb_sim *want = open_sim(NULL, "rule=B34/S34 edge=open engine=lattice", "tier=interpreted");
 
     (void)state;
     assert_true(load_soup(got, 128) && load_soup(want, 128));
     got->required_engine = NULL;
-    run_ticks(got, 900);
-    run_ticks(want, 900);
+    run_ticks(got, 5000);
+    run_ticks(want, 5000);
     assert_string_equal(got->engine->type->name, "lattice");
     expect_same_state(got, want, (cmb_rect){0, 0, 16, 16}, 0);
     assert_int_equal(cmb_sim_population(got), cmb_sim_population(want));

@@ -344,11 +344,9 @@ bool cmb_hashlife_take_core(cmb_engine *engine, cmb_engine *lattice)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
 
-    hashlife->has_core_of_lattice =
-        !cmb_world_can_stop(engine->world) && engine->world->edits.count == 0 &&
-        cmb_packs_prepare(&hashlife->mover.packs) &&
-        cmb_lattice_show_core(lattice, &hashlife->mover.packs.layout, take_block, hashlife);
-    return hashlife->has_core_of_lattice;
+    return !cmb_world_can_stop(engine->world) && engine->world->edits.count == 0 &&
+           cmb_packs_prepare(&hashlife->mover.packs) &&
+           cmb_lattice_show_core(lattice, &hashlife->mover.packs.layout, take_block, hashlife);
 }
 
 static bool has_same_background(cmb_hashlife *hashlife, cmb_engine *other)
@@ -365,13 +363,19 @@ static bool has_same_background(cmb_hashlife *hashlife, cmb_engine *other)
     return true;
 }
 
+bool cmb_hashlife_is_packed(const cmb_engine *engine)
+{
+    return ((const cmb_hashlife *)engine)->before.root != 0;
+}
+
 bool cmb_hashlife_return_core(cmb_engine *engine, cmb_engine *lattice, int64_t ticks)
 {
     cmb_hashlife *hashlife = (cmb_hashlife *)engine;
     cmb_quadtree tree = {0};
     cmb_rects areas = {0};
 
-    if (!hashlife->before.root || !hashlife->has_core_of_lattice || !has_same_background(hashlife, lattice))
+    if (!cmb_hashlife_is_packed(engine) || !cmb_lattice_core_fits(lattice, &hashlife->mover.packs.layout) ||
+        !has_same_background(hashlife, lattice))
         return false;
     export_packs(hashlife, 0, &tree);
     bool fits = cmb_quadtree_count_chunks(&tree) * (double)cmb_lattice_costs_of(lattice).block_bytes <

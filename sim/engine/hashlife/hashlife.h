@@ -12,5 +12,6 @@ bool cmb_hashlife_take_core(cmb_engine *engine, cmb_engine *lattice);
 /* The way back to that engine, so many ticks later, on the same terms. It fails unless the board is still
  * packed, on the same background. */
 bool cmb_hashlife_return_core(cmb_engine *engine, cmb_engine *lattice, int64_t ticks);
+bool cmb_hashlife_is_packed(const cmb_engine *engine);
 
 #endif

@@ -107,7 +107,7 @@ static double handover_work(journey *j)
     cmb_nodes *nodes = &j->hashlife->nodes;
     double chunks = cmb_plane_count_changes(nodes, j->plane, cmb_plane_uniform(nodes, j->plane.background));
 
-    if (j->packed && j->hashlife->has_core_of_lattice && j->run->rival->tick >= 0)
+    if (j->packed)
         return chunks * RETURNING_WORK;
     return cmb_copying_work(j->hashlife->base.world, chunks * CMB_CHUNK * CMB_CHUNK);
 }

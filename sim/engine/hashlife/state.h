@@ -14,10 +14,9 @@ typedef struct cmb_hashlife {
      * earlier, and are worked out only if someone asks. Otherwise that has a root of 0. */
     cmb_plane plane, before;
     const volatile sig_atomic_t *interrupt;
-    size_t memory, budget;    /* what the user allows, and what the nodes may take of that */
-    size_t kept;              /* bytes in use after the last collection */
-    bool has_core_of_lattice; /* see cmb_hashlife_take_core() */
-    bool timed_edits;         /* some tile has been given a `time` or `random` selector */
+    size_t memory, budget; /* what the user allows, and what the nodes may take of that */
+    size_t kept;           /* bytes in use after the last collection */
+    bool timed_edits;      /* some tile has been given a `time` or `random` selector */
 
     /* The tiles last read, since callers ask for one area unit by unit. A root of 0 is none. */
     CMB_LIST(cmb_tile) seen;

@@ -111,8 +111,11 @@ void cmb_core_leave(cmb_lattice *lattice, bool failed)
     core->entered = core->stale = false;
 }
 
-static bool core_fits(const cmb_lattice *lattice, const cmb_layout *wanted)
+bool cmb_lattice_core_fits(const cmb_engine *engine, const cmb_layout *wanted)
 {
+    if (engine->type != &cmb_lattice_engine)
+        return false;
+    const cmb_lattice *lattice = (const cmb_lattice *)engine;
     const cmb_wire_roles *roles = &lattice->core.roles;
 
     CMB_EACH (const cmb_channel, own, cmb_lattice_layout(lattice)->channels) {
@@ -143,7 +146,7 @@ bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,
 {
     cmb_lattice *lattice = (cmb_lattice *)engine;
 
-    if (engine->type != &cmb_lattice_engine || !core_fits(lattice, wanted) ||
+    if (!cmb_lattice_core_fits(engine, wanted) ||
         (cmb_roles_have_core(&lattice->core.roles) &&
          !(cmb_lattice_compile(lattice, CMB_ROUTINE_DERIVE, false, NULL) && derives_exactly(lattice))))
         return false;

@@ -30,6 +30,8 @@ typedef struct cmb_core_block {
     const uint64_t *const *planes;
 } cmb_core_block;
 
+/* Whether it is a lattice engine whose core has nothing but what that layout can hold. */
+bool cmb_lattice_core_fits(const cmb_engine *engine, const cmb_layout *wanted);
 /* If the board's whole future follows from those channels, shows them to `visit`: first the background, and
  * then each block that differs from it. Otherwise it returns false, having shown nothing. */
 bool cmb_lattice_show_core(cmb_engine *engine, const cmb_layout *wanted,

@@ -30,7 +30,7 @@ static bool read_comment(rle *r)
             reader->at = generation + 4;
             cmb_reader_take_generation(reader);
         }
-        if (!key)
+        if (!key || r->runs.started)
             return true;
         r->has_position = true;
         reader->at = key + 3;
