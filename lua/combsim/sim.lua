@@ -129,7 +129,7 @@ local function unit_number(self, name)
     if not (numbers[name] or numbers[id]) and (id or math.type(name)) then
         local last = 0
         for key in pairs(numbers) do
-            last = math.type(key) and math.max(last, key) or last
+            last = type(key) == "number" and math.max(last, key) or last
         end
         argument.fail("no unit named '%s'; the entity numbers go up to %d", tostring(name), last)
     end

@@ -67,6 +67,5 @@
 /* What it keeps. */
 #define CMB_LIMIT_UNDO_STEPS ((size_t)200)
 #define CMB_LIMIT_UNDO_BYTES ((size_t)512 << 20)
-#define CMB_LIMIT_KEPT_WORKS 200
 
 #endif

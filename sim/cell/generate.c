@@ -318,6 +318,7 @@ cmb_circuit *cmb_generate_circuit(const cmb_rule *rule, cmb_era era, cmb_diags *
     cmb_text text = {0};
 
     if (!cmb_generate_netlist(&text, rule, era)) {
+        cmb_text_free(&text);
         cmb_fail_no_cell(rule, era, diags);
         return NULL;
     }

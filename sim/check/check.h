@@ -39,7 +39,7 @@ typedef CMB_LIST(cmb_finding) cmb_findings;
 void cmb_check_fidelity(const cmb_circuit *circuit, cmb_findings *findings);
 /* Likely mistakes: entities that overlap, a value doubled, a signal read but never written, an output wired
  * to nothing. */
-void cmb_check_design(const cmb_circuit *circuit, cmb_findings *findings);
+void cmb_check_design(const cmb_circuit *original, cmb_findings *findings);
 /* cmb_check_fidelity() as a few warnings that start with `name`, for whoever loads a circuit. */
 void cmb_check_warn(const cmb_circuit *circuit, const char *name, cmb_diags *diags);
 

@@ -1,13 +1,13 @@
 // What the workbench's server refuses and keeps, asked without a browser.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { request } from "node:http";
 import { resolve } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { startWorkbench } from "./workbench.mjs";
+import { forgetWork, startWorkbench } from "./workbench.mjs";
 
 const workbench = await startWorkbench(
     "life",
@@ -249,6 +249,18 @@ await test("long work leaves the bench free, and ends on Cancel", async () => {
     assert.equal((await frame()).status.generation, 5);
     while (!answer) await ask("watch", { of: 7, cancel: true });
     assert.equal(answer.error, "Cancelled.");
+});
+
+await test("new work pushes out none of the old", async () => {
+    forgetWork();
+    const folder = `${process.env.XDG_STATE_HOME}/combsim/workbench`;
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    for (let work = 1; work <= 500; work++)
+        writeFileSync(`${folder}/${work}.json`, JSON.stringify({ work, time: work }));
+    const own = await startWorkbench("life", "--grid", "4x4");
+    await own.ask("draw", { cells: [[1, 1, 1]] });
+    await own.stop();
+    assert.equal(readdirSync(folder).filter((file) => file.endsWith(".json")).length, 501);
 });
 
 await test("a port that is in use is an error", async () => {

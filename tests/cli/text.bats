@@ -54,6 +54,6 @@ load ../support/helpers
 }
 
 @test "a name in lua is spelled as a netlist spells it" {
-    echo 'print(combsim.builder():unit("constant A = 1", { output = "a<b\t" }):open():wires()[1].name)' >name.lua
+    printf '%s\n' 'print(combsim.builder():unit("constant A = 1", { output = "a<b\t" }):open():wires()[1].name)' >name.lua
     expect_output $'a<b\t' combsim script name.lua
 }

@@ -2,11 +2,9 @@
 
 #include <dirent.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "base/clock.h"
 #include "base/home.h"
-#include "base/limits.h"
 #include "base/output.h"
 #include "base/source.h"
 #include "workbench/design.h"
@@ -106,16 +104,8 @@ static void save(void *context, cmb_text *failure)
     cmb_json_put(&entry, entry_of(bench), 0);
     if (!folder || !wb_design_put_snapshot(bench, true, &snapshot, &diags) ||
         !cmb_write_file(path_of(folder, work, "snap"), snapshot.items, snapshot.count, &diags) ||
-        !cmb_write_file(path_of(folder, work, "json"), entry.items, entry.count, &diags)) {
+        !cmb_write_file(path_of(folder, work, "json"), entry.items, entry.count, &diags))
         cmb_diags_render(&diags, failure);
-        return;
-    }
-    const json_t *all = wb_autosave_list();
-
-    for (size_t i = CMB_LIMIT_KEPT_WORKS; i < json_array_size(all); i++) {
-        unlink(path_of(folder, work_of(json_array_get(all, i)), "json"));
-        unlink(path_of(folder, work_of(json_array_get(all, i)), "snap"));
-    }
 }
 
 static void note_outcome(wb_bench *bench, cmb_text failure)

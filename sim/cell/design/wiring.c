@@ -262,11 +262,14 @@ static void complete(const wiring_search *s, cmb_design *design, cmb_design *bes
         if ((!judge->selves && judge->own != own) || (best->units && design->units > best->units))
             continue;
         int colours = colour_design(design);
+
+        if (colours < 0)
+            continue;
         int64_t strangeness = 4 * judge->form + 2 * (judge->scale != 1 + judge->direct) + (own != 0);
 
         design->judge.own = own;
         design->fuss = strangeness << 32 | (int64_t)colours << 16 | length;
-        if (colours >= 0 && is_better(design, best))
+        if (is_better(design, best))
             *best = *design;
     }
 }

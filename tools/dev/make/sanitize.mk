@@ -1,6 +1,6 @@
 # The tests again under AddressSanitizer and UBSan, and the threaded ones under ThreadSanitizer.
 
-SANITIZE := -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all
 
 .PHONY: sanitize sanitize-threads
 
@@ -8,6 +8,6 @@ sanitize:
 	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE)' check
 
 sanitize-threads:
-	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread' \
+	@$(MAKE) --no-print-directory -j$(JOBS) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' \
 		$(BUILD)/tsan/tests/unit/test_lattice_threads
 	@tests/run.sh $(BUILD)/tsan test_lattice_threads
