@@ -285,3 +285,18 @@ await pageTest(
         await expectText("#moment", "generation 1");
     },
 );
+
+const hexagons = () => ["--rule", "B2/S34H", "--grid", "9x9"];
+
+await pageTest(
+    "a hexagonal board is slanted, for the eye and for the pointer",
+    hexagons,
+    async (workbench) => {
+        await click("#tool-draw");
+        await clickPlace(2 - 6 / 2, 6);
+        await expectColor(2 - 6 / 2, 6, ALIVE);
+        await expectColor(2, 6, DEAD);
+        const { bytes } = await workbench.ask("export", { format: "rle" });
+        assert.match(bytes.toString(), /Pos=-2,2\b/);
+    },
+);

@@ -47,7 +47,8 @@ static bool describe(wb_call *call)
               cmb_json_text(circuit->cell.rule));
     wb_answer(call, "{sbsisoso}", "isCell", is_cell, "cells", cmb_cell_count(&circuit->cell), "colors",
               colors, "classics", classics);
-    wb_answer(call, "{sssb}", "edge", cmb_edge_names[call->sim->world.grid.edge], "named",
+    wb_answer(call, "{sbsssb}", "hexagons", is_cell && palette->hexagons, "edge",
+              cmb_edge_names[call->sim->world.grid.edge], "named",
               call->bench->operand || cmb_options_any(call->bench->options, "rule pattern"));
     return wb_answer(call, "{sbsosi}", "open", call->sim->world.grid.edge == CMB_EDGE_OPEN, "grid",
                      wb_rect(cmb_grid_rect(cmb_world_board(&call->sim->world))), "combinators",

@@ -5,7 +5,7 @@ import { byId, coalesced, counted, listItem, make, typed } from "./dom.js";
 import { choosePart, chosen, inspect } from "./inspector.js";
 import { chooseTab, reveal } from "./layout.js";
 import { change, listen } from "./run.js";
-import { camera, stage } from "./stage.js";
+import { areaOf, camera, stage } from "./stage.js";
 
 /** @import {Circuit, Entry, Match} from "./types.js" */
 
@@ -15,7 +15,7 @@ const query = typed("find", HTMLInputElement);
 async function show({ id, wire }) {
     await inspect({ ...chosen.site, id });
     if (wire !== undefined) await choosePart({ kind: "wire", number: wire, dx: 0, dy: 0 });
-    if (stage.chosen) camera.include(stage.chosen);
+    if (stage.chosen) camera.include(areaOf(stage.chosen));
     reveal("schematic");
 }
 

@@ -4,6 +4,7 @@
 import { ask } from "./api.js";
 import { Camera } from "./camera.js";
 import { byId, freshContext, onClick, setPressed, setText, showError, typed } from "./dom.js";
+import { drawHexagons, SLANT, traceHexagon } from "./hexagons.js";
 import { drawGrid, drawOutlines, onScreen, OUTLINE_SCALE } from "./outlines.js";
 import { hurry, listen, run } from "./run.js";
 
@@ -36,6 +37,26 @@ let extent = null;
 /** @type {Set<keyof canvases>} */
 const stale = new Set();
 
+function slant() {
+    return run.circuit?.hexagons && !stage.plan ? SLANT : 0;
+}
+
+/**
+ * The cell, or the tile of a floor plan, at a point of the camera's.
+ * @param {Point} point
+ */
+export function cellAt({ x, y }) {
+    return { x: Math.floor(x + slant() * Math.floor(y)), y: Math.floor(y) };
+}
+
+/**
+ * The other way: what the camera must show of those cells.
+ * @param {Rect} cells
+ */
+export function areaOf({ x, y, width, height }) {
+    return { x: x - slant() * (y + height - 1), y, width: width + slant() * (height - 1), height };
+}
+
 /** @type {Record<keyof canvases, (context: CanvasRenderingContext2D, view: Rect) => void>} */
 const painters = {
     picture(context, view) {
@@ -46,26 +67,40 @@ const painters = {
         if (!imageArea) return;
         context.imageSmoothingEnabled =
             (imageArea.width / image.width) * camera.scale * devicePixelRatio < 1.5;
-        context.drawImage(image, ...onScreen(imageArea, view, camera.scale));
+        if (slant()) drawHexagons(context, image, imageArea, view, camera.scale);
+        else context.drawImage(image, ...onScreen(imageArea, view, camera.scale));
     },
     outlines(context, view) {
         if (stage.plan && outlines) drawOutlines(context, outlines, view, camera.scale);
-        if (!stage.plan) drawGrid(context, view, camera.scale);
+        if (!stage.plan && !slant()) drawGrid(context, view, camera.scale);
     },
     cursor(context, view) {
-        const side = Math.max(1, 1 / camera.scale);
-        const cellAt = (/** @type {Point} */ at) =>
-            onScreen({ ...at, width: side, height: side }, view, camera.scale);
+        const trace = (/** @type {Rect[]} */ areas, margin = 0) => {
+            context.beginPath();
+            for (const area of areas) {
+                const [x, y, width, height] = onScreen(areaOf(area), view, camera.scale);
+                /** @type {[number, number, number, number]} */
+                const box = [
+                    x - margin,
+                    y - margin,
+                    Math.max(width, 1) + 2 * margin,
+                    Math.max(height, 1) + 2 * margin,
+                ];
+                if (slant()) traceHexagon(context, box);
+                else context.rect(...box);
+            }
+        };
         context.fillStyle = "#6cb8ffaa";
-        for (const [x, y] of [...stage.ghost, ...stage.stroke]) context.fillRect(...cellAt({ x, y }));
+        trace([...stage.ghost, ...stage.stroke].map(([x, y]) => ({ x, y, width: 1, height: 1 })));
+        context.fill();
         context.strokeStyle = "#ffffffb0";
         context.lineWidth = 1;
-        if (stage.cursor) context.strokeRect(...cellAt(stage.cursor));
-        if (!stage.chosen) return;
-        const [x, y, width, height] = onScreen(stage.chosen, view, camera.scale);
+        trace(stage.cursor ? [{ ...stage.cursor, width: 1, height: 1 }] : []);
+        context.stroke();
         context.strokeStyle = stage.plan ? "#ffffff" : "#6cb8ff";
         context.lineWidth = 2;
-        context.strokeRect(x - 2, y - 2, width + 4, height + 4);
+        trace(stage.chosen ? [stage.chosen] : [], 2);
+        context.stroke();
     },
 };
 
@@ -99,6 +134,8 @@ function cover(start, length, shrink, limit) {
 /** What to fetch next. */
 export function look() {
     const view = camera.visible();
+    view.x += slant() * view.y;
+    view.width += slant() * view.height;
     // From afar an open board is mostly lone specks, which need larger pixels to be seen.
     const grain = run.circuit?.open && camera.scale < 0.5 ? 2 : 1;
     const longest = Math.max(view.width, view.height) * (1 + 3 * MARGIN);
@@ -139,7 +176,7 @@ function fitExtent() {
     camera.moved = false;
     if (!extent || !camera.element.clientWidth) return;
     const bounded = stage.plan || !run.circuit?.open;
-    camera.fit(extent, 14, 40);
+    camera.fit(areaOf(extent), 14, 40);
     camera.smallest = bounded ? Math.min(camera.scale / 8, 1) : 2 ** -36;
 }
 

@@ -4,7 +4,7 @@ import { ask } from "./api.js";
 import { arrowOf, byId, onClick, setPressed, setText, showError, typed } from "./dom.js";
 import { inspect, markChosen } from "./inspector.js";
 import { act, listen, run } from "./run.js";
-import { camera, redraw, stage } from "./stage.js";
+import { areaOf, camera, cellAt, redraw, stage } from "./stage.js";
 import { startStroke } from "./stroke.js";
 
 /** @import {Drag} from "./camera.js" */
@@ -28,14 +28,9 @@ function canDraw() {
     return Boolean(run.circuit?.isCell) && !stage.plan;
 }
 
-/** @param {Point} point */
-function whole({ x, y }) {
-    return { x: Math.floor(x), y: Math.floor(y) };
-}
-
 /** @param {MouseEvent} event */
 function cellOf(event) {
-    return whole(camera.pointOf(event));
+    return cellAt(camera.pointOf(event));
 }
 
 /**
@@ -117,13 +112,14 @@ function drawing(event) {
 /** @param {KeyboardEvent} event */
 function onKey(event) {
     const arrow = event.shiftKey ? undefined : arrowOf(event);
-    const from = lastPlace && camera.sees(lastPlace) ? lastPlace : whole(camera);
+    const from =
+        lastPlace && camera.sees(areaOf({ ...lastPlace, width: 1, height: 1 })) ? lastPlace : cellAt(camera);
     const stride = Math.ceil(LEAST_STEP_PIXELS / camera.scale);
     const at = { x: from.x + (arrow?.x ?? 0) * stride, y: from.y + (arrow?.y ?? 0) * stride };
 
     if (!arrow && event.key !== "Enter") return;
     event.preventDefault();
-    camera.include({ ...at, width: 1, height: 1 });
+    camera.include(areaOf({ ...at, width: 1, height: 1 }));
     hover(at);
     if (!arrow) (event.shiftKey ? operate(at) : use(at)).catch(showError);
 }

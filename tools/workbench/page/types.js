@@ -15,6 +15,7 @@
  * @property {?string} name
  * @property {?string} rule
  * @property {boolean} isCell
+ * @property {boolean} hexagons whether that is its cells' shape
  * @property {number} cells in one tile
  * @property {string} edge
  * @property {boolean} open whether the board has no edge, and so `grid` no size
