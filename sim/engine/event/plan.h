@@ -21,12 +21,19 @@ enum { ZERO_SLOT, SINK_SLOT, FIRST_NET_SLOT = VECTOR_PADDING };
 typedef struct net {
     const layout *signals;
     uint32_t first_slot;
-    uint32_t readers; /* the audience of the units that read all of it */
-    area live;        /* the other chunks are all 0 */
-    uint64_t written; /* chunks that may have become all 0 */
-    uint64_t pinned;  /* chunks that lanes write, which always count as live */
-    uint64_t watched; /* chunks with a slot that has readers of its own */
+    uint32_t readers;            /* the audience of the units that read all of it */
+    area live;                   /* the other chunks are all 0 */
+    uint64_t written;            /* chunks that may have become all 0 */
+    uint64_t pinned;             /* chunks that lanes write, which always count as live */
+    uint64_t watched;            /* chunks with a slot that has readers of its own */
+    struct chunk_ranges *ranges; /* NULL until a value is looked up on it */
 } net;
+
+/* The least and the greatest value other than 0 in each chunk that is `measured` and has not `changed`. */
+typedef struct chunk_ranges {
+    int32_t lows[64], highs[64];
+    uint64_t measured, changed;
+} chunk_ranges;
 
 typedef enum method { AS_PLAIN, AS_LANE, AS_WIDE } method;
 
@@ -228,6 +235,8 @@ static inline area net_live_area(const plan *p, net *it)
         it->live.chunks &= ~unsure;
         it->live.chunks |= p->loops->occupied(p->slots + it->first_slot, area_part(it->live, unsure));
         it->written = 0;
+        if (it->ranges)
+            it->ranges->changed |= unsure;
     }
     return it->live;
 }

@@ -97,7 +97,8 @@ typedef struct vector_loops {
     /* out[map(i)] += values[i] */
     void (*add_mapped)(int32_t *out, const int32_t *values, const mapping *map, area where);
     void (*calculate)(int32_t *out, cmb_op op, const step_operands *given, area where);
-    void (*compare)(int32_t *out, cmb_comparator comparator, const step_operands *given, area where);
+    /* Returns the chunks in which it holds somewhere. */
+    uint64_t (*compare)(int32_t *out, cmb_comparator comparator, const step_operands *given, area where);
     /* The sum of the left operand. */
     int32_t (*total)(const step_operands *given, area where);
     /* Whether comparing some value other than 0, and not at `skipped`, holds. */
@@ -106,6 +107,8 @@ typedef struct vector_loops {
 
     /* The chunks that have this value. */
     uint64_t (*find)(const int32_t *values, int32_t wanted, area where);
+    /* A bit for each of 64 ranges, which is set if the value lies in it. */
+    uint64_t (*within)(const int32_t *lows, const int32_t *highs, int32_t value);
     /* The chunks that are not all 0. */
     uint64_t (*occupied)(const int32_t *values, area where);
     /* Stores `next` in `output` and the difference in `deltas`. Returns the chunks that changed. */

@@ -8,6 +8,7 @@ typedef struct wide_run {
     wide_unit *unit;
     view views[CMB_BOTH_WIRES + 1]; /* by wire mask; made when first needed */
     uint64_t unsummed;              /* chunks of the view of both wires that nobody has needed yet */
+    uint64_t unspread[2]; /* likewise, those of each wire's own, if its layout is not the domain's */
     view result;
     scratch *unused; /* the next of the plan's `temporaries` */
 } wide_run;
@@ -57,11 +58,29 @@ static view view_of_wire(wide_run *e, int side)
         return *made = no_signals(e);
     if (!map)
         return *made = (view){values, live.chunks};
-    uint64_t chunks = mapped_chunks(map, live.chunks);
-    int32_t *spread_out = reuse(&e->plan->views[1 << side], part(e, chunks), false);
+    e->unspread[side] = live.chunks;
+    return *made =
+               (view){reuse(&e->plan->views[1 << side], part(e, 0), false), mapped_chunks(map, live.chunks)};
+}
 
-    e->loops->add_mapped(spread_out, values, map, live);
-    return *made = (view){spread_out, chunks};
+/* Copies what the wire has in those chunks of the domain to its view. */
+static void spread_out(wide_run *e, int side, uint64_t chunks)
+{
+    const net *input = &e->plan->nets[e->unit->in[side]];
+    const mapping *map = e->unit->in_mappings[side];
+    scratch *copy = &e->plan->views[1 << side];
+    uint64_t needed = 0;
+
+    EACH_BIT (chunk, e->unspread[side]) {
+        bool is_needed = map->chunks[chunk] & chunks;
+
+        needed |= (uint64_t)is_needed << chunk;
+        copy->used.chunks |= is_needed ? map->chunks[chunk] : 0;
+    }
+    e->unspread[side] &= ~needed;
+    if (needed)
+        e->loops->add_mapped(copy->values, e->plan->slots + input->first_slot, map,
+                             area_part(input->live, needed));
 }
 
 static view view_of(wide_run *e, cmb_wire_mask wires)
@@ -81,6 +100,10 @@ static view view_of(wide_run *e, cmb_wire_mask wires)
 /* To be called before those chunks of any view are read. */
 static inline area summed(wide_run *e, uint64_t chunks)
 {
+    for (int side = 0; side < 2; side++) {
+        if (e->unspread[side])
+            spread_out(e, side, chunks);
+    }
     if (e->unsummed & chunks)
         e->loops->add(e->plan->views[CMB_BOTH_WIRES].values, e->views[CMB_FIRST_WIRE].values,
                       e->views[CMB_SECOND_WIRE].values, part(e, e->unsummed & chunks));
@@ -102,16 +125,69 @@ static inline view signals_of(wide_run *e, cmb_value value)
     return value.origin == CMB_FROM_STEP ? e->unit->steps.items[value.step].signals : view_of(e, value.wires);
 }
 
+/* Those of the net's chunks that may hold the value. One is measured once it has outlasted a look-up. */
+static uint64_t chunks_in_range(plan *p, net *table, int32_t wanted)
+{
+    if (!table->ranges)
+        table->ranges = plan_alloc_vectors(p, 1, sizeof *table->ranges);
+    chunk_ranges *ranges = table->ranges;
+    const int32_t *values = p->slots + table->first_slot;
+
+    ranges->measured &= ~ranges->changed;
+    EACH_BIT (chunk, table->live.chunks & ~(ranges->measured | ranges->changed | table->pinned)) {
+        int32_t low = INT32_MAX, high = INT32_MIN;
+
+        EACH_RUN (from, to, area_part(table->live, (uint64_t)1 << chunk)) {
+            for (size_t i = from; i < to; i++) {
+                low = values[i] && values[i] < low ? values[i] : low;
+                high = values[i] && values[i] > high ? values[i] : high;
+            }
+        }
+        ranges->lows[chunk] = low;
+        ranges->highs[chunk] = high;
+        ranges->measured |= (uint64_t)1 << chunk;
+    }
+    ranges->changed = 0;
+    return ~ranges->measured | p->loops->within(ranges->lows, ranges->highs, wanted);
+}
+
+static uint64_t find_among(wide_run *e, view among, int32_t wanted, uint64_t chunks)
+{
+    for (int side = 0; side < 2; side++) {
+        net *input = &e->plan->nets[e->unit->in[side]];
+
+        if (among.values == e->plan->views[1 << side].values)
+            spread_out(e, side, chunks);
+        else if (e->unit->in[side] && among.values == e->plan->slots + input->first_slot &&
+                 chunks & (chunks - 1))
+            chunks &= chunks_in_range(e->plan, input, wanted);
+    }
+    return e->loops->find(among.values, wanted, part(e, chunks));
+}
+
 /* A look-up in a table, as in a ROM, holds in few chunks. Finding those is quicker than comparing. */
 static uint64_t chunks_with(wide_run *e, view among, int32_t wanted)
 {
     view first = e->views[CMB_FIRST_WIRE], second = e->views[CMB_SECOND_WIRE];
 
     if (among.values != e->plan->views[CMB_BOTH_WIRES].values)
-        return e->loops->find(among.values, wanted, part(e, among.chunks));
-    return e->loops->find(first.values, wanted, part(e, first.chunks & ~second.chunks)) |
-           e->loops->find(second.values, wanted, part(e, second.chunks & ~first.chunks)) |
+        return find_among(e, among, wanted, among.chunks);
+    return find_among(e, first, wanted, first.chunks & ~second.chunks) |
+           find_among(e, second, wanted, second.chunks & ~first.chunks) |
            e->loops->find(among.values, wanted, summed(e, first.chunks & second.chunks));
+}
+
+/* Whether the step gives 0 wherever its left operand is 0. */
+static inline bool keeps_zeros(const cmb_step *is, const step_operands *in)
+{
+    enum {
+        OPERATIONS = 1 << CMB_OP_MUL | 1 << CMB_OP_DIV | 1 << CMB_OP_MOD | 1 << CMB_OP_SHL | 1 << CMB_OP_SHR |
+                     1 << CMB_OP_AND
+    };
+
+    if (is->primitive == CMB_STEP_COMPARE)
+        return !is->b.per_signal && !cmb_compare(is->comparator, 0, in->b.constant);
+    return is->primitive == CMB_STEP_CALCULATE ? OPERATIONS >> is->op & 1 : is->primitive != CMB_STEP_FIRST;
 }
 
 /* Fills in the operands, and returns where the step has signals to visit. */
@@ -128,12 +204,14 @@ static inline area take_operands(wide_run *e, const wide_step *step, step_operan
     in->b = is->b.per_signal ? (source){b.values, 0} : (source){NULL, number_of(step, B)};
     in->visited[0] = is->guard.per_signal ? guard.values : a.values;
     in->visited[1] = is->guard.per_signal ? guard.values : b.values;
+    uint64_t wanted = is->a.per_signal && keeps_zeros(is, in) ? a.chunks : UINT64_MAX;
+
     if (is->guard.per_signal)
-        return summed(e, guard.chunks);
+        return summed(e, guard.chunks & wanted);
     bool looks_up = is->primitive == CMB_STEP_COMPARE && is->comparator == CMB_CMP_EQ && !is->b.per_signal &&
                     a.chunks & (a.chunks - 1);
 
-    return summed(e, looks_up ? chunks_with(e, a, in->b.constant) : a.chunks | b.chunks);
+    return summed(e, looks_up ? chunks_with(e, a, in->b.constant) : (a.chunks | b.chunks) & wanted);
 }
 
 static view first_visited(wide_run *e, const int32_t *visited, area where)
@@ -183,12 +261,15 @@ static view run_per_signal(wide_run *e, const wide_step *step)
 
     if (is->primitive != CMB_STEP_COMPARE) {
         e->loops->calculate(results, op, &in, where);
-    } else {
-        e->loops->compare(results, is->comparator, &in, where);
-        if (step->excepted != CMB_NONE)
-            results[step->excepted] = 0;
+        return (view){results, where.chunks};
     }
-    return (view){results, where.chunks};
+    uint64_t holding = e->loops->compare(results, is->comparator, &in, where);
+
+    if (step->excepted != CMB_NONE)
+        results[step->excepted] = 0;
+    /* What is all 0 already need not be cleared for the next use. */
+    e->unused[-1].used.chunks = holding;
+    return (view){results, holding};
 }
 
 /* Of its left operand, over the signals that it visits if there are any to visit. */
