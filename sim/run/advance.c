@@ -8,7 +8,7 @@
 #include "run/stimulus.h"
 
 /* The first slice is about this many unit updates; later ones are sized by the clock. */
-#define FIRST_SLICE_UPDATES 2e8
+#define FIRST_SLICE_UPDATES 2e6
 #define SLICE_SECONDS 0.1
 /* Engines that count their work come back after about as long. */
 #define SLICE_WORK (2 * SLICE_SECONDS * 1e9)

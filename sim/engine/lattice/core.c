@@ -32,7 +32,7 @@ static bool would_pay(const cmb_lattice *lattice, int64_t ticks)
     return tick->stride > 1 && ticks > cmb_core_shortest_step(lattice) &&
            (lattice->minimises_at_once || busy * (double)ticks > present * ENTRY_TICKS) &&
            (lattice->routines[CMB_ROUTINE_CORE] ||
-            cmb_lattice_is_hot(lattice, busy * (double)CMB_MIN(ticks, FORESEEN_TICKS)));
+            cmb_lattice_is_hot(lattice, CMB_ROUTINE_CORE, busy * (double)CMB_MIN(ticks, FORESEEN_TICKS)));
 }
 
 static bool has_quicker_routine(cmb_lattice *lattice)

@@ -6,6 +6,8 @@ enum {
     /* For each instruction, in the time that it takes to interpret one on a block. */
     COMPILING_COST = 50,
     MINIMISING_COST = 3000,
+    /* With more instructions, minimising each takes longer in proportion. A core has far fewer. */
+    SMALL_PROGRAM = 300,
 
     /* For each instruction of a generation's ticks. Most gates that are made go unused. */
     MOST_CORE_GATES = 12,
@@ -107,7 +109,7 @@ static cmb_routine *compile(cmb_lattice *lattice, cmb_routine_kind kind, purpose
     cmb_routine *routine = cmb_routine_new(&request, strides, lattice->vectors);
 
     lattice->compilations++;
-    lattice->block_ticks_at_compilation = lattice->block_ticks;
+    lattice->heat = 0;
     if (routine)
         lattice->compiling_debt += COMPILING_COST * (double)routine->plan.program.instructions.count;
     else
@@ -116,12 +118,14 @@ static cmb_routine *compile(cmb_lattice *lattice, cmb_routine_kind kind, purpose
     return routine;
 }
 
-bool cmb_lattice_is_hot(const cmb_lattice *lattice, double coming_block_ticks)
+bool cmb_lattice_is_hot(const cmb_lattice *lattice, cmb_routine_kind kind, double coming_block_ticks)
 {
-    double work = (double)(lattice->block_ticks - lattice->block_ticks_at_compilation) + coming_block_ticks;
+    const cmb_routine *tick = lattice->routines[CMB_ROUTINE_TICK];
+    double size =
+        kind == CMB_ROUTINE_TICK ? (double)tick->plan.program.instructions.count / SMALL_PROGRAM : 1;
 
-    return !lattice->routines[CMB_ROUTINE_TICK]->large &&
-           (lattice->minimises_at_once || work >= MINIMISING_COST);
+    return !tick->large && (lattice->minimises_at_once ||
+                            lattice->heat + coming_block_ticks >= MINIMISING_COST * CMB_MAX(size, 1));
 }
 
 bool cmb_lattice_compile(cmb_lattice *lattice, cmb_routine_kind kind, bool minimised, cmb_diags *diags)

@@ -111,7 +111,8 @@ static bool choose_routine(cmb_lattice *lattice, const cmb_run *run, cmb_diags *
         CMB_MIN(CMB_MAX(run->until, run->horizon) - run->tick, lattice->routines[CMB_ROUTINE_TICK]->stride);
 
     return lattice->core.entered ||
-           !cmb_lattice_is_hot(lattice, (double)lattice->blocks_computed * (double)coming) ||
+           !cmb_lattice_is_hot(lattice, CMB_ROUTINE_TICK,
+                               (double)lattice->blocks_computed * (double)coming) ||
            cmb_lattice_compile(lattice, CMB_ROUTINE_TICK, true, diags);
 }
 
@@ -143,6 +144,7 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
         lattice->block_tick_work = result.work / ticks / (double)lattice->blocks_changed;
     lattice->core.stale = lattice->core.entered;
     lattice->core_ticks += (uint64_t)(lattice->core.entered * ticks);
+    lattice->heat += lattice->core.entered ? 0 : (double)lattice->blocks_computed * ticks;
     run->work += result.work;
     pass_time(lattice, run, ticks);
     run->stop = run->ignore_stops ? CMB_NONE : first_stop(lattice, result.stop);

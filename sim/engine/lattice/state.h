@@ -75,7 +75,7 @@ typedef struct cmb_lattice {
     long strips_computed;                   /* likewise */
     size_t most_block_bytes;
     uint64_t compilations, block_ticks, core_ticks;
-    uint64_t block_ticks_at_compilation;
+    double heat; /* the ticks times blocks that were run outside the core since the last compilation */
     double block_tick_work; /* see cmb_lattice_costs */
     double compiling_debt;  /* the cost of compiling less that of running, in instructions times blocks */
 
@@ -134,8 +134,8 @@ static inline int cmb_core_shortest_step(const cmb_lattice *lattice)
 }
 
 /* routines.c */
-/* Whether a kernel has run, or is about to, for as long as minimising it takes. */
-bool cmb_lattice_is_hot(const cmb_lattice *lattice, double coming_block_ticks);
+/* Whether the routine for ticks has run, or is about to, for as long as minimising one of that kind takes. */
+bool cmb_lattice_is_hot(const cmb_lattice *lattice, cmb_routine_kind kind, double coming_block_ticks);
 /* Sees to it that there is such a routine, if it takes few enough gates. */
 bool cmb_lattice_compile(cmb_lattice *lattice, cmb_routine_kind kind, bool minimised, cmb_diags *diags);
 /* After a step of that routine has escaped. */

@@ -61,16 +61,25 @@ static void old_ash_against_plane(void)
 }
 
 /* With no circuit named, a pattern runs on the cell that is generated for its rule. */
-static void generated_against_plane(void)
+static void compare_generated(const char *rule, int side, int generations, double goal)
 {
     if (!bench_has_program("bgolly"))
         return;
-    const char *file = bench_soup(1024, false);
+    const char *file = "\"$SCRATCH/ruled.rle\"";
 
+    bench_capture(
+        bench_format("sed '/^x/s|rule = .*|rule = %s|' %s > %s", rule, bench_soup(side, false), file));
     bench_compare_with_golly(
-        "the generated cell for Life, a 1024 x 1024 soup on the plane, 1000 generations",
-        bench_format("\"$COMBSIM\" run --pattern %s --gens 1000 --print population", file), "QuickLife", file,
-        1000, 3);
+        bench_format("the cell generated for `%s`, a %d x %d soup on the plane, %d generations", rule, side,
+                     side, generations),
+        bench_format("\"$COMBSIM\" run --pattern %s --gens %d --print population", file, generations),
+        "QuickLife", file, generations, goal);
+}
+
+static void generated_against_plane(void)
+{
+    compare_generated("B3/S23", 1024, 1000, 3);
+    compare_generated("B3/S2-i34q", 400, 3000, 1);
 }
 
 static bench_run soup_run(const char *grid, const char *threads, int64_t ticks)
