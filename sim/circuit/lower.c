@@ -124,6 +124,26 @@ static cmb_value condition(cmb_steps *steps, cmb_value guard, const cmb_conditio
     return needs_all ? but_not(steps, guard, found) : found;
 }
 
+/* Whether each alternative first tests `each` in a way that an absent signal fails, and nothing is emitted
+ * for those that fail. Then that test visits all the signals that matter. */
+static bool ignores_absent_signals(const cmb_decider *unit)
+{
+    bool has_tested = true;
+
+    CMB_EACH (const cmb_condition, it, unit->conditions) {
+        if (it == unit->conditions.items || !it->and_previous) {
+            if (!has_tested)
+                return false;
+            has_tested = false;
+        }
+        if (!has_tested && cmb_condition_uses_each(it) &&
+            (it->right.signal || cmb_compare(it->comparator, 0, it->right.constant)))
+            return false;
+        has_tested |= cmb_condition_uses_each(it);
+    }
+    return has_tested && unit->else_outputs.count == 0;
+}
+
 /* The signals that a decider's `each` stands for; without an `each`, always. */
 static cmb_value visited_by(cmb_steps *steps, const cmb_decider *unit)
 {
@@ -134,7 +154,7 @@ static cmb_value visited_by(cmb_steps *steps, const cmb_decider *unit)
         masks |= (unsigned)(it->left.signal == CMB_SIGNAL_EACH) << it->left.wires |
                  (unsigned)(it->right.signal == CMB_SIGNAL_EACH) << it->right.wires;
     for (cmb_wire_mask wires = 0; wires <= CMB_BOTH_WIRES; wires++) {
-        if (masks == 1u << wires)
+        if (masks == 1u << wires || (masks >> wires & 1 && ignores_absent_signals(unit)))
             return each(wires);
         if (masks >> wires & 1)
             visited = either(steps, visited, both(steps, CMB_ALWAYS, each(wires)));

@@ -46,7 +46,7 @@ typedef struct cmb_value {
     uint8_t origin;
     uint8_t wires; /* a per-signal value is 0 for the signals that are on none of these */
     bool per_signal;
-    bool adjustable; /* a constant of the settings: with another number they have the same steps */
+    bool adjustable; /* a constant of the settings, which a change may leave in the same step */
     union {
         int32_t number;
         cmb_signal signal;
