@@ -45,7 +45,7 @@ static void list_block(open_survey *s, const cmb_store *store, const cmb_block_g
 
     for (size_t word = 0; word < (size_t)store->layouts[CMB_BEFORE].stored_planes * CMB_BLOCK; word++)
         differences[word % CMB_BLOCK] |= block[word] ^ store->backgrounds[CMB_BEFORE][word];
-    cmb_box box = cmb_box_around(differences, 0, CMB_BLOCK);
+    cmb_box box = cmb_box_around(differences);
 
     if (box.width > 0)
         list_chunks(

@@ -10,6 +10,8 @@ enum {
     FEWEST_REVIEWED_PASSES = 4, /* that must gain from a review */
 };
 
+_Static_assert(CMB_STRIP == 2 * CMB_VECTOR_WORDS, "a strip is saved and compared as two vectors");
+
 /* A bit for each strip of a column, from the first of the halo on. */
 typedef uint64_t strip_mask;
 
@@ -89,16 +91,33 @@ CMB_INLINE void compute_strips(const cmb_step_frame *f, long column, strip_mask 
 
 CMB_INLINE void save(const cmb_step_frame *f, long column, strip_mask strips)
 {
-    for (; strips; strips &= strips - 1) {
-        long strip = __builtin_ctzll(strips);
-        const uint64_t *from = f->out + column * f->strides.column + row_of(f, strip);
+    for (long plane = 0; plane < (long)f->plan->carried.count; plane++) {
+        const uint64_t *from = f->out + column * f->strides.column + plane * f->strides.plane + row_of(f, 0);
+        uint64_t *to = f->saved + plane * f->strides.plane;
 
-        for (long plane = 0; plane < (long)f->plan->carried.count; plane++) {
-            for (long row = 0; row < CMB_STRIP; row += CMB_VECTOR_WORDS)
-                CMB_VECTOR_AT(f->saved + plane * f->strides.plane + strip * CMB_STRIP + row) =
-                    CMB_VECTOR_AT(from + plane * f->strides.plane + row);
+        for (strip_mask left = strips; left; left &= left - 1) {
+            long top = __builtin_ctzll(left) * CMB_STRIP;
+
+            CMB_VECTOR_AT(to + top) = CMB_VECTOR_AT(from + top);
+            CMB_VECTOR_AT(to + top + CMB_VECTOR_WORDS) = CMB_VECTOR_AT(from + top + CMB_VECTOR_WORDS);
         }
     }
+}
+
+/* The columns of tiles in which rows `first` to `end` of a strip differ. */
+CMB_INLINE uint64_t flips_in_strip(const uint64_t *now, const uint64_t *was, long first, long end)
+{
+    uint64_t flipped = 0;
+
+    if (first <= 0 && end >= CMB_STRIP) {
+        cmb_vector flips = (CMB_VECTOR_AT(now) ^ CMB_VECTOR_AT(was)) |
+                           (CMB_VECTOR_AT(now + CMB_VECTOR_WORDS) ^ CMB_VECTOR_AT(was + CMB_VECTOR_WORDS));
+
+        return cmb_vector_bits(&flips);
+    }
+    for (long row = CMB_MAX(first, 0); row < CMB_MIN(end, CMB_STRIP); row++)
+        flipped |= now[row] ^ was[row];
+    return flipped;
 }
 
 /* Outside the extent, whole strips and words hold rubbish that must not count. */
@@ -106,28 +125,23 @@ CMB_INLINE changes compare(const cmb_step_frame *f, const extent *within, long c
 {
     long west = CMB_MAX(within->west, column * CMB_BLOCK),
          east = CMB_MIN(within->east, (column + 1) * CMB_BLOCK);
+    long first = within->top - row_of(f, 0), end = within->bottom - row_of(f, 0);
     uint64_t tiles = cmb_bit_run(west, east - west);
-    typedef long row_vector __attribute__((vector_size(sizeof(cmb_vector))));
     changes found = {0};
 
-    for (; strips; strips &= strips - 1) {
-        long strip = __builtin_ctzll(strips), top = row_of(f, strip);
-        const uint64_t *now = f->out + column * f->strides.column + top, *was = f->saved + strip * CMB_STRIP;
-        cmb_vector flips = {0};
+    for (long plane = 0; plane < (long)f->plan->carried.count; plane++) {
+        const uint64_t *now = f->out + column * f->strides.column + plane * f->strides.plane + row_of(f, 0);
+        const uint64_t *was = f->saved + plane * f->strides.plane;
 
-        for (long row = 0; row < CMB_STRIP; row += CMB_VECTOR_WORDS) {
-            row_vector rows = (row_vector){0, 1, 2, 3} + (top + row);
-            cmb_vector counts = (cmb_vector)((rows >= within->top) & (rows < within->bottom));
+        for (strip_mask left = strips; left; left &= left - 1) {
+            long top = __builtin_ctzll(left) * CMB_STRIP;
+            uint64_t flipped = flips_in_strip(now + top, was + top, first - top, end - top) & tiles;
+            strip_mask strip = left & -left;
 
-            for (long plane = 0; plane < (long)f->plan->carried.count; plane++)
-                flips |= counts & (CMB_VECTOR_AT(now + plane * f->strides.plane + row) ^
-                                   CMB_VECTOR_AT(was + plane * f->strides.plane + row));
+            found.any |= strip & -(strip_mask)(flipped != 0);
+            found.west |= strip & -(strip_mask)(flipped << (CMB_BLOCK - CMB_STRIP) != 0);
+            found.east |= strip & -(strip_mask)(flipped >> (CMB_BLOCK - CMB_STRIP) != 0);
         }
-        uint64_t flipped = cmb_vector_bits(&flips) & tiles;
-
-        found.any |= (strip_mask)(flipped != 0) << strip;
-        found.west |= (strip_mask)(flipped << (CMB_BLOCK - CMB_STRIP) != 0) << strip;
-        found.east |= (strip_mask)(flipped >> (CMB_BLOCK - CMB_STRIP) != 0) << strip;
     }
     return found;
 }

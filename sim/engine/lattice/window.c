@@ -232,7 +232,8 @@ CMB_INLINE void scatter_block(const cmb_step_frame *f, uint32_t number)
         }
     }
     if (cmb_vector_bits(&any)) {
-        task->changes[number] = cmb_box_around(differences, (int)top, (int)part.height);
+        task->changes[number] =
+            cmb_box_within(differences, (int)top, (int)part.height, cmb_vector_bits(&any));
         task->changed |= 1u << number;
     }
     task->blank |= (uint32_t)like_background(f, next, whole) << number;

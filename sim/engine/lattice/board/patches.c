@@ -93,7 +93,7 @@ void cmb_patches_set_background(cmb_patches *patches, uint32_t unit, const cmb_s
 cmb_rect cmb_patch_bounds(const cmb_patches *patches, size_t number)
 {
     const cmb_patch *patch = patches->patches.items[number];
-    cmb_box box = cmb_box_around(patch->covered, 0, CMB_BLOCK);
+    cmb_box box = cmb_box_around(patch->covered);
 
     return (cmb_rect){patch->block.x + box.x, patch->block.y + box.y, box.width, box.height};
 }

@@ -119,14 +119,12 @@ static inline cmb_rect cmb_block_rect(const cmb_block_group *group, uint32_t blo
                       group->y + block / CMB_GROUP_COLUMNS * CMB_BLOCK, CMB_BLOCK, CMB_BLOCK};
 }
 
-/* The box around the set bits of `count` rows, of which the first is row `top`. Empty if there are none. */
-static inline cmb_box cmb_box_around(const uint64_t *rows, int top, int count)
+/* The box around the set bits of `count` rows, of which the first is row `top`. Empty if there are none.
+ * `columns` has the bits that are set in any. */
+static inline cmb_box cmb_box_within(const uint64_t *rows, int top, int count, uint64_t columns)
 {
-    uint64_t columns = 0;
     int first = 0;
 
-    for (int row = 0; row < count; row++)
-        columns |= rows[row];
     if (!columns)
         return (cmb_box){0};
     while (!rows[first])
@@ -136,6 +134,15 @@ static inline cmb_box cmb_box_around(const uint64_t *rows, int top, int count)
     int west = __builtin_ctzll(columns), east = 64 - __builtin_clzll(columns);
 
     return (cmb_box){(uint8_t)west, (uint8_t)(top + first), (uint8_t)(east - west), (uint8_t)(count - first)};
+}
+
+static inline cmb_box cmb_box_around(const uint64_t rows[CMB_BLOCK])
+{
+    uint64_t columns = 0;
+
+    for (int row = 0; row < CMB_BLOCK; row++)
+        columns |= rows[row];
+    return cmb_box_within(rows, 0, CMB_BLOCK, columns);
 }
 
 /* `count` bits from bit `first` on; there is at least one. */
