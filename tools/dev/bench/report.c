@@ -5,7 +5,7 @@
 #include "dev/bench/bench.h"
 
 /* Sampling goes on for SECONDS_A_ROW, within these counts. */
-enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 51, SECONDS_A_ROW = 2 };
+enum { FEWEST_SAMPLES = 5, MOST_SAMPLES = 51, SECONDS_A_ROW = 4 };
 
 static const char *row_name = "";
 
@@ -21,20 +21,27 @@ static int compare_seconds(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-/* The sides take turns, so that a busy machine slows them alike. */
-static void take_medians(const bench_side *sides, size_t side_count, double *medians)
+static double median_of(double *samples, size_t count)
 {
-    double samples[2][MOST_SAMPLES], end = cmb_seconds() + SECONDS_A_ROW;
+    qsort(samples, count, sizeof *samples, compare_seconds);
+    return (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+}
+
+/* The sides take turns, so that a busy machine slows them alike. Returns the median of the turns' ratios,
+ * which a change in the machine's speed moves less than it does the ratio of the medians. */
+static double take_medians(const bench_side *sides, size_t side_count, double *medians)
+{
+    double samples[2][MOST_SAMPLES], ratios[MOST_SAMPLES], end = cmb_seconds() + SECONDS_A_ROW;
     size_t count = 0;
 
     for (; count < FEWEST_SAMPLES || (count < MOST_SAMPLES && cmb_seconds() < end); count++) {
         for (size_t i = 0; i < side_count; i++)
             samples[i][count] = sides[i].time(sides[i].context);
+        ratios[count] = samples[side_count - 1][count] / samples[0][count];
     }
-    for (size_t i = 0; i < side_count; i++) {
-        qsort(samples[i], count, sizeof(double), compare_seconds);
-        medians[i] = (samples[i][(count - 1) / 2] + samples[i][count / 2]) / 2;
-    }
+    for (size_t i = 0; i < side_count; i++)
+        medians[i] = median_of(samples[i], count);
+    return median_of(ratios, count);
 }
 
 double bench_median(bench_side side)
@@ -60,10 +67,7 @@ static const char *duration(double seconds)
 
 void bench_compare(const char *work, bench_side ours, bench_side peer, double goal)
 {
-    double medians[2];
-
-    take_medians((bench_side[]){ours, peer}, 2, medians);
-    double ratio = medians[1] / medians[0];
+    double medians[2], ratio = take_medians((bench_side[]){ours, peer}, 2, medians);
 
     print_line(work, duration(medians[0]), bench_format("%s: %s", peer.name, duration(medians[1])),
                bench_format("%.*fx", ratio < 10 ? 2 : 0, ratio), goal > 0 ? bench_format("%gx", goal) : "",
