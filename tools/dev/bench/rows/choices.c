@@ -27,10 +27,11 @@ static void compare(const char *work, const char *arguments)
 {
     double start = cmb_seconds();
     const char *population = bench_capture(command(arguments, "auto"));
-    double patience = 4 * (cmb_seconds() - start) + 0.3, seconds[2];
+    double patience = 4 * (cmb_seconds() - start) + 0.3, seconds[2] = {0};
 
-    /* The first round may have had to compile. */
-    for (int round = 0; round < 2; round++) {
+    /* The first round may have had to compile. If neither engine was waited for, the quicker is not known. */
+    for (int round = 0; round < 2 || CMB_MIN(seconds[0], seconds[1]) >= patience; round++) {
+        patience *= round < 2 ? 1 : 2;
         seconds[0] = try_engine(arguments, "lattice", population, patience);
         seconds[1] = try_engine(arguments, "hashlife", population, patience);
     }
