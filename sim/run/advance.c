@@ -152,7 +152,9 @@ static const cmb_stop *find_stop(cmb_sim *sim)
     CMB_EACH (const cmb_stop, stop, sim->world.circuit->stops) {
         if (grid.edge == CMB_EDGE_OPEN && !stop->outside && stop_holds_on_open_board(sim, stop))
             return stop;
-        for (cmb_rect part = {0}; cmb_rect_next_part(cmb_stop_area(&sim->world, stop), &part);) {
+        cmb_rect area = cmb_stop_area(&sim->world, stop);
+
+        for (cmb_rect part = {0}; cmb_rect_next_part(area, &part);) {
             bool all_inside = cmb_grid_contains(grid, part.x, part.y) &&
                               cmb_grid_contains(grid, part.x + part.width - 1, part.y + part.height - 1);
 

@@ -7,7 +7,8 @@
 
 enum {
     MOST_COLUMNS = CMB_GROUP_COLUMNS + 2,
-    FEWEST_REVIEWED_PASSES = 4, /* that must gain from a review */
+    FEWEST_REVIEWED_PASSES = 4,  /* that must gain from a review */
+    LOWEST_REVIEWED_WINDOW = 64, /* a lower one has too few strips to leave any out */
 };
 
 _Static_assert(CMB_STRIP == 2 * CMB_VECTOR_WORDS, "a strip is saved and compared as two vectors");
@@ -212,8 +213,8 @@ CMB_INLINE void pass_in_part(cmb_step_frame *f, const extent *within, const stri
 CMB_INLINE void advance(cmb_step_frame *f)
 {
     int left = f->setting->passes, between = f->setting->routine->strip_passes;
-    bool reviews =
-        f->setting->skips && between >= FEWEST_REVIEWED_PASSES && left > 2 * FEWEST_REVIEWED_PASSES;
+    bool reviews = f->setting->skips && between >= FEWEST_REVIEWED_PASSES &&
+                   left > 2 * FEWEST_REVIEWED_PASSES && f->outer.height > LOWEST_REVIEWED_WINDOW;
     strip_mask awake[MOST_COLUMNS];
 
     for (size_t column = 0; column < MOST_COLUMNS; column++)

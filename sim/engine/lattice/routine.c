@@ -44,10 +44,9 @@ static void note_reads(cmb_routine *routine, const cmb_circuit *circuit)
 
 /* A block that repeats is skipped if its period divides the stride, so that is best a round number of
  * the cell's own generations. */
-static int choose_stride(const cmb_routine *routine, int period, int most)
+static int choose_stride(const cmb_routine *routine, int period, int most, int halo)
 {
     static const int multiples[] = {24, 12, 6, 4, 2, 1};
-    int halo = routine->plan.program.instructions.count > SLOW_KERNEL ? GOOD_HALO / 2 : GOOD_HALO;
 
     for (int unit = CMB_MAX(period, 1); unit > 0; unit = unit > 1) {
         for (const int *multiple = multiples; multiple < multiples + CMB_COUNT(multiples); multiple++) {
@@ -101,7 +100,14 @@ cmb_routine *cmb_routine_new(const cmb_tile_plan_request *request, bool strides,
     int known = cmb_program_light_cone(program, routine->plan.planes, strides ? CMB_MOST_STRIDE : 1,
                                        GOOD_HALO, routine->cone);
 
-    routine->stride = choose_stride(routine, request->roles ? 1 : request->circuit->cell.period, known);
+    int period = request->roles ? 1 : request->circuit->cell.period;
+
+    routine->short_stride = choose_stride(routine, period, known, GOOD_HALO / 2);
+    routine->stride = program->instructions.count > SLOW_KERNEL
+                          ? routine->short_stride
+                          : choose_stride(routine, period, known, GOOD_HALO);
+    if (routine->short_stride == 1 || routine->stride % routine->short_stride != 0)
+        routine->short_stride = routine->stride;
     while (routine->strip_passes < known && widest(routine->cone[routine->strip_passes + 1]) <= CMB_STRIP)
         routine->strip_passes++;
     if (request->minimise)

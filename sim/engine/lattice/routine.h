@@ -17,7 +17,8 @@ typedef struct cmb_routine {
     bool reads_totals; /* of shared wires */
     bool reads_place;  /* something that differs from tile to tile, even where no block is stored */
     bool minimised;
-    int stride;                         /* the passes of a step */
+    int stride;       /* the passes of a step */
+    int short_stride; /* and of one in which little changes, so that a window is mostly halo */
     cmb_halo cone[CMB_MOST_STRIDE + 1]; /* by passes */
     int strip_passes;                   /* in so many, news travels no further than a strip is high */
 

@@ -4,6 +4,9 @@
 enum {
     /* Ending early wakes every block, which so many steps make up for. */
     FEWEST_STEPS = 12,
+    /* Of those that change. Going over to the short stride wakes every block too, so the two lie apart. */
+    SPARSE_BLOCKS = 4,
+    BUSY_BLOCKS = 12,
 };
 
 static bool make_ready(cmb_lattice *lattice, cmb_diags *diags)
@@ -71,6 +74,23 @@ static uint32_t first_stop(cmb_lattice *lattice, uint32_t local)
     return local;
 }
 
+static int stride_of(const cmb_lattice *lattice, const cmb_routine *routine)
+{
+    return lattice->is_sparse ? routine->short_stride : routine->stride;
+}
+
+/* After a step of a whole stride. */
+static void note_pace(cmb_lattice *lattice, const cmb_routine *routine, double tick_work)
+{
+    size_t changed = lattice->blocks_changed;
+
+    if (changed == 0)
+        return;
+    if (routine->minimised)
+        lattice->block_tick_work = tick_work / (double)changed;
+    lattice->is_sparse = changed <= (lattice->is_sparse ? BUSY_BLOCKS : SPARSE_BLOCKS);
+}
+
 /* A run ends with a step of one tick, which leaves the tick before at hand. A step of an odd length wakes
  * every block, so it is only for a board that is mostly awake anyway, or about to be woken. */
 static int count_passes(const cmb_lattice *lattice, const cmb_routine *routine, int64_t ticks_left)
@@ -79,8 +99,8 @@ static int count_passes(const cmb_lattice *lattice, const cmb_routine *routine, 
 
     if (lattice->single_steps > 0 || most == 0)
         return 1;
-    if (most >= routine->stride)
-        return routine->stride;
+    if (most >= stride_of(lattice, routine))
+        return stride_of(lattice, routine);
     return lattice->core.entered || 4 * lattice->blocks_changed > lattice->store.present_count ? (int)most
                                                                                                : 1;
 }
@@ -140,8 +160,8 @@ static cmb_outcome attempt(cmb_lattice *lattice, cmb_run *run, cmb_diags *diags)
         return refuse_memory(lattice, diags), CMB_FAILED;
     if (result.escaped)
         return cmb_lattice_widen(lattice, kind, run->tick, diags) ? CMB_RAN : CMB_FAILED;
-    if (passes == routine->stride && routine->minimised && lattice->blocks_changed > 0)
-        lattice->block_tick_work = result.work / ticks / (double)lattice->blocks_changed;
+    if (passes == stride_of(lattice, routine))
+        note_pace(lattice, routine, result.work / ticks);
     lattice->core.stale = lattice->core.entered;
     lattice->core_ticks += (uint64_t)(lattice->core.entered * ticks);
     lattice->heat += lattice->core.entered ? 0 : (double)lattice->blocks_computed * ticks;

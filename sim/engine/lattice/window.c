@@ -136,11 +136,11 @@ static void read_flags(const cmb_step_frame *f)
             long plane = column * f->strides.column + flag->plane * f->strides.plane;
             /* A strip that was skipped in the last pass may have its flags in the other buffer. */
             const uint64_t *last = f->in + plane, *other = f->out + plane;
-            uint64_t any = 0;
+            uint64_t mask = area_mask(f, column), any = 0;
 
-            for (int64_t row = 0; row < f->task->area.height; row++)
+            for (int64_t row = 0; mask && row < f->task->area.height; row++)
                 any |= last[row] | other[row];
-            raised |= any & area_mask(f, column);
+            raised |= any & mask;
         }
         if (raised && flag->key.kind == CMB_CHANNEL_ESCAPED)
             f->task->escaped = true;
