@@ -62,7 +62,7 @@ static void print_line(const char *work, const char *ours, const char *peer, con
 
 static const char *duration(double seconds)
 {
-    return seconds < 1 ? bench_format("%.3g ms", seconds * 1e3) : bench_format("%.2f s", seconds);
+    return seconds < 0.9995 ? bench_format("%.3g ms", seconds * 1e3) : bench_format("%.2f s", seconds);
 }
 
 void bench_compare(const char *work, bench_side ours, bench_side peer, double goal)
