@@ -8,9 +8,10 @@
 
 /* Measured amounts of work. */
 #define LEAST_STAKE 2e6
-#define STARTING 5e6         /* the lattice engine's, on making its kernels and its threads */
-#define HEAD_START 4e7       /* added to the work done, so that a far run has a fair stake at once */
-#define USUAL_CHUNK_STEP 80. /* for a generation, until the lattice engine has run */
+#define LEAST_STAKE_ON_TILES 8e6 /* without packs, hashlife needs this much before it gains anything */
+#define STARTING 5e6             /* the lattice engine's, on making its kernels and its threads */
+#define HEAD_START 4e7           /* added to the work done, so that a far run has a fair stake at once */
+#define USUAL_CHUNK_STEP 80.     /* for a generation, until the lattice engine has run */
 #define LEARNING_A_CELL                                                                                   \
     2e3                    /* hashlife's for each live cell, on patterns of most kinds and for any length \
                             */
@@ -80,6 +81,8 @@ static bool enter(cmb_sim *sim, int64_t tick, double *stake)
     if (!cmb_hashlife_take_core(race->hashlife, sim->engine)) {
         double work = copying_work(sim);
 
+        if (*stake < LEAST_STAKE_ON_TILES)
+            return false;
         if (work > *stake / 2)
             return race->hashlife_tick >= 0;
         *stake -= work;
