@@ -107,7 +107,8 @@ static void native_code_ends_at_the_tick_of_a_stop(void **state)
     cmb_sim_free(want);
 }
 
-/* A counter looks its own value up in the sum of two tables, which share some of their signals. */
+/* A counter looks its own value up in the sum of two tables, which share some of their signals. Late in
+ * the run, one entry leaves the range that its chunk has had. */
 static void look_ups_in_wide_tables_match_reference(void **state)
 {
     cmb_text netlist = {0};
@@ -119,6 +120,8 @@ static void look_ups_in_wide_tables_match_reference(void **state)
                         i * 37 % 101 - 9, i < 330 ? "table" : "patch");
     cmb_text_put(&netlist, "A + 1 -> A in patch out patch\neach == A -> each in table, patch out found\n"
                            "each[table] == A -> B in table, patch out found\n"
+                           "each[table] == A[patch] -> each[table] in table, patch out found\n"
+                           "A > 95 and A < 115 -> item/entry-100 = 55 in patch out table\n"
                            "each == A or each < -7 -> each, C = 1 in table, patch out both\nend\n");
     for (size_t width = 0; width < CMB_COUNT(widths); width++) {
         cmb_sim *got = cmb_sim_new(parse_netlist(netlist.items), (cmb_grid){1, 1, CMB_EDGE_DEAD},
