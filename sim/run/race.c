@@ -12,10 +12,8 @@
 #define STARTING 5e6             /* the lattice engine's, on making its kernels and its threads */
 #define HEAD_START 4e7           /* added to the work done, so that a far run has a fair stake at once */
 #define USUAL_CHUNK_STEP 80.     /* for a generation, until the lattice engine has run */
-#define LEARNING_A_CELL                                                                                   \
-    2e3                    /* hashlife's for each live cell, on patterns of most kinds and for any length \
-                            */
-#define LOADING_A_CELL 5e3 /* for hashlife to settle a live cell of a table, and to hand it over */
+#define LEARNING_A_CELL 2e3      /* hashlife's for each live cell, almost whatever the run's length */
+#define LOADING_A_CELL 5e3       /* for hashlife to settle a live cell of a table, and to hand it over */
 
 /* A board is calming down while it keeps less than this share of its cells from one look to the next. */
 #define CALMING 0.85

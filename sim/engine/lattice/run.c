@@ -5,7 +5,7 @@ enum {
     /* Ending early wakes every block, which so many steps make up for. */
     FEWEST_STEPS = 12,
     /* Of those that change. Going over to the short stride wakes every block too, so the two lie apart. */
-    SPARSE_BLOCKS = 4,
+    FEW_BLOCKS = 4,
     BUSY_BLOCKS = 12,
 };
 
@@ -76,7 +76,7 @@ static uint32_t first_stop(cmb_lattice *lattice, uint32_t local)
 
 static int stride_of(const cmb_lattice *lattice, const cmb_routine *routine)
 {
-    return lattice->is_sparse ? routine->short_stride : routine->stride;
+    return lattice->has_few_changes ? routine->short_stride : routine->stride;
 }
 
 /* After a step of a whole stride. */
@@ -88,7 +88,7 @@ static void note_pace(cmb_lattice *lattice, const cmb_routine *routine, double t
         return;
     if (routine->minimised)
         lattice->block_tick_work = tick_work / (double)changed;
-    lattice->is_sparse = changed <= (lattice->is_sparse ? BUSY_BLOCKS : SPARSE_BLOCKS);
+    lattice->has_few_changes = changed <= (lattice->has_few_changes ? BUSY_BLOCKS : FEW_BLOCKS);
 }
 
 /* A run ends with a step of one tick, which leaves the tick before at hand. A step of an odd length wakes

@@ -67,7 +67,7 @@ typedef struct cmb_lattice {
     cmb_native natives[CMB_ROUTINE_KINDS];
     cmb_core core;
     int last_ticks;       /* of the last step */
-    bool is_sparse;       /* so its steps have the short stride */
+    bool has_few_changes; /* so its steps have the short stride */
     bool restless;        /* the background may change, or the last step says nothing about the next */
     bool stops_unchecked; /* a stop condition may hold where nothing is changing */
     int single_steps;     /* to take before the next stride, so as to find the tick at which a flag rose */

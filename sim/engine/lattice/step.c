@@ -8,7 +8,7 @@
 enum {
     /* Work is counted in instructions times blocks times passes. */
     WORTH_SHARING = 8000, /* below this, waking a thread costs more than it saves */
-    SPARSE_SHARE = 8,
+    SMALL_TASK_SHARE = 8,
     TOLERATED_DEBT = 10000000,
 
     CACHED_BYTES = 2 << 20,
@@ -116,8 +116,8 @@ static int run_tasks(step *s)
 {
     cmb_lattice *lattice = s->lattice;
 
-    /* On a sparse board a task is a small part of its blocks. */
-    size_t least = lattice->is_sparse ? SPARSE_SHARE * WORTH_SHARING : WORTH_SHARING;
+    /* Where few blocks change, a task is a small part of its blocks. */
+    size_t least = lattice->has_few_changes ? SMALL_TASK_SHARE * WORTH_SHARING : WORTH_SHARING;
     int threads = lattice->tasks.count > 1 && work_of(s) >= least ? lattice->options.threads : 1;
 
     for (int i = 0; i < threads; i++)
